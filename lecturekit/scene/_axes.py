@@ -1,0 +1,90 @@
+"""Where a panel's plot area lies, and the ticks and labels around it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from lecturekit.scene._scene import Axis, Panel
+
+TICK_SIZE, LABEL_SIZE, TITLE_SIZE = 12.5, 14, 15
+UNIT = Axis(0, 1)
+_LETTER_WIDTH = 0.62  # of the font size, for the widest common fonts
+_FAR = 1e4  # panel widths: canvases misdraw coordinates far beyond this
+
+
+@dataclass(frozen=True)
+class PlotArea:
+    """The rectangle inside the axes, in pixels from the panel's top left corner."""
+
+    x: Axis
+    y: Axis
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def to_pixels(self, xy: np.ndarray) -> np.ndarray:
+        if not np.isfinite(xy).all():
+            raise ValueError("A mark has a position that is NaN or infinite. Leave that point out.")
+        fractions = np.column_stack([self.x._fraction(xy[:, 0]), 1 - self.y._fraction(xy[:, 1])])
+        return np.asarray(
+            fractions.clip(-_FAR, _FAR) * (self.width, self.height) + (self.left, self.top)
+        )
+
+    def to_data(self, across: float, down: float) -> tuple[float, float]:
+        """Return the data position of a pixel, or of the nearest one inside the area."""
+        u = np.clip((across - self.left) / self.width, 0, 1)
+        v = np.clip((down - self.top) / self.height, 0, 1)
+        return float(self.x._value(u)), float(self.y._value(1 - v))
+
+
+def plot_area(panel: Panel) -> PlotArea:
+    """Return the largest plot area that leaves room for the panel's title and labels."""
+    left, right, top, bottom = 6.0, 6.0, 30.0 if panel.title else 10.0, 6.0
+    if panel.axes:
+        left += y_tick_room(panel) + (18 if panel.y.label else 0)
+        right, bottom = 18, 46 if panel.x.label else 26
+    width, height = panel.width - left - right, panel.height - top - bottom
+    if panel.equal:
+        shape = abs((panel.x.high - panel.x.low) / (panel.y.high - panel.y.low))
+        spare_width, spare_height = max(0, width - height * shape), max(0, height - width / shape)
+        left, width = left + spare_width / 2, width - spare_width
+        top, height = top + spare_height / 2, height - spare_height
+    return PlotArea(panel.x, panel.y, left, top, width, height)
+
+
+def x_ticks(panel: Panel) -> dict[Any, str]:
+    ticks = _ticks(panel.x, int(panel.width / 65))
+    widest = max(map(len, ticks.values()), default=1)
+    room = (panel.width - 70) / (_LETTER_WIDTH * TICK_SIZE * (widest + 2))
+    return ticks if len(ticks) <= room else _ticks(panel.x, int(room))
+
+
+def y_ticks(panel: Panel) -> dict[Any, str]:
+    return _ticks(panel.y, int(panel.height / 55))
+
+
+def y_tick_room(panel: Panel) -> float:
+    widest = max(map(len, y_ticks(panel).values()), default=0)
+    return 8 + _LETTER_WIDTH * TICK_SIZE * max(widest, 3)
+
+
+def _ticks(axis: Axis, most: int) -> dict[Any, str]:
+    low, high = sorted([axis.low, axis.high])
+    values: Any = axis.ticks
+    if values is None and axis.log:
+        powers = np.arange(np.ceil(np.log10(low) - 1e-9), np.log10(high) + 1e-9)
+        values = 10.0 ** powers[:: len(powers) // (most + 2) + 1]
+    elif values is None:
+        values = MaxNLocator(max(most, 2), steps=[1, 2, 5, 10]).tick_values(low, high)
+    if not hasattr(values, "items"):
+        values = {value: _tick_text(value, 0 if axis.log else high - low) for value in values}
+    slack = 1e-9 * (low if axis.log else high - low)
+    return {v: str(text) for v, text in values.items() if low - slack <= v <= high + slack}
+
+
+def _tick_text(value: float, span: float) -> str:
+    value = 0 if abs(value) < 1e-9 * span else value
+    return f"{value:,.12g}".replace("-", "−")

@@ -1,0 +1,167 @@
+"""Labeled points to draw and to edit."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lecturekit.scene._marks import Points
+from lecturekit.scene._palette import class_styles
+from lecturekit.scene._scene import Axis
+
+MOST_POINTS_DRAWN = 1500
+
+
+class PointSet:
+    """A copy of some examples with one or two features, with axes that stay put when it is edited.
+
+    Given to `explore` as a control, it can be edited with the mouse; `X`, `y` and `to_frame()`
+    then hold the edited data. With `regression=True`, `y` is a number on the vertical axis.
+    `names` names the features, `classes` may list some that have no point yet, and `limits` is a
+    (low, high) pair for the horizontal axis and one for the vertical.
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        names: Sequence[str] | None = None,
+        classes: Sequence[Any] | None = None,
+        limits: Sequence[tuple[float, float]] | None = None,
+        regression: bool = False,
+    ) -> None:
+        self.X = _features(X)
+        self.y = _labels(y, len(self.X), regression)
+        self.regression = regression
+        self.target = str(getattr(y, "name", None) or "y")
+        if names is None:
+            names = [X.name] if getattr(X, "name", None) else getattr(X, "columns", ["x₁", "x₂"])
+        self.names = [str(name) for name in names][: self.X.shape[1]]
+        self.classes = [] if regression else sorted({*self.y.tolist(), *_listed(classes)})
+        self.styles = class_styles(self.classes)
+        if self.y.dtype.kind in "US" or not len(self.y):
+            # A text array would cut a longer label down to the longest that it holds now.
+            self.y = self.y.astype(_label_type(self.classes))
+        self.x_axis = Axis.around(self.X[:, 0], self.names[0])
+        self.y_axis = self._vertical_axis()
+        for name, (low, high) in zip(["x_axis", "y_axis"], limits or []):
+            setattr(self, name, replace(getattr(self, name), low=low, high=high))
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the points as a table, with the label in the last column."""
+        table = pd.DataFrame(self.X.copy(), columns=self.names)
+        table.insert(len(self.names), self.target, self.y.copy(), allow_duplicates=True)
+        return table
+
+    def marks(self, heights: Any = None, size: float | None = None) -> list[Points]:
+        """Return the points in their classes' colors and shapes, at other `heights` if given."""
+        xy = self._positions if heights is None else np.column_stack([self.X[:, 0], heights])
+        rows = self._drawn_rows
+        size = size or float(np.interp(len(rows), [20, 150, 1000], [7, 4.5, 3]))
+        look: dict[str, Any] = {"size": size, "opacity": 0.9 if len(rows) < 500 else 0.6}
+        if self.regression:
+            return [Points(xy[rows], rows=rows, color=0, glide=False, **look)]
+        groups = [rows[self._codes[rows] == code] for code in range(len(self.classes))]
+        return [
+            Points(xy[own], rows=own, color=style, shape=style, label=name, **look)
+            for own, name, style in zip(groups, self._class_names, self.styles)
+        ]
+
+    @property
+    def _class_names(self) -> list[str]:
+        return ["−1", "+1"] if self.classes == [-1, 1] else [str(name) for name in self.classes]
+
+    @property
+    def _codes(self) -> np.ndarray:
+        """Each point's position in `classes`."""
+        return np.asarray(pd.Index(self.classes).get_indexer(self.y))
+
+    @property
+    def _positions(self) -> np.ndarray:
+        if self.X.shape[1] == 2:
+            return self.X
+        return np.column_stack([self.X, self.y if self.regression else self._codes])
+
+    @property
+    def _drawn_rows(self) -> np.ndarray:
+        if len(self) <= MOST_POINTS_DRAWN:
+            return np.arange(len(self))
+        rng = np.random.default_rng(0)
+        sample = rng.choice(len(self), MOST_POINTS_DRAWN, replace=False)
+        if not self.regression:  # A rare class must not vanish from the picture.
+            firsts = np.unique(self._codes, return_index=True)[1]
+            sample = pd.unique(np.concatenate([firsts, sample]))[:MOST_POINTS_DRAWN]
+        return np.sort(sample)
+
+    @property
+    def _note(self) -> str:
+        if len(self) <= MOST_POINTS_DRAWN:
+            return ""
+        return f"{MOST_POINTS_DRAWN:,} of the {len(self):,} points are drawn; all are used."
+
+    def _vertical_axis(self) -> Axis:
+        if self.X.shape[1] == 2:
+            return Axis.around(self.X[:, 1], self.names[1])
+        if self.regression:
+            return Axis.around(self.y, self.target)
+        ticks = dict(enumerate(self._class_names))
+        return Axis(-0.6, len(self.classes) - 0.4, self.target, ticks=ticks)
+
+    def _move(self, row: int, x: float, y: float) -> None:
+        self.X[row] = (x, y)[: self.X.shape[1]]
+        if self.regression and self.X.shape[1] == 1:
+            self.y[row] = y
+
+    def _add(self, x: float, y: float, code: int) -> None:
+        self.X = np.vstack([self.X, (x, y)[: self.X.shape[1]]])
+        label = y if self.regression else self.classes[code]
+        self.y = np.append(self.y, np.array([label], dtype=self.y.dtype))
+
+    def _relabel(self, row: int) -> None:
+        self.y[row] = self.classes[(self._codes[row] + 1) % len(self.classes)]
+
+    def _remove(self, row: int) -> None:
+        self.X, self.y = np.delete(self.X, row, axis=0), np.delete(self.y, row)
+
+
+def _listed(classes: Sequence[Any] | None) -> list[Any]:
+    return [] if classes is None else list(np.asarray(classes).tolist())
+
+
+def _label_type(classes: list[Any]) -> Any:
+    natural = np.asarray(classes).dtype
+    return object if natural.kind in "US" else natural
+
+
+def _features(X: Any) -> np.ndarray:
+    try:
+        X = np.array(X.toarray() if hasattr(X, "toarray") and X.shape[1] <= 2 else X, dtype=float)
+    except (TypeError, ValueError):
+        if not hasattr(X, "toarray"):
+            raise ValueError(
+                "X must hold numbers, not text. Choose one or two numeric columns."
+            ) from None
+    X = X[:, None] if X.ndim == 1 else X
+    if X.ndim != 2 or X.shape[1] not in (1, 2):
+        raise ValueError(
+            f"A picture has room for one or two features, but X has shape {X.shape}. "
+            "Choose two columns, such as X[:, :2]."
+        )
+    if not np.isfinite(X).all():
+        raise ValueError("X holds NaN or infinite values. Drop those rows first, with dropna().")
+    return X
+
+
+def _labels(y: Any, count: int, regression: bool) -> np.ndarray:
+    y = np.array(y, dtype=float if regression else None).ravel()
+    if len(y) != count:
+        raise ValueError(f"X has {count} rows but y has {len(y)} labels. Give one for each row.")
+    if pd.isna(y).any():
+        raise ValueError("y holds missing labels (NaN). Drop those rows first, with dropna().")
+    return y
