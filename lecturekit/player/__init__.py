@@ -1,0 +1,6 @@
+"""Play a Scene in the browser, with or without a kernel."""
+
+from lecturekit.player._controls import Handle
+from lecturekit.player._player import Player, explore
+
+__all__ = ["Handle", "Player", "explore"]

@@ -1,0 +1,197 @@
+"""The Player: a function from controls to a Scene, kept on screen."""
+
+import inspect
+import threading
+import uuid
+import warnings
+from collections.abc import Callable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from IPython.display import display
+
+from lecturekit.player import _html
+from lecturekit.player._controls import Handle, describe, make_control, value_of
+from lecturekit.player._widget import Canvas, close_widget, retire_older
+from lecturekit.player._wire import pack, seconds_per_frame
+from lecturekit.scene import PointSet, Scene
+from lecturekit.scene._drawing import draw
+
+_FORMATS = (".html", ".gif", ".png", ".pdf", ".svg")
+
+
+def explore(function: Callable[..., Scene], /, **controls: Any) -> "Player":
+    """Return a player for `function(**values)`, which is called again when a control changes.
+
+    Controls are written as for `ipywidgets.interact`, and start at the function's defaults.
+    A `Handle` is a spot to drag, and a `PointSet` is data to edit with the mouse.
+    """
+    defaults = {name: p.default for name, p in inspect.signature(function).parameters.items()}
+    return Player(function, controls, defaults)
+
+
+class Player:
+    """An animation with its controls, as `animate` and `explore` return it.
+
+    `scene` is what it shows, `frame` the current frame, and `controls` its controls by name.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Scene],
+        controls: Mapping[str, Any],
+        defaults: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._function = function
+        self.controls = {
+            name: make_control(name, given, (defaults or {}).get(name))
+            for name, given in controls.items()
+        }
+        self._widgets = list(self._controls_of(ipywidgets.DOMWidget).values())
+        self._lock = threading.RLock()  # A kernel may deliver each widget's messages on a thread.
+        self._build()
+        self._canvas = Canvas(name=uuid.uuid4().hex, packed=self._packed(), frame=self.scene.start)
+        self._canvas.on_msg(self._on_request)
+        row = ipywidgets.Box(self._widgets).add_class("lk-controls")
+        self._box = ipywidgets.VBox([row, self._canvas]).add_class("lk-app")
+        made = [
+            self.controls[name] for name in controls if self.controls[name] is not controls[name]
+        ]
+        self._owned = [self._box, row, self._canvas, *made]
+        for widget in self._widgets:
+            widget.observe(self._refresh, "value")
+        retire_older(self._close)
+
+    @property
+    def scene(self) -> Scene:
+        return self._drawing.scene
+
+    @property
+    def frame(self) -> int:
+        return min(self._canvas.frame, len(self.scene) - 1)
+
+    @frame.setter
+    def frame(self, frame: int) -> None:
+        if not -len(self.scene) <= frame < len(self.scene):
+            raise IndexError(f"There is no frame {frame}. Choose 0 to {len(self.scene) - 1}.")
+        self._canvas.frame = int(frame) % len(self.scene)
+
+    @property
+    def data(self) -> PointSet:
+        """The points as they are now, after any edits with the mouse."""
+        for data in self._controls_of(PointSet).values():
+            return data
+        raise AttributeError("This player has no data. Give explore() a PointSet as a control.")
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the whole run (.html, .gif) or the current frame (.png, .pdf, .svg)."""
+        from lecturekit.scene import _stills  # matplotlib is slow to import
+
+        path = Path(path)
+        suffix = path.suffix.lower()
+        if suffix not in _FORMATS:
+            raise ValueError(f"Cannot write {path.name!r}. End the name in {', '.join(_FORMATS)}.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if suffix == ".html":
+            path.write_text(_html.page(path.stem, self._fragment()), encoding="utf-8")
+        elif suffix == ".gif":
+            _stills.save_gif(self._drawing, path, seconds_per_frame(self.scene))
+        else:
+            _stills.save_still(self._drawing, self.frame, path)
+
+    def __repr__(self) -> str:
+        return f"<Player: frame {self.frame} of {len(self.scene)}>"
+
+    def _ipython_display_(self) -> None:
+        # Front ends never fall back from a widget to HTML, so both are sent; one hides the other.
+        display({"text/html": self._fragment(), "text/plain": repr(self)}, raw=True)
+        if self._box.comm is not None:
+            display({**self._box._repr_mimebundle_(), "text/plain": ""}, raw=True)
+
+    def _controls_of(self, kind: type) -> dict[str, Any]:
+        return {name: one for name, one in self.controls.items() if isinstance(one, kind)}
+
+    def _build(self) -> None:
+        """Make the scene for the controls' values. Its warnings are kept, to show beneath it."""
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            scene = self._function(**{name: value_of(c) for name, c in self.controls.items()})
+            if not isinstance(scene, Scene):
+                raise TypeError(f"The function must return a Scene, not {type(scene).__name__}.")
+            self._drawing = draw(scene)
+        self._warnings = caught
+
+    def _refresh(self, _change: Any = None) -> None:
+        with self._lock:
+            self._canvas.busy = True
+            try:
+                self._build()
+                changes = {"packed": self._packed(), "error": ""}
+            except (Exception, KeyboardInterrupt) as error:  # The last good picture stays.
+                changes = {"error": f"{type(error).__name__}: {error}"}
+            with self._canvas.hold_sync():
+                for name, value in (changes | {"busy": False}).items():
+                    setattr(self._canvas, name, value)
+
+    def _packed(self, compression: int = 1, **overrides: Any) -> bytes:
+        handles = []
+        for name, handle in self._controls_of(Handle).items():
+            area = self._drawing.sheets[handle.panel].area
+            x, y = area.to_pixels(np.array([handle.value], dtype=float))[0]
+            handles.append({"name": name, "panel": handle.panel, "x": x, "y": y})
+        sets = list(self._controls_of(PointSet).values())
+        notes = [self.scene.note, *(data._note for data in sets)]
+        notes += [str(caught.message) for caught in self._warnings]
+        extras = {
+            "handles": handles,
+            "classes": sets[0]._class_names if sets else None,
+            "settings": [describe(widget) for widget in self._widgets],
+            "note": " ".join(dict.fromkeys(note for note in notes if note)),
+        }
+        return pack(self._drawing, extras | overrides, compression)
+
+    def _fragment(self) -> str:
+        from lecturekit.scene._stills import poster
+
+        packed = self._packed(compression=6, start=self.frame)
+        caption = self.scene.captions[self.frame]
+        return _html.fragment(self._canvas.name, packed, poster(self._drawing, self.frame), caption)
+
+    def _on_request(self, _widget: Any, request: dict[str, Any], _buffers: Any = ()) -> None:
+        """Answer the browser, which sends its next request only after that."""
+        text = ""
+        try:
+            with self._lock:
+                text = self._act(request)
+        except (Exception, KeyboardInterrupt) as error:
+            self._canvas.error = f"{type(error).__name__}: {error}"
+        self._canvas.send({"id": request.get("id"), "text": text})
+
+    def _act(self, request: dict[str, Any]) -> str:
+        action, panel = request["action"], request["panel"]
+        x, y = self._drawing.sheets[panel].area.to_data(request["x"], request["y"])
+        if action == "probe":
+            probe = self.scene.panels[panel].probe
+            return probe(min(request["frame"], len(self.scene) - 1), x, y) if probe else ""
+        if action == "handle":
+            self.controls[request["name"]]._move(x, y)
+        elif action == "move":
+            self.data._move(request["row"], x, y)
+        elif action == "add":
+            self.data._add(x, y, request["code"])
+        elif action == "relabel":
+            self.data._relabel(request["row"])
+        elif action == "remove":
+            self.data._remove(request["row"])
+        self._refresh()
+        return ""
+
+    def _close(self) -> None:
+        for widget in self._widgets:
+            widget.unobserve(self._refresh, "value")
+        self._canvas.on_msg(self._on_request, remove=True)
+        for widget in self._owned:
+            close_widget(widget)

@@ -1,0 +1,56 @@
+"""The live end of a player: an anywidget, and the clean-up of those no longer shown."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import anywidget
+import ipywidgets
+import traitlets
+from IPython import get_ipython
+
+from lecturekit.player._html import script, stylesheet
+
+MOST_LIVE_PLAYERS = 30
+
+
+class Canvas(anywidget.AnyWidget):
+    """The state that Python and `web/live.js` share."""
+
+    # Text, not paths: anywidget watches a path, and that keeps closed widgets in memory.
+    _esm = script("live")
+    _css = stylesheet()
+
+    name = traitlets.Unicode().tag(sync=True)
+    packed = traitlets.Bytes().tag(sync=True)
+    frame = traitlets.Int().tag(sync=True)
+    busy = traitlets.Bool().tag(sync=True)
+    error = traitlets.Unicode().tag(sync=True)
+
+
+def close_widget(widget: ipywidgets.Widget) -> None:
+    """Close a widget and its parts, which ipywidgets would otherwise keep for ever."""
+    for part in (getattr(widget, "layout", None), getattr(widget, "style", None), widget):
+        if isinstance(part, ipywidgets.Widget):
+            part.close()
+
+
+class _Entry(NamedTuple):
+    cell: str | None
+    run: str | None
+    close: Callable[[], None]
+
+
+_live: list[_Entry] = []
+
+
+def retire_older(close: Callable[[], None]) -> None:
+    """Register a new player; close those from earlier runs of its cell, and the oldest of many."""
+    shell = get_ipython()
+    request = shell.get_parent() if hasattr(shell, "get_parent") else {}
+    cell = request.get("metadata", {}).get("cellId")
+    run = request.get("header", {}).get("msg_id")
+    _live.append(_Entry(cell, run, close))
+    replaced = [entry for entry in _live if cell and entry.cell == cell and entry.run != run]
+    for entry in replaced or _live[:-MOST_LIVE_PLAYERS]:
+        _live.remove(entry)
+        entry.close()

@@ -1,0 +1,77 @@
+"""Pack a drawing for the browser. `web/decode.js` is the other half.
+
+The bytes are zlib-compressed: the header's length (uint32), the header (JSON, padded to a multiple
+of four bytes), and every number as a float32. A track in the header is [start, length, length, …]:
+where its numbers begin, and how many belong to each frame.
+"""
+
+import json
+import struct
+import zlib
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from lecturekit.scene import Scene
+from lecturekit.scene._drawing import Drawing, Layer, Sheet
+from lecturekit.scene._palette import COLORS, ROLE_COLORS, SHAPES
+
+
+def seconds_per_frame(scene: Scene) -> float:
+    """Return the scene's own pace, or one that plays a long run in about ten seconds."""
+    return scene.seconds or (0.9 if len(scene) <= 45 else max(1 / 60, 10 / len(scene)))
+
+
+def pack(drawing: Drawing, extras: dict[str, Any], compression: int = 1) -> bytes:
+    """Return the drawing as bytes, with `extras` added to the header."""
+    scene = drawing.scene
+    chunks: list[np.ndarray] = []
+    written = 0
+
+    def track(frames: list[np.ndarray]) -> list[int]:
+        nonlocal written
+        chunks.append(np.concatenate(frames, axis=None, dtype="<f4", casting="unsafe"))
+        start, written = written, written + chunks[-1].size
+        return [start, *(frame.size for frame in frames)]
+
+    def layer(one: Layer) -> dict[str, Any]:
+        tracks = {name: track(frames) for name, frames in one.tracks.items()}
+        return {"kind": one.kind, "style": one.style, "texts": one.texts, "tracks": tracks}
+
+    def sheet(one: Sheet) -> dict[str, Any]:
+        area = [one.area.left, one.area.top, one.area.width, one.area.height]
+        layers = [layer(each) for each in one.layers]
+        return {"width": one.width, "height": one.height, "area": area, "layers": layers}
+
+    header = {
+        "sheets": [
+            sheet(one) | {"probe": panel.probe is not None, "summary": _summary(panel)}
+            for one, panel in zip(drawing.sheets, scene.panels)
+        ],
+        "legend": [{"label": label, **sheet(one)} for label, one in drawing.legend.items()],
+        "captions": [str(caption) for caption in scene.captions],
+        "questions": {
+            int(frame): [asdict(q) | {"options": list(q.options.items())} for q in questions]
+            for frame, questions in scene.questions.items()
+        },
+        "start": int(scene.start),
+        "note": scene.note,
+        "columns": scene.columns,
+        "seconds": seconds_per_frame(scene),
+        "colors": COLORS,
+        "paper": ROLE_COLORS["paper"],
+        "shapes": list(SHAPES.values()),
+        **extras,
+    }
+    text = json.dumps(header, separators=(",", ":"), default=lambda number: number.item()).encode()
+    text += b" " * (-len(text) % 4)
+    body = struct.pack("<I", len(text)) + text + b"".join(chunk.tobytes() for chunk in chunks)
+    return zlib.compress(body, compression)
+
+
+def _summary(panel: Any) -> str:
+    """Return what a screen reader says of a panel."""
+    title = panel.title if isinstance(panel.title, str) else ""
+    axes = " against ".join(filter(None, [panel.y.label, panel.x.label]))
+    return ": ".join(filter(None, [title, axes])) or "Diagram, described by the caption"

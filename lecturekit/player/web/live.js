@@ -1,0 +1,92 @@
+import { decode } from "./decode.js";
+import { Player } from "./player.js";
+
+/**
+ * Return a function that sends requests one at a time. A drag or a probe that is still waiting
+ * is replaced by the next of its kind, so a slow model never builds up a backlog.
+ * @param {any} model
+ * @param {() => Promise<unknown>} painted resolves once the latest scene is on screen
+ * @returns {Ask}
+ */
+function requester(model, painted) {
+  /** @typedef {{id: string, request: any, resolve: (text: string | null) => void}} Job */
+  /** @type {Job[]} */
+  const waiting = [];
+  /** @type {Job | undefined} */
+  let current;
+  const sendNext = () => {
+    current = waiting.shift();
+    if (current) model.send({ ...current.request, id: current.id });
+  };
+  model.on("msg:custom", async (/** @type {{id: string, text: string}} */ answer) => {
+    if (answer.id !== current?.id) return;
+    await painted();
+    current.resolve(answer.text);
+    sendNext();
+  });
+  return (request) =>
+    new Promise((resolve) => {
+      const same = (/** @type {Job} */ job) =>
+        ["action", "row", "name"].every((key) => job.request[key] === request[key]);
+      const stale = ["move", "handle", "probe"].includes(request.action) ? waiting.findIndex(same) : -1;
+      if (stale >= 0) waiting.splice(stale, 1)[0].resolve(null);
+      waiting.push({ id: String(Math.random()), request, resolve });
+      if (!current) sendNext();
+    });
+}
+
+/** @param {{model: any, el: HTMLElement}} view */
+async function render({ model, el }) {
+  let loading = Promise.resolve();
+  const name = model.get("name");
+  const rested = (/** @type {number} */ frame) => {
+    if (frame === model.get("frame")) return;
+    model.set("frame", frame);
+    model.save_changes();
+  };
+  const ask = requester(model, () => loading);
+  const first = model.get("packed");
+  const player = new Player(el, await decode(first), model.get("frame"), ask, rested);
+
+  const showScene = () => {
+    const packed = model.get("packed");
+    loading = decode(packed).then((scene) => {
+      if (packed === model.get("packed")) player.load(scene);
+    });
+  };
+  const showStatus = () => {
+    player.root.ariaBusy = String(model.get("busy"));
+    player.error.textContent = model.get("error");
+  };
+  model.on("change:packed", showScene);
+  model.on("change:busy change:error", showStatus);
+  model.on("change:frame", () => {
+    if (model.get("frame") === player.timeline.frame) return;
+    loading.then(() => player.timeline.seek(model.get("frame")));
+  });
+  model.on("comm_live_update", () => player.disconnect());
+  if (first !== model.get("packed")) showScene();
+  showStatus();
+
+  const tellStatic = () => {
+    for (const host of document.querySelectorAll(`.lk-static[data-name="${name}"]`)) {
+      host.dispatchEvent(new Event("lk-live"));
+    }
+  };
+  // The view may be put on the page later than it is made.
+  const arrival = new ResizeObserver(() => {
+    if (!el.isConnected) return;
+    arrival.disconnect();
+    requestAnimationFrame(tellStatic);
+  });
+  el.dataset.live = name;
+  arrival.observe(el);
+  return () => {
+    arrival.disconnect();
+    player.destroy();
+    delete el.dataset.live;
+    tellStatic();
+  };
+}
+
+export default { render };

@@ -1,0 +1,254 @@
+import { pick } from "./decode.js";
+
+/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {Record<string, Float32Array>} Values */
+
+const FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
+const GLIDING_TRACKS = ["xy", "opacity", "size", "values"];
+
+/** @type {WeakMap<Layer, {key: string, canvas: HTMLCanvasElement}>} */
+const stillLayers = new WeakMap();
+
+/**
+ * Paint one panel so that it fills the canvas.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Sheet} sheet
+ * @param {Moment} moment
+ * @param {Look} look
+ */
+export function paint(canvas, sheet, moment, look) {
+  const pen = penFor(canvas, sheet);
+  pen.clearRect(0, 0, sheet.width, sheet.height);
+  for (const layer of sheet.layers) {
+    const isStill = Object.values(layer.tracks).every((track) => track.length === 1);
+    if (isStill && layer.kind === "points" && layer.tracks.xy[0].length > 200) {
+      pen.drawImage(paintOnce(canvas, sheet, layer, look), 0, 0, sheet.width, sheet.height);
+    } else {
+      paintLayer(pen, sheet, layer, moment, look);
+    }
+  }
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Sheet} sheet
+ */
+function penFor(canvas, sheet) {
+  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  pen.setTransform(canvas.width / sheet.width, 0, 0, canvas.height / sheet.height, 0, 0);
+  pen.lineJoin = "round";
+  return pen;
+}
+
+/**
+ * Return a picture of a layer that never changes: copying it is quicker than many markers.
+ * @param {HTMLCanvasElement} target
+ * @param {Sheet} sheet
+ * @param {Layer} layer
+ * @param {Look} look
+ */
+function paintOnce(target, sheet, layer, look) {
+  const key = `${target.width} ${look.paper}`;
+  const kept = stillLayers.get(layer);
+  if (kept?.key === key) return kept.canvas;
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [target.width, target.height];
+  paintLayer(penFor(canvas, sheet), sheet, layer, { from: 0, to: 0, t: 1 }, look);
+  stillLayers.set(layer, { key, canvas });
+  return canvas;
+}
+
+/**
+ * Return a layer's numbers, part of the way between two frames where they correspond.
+ * @param {Layer} layer
+ * @param {Moment} moment
+ */
+function valuesAt({ tracks, style }, { from, to, t }) {
+  /** @type {Values} */
+  const values = {};
+  for (const name of Object.keys(tracks)) values[name] = pick(tracks[name], to);
+  if (t >= 1 || !style.glide || !pick(tracks.visible, from)[0]) return values;
+  if (tracks.counts && String(pick(tracks.counts, from)) !== String(values.counts)) return values;
+  for (const name of GLIDING_TRACKS.filter((name) => tracks[name]?.length > 1)) {
+    const before = tracks[name][from];
+    if (before.length !== values[name].length) continue;
+    values[name] = values[name].map((value, i) => before[i] + t * (value - before[i]));
+  }
+  return values;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Sheet} sheet
+ * @param {Layer} layer
+ * @param {Moment} moment
+ * @param {Look} look
+ */
+function paintLayer(pen, sheet, layer, moment, look) {
+  const values = valuesAt(layer, moment);
+  if (!values.visible[0]) return;
+  const dip = (/** @type {number} */ i) => {
+    pen.fillStyle = pen.strokeStyle = look.colors[pick(values.color, i)];
+    pen.globalAlpha = Math.max(0, Math.min(1, pick(values.opacity, i)));
+  };
+  pen.save();
+  if (layer.style.clip) {
+    pen.beginPath();
+    pen.rect(...sheet.area);
+    pen.clip();
+  }
+  if (layer.kind === "points") paintPoints(pen, values, layer.style, look, dip);
+  else if (layer.kind === "paths") paintPaths(pen, values, layer.style, sheet, dip);
+  else if (layer.kind === "image") paintImage(pen, values, layer.style, sheet, look);
+  else paintText(pen, values, layer.style, pick(layer.texts, moment.to), look, dip);
+  pen.restore();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Values} values
+ * @param {Layer["style"]} style
+ * @param {Look} look
+ * @param {(i: number) => void} dip
+ */
+function paintPoints(pen, { xy, size, shape }, style, look, dip) {
+  pen.lineWidth = style.hollow ? 2 : 0.7;
+  for (let i = 0; i < xy.length / 2; i++) {
+    const [x, y, radius] = [xy[2 * i], xy[2 * i + 1], Math.max(0, pick(size, i))];
+    const outline = pick(shape, i);
+    dip(i);
+    pen.beginPath();
+    if (outline === 0) pen.arc(x, y, radius, 0, 2 * Math.PI);
+    else for (const [u, v] of look.shapes[outline]) pen.lineTo(x + radius * u, y + radius * v);
+    pen.closePath();
+    if (!style.hollow) {
+      pen.fill();
+      pen.strokeStyle = look.paper;
+    }
+    pen.stroke();
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Values} values
+ * @param {Layer["style"]} style
+ * @param {Sheet} sheet
+ * @param {(i: number) => void} dip
+ */
+function paintPaths(pen, { xy, counts, upto, color, opacity }, style, sheet, dip) {
+  // Outlines of one color are filled as one path, so that inner ones cut holes.
+  const together = style.fill && color.length === 1 && opacity.length === 1;
+  pen.lineWidth = style.width;
+  pen.setLineDash(style.dashed ? [6, 5] : []);
+  pen.beginPath();
+  let start = 0;
+  counts.forEach((count, i) => {
+    const shown = upto ? Math.min(count, pick(upto, i)) : count;
+    let corners = xy.subarray(start, start + 2 * shown);
+    start += 2 * count;
+    dip(i);
+    if (style.arrow && shown > 1) corners = paintArrowhead(pen, corners, style.width);
+    for (let j = 0; j < corners.length; j += 2) {
+      if (j === 0) pen.moveTo(corners[0], corners[1]);
+      else pen.lineTo(corners[j], corners[j + 1]);
+    }
+    if (style.fill) pen.closePath();
+    if (together && i < counts.length - 1) return;
+    if (style.hatch) paintHatch(pen, style.hatch, sheet);
+    else if (style.fill) pen.fill();
+    if (style.fill) pen.globalAlpha = 1;
+    if (style.width) pen.stroke();
+    pen.beginPath();
+  });
+}
+
+/**
+ * Paint the head, and return the shaft, which stops short of the tip.
+ * @param {Pen} pen
+ * @param {Float32Array} corners
+ * @param {number} width
+ */
+function paintArrowhead(pen, corners, width) {
+  const [fromX, fromY, x, y] = corners.subarray(-4);
+  const length = Math.hypot(x - fromX, y - fromY);
+  const share = Math.min(6 + 2.5 * width, 0.8 * length) / (length || 1);
+  const [u, v] = [share * (x - fromX), share * (y - fromY)];
+  const head = new Path2D();
+  head.moveTo(x, y);
+  head.lineTo(x - u - 0.45 * v, y - v + 0.45 * u);
+  head.lineTo(x - u + 0.45 * v, y - v - 0.45 * u);
+  pen.fill(head);
+  return Float32Array.from([...corners.subarray(0, -2), x - 0.9 * u, y - 0.9 * v]);
+}
+
+/**
+ * Stripe the inside of the current path.
+ * @param {Pen} pen
+ * @param {string} hatch
+ * @param {Sheet} sheet
+ */
+function paintHatch(pen, hatch, { width, height }) {
+  pen.save();
+  pen.clip();
+  pen.lineWidth = 1;
+  const stripes = new Path2D();
+  for (let x = -height; x < width; x += 11) {
+    for (const rising of hatch === "x" ? [true, false] : [hatch === "/"]) {
+      stripes.moveTo(x, rising ? height : 0);
+      stripes.lineTo(x + height, rising ? 0 : height);
+    }
+  }
+  pen.stroke(stripes);
+  pen.restore();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Values} numbers
+ * @param {Layer["style"]} style
+ * @param {Sheet} sheet
+ * @param {Look} look
+ */
+function paintImage(pen, { values, color, opacity }, { rows, columns, low }, sheet, look) {
+  const channels = (/** @type {number} */ index) =>
+    [1, 3, 5].map((at) => parseInt(look.colors[index].slice(at, at + 2), 16));
+  const [highColor, lowColor] = [channels(color[0]), channels(low ?? color[0])];
+  const image = new ImageData(columns, rows);
+  values.forEach((value, i) => {
+    const at = 4 * ((rows - 1 - Math.floor(i / columns)) * columns + (i % columns));
+    image.data.set(value < 127.5 ? lowColor : highColor, at);
+    image.data[at + 3] = opacity[0] * (low === null ? value : Math.abs(2 * value - 255));
+  });
+  const small = new OffscreenCanvas(columns, rows);
+  small.getContext("2d")?.putImageData(image, 0, 0);
+  pen.drawImage(small, ...sheet.area);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Values} values
+ * @param {Layer["style"]} style
+ * @param {string[]} texts
+ * @param {Look} look
+ * @param {(i: number) => void} dip
+ */
+function paintText(pen, { xy, size }, style, texts, look, dip) {
+  pen.textAlign = style.align;
+  pen.textBaseline = "middle";
+  pen.lineWidth = 3;
+  texts.slice(0, xy.length / 2).forEach((text, i) => {
+    let [x, y] = xy.subarray(2 * i);
+    if (i === 0 || size.length > 1) {
+      pen.font = `${style.bold ? 600 : 400} ${pick(size, i)}px ${FONT}`;
+    }
+    dip(i);
+    if (style.upright) {
+      pen.rotate(-Math.PI / 2);
+      [x, y] = [-y, x];
+    }
+    pen.strokeStyle = look.paper;
+    if (style.halo) pen.strokeText(text, x, y);
+    pen.fillText(text, x, y);
+  });
+}

@@ -1,0 +1,190 @@
+import { element, iconButton, isDark, watchTheme } from "./dom.js";
+import { Pointer } from "./pointer.js";
+import { askQuestions } from "./quiz.js";
+import { Stage } from "./stage.js";
+import { Timeline } from "./timeline.js";
+
+/** One player on the page: stage, timeline, caption and tools, with their keys. */
+export class Player {
+  root = element("div", {
+    class: "lk-player",
+    tabindex: "0",
+    role: "group",
+    "aria-label": "Animation. Space plays and pauses; the arrow keys step.",
+  });
+  caption = element("p", { class: "lk-caption", "aria-atomic": "true" });
+  captionRoom = element("div", { class: "lk-caption-room" });
+  quiz = element("div", { class: "lk-quiz" });
+  note = element("p", { class: "lk-note" });
+  offline = element("p", { class: "lk-offline" });
+  error = element("p", { class: "lk-error", role: "alert" });
+  listening = new AbortController();
+  size = "";
+
+  /**
+   * @param {HTMLElement} host
+   * @param {Scene} scene
+   * @param {number} frame
+   * @param {Ask | null} ask null without a kernel
+   * @param {(frame: number) => void} [rested] is told where the player has stopped
+   */
+  constructor(host, scene, frame, ask, rested) {
+    this.rested = rested;
+    this.stage = new Stage(scene);
+    this.pointer = new Pointer(this.stage, ask);
+    this.timeline = new Timeline(
+      (moment) => this.stage.show(moment),
+      () => this.describeFrame(),
+    );
+    const { root, stage, pointer, timeline } = this;
+    const busy = element("span", { class: "lk-busy", role: "status" }, "Working…");
+    const present = iconButton("Full screen", () => this.present());
+    present.hidden = !document.fullscreenEnabled;
+    root.append(
+      element("div", { class: "lk-top" }, stage.legend, busy, present),
+      ...[stage.node, timeline.node, this.error, this.captionRoom, this.quiz],
+      ...[pointer.readout, pointer.tools, this.note, this.offline],
+    );
+    host.append(root);
+
+    const { signal } = this.listening;
+    root.addEventListener("keydown", (event) => this.press(event));
+    root.addEventListener("lk-theme", () => this.resize());
+    stage.node.addEventListener("pointerdown", () => root.focus({ preventScroll: true }));
+    root.addEventListener("pointerenter", () => this.resize(), { signal });
+    // Resizing changes the root's own height, which an observer may not do before the next frame.
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
+    this.observer.observe(root);
+    watchTheme();
+    this.load(scene, frame);
+  }
+
+  /** The element that goes on the full screen: with a kernel, it holds the controls too. */
+  get screen() {
+    return /** @type {HTMLElement} */ (this.root.closest(".lk-app") ?? this.root);
+  }
+
+  /**
+   * Show a new scene. A player at the end of its run stays at the end.
+   * @param {Scene} scene
+   * @param {number} [frame]
+   */
+  load(scene, frame) {
+    const { count, frame: current } = this.timeline;
+    frame ??= count === 1 ? scene.start : current === count - 1 ? Infinity : current;
+    this.stage.load(scene);
+    this.pointer.load();
+    // Unseen copies of the longest captions keep the height the same on every frame.
+    const weight = (/** @type {string} */ text) => text.length + 80 * text.split("\n").length;
+    const longest = [...scene.captions].sort((a, b) => weight(b) - weight(a)).slice(0, 4);
+    const spacers = longest.map((text) => element("p", { "aria-hidden": "true" }, text));
+    this.captionRoom.replaceChildren(...spacers, this.caption);
+    this.note.textContent = scene.note;
+    this.quiz.hidden = Object.keys(scene.questions).length === 0;
+    this.describeOffline();
+    this.root.dataset.frames = String(scene.captions.length);
+    this.fit();
+    this.timeline.load(scene, frame);
+  }
+
+  describeOffline() {
+    const { settings, handles, classes, sheets } = this.stage.scene;
+    const needsKernel = settings.length || handles.length || classes || sheets.some((s) => s.probe);
+    this.offline.hidden = Boolean(this.pointer.ask) || !needsKernel;
+    const chips = settings.map((text) => element("span", { "aria-disabled": "true" }, text));
+    this.offline.replaceChildren(...chips, "Controls and the mouse are off until this runs in Jupyter.");
+  }
+
+  describeFrame() {
+    const { frame, playing } = this.timeline;
+    const { captions, questions } = this.stage.scene;
+    this.root.dataset.frame = String(frame);
+    // While it plays, a screen reader could not keep up; it reads the frame that it stops on.
+    this.caption.ariaLive = playing ? "off" : "polite";
+    this.caption.textContent = captions[frame];
+    this.pointer.setFrame(frame);
+    if (!this.quiz.hidden) askQuestions(this.quiz, questions[frame] ?? [], () => this.timeline.step(1));
+    if (!playing) this.rested?.(frame);
+  }
+
+  /** Size and color the stage for the page, and tell whether that changed anything. */
+  fit() {
+    const { root, screen, stage } = this;
+    const dark = isDark(root);
+    let height;
+    if (document.fullscreenElement === screen) {
+      const parts = [...root.children, ...screen.querySelectorAll(".lk-controls")];
+      const others = parts.filter((part) => part !== stage.node);
+      const used = others.reduce((sum, part) => sum + part.getBoundingClientRect().height, 0);
+      height = Math.round(0.91 * innerHeight - used);
+    }
+    const width = stage.node.parentElement?.querySelector(".lk-top")?.clientWidth || 880;
+    const shapes = stage.scene.sheets.map((sheet) => [sheet.width, sheet.height]);
+    const size = String([width, height, dark, devicePixelRatio, stage.scene.columns, shapes]);
+    if (size === this.size) return false;
+    this.size = size;
+    if (dark !== stage.dark) {
+      stage.dark = root.classList.toggle("lk-dark", dark);
+      stage.load(stage.scene);
+    }
+    stage.fit(width, height);
+    return true;
+  }
+
+  resize() {
+    if (this.root.isConnected && this.fit()) this.timeline.paint();
+  }
+
+  async present() {
+    if (document.fullscreenElement) return document.exitFullscreen();
+    const { screen } = this;
+    const leaving = new AbortController();
+    const signal = AbortSignal.any([leaving.signal, this.listening.signal]);
+    // A clicker must step the run even after a slider has taken the focus.
+    const click = (/** @type {KeyboardEvent} */ event) => {
+      if (event.key.startsWith("Page")) this.press(event);
+    };
+    await screen.requestFullscreen();
+    window.addEventListener("keydown", click, { capture: true, signal });
+    const left = () => document.fullscreenElement || leaving.abort();
+    document.addEventListener("fullscreenchange", left, { signal });
+    this.root.focus();
+    this.resize();
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const { timeline } = this;
+    const { key, target } = event;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (target instanceof HTMLSelectElement && !key.startsWith("Page")) return;
+    if (key === " " && target instanceof HTMLButtonElement && !timeline.node.contains(target)) return;
+    if (event.shiftKey) {
+      if (!this.pointer.probeByKey(key)) return;
+    } else if (key === " ") timeline.toggle();
+    else if (["ArrowRight", "ArrowDown", "PageDown"].includes(key)) timeline.step(1);
+    else if (["ArrowLeft", "ArrowUp", "PageUp"].includes(key)) timeline.step(-1);
+    else if (key === "Home") timeline.seek(0);
+    else if (key === "End") timeline.seek(Infinity);
+    else if (key === "f") this.present();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** Turn off whatever needs the kernel. */
+  disconnect() {
+    this.pointer.ask = null;
+    this.pointer.load();
+    this.describeOffline();
+    this.root.ariaBusy = "false";
+    this.screen.querySelector(".lk-controls")?.setAttribute("inert", "");
+  }
+
+  destroy() {
+    this.timeline.stop();
+    this.observer.disconnect();
+    this.listening.abort();
+    this.root.remove();
+  }
+}

@@ -1,0 +1,230 @@
+import { pick } from "./decode.js";
+import { element, textButton } from "./dom.js";
+
+/** @type {Record<string, [number, number]>} */
+const NUDGES = { ArrowLeft: [-6, 0], ArrowRight: [6, 0], ArrowUp: [0, -6], ArrowDown: [0, 6] };
+const REACH = 12;
+
+/** Everything that points at a panel and needs Python: handles, edits of the data, the probe. */
+export class Pointer {
+  tools = element("div", { class: "lk-tools", role: "group", "aria-label": "Mouse tools" });
+  readout = element("div", { class: "lk-readout", "aria-live": "polite" });
+  probeMark = element("span", { class: "lk-probe" });
+  dragMark = element("span", { class: "lk-drag" });
+  /** @type {Map<string, {node: HTMLElement, spot: Spot}>} */
+  handles = new Map();
+  /** @type {Spot | null} */
+  probed = null;
+  /** @type {{panel: number, node?: HTMLElement, move: (spot: Spot) => void} | null} */
+  drag = null;
+  tool = { action: "move", code: 0 };
+  toolsKey = "";
+  removing = false;
+  frame = 0;
+
+  /**
+   * @param {import("./stage.js").Stage} stage
+   * @param {Ask | null} ask null without a kernel
+   */
+  constructor(stage, ask) {
+    this.stage = stage;
+    this.ask = ask;
+    stage.node.addEventListener("pointerdown", (event) => this.press(event));
+    stage.node.addEventListener("pointermove", (event) => this.hover(event));
+    stage.node.addEventListener("lostpointercapture", () => {
+      this.drag = null;
+      this.dragMark.remove();
+    });
+  }
+
+  /** Bring the tools and handles in line with the stage's scene. */
+  load() {
+    const { scene } = this.stage;
+    const key = JSON.stringify([scene.classes, Boolean(this.ask)]);
+    if (key !== this.toolsKey) this.makeTools(scene.classes);
+    this.toolsKey = key;
+    for (const { name, ...spot } of scene.handles) {
+      const node = this.handles.get(name)?.node ?? this.makeHandle(name);
+      node.toggleAttribute("disabled", !this.ask);
+      this.handles.set(name, { node, spot });
+      if (this.drag?.node !== node) this.place(node, spot);
+    }
+    this.stage.node.classList.toggle("lk-editable", Boolean(this.ask && scene.classes));
+    this.readout.hidden = !this.ask || !scene.sheets.some((sheet) => sheet.probe);
+    if (this.probed && !scene.sheets[this.probed.panel]?.probe) this.probed = null;
+    if (!this.probed || !this.ask) {
+      this.probeMark.remove();
+      this.readout.textContent = "Click any spot (or press Shift and an arrow key) to probe it.";
+    }
+  }
+
+  /** @param {string[] | null} classes */
+  makeTools(classes) {
+    this.tools.hidden = !classes;
+    const adding = classes?.length ? classes.map((name) => `Add ${name}`) : ["Add"];
+    const tools = [
+      { text: "Drag", action: "move", code: 0 },
+      ...adding.map((text, code) => ({ text, action: "add", code })),
+      ...(classes?.length ? [{ text: "Relabel", action: "relabel", code: 0 }] : []),
+      { text: "Remove", action: "remove", code: 0 },
+    ];
+    const choose = (/** @type {number} */ chosen) => {
+      this.tool = tools[chosen];
+      buttons.forEach((button, i) => (button.ariaPressed = String(i === chosen)));
+    };
+    const buttons = tools.map(({ text }, i) => textButton(text, () => choose(i)));
+    for (const button of buttons) button.disabled = !this.ask;
+    const sheets = this.stage.scene.sheets;
+    const isEmpty = !sheets.some((s) => s.layers.some((layer) => layer.tracks.rows?.[0].length));
+    choose(isEmpty ? 1 : 0);
+    this.tools.replaceChildren(element("span", {}, "Points:"), ...buttons);
+  }
+
+  /** @param {string} name */
+  makeHandle(name) {
+    const label = `${name}: drag, or use the arrow keys`;
+    const node = element("button", { class: "lk-handle", title: label, "aria-label": label });
+    node.dataset.name = name;
+    node.addEventListener("keydown", (event) => {
+      const handle = this.handles.get(name);
+      if (!handle || !NUDGES[event.key]) return;
+      event.preventDefault();
+      event.stopPropagation();
+      handle.spot = this.nudged(handle.spot, event.key);
+      this.ask?.({ action: "handle", name, ...handle.spot });
+    });
+    return node;
+  }
+
+  /**
+   * @param {Spot} spot
+   * @param {string} key
+   */
+  nudged({ panel, x, y }, key) {
+    return this.inside({ panel, x: x + NUDGES[key][0], y: y + NUDGES[key][1] });
+  }
+
+  /** @param {Spot} spot */
+  inside({ panel, x, y }) {
+    const [left, top, width, height] = this.stage.scene.sheets[panel].area;
+    x = Math.max(left, Math.min(left + width, x));
+    return { panel, x, y: Math.max(top, Math.min(top + height, y)) };
+  }
+
+  /**
+   * @param {HTMLElement} node
+   * @param {Spot} spot
+   */
+  place(node, { panel, x, y }) {
+    const { width, height } = this.stage.scene.sheets[panel];
+    const parent = this.stage.canvases[panel].parentElement;
+    if (node.parentElement !== parent) parent?.append(node);
+    node.style.left = `${(100 * x) / width}%`;
+    node.style.top = `${(100 * y) / height}%`;
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @param {number} panel
+   */
+  spotOf(event, panel) {
+    const box = this.stage.canvases[panel].getBoundingClientRect();
+    const scale = this.stage.scene.sheets[panel].width / box.width;
+    return { panel, x: (event.clientX - box.left) * scale, y: (event.clientY - box.top) * scale };
+  }
+
+  /**
+   * Return the data row of the nearest editable point within reach, or -1.
+   * @param {Spot} spot
+   */
+  rowAt({ panel, x, y }) {
+    if (!this.stage.scene.classes) return -1;
+    let [nearest, least] = [-1, REACH];
+    for (const { tracks } of this.stage.scene.sheets[panel].layers) {
+      if (!tracks.rows) continue;
+      const xy = pick(tracks.xy, this.frame);
+      pick(tracks.rows, this.frame).forEach((row, i) => {
+        const distance = Math.hypot(xy[2 * i] - x, xy[2 * i + 1] - y);
+        if (distance < least) [nearest, least] = [row, distance];
+      });
+    }
+    return nearest;
+  }
+
+  /** @param {PointerEvent} event */
+  press(event) {
+    const { ask } = this;
+    // After a removal the rows are numbered anew, so wait for the picture that shows that.
+    if (!ask || event.button !== 0 || this.removing) return;
+    const target = /** @type {HTMLCanvasElement} */ (event.target);
+    const name = target.dataset.name ?? "";
+    const handle = this.handles.get(name);
+    const panel = handle?.spot.panel ?? this.stage.canvases.indexOf(target);
+    if (panel < 0) return;
+    const sheet = this.stage.scene.sheets[panel];
+    const spot = this.spotOf(event, panel);
+    const held = this.inside(spot);
+    if (!handle && Math.hypot(held.x - spot.x, held.y - spot.y) > REACH) return;
+    const row = this.rowAt(spot);
+    const holdsData = sheet.layers.some((layer) => layer.tracks.rows);
+    const action = this.stage.scene.classes && holdsData ? this.tool.action : "move";
+
+    if (handle) {
+      this.drag = { panel, move: (to) => ask({ action: "handle", name, ...to }) };
+    } else if (action === "add") {
+      ask({ action, code: this.tool.code, ...spot });
+    } else if (action !== "move") {
+      if (row < 0) return;
+      this.removing = action === "remove";
+      ask({ action, row, ...spot }).finally(() => (this.removing = false));
+    } else if (row >= 0) {
+      this.drag = { panel, node: this.dragMark, move: (to) => ask({ action, row, ...to }) };
+      if (sheet.probe) this.probe(held);
+    } else if (sheet.probe) {
+      this.drag = { panel, move: (to) => this.probe(to) };
+      this.probe(held);
+    }
+    if (this.drag) target.setPointerCapture(event.pointerId);
+  }
+
+  /** @param {PointerEvent} event */
+  hover(event) {
+    if (this.drag) {
+      const spot = this.inside(this.spotOf(event, this.drag.panel));
+      if (this.drag.node) this.place(this.drag.node, spot);
+      if (this.drag.node && this.probed) this.place(this.probeMark, (this.probed = spot));
+      return this.drag.move(spot);
+    }
+    const canvas = /** @type {HTMLCanvasElement} */ (event.target);
+    const panel = this.stage.canvases.indexOf(canvas);
+    if (panel < 0 || !this.ask) return;
+    const onPoint = this.tool.action !== "add" && this.rowAt(this.spotOf(event, panel)) >= 0;
+    const aims = this.stage.scene.sheets[panel].probe || this.tool.action === "add";
+    const grip = this.tool.action === "move" ? "grab" : "pointer";
+    canvas.style.cursor = onPoint ? grip : aims ? "crosshair" : "";
+  }
+
+  /** @param {Spot} spot */
+  async probe(spot) {
+    this.probed = spot;
+    this.place(this.probeMark, spot);
+    const text = await this.ask?.({ action: "probe", frame: this.frame, ...spot });
+    if (typeof text === "string") this.readout.textContent = text;
+  }
+
+  /** @param {string} key an arrow key */
+  probeByKey(key) {
+    const { sheets } = this.stage.scene;
+    const panel = sheets.findIndex((sheet) => sheet.probe);
+    if (panel < 0 || !this.ask || !NUDGES[key]) return false;
+    const center = { panel, x: sheets[panel].width / 2, y: sheets[panel].height / 2 };
+    this.probe(this.nudged(this.probed ?? center, key));
+    return true;
+  }
+
+  /** @param {number} frame */
+  setFrame(frame) {
+    this.frame = frame;
+    if (this.probed && this.ask) this.probe(this.probed);
+  }
+}

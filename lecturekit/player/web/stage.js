@@ -1,0 +1,81 @@
+import { element } from "./dom.js";
+import { paint } from "./painter.js";
+
+// Below this scale, text is too small to read and the panels go one beneath the other.
+const SMALLEST_SCALE = 0.66;
+
+/** The legend and the panels: their canvases, sizes and colors. */
+export class Stage {
+  legend = element("div", { class: "lk-legend" });
+  node = element("div", { class: "lk-stage" });
+  /** @type {HTMLCanvasElement[]} */
+  canvases = [];
+  dark = false;
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.scene = scene;
+  }
+
+  /** @returns {Look} */
+  get look() {
+    const { colors, paper, shapes } = this.scene;
+    const theme = Number(this.dark);
+    return { colors: colors.map((pair) => pair[theme]), paper: paper[theme], shapes };
+  }
+
+  /**
+   * Take a new scene. Canvases are kept, since one may be in the middle of a drag.
+   * @param {Scene} scene
+   */
+  load(scene) {
+    this.scene = scene;
+    while (this.canvases.length > scene.sheets.length) this.canvases.pop()?.parentElement?.remove();
+    scene.sheets.forEach((sheet, i) => {
+      if (!this.canvases[i]) {
+        this.canvases[i] = element("canvas", { role: "img" });
+        this.node.append(element("div", { class: "lk-panel" }, this.canvases[i]));
+      }
+      this.canvases[i].ariaLabel = sheet.summary;
+    });
+    const entries = scene.legend.map((sheet) => {
+      const sample = element("canvas", { width: "112", height: "64", "aria-hidden": "true" });
+      paint(sample, sheet, { from: 0, to: 0, t: 1 }, this.look);
+      return element("span", {}, sample, sheet.label);
+    });
+    this.legend.replaceChildren(...entries);
+  }
+
+  /**
+   * Size the panels for the room that there is.
+   * @param {number} width
+   * @param {number} [height] given on the full screen only
+   */
+  fit(width, height) {
+    const { sheets, columns } = this.scene;
+    let [wide, tall] = [0, 0];
+    for (let i = 0; i < sheets.length; i += columns) {
+      const row = sheets.slice(i, i + columns);
+      wide = Math.max(wide, row.reduce((sum, sheet) => sum + sheet.width, 0));
+      tall += Math.max(...row.map((sheet) => sheet.height));
+    }
+    const stacked = width / wide < SMALLEST_SCALE;
+    const shared = Math.min(width / wide, height ? Math.max(height / tall, 0.5) : 1.1);
+    this.node.style.maxWidth = stacked ? "" : `${Math.ceil(wide * shared) + 1}px`;
+    sheets.forEach((sheet, i) => {
+      const scale = stacked ? Math.min(width / sheet.width, 1.1) : shared;
+      const canvas = this.canvases[i];
+      const [across, down] = [Math.floor(sheet.width * scale), Math.floor(sheet.height * scale)];
+      canvas.style.width = `${across}px`;
+      canvas.style.height = `${down}px`;
+      canvas.width = Math.max(1, Math.round(across * devicePixelRatio));
+      canvas.height = Math.max(1, Math.round(down * devicePixelRatio));
+    });
+  }
+
+  /** @param {Moment} moment */
+  show(moment) {
+    const look = this.look;
+    this.scene.sheets.forEach((sheet, i) => paint(this.canvases[i], sheet, moment, look));
+  }
+}
