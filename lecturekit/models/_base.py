@@ -1,0 +1,138 @@
+"""Input checks and scikit-learn's conventions, kept apart from the algorithms."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from lecturekit.models._types import Array, Matrix
+
+
+class Model(BaseEstimator):
+    """A model of numeric features."""
+
+    _takes_sparse = True
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = self._takes_sparse
+        return tags
+
+    def _training_data(self, X: Any, y: Any, **checks: Any) -> tuple[Matrix, Array]:
+        if hasattr(X, "__len__") and hasattr(y, "__len__") and np.ndim(y):
+            rows = X.shape[0] if sparse.issparse(X) else len(X)
+            if rows != len(y):
+                raise ValueError(f"X has {rows} rows but y has {len(y)}. Give one label per row.")
+            if pd.isna(np.asarray(y, dtype=object)).any():
+                raise ValueError("Input y contains NaN. Drop the rows that have no label.")
+        X, y = self._checked(X, y, **checks)
+        return self._finite(X), y
+
+    def _numeric_data(self, X: Any, y: Any) -> tuple[Matrix, Array]:
+        X, y = self._training_data(X, y)
+        try:
+            return X, y.astype(float)
+        except ValueError:
+            raise ValueError(
+                "y holds text, but regression needs numbers. Use a classifier."
+            ) from None
+
+    def _query_data(self, X: Any) -> Matrix:
+        check_is_fitted(self)
+        return self._finite(self._checked(X, reset=False))
+
+    def _checked(self, *data: Any, **checks: Any) -> Any:
+        checks |= {"accept_sparse": self._takes_sparse and "csr", "ensure_all_finite": False}
+        try:
+            return validate_data(self, *data, dtype=np.float64, **checks)
+        except ValueError as error:
+            if "could not convert string" in str(error):
+                raise ValueError(
+                    "X holds text, but this model needs numbers. Choose numeric columns, or turn "
+                    "the text into counts with a vectorizer first."
+                ) from None
+            if "got 1D array" in str(error) or "2-dimensional container" in str(error):
+                raise ValueError(
+                    "X must have one row per example. Reshape your data: for a single feature, "
+                    'write table[["name"]] or x.reshape(-1, 1).'
+                ) from None
+            raise
+
+    @staticmethod
+    def _finite(X: Matrix) -> Matrix:
+        if not np.isfinite(X.data if sparse.issparse(X) else X).all():
+            raise ValueError("X contains NaN or inf. Drop those rows with dropna(), or fill them.")
+        return sparse.csr_array(X) if sparse.issparse(X) else X
+
+
+class Classifier(ClassifierMixin, Model):
+    """A model that predicts the class with the highest score."""
+
+    _binary = False
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = not self._binary
+        return tags
+
+    def predict(self, X: Any) -> Array:
+        """Return a label for each row, of the kind that `fit` was given."""
+        scores = self.decision_function(X)
+        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+
+    def _labeled_data(self, X: Any, y: Any) -> tuple[Matrix, Array]:
+        """Set `classes_`; return X, and each label as its position there."""
+        X, y = self._training_data(X, y)
+        return X, self._encode(y)
+
+    def _encode(self, y: Array) -> Array:
+        check_classification_targets(y.tolist() if y.dtype == object else y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        name, count = type(self).__name__, len(self.classes_)
+        if count < 2:
+            raise ValueError(f"y has only one class, {y[0]}. Add examples of a second class.")
+        if count > 2 and self._binary:
+            raise ValueError(
+                f"Only binary classification is supported. y has {count} classes: use "
+                f"OneVsRest({name}()) or SoftmaxRegression()."
+            )
+        return codes
+
+
+def with_bias(X: Any) -> Matrix:
+    """Return X with a first column of ones, x₀ = 1."""
+    if sparse.issparse(X):
+        return sparse.hstack([sparse.csr_array(np.ones((X.shape[0], 1))), X], format="csr")
+    return np.column_stack([np.ones(len(X)), X])
+
+
+def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
+    if not any(value is choice or (np.isscalar(value) and value == choice) for choice in choices):
+        raise ValueError(f"{name}={value!r} is unknown. Use {' or '.join(map(repr, choices))}.")
+
+
+def check_positive(name: str, value: Any) -> None:
+    if not (isinstance(value, Real) and float(value) > 0):
+        raise ValueError(f"{name} must be a number above 0, not {value!r}.")
+
+
+def check_count(name: str, value: Any, least: int = 1) -> None:
+    if not (isinstance(value, Integral) and int(value) >= least):
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+
+
+def starting_weights(init: Any, shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """Return the weights that `init` asks for: "zeros", "random", or the numbers themselves."""
+    if isinstance(init, str):
+        check_choice("init", init, ("zeros", "random"))
+        return np.zeros(shape) if init == "zeros" else rng.normal(size=shape)
+    w = np.array(init, dtype=float)
+    if w.shape != shape or not np.isfinite(w).all():
+        raise ValueError(f"init must be finite weights of shape {shape}, bias first: got {init!r}.")
+    return w

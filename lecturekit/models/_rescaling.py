@@ -1,0 +1,62 @@
+"""A change of units that leaves the optimum where it is, but makes it easy to reach.
+
+Solvers see centered features of similar spread, so a timestamp beside a fraction costs neither
+time nor precision. The penalty is converted with them, and the weights are converted back.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lecturekit.models._base import with_bias
+from lecturekit.models._objective import Objective
+from lecturekit.models._types import Array, Matrix
+
+
+def center_and_spread(X: Matrix) -> tuple[Array, Array]:
+    """Return each column's center, and its root mean square distance from that.
+
+    A constant column has spread exactly 0. A sparse column that is mostly zeros has center 0, so
+    that it stays sparse.
+    """
+    m, n = X.shape
+    if not sparse.issparse(X):
+        center = X[0] + (X - X[0]).mean(axis=0)
+        reach = np.abs(X - center).max(axis=0)  # dividing by it keeps the squares in range
+        return center, reach * np.sqrt((((X - center) / np.where(reach, reach, 1)) ** 2).mean(0))
+    center, spread = np.zeros(n), np.sqrt(np.bincount(X.indices, X.data**2, n) / m)
+    full = np.flatnonzero(np.bincount(X.indices, minlength=n) > m / 2)
+    if len(full):
+        center[full], spread[full] = center_and_spread(X[:, full].toarray())
+    return center, spread
+
+
+class Rescaled:
+    """The features in the new units, with their bias column, as `X`."""
+
+    def __init__(self, X: Matrix, l2: Any = 0.0) -> None:
+        self.center, spread = center_and_spread(X)
+        # The penalty adds to a weight's curvature, as 4·l2 would to its feature's variance.
+        scale = np.hypot(spread, 2 * np.sqrt(l2))
+        self.scale = np.where(scale > 0, scale, 1)
+        if sparse.issparse(X):
+            ones = sparse.csr_array(np.ones((X.shape[0], 1)))
+            X = X - ones @ sparse.csr_array(self.center[None])
+            X.data /= self.scale[X.indices]
+            self.X = with_bias(X)
+        else:
+            self.X = with_bias((X - self.center) / self.scale)
+
+    def objective(self, J: Objective) -> Objective:
+        scale = np.r_[1, self.scale]
+        return replace(J, l2=J.l2 / scale / scale, l1=J.l1 / scale)
+
+    def from_original(self, w: Array) -> Array:
+        bias = w[..., :1] + w[..., 1:] @ self.center[:, None]
+        return np.concatenate([bias, w[..., 1:] * self.scale], axis=-1)
+
+    def to_original(self, v: Array) -> Array:
+        w = v[..., 1:] / self.scale
+        return np.concatenate([v[..., :1] - w @ self.center[:, None], w], axis=-1)

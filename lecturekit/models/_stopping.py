@@ -1,0 +1,40 @@
+"""When descent ends: at the bottom, out of epochs, or flying off."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from lecturekit.models._objective import Objective
+from lecturekit.models._types import Array, Ending, Matrix, Run, Step
+
+CONVERGED = Ending("converged", "Converged: the loss is level here.")
+DIVERGED = Ending("diverged", "The run diverged: the loss grew. Use a smaller learning rate.")
+
+
+def until_settled(
+    steps: Iterator[Step], J: Objective, X: Matrix, y: Array, w: Array, epochs: int, tol: Any
+) -> Run:
+    """Yield the start `w`, then the steps. The loss is looked at only once in an epoch."""
+    yield Step(w)
+    # A start at the bottom must not make ordinary noise look like divergence.
+    start = max(J.value(w, X, y), J.value(np.zeros_like(w), X, y))
+    seen, m = 0, len(y)
+    while True:
+        with np.errstate(over="ignore", invalid="ignore"):
+            step = next(steps)
+        if not np.abs(step.w).max() < 1e100:
+            return DIVERGED
+        yield step
+        seen += m if step.rows is None else len(step.rows)
+        if seen % m:
+            continue
+        with np.errstate(over="ignore", invalid="ignore"):
+            loss = J.value(step.w, X, y)
+        if not loss <= 100 * start:
+            return DIVERGED
+        if np.all(J.slopes(step.w, X, y) <= tol):
+            return CONVERGED
+        if seen == epochs * m:
+            stopped = Ending("max_iter", f"Stopped at the limit of {epochs:,} epochs.")
+            return DIVERGED if loss > 1.5 * start else stopped

@@ -1,0 +1,36 @@
+"""What the training loops take and yield."""
+
+from collections.abc import Generator
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray
+Matrix: TypeAlias = Any  # a two-dimensional array, dense or sparse
+
+
+class Step(NamedTuple):
+    """The weights after an update, and the rows that it used (None for all, or for the start)."""
+
+    w: Array
+    rows: Array | None = None
+
+
+class Ending(NamedTuple):
+    """Why a run stopped: in one word, and in a sentence."""
+
+    rule: str
+    message: str
+
+
+Run: TypeAlias = Generator[Step, None, Ending]
+
+
+def finish(run: Run) -> tuple[Array, int, Ending]:
+    """Return a run's last weights, its number of updates and its ending. Keep nothing else."""
+    step, updates = next(run), 0
+    while True:
+        try:
+            step, updates = next(run), updates + 1
+        except StopIteration as stop:
+            return step.w, updates, stop.value
