@@ -1,0 +1,1 @@
+"""Models and data in, Scene out. There is one module for each topic."""

@@ -1,0 +1,95 @@
+"""`animate`: choose the view that suits a model, and give it controls."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from importlib import import_module
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone, is_regressor
+
+from lecturekit import models
+from lecturekit.player import Player
+from lecturekit.scene import PointSet, Scene
+from lecturekit.views._parts import data_panel
+from lecturekit.views._recording import MOST_UPDATES
+from lecturekit.views._weights import weights_scene
+
+# A model's class, and the module and name of its view. Any other classifier gets `regions_scene`.
+_VIEWS = {
+    models.Perceptron: ("perceptron", "perceptron_scene"),
+    models.LinearRegression: ("regression", "regression_scene"),
+    models.LogisticRegression: ("logistic", "logistic_scene"),
+    models.SoftmaxRegression: ("softmax", "softmax_scene"),
+    models.OneVsRest: ("multiclass", "one_vs_rest_scene"),
+    models.OneVsOne: ("multiclass", "one_vs_one_scene"),
+}
+
+
+def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
+    """Return a player that shows a model learning from one or two features.
+
+    Give a model, and controls named after its arguments; the model itself is left unfitted. Or
+    give your own weights, bias first: a list, a generator, or a function `steps(X, y, **controls)`
+    that yields them. The points can be edited with the mouse, and read back from `player.data`.
+    """
+    is_model = hasattr(model_or_steps, "fit")
+    if isinstance(model_or_steps, type):
+        raise TypeError(f"Make a model first: write {model_or_steps.__name__}() with parentheses.")
+    regression = is_regressor(model_or_steps) if is_model else _is_measurement(y)
+    data = PointSet(X, y, regression=regression)
+    if not regression and len(data.classes) < 2:
+        raise ValueError("y has fewer than two classes. Add examples of a second class.")
+    if is_model:
+        model = _seeded(model_or_steps)
+        defaults, view = model.get_params(), _view_of(model)
+        for name in controls.keys() - defaults.keys():
+            raise ValueError(f"The model has no argument {name!r}. It has: {', '.join(defaults)}.")
+
+        def build(**values: Any) -> Scene:
+            return view(clone(model).set_params(**values), data)
+    else:
+        defaults, steps = {}, _replayable(model_or_steps, controls)
+
+        def build(**values: Any) -> Scene:
+            return weights_scene(steps(data.X.copy(), data.y.copy(), **values), data)
+
+    def scene(_points: PointSet, **values: Any) -> Scene:
+        if len(np.unique(data.y)) < (1 if regression else 2):
+            prompt = "Add a point." if regression else "Add points of at least two classes."
+            return Scene([data_panel(data, [])], [prompt])
+        return build(**values)
+
+    return Player(scene, {"_points": data, **controls}, defaults)
+
+
+def _view_of(model: Any) -> Callable[[Any, PointSet], Scene]:
+    general = (
+        ("regression", "prediction_scene") if is_regressor(model) else ("regions", "regions_scene")
+    )
+    module, name = next((view for kind, view in _VIEWS.items() if isinstance(model, kind)), general)
+    return getattr(import_module(f"lecturekit.views.{module}"), name)
+
+
+def _seeded(model: Any) -> Any:
+    """Return a copy with no unset seed, so that every refit has the same start."""
+    settings = model.get_params()
+    unset = [name for name in settings if name.endswith("random_state") and settings[name] is None]
+    return clone(model).set_params(**dict.fromkeys(unset, 0))
+
+
+def _is_measurement(y: Any) -> bool:
+    y = np.asarray(y)
+    return y.dtype.kind == "f" and len(np.unique(y)) > 2 and bool((y != y.round()).any())
+
+
+def _replayable(steps: Any, controls: dict[str, Any]) -> Callable[..., Any]:
+    if callable(steps):
+        return steps
+    if controls:
+        raise ValueError("Controls need a loop that can run again. Pass the function itself.")
+    if not hasattr(steps, "__iter__"):
+        raise TypeError(f"Cannot animate {steps!r}. Give a model, or a loop with `yield w` in it.")
+    copies = [deepcopy(step) for step in islice(steps, MOST_UPDATES + 2)]
+    return lambda _X, _y: copies

@@ -1,0 +1,91 @@
+"""Marks and panels that many views share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from lecturekit.scene import Axis, Field, Lines, Panel, PerFrame, Points, PointSet, Polygons
+from lecturekit.scene._geometry import grid, half_plane, winning_regions
+from lecturekit.scene._marks import Mark
+
+TINT = 0.16  # the opacity of a class's region
+MAIN_WIDTH, SIDE_WIDTH = 520, 360
+
+
+def planar(weights: np.ndarray) -> np.ndarray:
+    """Return weights as (w₀, w₁, w₂): with one feature, the vertical direction has weight 0."""
+    padding = np.zeros((*weights.shape[:-1], 3 - weights.shape[-1]))
+    return np.concatenate([weights, padding], axis=-1)
+
+
+def data_panel(
+    data: PointSet, marks: Sequence[Mark], over: Sequence[Mark] = (), **options: Any
+) -> Panel:
+    """Return the data on its own axes, with `marks` beneath it and `over` on top."""
+    options.setdefault("width", MAIN_WIDTH)
+    return Panel(data.x_axis, data.y_axis, [*marks, *data.marks(), *over], **options)
+
+
+def boundary_line(weights: np.ndarray, x: Axis, y: Axis, **look: Any) -> Lines:
+    """Return the line w·x = 0, for one w or for one on each frame."""
+    if np.ndim(weights) == 1:
+        return Lines(half_plane(planar(np.asarray(weights)), x, y)[:2], **look)
+    return Lines(PerFrame(half_plane(w, x, y)[:2] for w in planar(weights)), **look)
+
+
+def two_sides(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> list[Mark]:
+    """Return the boundary of each frame's weights, with both sides tinted."""
+    corners = np.array([half_plane(w, x, y) for w in planar(weights)])
+    mirrored = np.concatenate([corners[:, :2], 2 * corners[:, 1::-1] - corners[:, 2:]], axis=1)
+    any_weight = PerFrame(w.any() for w in weights)
+    return [
+        Polygons(PerFrame(mirrored), color=styles[0], opacity=TINT),
+        Polygons(PerFrame(corners), color=styles[1], opacity=TINT),
+        Lines(PerFrame(corners[:, :2]), visible=any_weight, width=2.5, label="boundary"),
+    ]
+
+
+def class_regions(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> list[Mark]:
+    """Return where each class has the top score, for each frame's matrix of weights."""
+    frames = [winning_regions(W, x, y) for W in planar(weights)]
+    return [
+        Polygons(PerFrame(shapes), color=style, opacity=TINT, outline=1.5, glide=False)
+        for shapes, style in zip(zip(*frames), styles)
+    ]
+
+
+def probability_field(probability: Sequence[Callable[[np.ndarray], Any]], data: PointSet) -> Field:
+    """Return a shading by P(second class), given a function of the features for each frame."""
+    points = grid(data.x_axis, data.y_axis, 32, 24)
+    features = points.reshape(-1, 2)[:, : data.X.shape[1]]
+    values = PerFrame(np.reshape(p(features), points.shape[:2]) for p in probability)
+    return Field(values, color=data.styles[1], low_color=data.styles[0], opacity=0.42)
+
+
+def progress_panel(xs: Any, values: Any, x: Axis, y: Axis, **options: Any) -> Panel:
+    """Return a curve that grows by one point on each frame."""
+    curve = np.column_stack([xs, values])
+    head = np.column_stack([xs, np.minimum(values, y.high)])
+    marks = [
+        Lines(curve, upto=PerFrame(range(1, len(curve) + 1)), color="accent", width=2.5),
+        Points(PerFrame(head), color="accent", glide=False),
+    ]
+    return Panel(x, y, marks, **{"width": SIDE_WIDTH, **options})
+
+
+def loss_axis(start: float, label: str) -> Axis:
+    """Return an axis with a round top above the first loss, so that small edits do not move it."""
+    if start <= 0:
+        return Axis(0, 1, label)
+    tops = 10 ** np.floor(np.log10(start)) * np.array([1.5, 2, 3, 4, 6, 8, 10, 15])
+    return Axis(0, float(tops[tops >= 1.2 * start][0]), label)
+
+
+def update_axis(updates: int, limit: int | None = None, label: str = "updates") -> Axis:
+    """Return an axis for a run. Given the model's limit, it is the same for every setting."""
+    if limit is None or limit > 500 or limit < updates:
+        rounds = (step * 10**power for power in range(1, 10) for step in (1, 2.5, 5))
+        limit = int(next(size for size in rounds if size >= updates))
+    limit = max(limit, 1)
+    return Axis(-0.02 * limit, 1.02 * limit, label, ticks=range(limit + 1) if limit < 6 else None)

@@ -1,0 +1,149 @@
+"""Logistic regression: why a sigmoid, how it is fitted, and what it looks like."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from lecturekit.models import LinearRegression, LogisticRegression
+from lecturekit.models.logistic import cross_entropy, sigmoid
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
+from lecturekit.views._descent import Descent
+from lecturekit.views._parts import boundary_line, data_panel, probability_field
+from lecturekit.views._words import counted, factor, number, vector
+
+MOST_STEMS = 150
+
+
+def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
+    """Show the fit: over one feature the sigmoid and each point's loss, over two the field."""
+    run = Descent(model, data, frames=80)
+    if data.X.shape[1] == 1:
+        panels = _sigmoid_panels(run.weights, data)
+        return replace(run.scene(panels[0], "cross-entropy"), panels=panels, start=0)
+
+    def mistakes(frame: int) -> str:
+        w = run.weights[frame]
+        wrong = counted(np.sum((run.X @ w > 0) != run.targets), "mistake")
+        return f"{wrong}." if w[1:].any() else "There is no line: p is the same everywhere."
+
+    field = probability_field([lambda X, w=w: sigmoid(w[0] + X @ w[1:]) for w in run.weights], data)
+    line = boundary_line(run.weights, data.x_axis, data.y_axis, width=2.5, label="p = 0.5")
+    panel = data_panel(data, [field, line], probe=_probe(run.weights, data))
+    return run.scene(panel, "cross-entropy", mistakes)
+
+
+def sigmoid_scene(w: Sequence[float], data: PointSet) -> Scene:
+    """Show the sigmoid of the weights (w₀, w₁) over one feature, and each point's loss."""
+    _need_one_feature(data)
+    loss = cross_entropy(w[0] + w[1] * data.X[:, 0], data._codes).mean()
+    caption = f"z = {number(w[0])} + {factor(w[1], 3)} · x. Mean loss {number(loss, 3)}."
+    return Scene(_sigmoid_panels(np.array([w], dtype=float), data), [caption])
+
+
+def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
+    """Refit a line and a sigmoid as one more point of the second class takes each position."""
+    _need_one_feature(data)
+    x_axis = Axis.around([*data.X[:, 0], *positions], data.names[0], margin=0.04)
+    xs = np.linspace(x_axis.low, x_axis.high, 200)
+    sets = [(np.r_[data.X, [[position]]], np.r_[data._codes, 1]) for position in positions]
+    panels, thresholds = [], []
+    for title, model, link in [
+        ("Fitted line", LinearRegression(), lambda z: z),
+        ("Sigmoid", LogisticRegression(C=np.inf), sigmoid),
+    ]:
+        fits = [clone(model).fit(X, y) for X, y in sets]
+        W = np.array([np.r_[fit.intercept_, fit.coef_.ravel()] for fit in fits])
+        cuts = ((0.5 if isinstance(model, LinearRegression) else 0) - W[:, 0]) / W[:, 1]
+        style = data.styles[1]
+        marks = [
+            Lines(PerFrame([(c, -1), (c, 2)] for c in cuts), color="accent", label="threshold"),
+            Lines(PerFrame(np.c_[xs, link(w0 + w1 * xs)] for w0, w1 in W), width=2.5),
+            *data.marks(size=5),
+            Points(PerFrame((x, 1) for x in positions), color=style, shape=style, size=8),
+        ]
+        scale = Axis(-0.25, 1.55, "label and prediction", ticks=[0, 0.5, 1, 1.5])
+        panels.append(Panel(x_axis, scale, marks, title=title, height=320))
+        thresholds.append(cuts)
+    captions = [
+        f"The large point is at x = {number(x)}. The line crosses 0.5 at {line:.2f}, "
+        f"and the sigmoid at {curve:.2f}."
+        for x, line, curve in zip(positions, *thresholds)
+    ]
+    return Scene(panels, captions, seconds=0.25)
+
+
+def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
+    """Fit a copy of the model on one feature, and sweep the cut-off on its probability."""
+    _need_one_feature(data)
+    model = clone(model).fit(data.X, data.y)
+    w, p = np.r_[model.intercept_, model.coef_[0]], model.predict_proba(data.X)[:, 1]
+    cutoffs = np.arange(1, 20) / 20
+    cuts = (np.log(cutoffs / (1 - cutoffs)) - w[0]) / w[1]
+    panel = _sigmoid_panels(w[None], data, stems=False)[0]
+    corners = PerFrame([(panel.x.low, c), (x, c)] for c, x in zip(cutoffs, cuts))
+    uprights = PerFrame([(x, -1), (x, 2)] for x in cuts)
+    marks = [
+        Lines(corners, color="accent", dashed=True, label="cut-off"),
+        Lines(uprights, color="accent", label="threshold"),
+    ]
+    (first, second), truth = data._class_names, data._codes == 1
+    captions = [
+        f"Say {second} if p > {number(c)}, which switches at x = {number(x, 1)}. Mistakes: "
+        f"{np.sum((p > c) & ~truth)} {first} called {second}, "
+        f"{np.sum((p <= c) & truth)} {second} called {first}."
+        for c, x in zip(cutoffs, cuts)
+    ]
+    panel = replace(panel, marks=[*panel.marks, *marks], width=620, probe=None)
+    return Scene([panel], captions, start=9, seconds=0.5)
+
+
+def _need_one_feature(data: PointSet) -> None:
+    if data.X.shape[1] != 1 or len(data.classes) != 2:
+        raise ValueError("This view needs one feature and two classes. Choose a single column.")
+
+
+def _sigmoid_panels(weights: np.ndarray, data: PointSet, stems: bool = True) -> list[Panel]:
+    """Return the sigmoid of each frame's weights, and the losses that it gives the points."""
+
+    def frames(values: Any) -> Any:
+        return PerFrame(values) if len(weights) > 1 else next(iter(values))
+
+    xs = np.linspace(data.x_axis.low, data.x_axis.high, 90)
+    rows = data._drawn_rows
+    rows = rows[:: len(rows) // MOST_STEMS + 1]
+    x, y = data.X[rows, 0], data._codes[rows]
+    scores = weights[:, :1] + weights[:, 1:] * x
+    gaps = frames(np.c_[x, y, x, sigmoid(z)].reshape(-1, 2, 2) for z in scores)
+    marks = [
+        Lines(gaps if stems else [], color="muted", width=1, opacity=0.35),
+        Lines(frames(np.c_[xs, sigmoid(w0 + w1 * xs)] for w0, w1 in weights), width=3),
+        *data.marks(),
+    ]
+    scale = Axis(-0.08, 1.08, f"p = P({data._class_names[1]})", ticks=[0, 0.5, 1])
+    fit = Panel(data.x_axis, scale, marks, title="Prediction", probe=_probe(weights, data))
+
+    top, style = 3.5, np.array(data.styles)[y]
+    losses = cross_entropy(scores, y)
+    means = [cross_entropy(w0 + w1 * data.X[:, 0], data._codes).mean() for w0, w1 in weights]
+    marks = [
+        Lines(
+            frames(np.c_[x, 0 * x, x, h].reshape(-1, 2, 2) for h in losses), color=style, width=1
+        ),
+        Points(frames(np.c_[x, h] for h in losses), color=style, shape=style, size=3.5),
+        Lines(frames([(xs[0], h), (xs[-1], h)] for h in means), color="accent", label="mean loss"),
+    ]
+    title = "Each point's loss" if len(rows) == len(data) else f"The losses of {len(rows)} points"
+    return [fit, Panel(data.x_axis, Axis(-0.1, top, "cross-entropy"), marks, title=title)]
+
+
+def _probe(weights: np.ndarray, data: PointSet) -> Any:
+    def probe(frame: int, *spot: float) -> str:
+        x = np.array([1, *spot])[: weights.shape[1]]
+        z = weights[frame] @ x
+        p = f"P({data._class_names[1]}) = σ(z) = {number(sigmoid(z), 3)}"
+        return f"z = {vector(weights[frame], 3)} · {vector(x)} = {number(z)}, so {p}."
+
+    return probe

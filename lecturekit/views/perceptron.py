@@ -1,0 +1,231 @@
+"""The perceptron's updates, one to a frame."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from lecturekit.models import Perceptron
+from lecturekit.models._base import with_bias
+from lecturekit.models.perceptron import threshold
+from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Points, PointSet, Question, Scene, Text
+from lecturekit.scene._marks import Mark
+from lecturekit.views._parts import boundary_line, progress_panel, two_sides, update_axis
+from lecturekit.views._recording import Recorded, Recording, record
+from lecturekit.views._words import counted, factor, listed, number, vector
+
+MOST_NUMBERED = 12
+
+
+def perceptron_scene(model: Perceptron, data: PointSet) -> Scene:
+    """Show each update on the data, beside the number of mistakes."""
+    run = _Run(model, data)
+    counts = [len(rows) for rows in run.mistakes]
+    updates = update_axis(run.recording.numbers[-1], model.max_updates)
+    ticks = range(len(data) + 1) if len(data) < 6 else None
+    scale = Axis(-0.03 * len(data), 1.03 * len(data), "mistakes", ticks=ticks)
+    curve = progress_panel(run.recording.numbers, counts, updates, scale, height=420)
+    return Scene([run.panel(width=520, height=420), curve], run.captions(), note=run.note)
+
+
+def perceptron_race(models: Mapping[str, Perceptron], data: PointSet) -> Scene:
+    """Show some named perceptrons side by side, each making one update on a frame."""
+    runs = {name: _Run(model, data) for name, model in models.items()}
+    frames = max(len(run.steps) for run in runs.values())
+    panels, lines = [], []
+    for name, run in runs.items():
+        captions = run.captions()
+        waiting = frames - len(captions)
+        done = f"{run.recording.ending.message} It made {counted(run.steps[-1].number, 'update')}."
+        lines.append([f"{name}: {caption}" for caption in captions + [done] * waiting])
+        last = run.steps[-1]
+        run.steps += [last._replace(before=last.w, rows=None)] * waiting
+        run.mistakes += run.mistakes[-1:] * waiting
+        panels.append(run.panel(title=name, width=880 / len(runs), height=400))
+    note = " ".join(f"{name}: {run.note}" for name, run in runs.items() if run.note)
+    return Scene(panels, ["\n".join(frame) for frame in zip(*lines)], note=note)
+
+
+def perceptron_quiz(model: Perceptron, data: PointSet) -> Scene:
+    """Ask on each frame which points are wrong and what w becomes, before showing it."""
+    if len(data) > MOST_NUMBERED or model.mode != "online":
+        raise ValueError(f"A quiz needs an online perceptron and at most {MOST_NUMBERED} points.")
+    run = _Run(model, data)
+    if run.recording.note:
+        raise ValueError("A quiz must show every update. Lower the model's max_updates.")
+    questions = {
+        frame: [_which_are_wrong(run, frame), _what_comes_next(run, frame)]
+        for frame in range(len(run.steps) - 1)
+    }
+    panel = run.panel(width=560, height=380, ring_mistakes=False)
+    panel.probe = None  # It would give the answers away.
+    return Scene([panel], run.captions(count=False), questions=questions, note=run.note)
+
+
+class _Run:
+    """A recorded run, with what its pictures and captions need."""
+
+    def __init__(self, model: Perceptron, data: PointSet) -> None:
+        self.data, self.eta = data, model.eta
+        self.recording: Recording = record(clone(model).steps(data.X, data.y))
+        self.steps = list(self.recording.steps)
+        self.X, self.y = with_bias(data.X), 2 * data._codes - 1
+        self.mistakes = [np.flatnonzero(threshold(self.X @ s.w) != self.y) for s in self.steps]
+        self.x_axis, self.y_axis = _axes_about_origin(data) or (data.x_axis, data.y_axis)
+        self.has_arrows = self.x_axis is not data.x_axis
+        self.zoom = self._arrow_zoom() if self.has_arrows else 1
+        zoomed = f"Arrows are drawn {number(self.zoom)} times their true length."
+        self.note = f"{self.recording.note} {zoomed if self.zoom != 1 else ''}".strip()
+
+    def captions(self, count: bool = True) -> list[str]:
+        captions = []
+        for step, mistakes in zip(self.steps, self.mistakes):
+            text = self._arithmetic(step)
+            if not step.w[1:].any():
+                text += " There is no line: every point gets the same score."
+            captions.append(f"{text} Mistakes now: {len(mistakes):,}." if count else text)
+        return self.recording.ended(captions)
+
+    def _arithmetic(self, step: Recorded) -> str:
+        if step.rows is None:
+            positive = self.data._class_names[1]
+            meaning = "" if positive == "+1" else f", and +1 means {positive}"
+            return f"Start with w = {vector(step.w)}{meaning}."
+        if len(step.rows) == 1:
+            i = step.rows[0]
+            cause = f"Point {i} is on the wrong side"
+            change = f"({number(self.y[i], signed=True)}) · {vector(self.X[i])}"
+        else:
+            cause = f"{len(step.rows):,} points are on the wrong side, and their y · x are summed"
+            change = vector(self.y[step.rows] @ self.X[step.rows])
+        total = f"{vector(step.before)} + {number(self.eta, 3)} · {change} = {vector(step.w)}"
+        return f"{cause}: w = {total}."
+
+    def panel(self, ring_mistakes: bool = True, **options: Any) -> Panel:
+        data, x, y = self.data, self.x_axis, self.y_axis
+        xy, drawn = data._positions, data._drawn_rows
+        weights = np.array([step.w for step in self.steps])
+        earlier = np.array([step.before for step in self.steps])
+        moved = PerFrame(step.rows is not None for step in self.steps)
+        used = PerFrame(
+            xy[np.intersect1d(s.rows, drawn)] if s.rows is not None else [] for s in self.steps
+        )
+        small = len(data) <= 40
+        marks: list[Mark] = [
+            *two_sides(weights, data.styles, x, y),
+            boundary_line(
+                earlier, x, y, visible=moved, color="muted", dashed=True, width=1.2, glide=False
+            ),
+            Points(
+                used,
+                size=16 if small else 11,
+                color="accent",
+                opacity=0.35,
+                glide=False,
+                label="corrected",
+            ),
+        ]
+        if ring_mistakes:
+            wrong = PerFrame(xy[np.intersect1d(rows, drawn)] for rows in self.mistakes)
+            marks.append(
+                Points(
+                    wrong,
+                    hollow=True,
+                    size=12 if small else 5.5,
+                    color="bad",
+                    opacity=1 if small else 0.35,
+                    glide=False,
+                    label="mistake",
+                )
+            )
+        marks += data.marks()
+        if len(data) <= MOST_NUMBERED:
+            marks.append(Text(xy, range(len(data)), offset=(17, 14), halo=True))
+        if self.has_arrows:
+            old, new = self.zoom * earlier[:, 1:], self.zoom * weights[:, 1:]
+            marks += [
+                Arrows(
+                    PerFrame([(0, 0), tip] for tip in old),
+                    visible=moved,
+                    color="muted",
+                    width=1.5,
+                    glide=False,
+                    label="old w",
+                ),
+                Arrows(PerFrame([(0, 0), tip] for tip in new), width=3, label="w"),
+                Arrows(
+                    PerFrame(zip(old, new)),
+                    visible=moved,
+                    color="accent",
+                    width=3,
+                    glide=False,
+                    label="η y x",
+                ),
+                Points((0, 0), size=3),
+            ]
+        return Panel(x, y, marks, equal=self.has_arrows, probe=self._probe, **options)
+
+    def _probe(self, frame: int, *spot: float) -> str:
+        w = self.steps[frame].w
+        x = np.array([1, *spot])[: len(w)]
+        sign = int(threshold(w @ x))
+        terms = " + ".join(f"{factor(a)} · {factor(b)}" for a, b in zip(w, x))
+        label = self.data._class_names[sign > 0]
+        meaning = "" if label in ("−1", "+1") else f" ({label})"
+        return f"z = {terms} = {number(w @ x)}, so ŷ = {number(sign, signed=True)}{meaning}."
+
+    def _arrow_zoom(self) -> float:
+        """Return a round factor at which the longest w has a good size on the axes."""
+        longest = np.abs(self.recording.weights[:, 1:]).max() / self.y_axis.high
+        if longest == 0 or 0.4 <= longest <= 0.98:
+            return 1
+        rounds = np.outer(
+            10.0 ** (np.floor(-np.log10(longest)) + np.array([-1, 0])), [1, 1.5, 2, 3, 5, 7.5]
+        )
+        return float(rounds[rounds * longest <= 0.98].max())
+
+
+def _axes_about_origin(data: PointSet) -> tuple[Axis, Axis] | None:
+    """Return equal axes around the origin, on which w looks orthogonal, if the data suits them."""
+    x, y = data.x_axis, data.y_axis
+    reach = max(abs(x.low), abs(x.high), abs(y.low), abs(y.high))
+    if data.X.shape[1] == 1 or reach > 2.5 * min(x.high - x.low, y.high - y.low):
+        return None
+    return replace(x, low=-1.15 * reach, high=1.15 * reach), replace(y, low=-reach, high=reach)
+
+
+def _which_are_wrong(run: _Run, frame: int) -> Question:
+    z = run.X @ run.steps[frame].w
+    wrong, everything = set(run.mistakes[frame].tolist()), set(range(len(z)))
+    closest = np.argsort(np.abs(z)).tolist()
+    candidates = [wrong, wrong ^ {closest[0]}, everything - wrong, wrong ^ {closest[1]}]
+    options = {}
+    for rows in sorted(candidates, key=sorted):
+        i = min(rows ^ wrong or wrong)
+        predicted, true = (number(int(sign), signed=True) for sign in (threshold(z[i]), run.y[i]))
+        signs = f"ŷ = {predicted} and y = {true}"
+        verdict = "a mistake" if i in wrong else "no mistake"
+        options[listed(sorted(rows))] = f"Point {i} has z = {number(z[i])}, so {signs}: {verdict}."
+    return Question("Which points are on the wrong side now?", options, listed(sorted(wrong)))
+
+
+def _what_comes_next(run: _Run, frame: int) -> Question:
+    step = run.steps[frame + 1]
+    assert step.rows is not None
+    i, w = step.rows[0], step.before
+    change = step.w - w
+    candidates = [
+        (w - change, "That goes the wrong way. Multiply x by y first, and then add."),
+        (w + change * (np.arange(len(w)) > 0), "The bias is a weight too. Its feature is x₀ = 1."),
+        (w + change / run.eta, "That adds the whole of y · x. Multiply it by η first."),
+        (change, "That is the change alone. Add it to the old w."),
+        (step.w, f"η · y · x = {vector(change)} is added to w."),  # last, so that it wins a tie
+    ]
+    options = dict(sorted({vector(result): why for result, why in candidates}.items()))
+    prompt = (
+        f"Point {i} is next: x = {vector(run.X[i])}, y = {number(run.y[i], signed=True)}. "
+        f"With η = {number(run.eta, 3)} and w = {vector(w)}, what does w become?"
+    )
+    return Question(prompt, options, vector(step.w))

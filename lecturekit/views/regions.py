@@ -1,0 +1,57 @@
+"""The regions of any classifier that has scikit-learn's methods."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from lecturekit.scene import Panel, PointSet, Polygons, Scene
+from lecturekit.scene._geometry import traced_regions
+from lecturekit.scene._marks import Mark
+from lecturekit.views._parts import TINT, data_panel
+from lecturekit.views._words import number, vector
+
+
+def regions_scene(models: Any, data: PointSet) -> Scene:
+    """Fit a copy of one classifier, or of each in {title: classifier}, and show its regions."""
+    named = models if isinstance(models, Mapping) else {"": models}
+    width, height = {1: (600, 400), 2: (440, 360)}.get(len(named), (293, 270))
+    panels, results = [], []
+    for title, model in named.items():
+        model = clone(model).fit(data.X, data.y)
+        panels.append(regions_panel(model, data, title=title, width=width, height=height))
+        right = np.sum(model.predict(data.X) == data.y)
+        results.append(f"{title or type(model).__name__} gets {right:,} of {len(data):,} right")
+    return Scene(panels, [f"On the training points: {'; '.join(results)}."])
+
+
+def regions_panel(model: Any, data: PointSet, **options: Any) -> Panel:
+    """Return the data on a fitted classifier's regions. `options` go to the `Panel`."""
+    options.setdefault("probe", lambda _frame, *spot: _describe_spot(model, data, spot))
+    return data_panel(data, _region_marks(model, data), **options)
+
+
+def _region_marks(model: Any, data: PointSet) -> list[Mark]:
+    classes, n = pd.Index(data.classes), data.X.shape[1]
+
+    def code_at(points: np.ndarray) -> np.ndarray:
+        return classes.get_indexer(model.predict(points[:, :n]))
+
+    regions = traced_regions(code_at, len(classes), data.x_axis, data.y_axis)
+    return [
+        Polygons(rings, color=style, opacity=TINT, outline=1.5)
+        for rings, style in zip(regions, data.styles)
+    ]
+
+
+def _describe_spot(model: Any, data: PointSet, spot: tuple[float, ...]) -> str:
+    x = np.array([spot[: data.X.shape[1]]])
+    text = f"At {vector(x[0])} the prediction is {model.predict(x)[0]}."
+    for method, kind in [("predict_proba", "Probabilities"), ("decision_function", "Scores")]:
+        if hasattr(model, method):
+            values = np.ravel(getattr(model, method)(x))
+            pairs = zip(model.classes_[-len(values) :], values)
+            return f"{text} {kind}: {', '.join(f'{c} {number(v)}' for c, v in pairs)}."
+    return text

@@ -1,0 +1,73 @@
+"""Softmax regression while it learns."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from lecturekit.models import SoftmaxRegression
+from lecturekit.models.softmax import softmax
+from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, PointSet, Scene, Text, class_styles
+from lecturekit.views._descent import Descent
+from lecturekit.views._parts import MAIN_WIDTH, class_regions, data_panel
+from lecturekit.views._words import counted, number, vector
+
+
+def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
+    """Show the regions of two features, or the class curves over one, beside the loss."""
+    run = Descent(model, data, frames=240 if data.X.shape[1] == 2 else 100)
+    classes = run.model.classes_
+    styles = [data.styles[data.classes.index(name)] for name in classes]
+
+    def probe(frame: int, *spot: float) -> str:
+        x = np.array([1, *spot])[: run.X.shape[1]]
+        z = run.weights[frame] @ x
+        shift = z.max() if np.abs(z).max() > 15 else 0
+        exponentials = np.exp(z - shift)
+        return (
+            f"For ({', '.join(map(str, classes))}) at x = {vector(x)}: scores {vector(z)}.\n"
+            f"Exponentials{' of z − max z' if shift else ''} {vector(exponentials)}, "
+            f"with the sum {number(exponentials.sum())}. Probabilities {vector(softmax(z))}."
+        )
+
+    def mistakes(frame: int) -> str:
+        if not run.weights[frame].any():
+            return "Every class has the same score, so there are no regions yet."
+        wrong = (run.X @ run.weights[frame].T).argmax(axis=1) != run.targets.argmax(axis=1)
+        return f"{counted(wrong.sum(), 'mistake')}."
+
+    if data.X.shape[1] == 2:
+        regions = class_regions(run.weights, styles, data.x_axis, data.y_axis)
+        return run.scene(data_panel(data, regions, probe=probe), "cross-entropy", mistakes)
+
+    xs = np.linspace(data.x_axis.low, data.x_axis.high, 70)
+    P = softmax(run.weights[:, None, :, 0] + xs[:, None] * run.weights[:, None, :, 1])
+    curves = [
+        Lines(PerFrame(np.c_[xs, p] for p in P[..., c]), color=style, width=3)
+        for c, style in enumerate(styles)
+    ]
+    rugs = data.marks(heights=-0.07 * (data._codes + 1), size=4)
+    scale = Axis(-0.07 * (len(data.classes) + 0.8), 1.05, "probability", ticks=[0, 0.5, 1])
+    panel = Panel(data.x_axis, scale, [*curves, *rugs], width=MAIN_WIDTH, probe=probe)
+    return run.scene(panel, "cross-entropy", mistakes)
+
+
+def scores_scene(scores: Mapping[str, float]) -> Scene:
+    """Show some classes' scores, their exponentials and their probabilities as bars."""
+    z, places = np.array(list(scores.values()), dtype=float), np.arange(len(scores))
+    reach = max(3, np.abs(z).max())
+    if reach > 20:
+        raise ValueError("These exponentials are too large to draw. Keep the scores within ±20.")
+    classes = Axis(-0.6, len(z) - 0.4, ticks=dict(enumerate(scores)))
+    panels = []
+    for title, values, scale in [
+        ("1. Score", z, Axis(-1.3 * reach, 1.3 * reach, "z")),
+        ("2. Exponentiate", np.exp(z), Axis(0, 1.12 * np.exp(reach), "exp(z)")),
+        ("3. Divide by the sum", softmax(z), Axis(0, 1.12, "probability")),
+    ]:
+        marks = [
+            Bars(places, values, color=class_styles(scores)),
+            Text(np.c_[places, values.clip(0)], [number(v) for v in values], offset=(0, 11)),
+        ]
+        panels.append(Panel(classes, scale, marks, title=title, width=293, height=280))
+    total = number(np.exp(z).sum())
+    return Scene(panels, [f"{vector(np.exp(z))} / {total} = {vector(softmax(z))}."])
