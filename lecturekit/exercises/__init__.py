@@ -1,0 +1,9 @@
+"""Checked exercises, one module for each lesson.
+
+Each exercise has `check(function)`, `hint()` and `solution()`. These files hold the answers.
+"""
+
+from lecturekit.exercises._exercise import Exercise, exercise
+from lecturekit.exercises._loop import loop_exercise
+
+__all__ = ["Exercise", "exercise", "loop_exercise"]

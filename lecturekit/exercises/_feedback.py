@@ -1,0 +1,74 @@
+"""What a check tells the student."""
+
+import inspect
+import re
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import numpy as np
+from IPython.display import display
+from scipy import sparse
+
+NOT_ATTEMPTED, NOT_YET, RIGHT = "not attempted", "not yet", "right"
+_LOOKS = {NOT_ATTEMPTED: ("○", "#8a929e"), NOT_YET: ("✗", "#e07b00"), RIGHT: ("✓", "#009e73")}
+
+
+@dataclass
+class Feedback:
+    """An outcome, a message, rows of evidence, and for a loop a player."""
+
+    outcome: str
+    message: str
+    evidence: dict[str, str] = field(default_factory=dict)
+    player: Any = None
+
+    def __repr__(self) -> str:
+        rows = [f"{name}: {value}" for name, value in self.evidence.items()]
+        return "\n".join([f"{self.outcome.capitalize()}. {self.message}", *rows])
+
+    def _ipython_display_(self) -> None:
+        sign, color = _LOOKS[self.outcome]
+        rows = "".join(
+            f'<span>{escape(name)}</span><code style="white-space:pre-wrap;background:none">'
+            f"{escape(value)}</code>"
+            for name, value in self.evidence.items()
+        )
+        message = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(self.message))
+        html = (
+            f'<div class="lk-check" style="border-left:4px solid {color};padding:.3em .8em">'
+            f"<b>{sign} {self.outcome.capitalize()}.</b> {message}"
+            '<div style="display:grid;grid-template-columns:auto 1fr;gap:.2em 1em;'
+            f'align-items:baseline;margin-top:.3em">{rows}</div></div>'
+        )
+        display({"text/html": html, "text/plain": repr(self)}, raw=True)
+        if self.player is not None:
+            display(self.player)
+
+
+def shown(value: Any) -> str:
+    """Return a value as a student would type it, cut off if it is long."""
+    if sparse.issparse(value):
+        value = value.toarray()
+    if isinstance(value, np.ndarray) and value.size > 60:
+        return f"an array of shape {value.shape}"
+    text = repr(_plain(value))
+    return text if len(text) <= 400 else f"{text[:400]} …"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        return float(f"{value:.6g}")
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(map(_plain, value))
+    if isinstance(value, dict):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    return value
+
+
+def call_in_words(function: Any, case: tuple[Any, ...]) -> str:
+    """Return the arguments of a call, one to a line."""
+    names = inspect.signature(function).parameters
+    return "\n".join(f"{name} = {shown(value)}" for name, value in zip(names, case))

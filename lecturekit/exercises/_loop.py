@@ -1,0 +1,118 @@
+"""An exercise whose answer is a training loop: its run is played beside the reference."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from lecturekit.exercises._exercise import Case, Exercise, Function, _crash
+from lecturekit.exercises._feedback import NOT_YET, RIGHT, Feedback, shown
+from lecturekit.exercises._running import MOST_STEPS, Attempt, as_numbers, attempt, same
+from lecturekit.player import Player
+from lecturekit.scene import PointSet
+from lecturekit.views._comparison import comparison_scene
+
+
+def loop_exercise(
+    cases: Sequence[Case],
+    hints: Sequence[str],
+    slips: Mapping[str, Function],
+    explain: Callable[..., str],
+    regression: bool = False,
+) -> Callable[[Function], "LoopExercise"]:
+    """Make an exercise out of a generator `solution(X, y, w, ...)` that yields after each update.
+
+    X has a bias column and one or two features; y holds labels, or one-hot rows.
+    `explain(X, y, w, ...)` returns the arithmetic of the right update from w.
+    """
+
+    def make(solution: Function) -> LoopExercise:
+        made = LoopExercise(solution, cases, hints, slips)
+        made._explain, made._regression = explain, regression
+        return made
+
+    return make
+
+
+class LoopExercise(Exercise):
+    """A generator of weights for the student to write."""
+
+    _may_change = ("w", "W")
+    _explain: Callable[..., str]
+    _regression: bool
+
+    def _praise(self, function: Function) -> Feedback:
+        case = self._cases[0]
+        steps = self._updates(attempt(function, case), case)
+        message = f"Your loop makes the same updates as ours on all {len(self._cases)} inputs."
+        return Feedback(RIGHT, message, player=self._player(case, steps, steps, 0))
+
+    def _problem(self, function: Function, case: Case, theirs: Attempt) -> Feedback | None:
+        if theirs.error:
+            return _crash(theirs)
+        ours = attempt(self._solution, case).value
+        if not theirs.yielded and not _holds_weights(theirs.value, case):
+            message = "Nothing was yielded. Put `yield w` inside the loop, after each update."
+            return Feedback(NOT_YET, message, {"You returned": shown(theirs.value)})
+        if not _holds_weights(theirs.value, case):
+            message = f"Each step must be the weights alone, with shape {np.shape(case[2])}."
+            return Feedback(NOT_YET, message, {"You yielded": shown(theirs.value[:3])})
+        steps = self._updates(theirs, case)
+        if same(steps, ours):
+            return self._changed_input(case, theirs)
+
+        agreed = next(
+            (i for i, pair in enumerate(zip(steps, ours)) if not same(*pair)),
+            min(len(steps), len(ours)),
+        )
+        evidence = {
+            f"{whose} step {agreed + 1}": shown(run[agreed]) if agreed < len(run) else "(stopped)"
+            for whose, run in [("Your", steps), ("Our", ours)]
+        }
+        message = self._named_slip(function, case, theirs) or _general_slip(
+            theirs, steps, ours, agreed
+        )
+        if len(theirs.value) == MOST_STEPS:
+            message += f" Your loop had not ended after {MOST_STEPS} steps, so it was cut off."
+        return Feedback(NOT_YET, message, evidence, self._player(case, steps, ours, agreed + 1))
+
+    def _alike(self, one: Attempt, other: Attempt, case: Case) -> bool:
+        # A slip shows in the first steps. After that, two faulty loops may end differently.
+        return same(self._updates(one, case)[:4], self._updates(other, case)[:4])
+
+    def _updates(self, run: Attempt, case: Case) -> list[Any]:
+        """Return a run's steps, without the start if it yielded that too."""
+        steps = list(run.value) if _holds_weights(run.value, case) else []
+        ours = attempt(self._solution, case).value
+        yields_start = steps and same(steps[0], case[2])
+        if yields_start and ours and same(ours[0], case[2]):
+            yields_start = len(steps) > len(ours)
+        return steps[1:] if yields_start else steps
+
+    def _player(self, case: Case, theirs: list[Any], ours: list[Any], start: int) -> Player:
+        X, y, w, *settings = case
+        labels = np.argmax(y, axis=1) if np.ndim(y) == 2 else y
+        data = PointSet(X[:, 1:], labels, regression=self._regression)
+
+        def explain(before: np.ndarray) -> str:
+            return self._explain(X, y, before, *settings)
+
+        return Player(lambda: comparison_scene([w, *theirs], [w, *ours], data, explain, start), {})
+
+
+def _holds_weights(steps: Any, case: Case) -> bool:
+    if not isinstance(steps, list | tuple | np.ndarray) or not np.iterable(steps):
+        return False
+    return all(getattr(as_numbers(step), "shape", None) == np.shape(case[2]) for step in steps)
+
+
+def _general_slip(theirs: Attempt, steps: list[Any], ours: list[Any], agreed: int) -> str:
+    if not theirs.yielded and len(steps) > 1 and all(same(step, steps[-1]) for step in steps):
+        return "Your list holds one array many times, changed in place. Append `w.copy()`."
+    if agreed == len(ours):
+        return "Your loop goes on after ours has stopped. Check when it should end."
+    if len(steps) == 1 and same(steps[0], ours[-1]):
+        return "Only the last weights were yielded. Indent `yield w`, so that it is in the loop."
+    if agreed == len(steps):
+        return "Your loop stops too early. Check its condition, and that it yields every update."
+    return f"The runs part at step {agreed + 1}. The player shows both updates."

@@ -1,0 +1,148 @@
+"""Exercises for lesson 06."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from lecturekit.exercises import exercise, loop_exercise
+from lecturekit.models.softmax import softmax, softmax_gradient
+from lecturekit.views._words import number, vector
+
+_X = np.array([[1.0, -2, 1], [1, -1, 2], [1, 2, 2], [1, 3, 0], [1, 0, -2], [1, -1, -1], [1, 1, -1]])
+_Y = np.eye(3)[[0, 0, 1, 1, 2, 2, 2]]
+_W = np.array([[0.0, 1, 0], [0, -0.5, -1], [0, -1, 0.5]])
+
+
+def _shares(values: np.ndarray, axis: int | None = 1) -> np.ndarray:
+    return values / values.sum(axis=axis, keepdims=True)
+
+
+@exercise(
+    cases=[
+        (np.array([[2.0, 1, 0]]),),
+        (np.array([[0.0, 1], [3, -1]]),),
+        (np.array([[0.0, 0, 0], [1, -2, 3]]),),
+        (np.array([[900.0, 901, 902]]),),
+        (np.array([[1000.0, 999], [-1000, -1001]]),),
+    ],
+    hints=[
+        "Exponentiate, then divide each row by its own sum. Guard against huge scores first.",
+        "`E.sum(axis=1, keepdims=True)` is a column of row sums, which `E` can be divided by. "
+        "`Z.max` takes the same arguments; subtract that from `Z` before `np.exp`.",
+    ],
+    slips={
+        "That is the wrong axis: your columns sum to 1, but each row must. Use `axis=1`.": (
+            lambda Z: _shares(np.exp(Z), axis=0)
+        ),
+        "That is the wrong axis: each row is one example, and must sum to 1. Use `axis=1`.": (
+            lambda Z: softmax(Z.T).T
+        ),
+        "You divide by the sum of the whole table. Each row needs its own sum: `axis=1`.": (
+            lambda Z: _shares(np.exp(Z), axis=None)
+        ),
+        "You divide by the sum of the whole table, but each row needs its own: `axis=1`.": (
+            lambda Z: _shares(np.exp(Z - Z.max()), axis=None)
+        ),
+        "The row sums are laid across the columns. Add `keepdims=True` to keep them upright.": (
+            lambda Z: np.exp(Z) / np.exp(Z).sum(axis=1)
+        ),
+        "The exponential is missing. Without it a negative score gives a negative share.": _shares,
+        "Right for small scores, but these overflow. Subtract each row's largest score first.": (
+            lambda Z: _shares(np.exp(Z))
+        ),
+        "Subtract each row's own largest score, or a very low row becomes 0 / 0.": (
+            lambda Z: _shares(np.exp(Z - Z.max()))
+        ),
+    },
+)
+def softmax_rows(Z: np.ndarray) -> np.ndarray:
+    E = np.exp(Z - Z.max(axis=1, keepdims=True))
+    return E / E.sum(axis=1, keepdims=True)
+
+
+@exercise(
+    cases=[
+        (np.array([1.0, 5]), 1, 3),
+        (np.array([1.0, 2, 3]), 0, 2),
+        (np.array([1.0, -4, 0.5]), 3, 4),
+    ],
+    hints=[
+        "The result has K blocks, each as long as `x`. All are zeros but block number `c`.",
+        "Start from `np.zeros(K * len(x))`. Block `c` begins at position `c * len(x)`.",
+    ],
+    slips={
+        "Every block holds `x`, so all classes would get the same score. Fill block `c` only.": (
+            lambda x, c, K: np.tile(x, K)
+        ),
+        "Block `c` begins at `c * len(x)`, not at `c`.": (
+            lambda x, c, K: np.roll(np.r_[x, np.zeros((K - 1) * len(x))], c)
+        ),
+        "The blocks are there, but as rows. Flatten them into one vector with `.ravel()`.": (
+            lambda x, c, K: np.outer(np.eye(K)[c], x)
+        ),
+    },
+)
+def class_features(x: np.ndarray, c: int, K: int) -> np.ndarray:
+    blocks = np.zeros((K, len(x)))
+    blocks[c] = x
+    return blocks.ravel()
+
+
+def _faulty(change: Callable[..., np.ndarray], stale: bool = False) -> Callable[..., Any]:
+    """Return a loop that subtracts `change(gradient, eta, m)`, perhaps of the first gradient."""
+
+    def loop(X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, epochs: int) -> Any:
+        start = W
+        for _ in range(epochs):
+            W = W - change(softmax_gradient(start if stale else W, X, Y), eta, len(X))
+            yield W
+
+    return loop
+
+
+def _explain(X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, _epochs: int) -> str:
+    gradient = softmax_gradient(W, X, Y)
+    c = np.abs(gradient).sum(axis=1).argmax()
+    change = f"{number(eta)} · {vector(gradient[c], 3)}"
+    return f"row {c} of W = {vector(W[c], 3)} − {change} = {vector(W[c] - eta * gradient[c], 3)}."
+
+
+@loop_exercise(
+    cases=[
+        (_X, _Y, _W, 0.5, 12),
+        (_X[:4, :2], _Y[:4, :2], np.zeros((2, 2)), 0.1, 3),
+        (_X, _Y, -_W, 2.0, 1),
+    ],
+    hints=[
+        "In each epoch: get the probabilities `P`, then the gradient, then step and `yield W`.",
+        "`P = softmax(X @ W.T)` has the shape of `Y`. The gradient `(P - Y).T @ X / len(X)` has "
+        "the shape of `W`.",
+    ],
+    slips={
+        "The sign is flipped, so the loss climbs. Subtract η times the gradient of `P - Y`.": (
+            _faulty(lambda g, eta, m: -eta * g)
+        ),
+        "The learning rate is missing: multiply the gradient by `eta`.": _faulty(
+            lambda g, eta, m: g
+        ),
+        "The gradient is summed over the examples. Divide by `len(X)` for the mean.": (
+            _faulty(lambda g, eta, m: eta * g * m)
+        ),
+        "The biases are not updated. They are the first column of `W`, with x₀ = 1.": (
+            _faulty(lambda g, eta, m: eta * np.c_[0 * g[:, 0], g[:, 1:]])
+        ),
+        "`P` is computed only once. It depends on `W`, so compute it inside the loop.": (
+            _faulty(lambda g, eta, m: eta * g, stale=True)
+        ),
+    },
+    explain=_explain,
+)
+def train(
+    X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, epochs: int
+) -> Iterator[np.ndarray]:
+    for _ in range(epochs):
+        P = softmax(X @ W.T)
+        gradient = (P - Y).T @ X / len(X)
+        W = W - eta * gradient
+        yield W

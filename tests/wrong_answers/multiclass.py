@@ -1,0 +1,19 @@
+import numpy as np
+
+
+def swapped(pairs, z, K):
+    winners = [a if score > 0 else b for (a, b), score in zip(pairs, z)]
+    return [winners.count(c) for c in range(K)]
+
+
+def no_else(pairs, z, K):
+    return [sum(b == c and score > 0 for (_, b), score in zip(pairs, z)) for c in range(K)]
+
+
+WRONG = {
+    "most_confident": [
+        (lambda Z: np.argmax(Z, axis=0), "wrong axis"),
+        (lambda Z: [max(row) for row in Z], "positions"),
+    ],
+    "count_votes": [(swapped, "swapped"), (no_else, "Only the second")],
+}
