@@ -1,0 +1,77 @@
+"""Move everything in a player that a student can move."""
+
+from copy import deepcopy
+
+import ipywidgets
+
+from lecturekit import Handle, PointSet
+
+TYPED = ["", "</script><b>x $5 or $10 _x a_b^c", "zzzqqq", "not bad at all, really good! " * 12]
+
+
+def request(player, action, panel=0, across=0.5, up=0.5, **details):
+    """Act as the browser does, at a spot given in shares of the plot area. Return the answer."""
+    area = player._drawing.sheets[panel].area
+    spot = {"x": area.left + across * area.width, "y": area.top + (1 - up) * area.height}
+    return player._act({"action": action, "panel": panel, **spot, **details})
+
+
+def extremes(widget):
+    if isinstance(widget, ipywidgets.FloatLogSlider):
+        return [widget.base**widget.min, widget.base**widget.max]
+    if isinstance(widget, ipywidgets.SelectMultiple | ipywidgets.TagsInput):
+        return [(), tuple(getattr(widget, "_options_values", None) or widget.allowed_tags)]
+    if hasattr(widget, "_options_values"):
+        values = widget._options_values
+        return values if len(values) <= 8 else [values[0], values[-1]]
+    if hasattr(widget, "min"):
+        return [widget.min, widget.max]
+    if isinstance(widget.value, bool):
+        return [False, True]
+    assert isinstance(widget.value, str), f"no extremes are known for {widget!r}"
+    return TYPED
+
+
+def assert_sound(player, what):
+    """A picture that is not finite is refused by the player, so it shows as an error too."""
+    assert not player._canvas.error, f"{what}: {player._canvas.error}"
+    numerical = [w.message for w in player._warnings if issubclass(w.category, RuntimeWarning)]
+    assert not numerical, f"{what}: {numerical}"
+    scene = player.scene
+    assert all(caption.strip() for caption in scene.captions), f"{what}: an empty caption"
+    for number, panel in enumerate(scene.panels):
+        if panel.probe:
+            for frame, share in [(0, 0), (len(scene) - 1, 1)]:
+                assert request(player, "probe", number, share, share, frame=frame), what
+
+
+def drive(player):
+    assert_sound(player, "at first")
+    for name, control in player.controls.items():
+        if isinstance(control, Handle | PointSet):
+            before = deepcopy(vars(control))
+            for what in (_drag if isinstance(control, Handle) else _edit)(player, name, control):
+                assert_sound(player, what)
+            vars(control).update(before)
+            player._refresh()
+        elif isinstance(control, ipywidgets.DOMWidget):
+            before = control.value
+            for value in extremes(control):
+                control.value = value
+                assert_sound(player, f"{name}={value!r}")
+            control.value = before
+
+
+def _drag(player, name, handle):
+    for across, up in [(0, 0), (1, 0), (1, 1), (0, 1)]:
+        request(player, "handle", handle.panel, across, up, name=name)
+        yield f"{name} at corner {across}, {up}"
+
+
+def _edit(player, _name, data):
+    edits = [("add", 0), ("move", 1), ("remove", 0)]
+    if not data.regression:
+        edits.insert(2, ("relabel", 0))
+    for action, share in edits:
+        request(player, action, 0, share, share, row=0, code=0)
+        yield f"after {action}"

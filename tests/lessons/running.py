@@ -1,0 +1,78 @@
+"""Run a lesson in this process, and keep what each cell made."""
+
+import ast
+import io
+import tempfile
+import warnings
+from contextlib import chdir, redirect_stdout
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from unittest import mock
+
+import nbformat
+
+from lecturekit import Player
+
+ROOT = Path(__file__).parents[2]
+LESSONS = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
+
+
+@dataclass
+class Lesson:
+    """`names` are the variables at the end. The other three are keyed by cell id."""
+
+    names: dict = field(default_factory=lambda: {"__name__": "__main__"})
+    players: dict = field(default_factory=dict)
+    printed: dict = field(default_factory=dict)
+    values: dict = field(default_factory=dict)
+
+
+def cells_of(path):
+    return nbformat.read(path, 4).cells
+
+
+@lru_cache(maxsize=1)
+def run_lesson(number):
+    """Return the lesson with this number, such as "02", run from top to bottom."""
+    (path,) = (path for path in LESSONS if path.name.startswith(number))
+    return run_cells(cells_of(path))
+
+
+def run_cells(cells):
+    """Run some cells in an empty folder. Any warning that reaches the student is an error."""
+    lesson, make_player = Lesson(), Player.__init__
+
+    def keep(player, *arguments):
+        make_player(player, *arguments)
+        lesson.players[cell.id + "'" * (cell.id in lesson.players)] = player
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chdir(folder),
+        mock.patch.object(Player, "__init__", keep),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("error")
+        for cell in (cell for cell in cells if cell.cell_type == "code"):
+            module = ast.parse(cell.source)
+            last = module.body.pop() if isinstance(module.body[-1], ast.Expr) else None
+            with redirect_stdout(io.StringIO()) as printed:
+                exec(compile(module, cell.id, "exec"), lesson.names)
+                if last:
+                    expression = compile(ast.Expression(last.value), cell.id, "eval")
+                    lesson.values[cell.id] = eval(expression, lesson.names)
+            lesson.printed[cell.id] = printed.getvalue()
+    return lesson
+
+
+def scene_with(player, **values):
+    """Return the player's scene at some settings of its controls, and put those back."""
+    before = {name: player.controls[name].value for name in values}
+    for name, value in values.items():
+        player.controls[name].value = value
+    scene, error = player.scene, player._canvas.error
+    for name, value in before.items():
+        player.controls[name].value = value
+    assert not error
+    return scene
