@@ -1,0 +1,8 @@
+"""From texts and dictionaries to the rows of numbers that a model needs."""
+
+from lecturekit.features._counts import CountVectorizer
+from lecturekit.features._dictionaries import DictVectorizer
+from lecturekit.features._sentiment import sentiment_features
+from lecturekit.features._tokens import tokenize
+
+__all__ = ["CountVectorizer", "DictVectorizer", "sentiment_features", "tokenize"]

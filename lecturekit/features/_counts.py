@@ -1,0 +1,152 @@
+"""The bag of words: one column for each word or n-gram, holding how often it occurs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import count, repeat
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.validation import check_is_fitted
+
+from lecturekit.features._tokens import character_ngrams, normalize, word_ngrams, words
+from lecturekit.features._vectorizer import Vectorizer, checked_texts, sparse_rows
+
+Analyzer = Callable[[str], Iterable[str]]
+_SPACES = re.compile(r"\s\s+")
+
+
+class CountVectorizer(Vectorizer):
+    """Turn texts into rows of counts. The arguments mean what they do in scikit-learn.
+
+    `analyzer` is "word", "char", "char_wb" (characters within words) or a function from a text to
+    its terms, and `ngram_range` is the shortest and longest run of them. `tokenizer` replaces the
+    rule of `tokenize`. `binary` records presence only. A term gets a column if it is in at least
+    `min_df` texts (a number, or a share) and among the `max_features` most frequent.
+
+    >>> vectorizer = CountVectorizer().fit(["a rose is a rose", "a violet"])
+    >>> vectorizer.vocabulary_
+    {'a': 0, 'is': 1, 'rose': 2, 'violet': 3}
+    >>> vectorizer.transform(["A rose, a tulip"]).toarray()
+    array([[2, 0, 1, 0]])
+    """
+
+    def __init__(
+        self,
+        *,
+        analyzer: str | Analyzer = "word",
+        ngram_range: tuple[int, int] = (1, 1),
+        tokenizer: Callable[[str], list[str]] | None = None,
+        lowercase: bool = True,
+        binary: bool = False,
+        min_df: float = 1,
+        max_features: int | None = None,
+    ) -> None:
+        self.analyzer = analyzer
+        self.ngram_range = ngram_range
+        self.tokenizer = tokenizer
+        self.lowercase = lowercase
+        self.binary = binary
+        self.min_df = min_df
+        self.max_features = max_features
+
+    def fit(self, texts: Iterable[str], y: Any = None) -> Self:
+        """Learn the vocabulary."""
+        self.fit_transform(texts)
+        return self
+
+    def fit_transform(self, texts: Iterable[str], y: Any = None) -> sparse.csr_array:
+        """Learn the vocabulary and return the counts, reading each text once."""
+        self._check_limits()
+        seen: dict[str, int] = defaultdict(count().__next__)  # a new term takes the next number
+        columns, starts = self._read(texts, lambda terms: map(seen.__getitem__, terms))
+        if not seen:
+            raise ValueError("The vocabulary is empty. Give texts with words in them.")
+        names = sorted(seen)
+        alphabetical = np.empty(len(names), dtype=int)
+        alphabetical[[seen[name] for name in names]] = np.arange(len(names))
+        X = self._count(alphabetical[columns], starts, len(names))
+        kept = self._frequent_columns(X)
+        if len(kept) < len(names):
+            X, names = X[:, kept], [names[column] for column in kept]
+        self._set_columns(names)
+        return X
+
+    def transform(self, texts: Iterable[str]) -> sparse.csr_array:
+        """Return one row of counts for each text. Terms outside the vocabulary are dropped."""
+        check_is_fitted(self)
+        column_of = self.vocabulary_.get
+        columns, starts = self._read(texts, lambda terms: map(column_of, terms, repeat(-1)))
+        return self._count(columns, starts, len(self.vocabulary_))
+
+    def build_analyzer(self) -> Analyzer:
+        """Return the function that turns one text into its terms."""
+        if callable(self.analyzer):
+            return self.analyzer
+        low, high = self._checked_range()
+        split, lower = self.tokenizer or words, self.lowercase
+        analyzers: dict[str, Analyzer] = {
+            "word": lambda text: word_ngrams(split(normalize(text, lower)), low, high),
+            "char": lambda text: character_ngrams(
+                _SPACES.sub(" ", normalize(text, lower)), low, high
+            ),
+            "char_wb": lambda text: [
+                gram
+                for word in normalize(text, lower).split()
+                for gram in character_ngrams(f" {word} ", min(low, len(word) + 2), high)
+            ],
+        }
+        if self.analyzer not in analyzers:
+            raise ValueError(
+                f'analyzer={self.analyzer!r} is unknown. Use "word", "char" or "char_wb".'
+            )
+        return analyzers[self.analyzer]
+
+    def _read(self, texts: Any, look_up: Callable[..., Any]) -> tuple[np.ndarray, list[int]]:
+        """Return the column of every term in turn, and where each text starts among them."""
+        analyze = self.build_analyzer()
+        columns: list[int] = []
+        starts = [0]
+        for text in checked_texts(texts):
+            columns += look_up(analyze(text))
+            starts.append(len(columns))
+        return np.fromiter(columns, dtype=int, count=len(columns)), starts
+
+    def _count(self, columns: np.ndarray, starts: list[int], width: int) -> sparse.csr_array:
+        known = (columns >= 0).astype(np.int64)  # a known term counts 1, an unknown one 0
+        X = sparse_rows(known, columns * known, starts, width)
+        if self.binary:
+            X.data[:] = 1
+        return X
+
+    def _frequent_columns(self, X: sparse.csr_array) -> np.ndarray:
+        least = self.min_df if isinstance(self.min_df, Integral) else self.min_df * X.shape[0]
+        kept = np.flatnonzero(np.bincount(X.indices) >= least)
+        if not len(kept):
+            raise ValueError(f"No term is in {least:g} texts or more. Lower min_df.")
+        if self.max_features is not None:
+            commonest_first = np.argsort(-X.sum(axis=0)[kept], kind="stable")
+            kept = np.sort(kept[commonest_first[: self.max_features]])
+        return kept
+
+    def _checked_range(self) -> tuple[int, int]:
+        match self.ngram_range:
+            case [Integral() as low, Integral() as high] if 1 <= int(low) <= int(high):
+                return int(low), int(high)
+        raise ValueError(
+            f"ngram_range must be (shortest, longest), such as (1, 2), not {self.ngram_range!r}."
+        )
+
+    def _check_limits(self) -> None:
+        least: Any = self.min_df
+        if not (isinstance(least, Real) and 0 <= float(least) <= (np.inf if _whole(least) else 1)):
+            raise ValueError(f"min_df must be a count, or a share from 0.0 to 1.0, not {least!r}.")
+        most = self.max_features
+        if most is not None and not (_whole(most) and most >= 1):
+            raise ValueError(f"max_features must be a whole number above 0 or None, not {most!r}.")
+
+
+def _whole(value: Any) -> bool:
+    return isinstance(value, Integral)
