@@ -1,0 +1,1 @@
+"""Tools for a whole experiment: comparing models, and ablation."""

@@ -1,0 +1,99 @@
+"""Ablation: take features away, train again, and see what is lost."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import is_classifier
+from sklearn.metrics import check_scoring
+
+from lecturekit.project._columns import Group, Split, members_of, split_of
+from lecturekit.project._folds import make_folds, progress
+
+_NOTHING = "(nothing)"
+_MOST_UNASKED = 100  # Without `groups`, a vocabulary would mean hours of training.
+
+
+def ablate(
+    model: Any,
+    X: Any,
+    y: Any,
+    groups: Mapping[str, Group] | Iterable[Any] | None = None,
+    *,
+    pairs: bool = False,
+    names: Sequence[Any] | None = None,
+    cv: Any = 5,
+    scoring: Any = None,
+) -> pd.DataFrame:
+    """Return a table of what the model loses when it is trained without each feature.
+
+    X is a DataFrame, an array or a sparse matrix, whose columns go by `names` or else by number.
+    X may also be texts or dictionaries, if the model is a pipeline: the features are then those
+    of its vectorizer, which is fitted anew on the training rows of each fold.
+
+    `groups` lists the features to try, or maps a label to some that go together: a list of names,
+    or a function that says whether a name belongs. `pairs=True` adds a row "a + b" for every two.
+    `cv` and `scoring` are as in scikit-learn, but a number of folds shuffles, with a fixed seed.
+
+    The first row removes nothing. `score` is the mean over the folds, `drop` is how far that lies
+    below the first row, and `spread` is the standard deviation of the drops in the single folds.
+    The scores in the folds follow. With no feature left, the model is replaced by a constant guess.
+
+    >>> from lecturekit.models import LogisticRegression
+    >>> X = pd.DataFrame({"a": [0, 1] * 10, "copy": [0, 1] * 10})
+    >>> ablate(LogisticRegression(), X, X["a"], pairs=True)[["score", "drop"]].to_dict("list")
+    {'score': [1.0, 1.0, 1.0, 0.5], 'drop': [0.0, 0.0, 0.0, 0.5]}
+    """
+    X = X.tocsr() if sparse.issparse(X) else X
+    folds = make_folds(X, y, cv, stratify=is_classifier(model))
+    scorer = check_scoring(model, scoring) if scoring else lambda fit, X, y: fit.score(X, y)
+    splits = [split_of(model, X, y, fold, names) for fold in progress(folds, "Preparing folds")]
+    features = list(dict.fromkeys(name for split in splits for name in split.names))
+    if groups is None and len(features) > _MOST_UNASKED:
+        raise ValueError(
+            f"There are {len(features):,} features, and each needs {len(folds)} fits. "
+            "List those to try, or bundle them: groups={label: [names]}."
+        )
+    removals = _removals(members_of(groups, features), pairs)
+    return _table(_scores(removals, splits, scorer))
+
+
+def _removals(groups: dict[str, set[Any]], pairs: bool) -> dict[str, set[Any]]:
+    """Return the features that each row of the table goes without."""
+    rows = [(_NOTHING, set()), *groups.items()]
+    if pairs:
+        rows += [(_pair_label(a, b), groups[a] | groups[b]) for a, b in combinations(groups, 2)]
+    if len(dict(rows)) < len(rows):
+        raise ValueError(f'Two rows would share a label. Avoid {_NOTHING!r} and " + " in names.')
+    return dict(rows)
+
+
+def _pair_label(a: str, b: str) -> str:
+    return f"{a} + {b}"
+
+
+def _scores(
+    removals: dict[str, set[Any]], splits: list[Split], scorer: Callable[..., float]
+) -> pd.DataFrame:
+    """Return a score for each removal (rows) in each fold (columns)."""
+    jobs = [(removed, split) for removed in removals.values() for split in splits]
+    scores = [split.score_without(removed, scorer) for removed, split in progress(jobs, "Ablation")]
+    return pd.DataFrame(
+        np.reshape(scores, (len(removals), len(splits))),
+        index=pd.Index(removals, name="removed"),
+        columns=[f"fold {number + 1}" for number in range(len(splits))],
+    )
+
+
+def _table(scores: pd.DataFrame) -> pd.DataFrame:
+    # Fold by fold, so that it cancels out that some folds are harder than others.
+    drops = scores.loc[_NOTHING] - scores
+    summary = {
+        "score": scores.mean(axis=1, skipna=False),
+        "drop": drops.mean(axis=1, skipna=False),
+        "spread": drops.std(axis=1, skipna=False),
+    }
+    return pd.DataFrame(summary).join(scores)
