@@ -1,0 +1,221 @@
+"""A neural network: softmax regression on features that it learns for itself."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from numbers import Integral
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+
+from lecturekit.models._base import Classifier, check_choice, check_count, check_positive
+from lecturekit.models._linear import _converted
+from lecturekit.models._objective import Objective
+from lecturekit.models._rescaling import center_and_spread
+from lecturekit.models._stopping import until_settled
+from lecturekit.models._types import Array, Matrix, Run, finish
+from lecturekit.models.descent import descent_steps
+from lecturekit.models.logistic import sigmoid
+from lecturekit.models.softmax import log_softmax, softmax
+
+_MOST_WEIGHTS = 20_000_000
+_AUTO_UPDATES = 1000
+
+
+class _Activation(NamedTuple):
+    """A hidden unit's function h = f(z), and its slope, written in terms of h."""
+
+    f: Callable[[Array], Array]
+    slope: Callable[[Array], Array]
+
+
+ACTIVATIONS = {
+    "tanh": _Activation(np.tanh, lambda h: 1 - h**2),
+    "relu": _Activation(lambda z: np.maximum(z, 0), lambda h: h > 0),
+    "logistic": _Activation(sigmoid, lambda h: h * (1 - h)),
+}
+
+
+def forward(layers: Sequence[Array], X: Matrix, activation: _Activation) -> tuple[list[Any], Array]:
+    """Return the input of each layer, and the class scores. A layer has a row per unit, bias first.
+
+    >>> layers = [np.array([[0, 1], [0, -1]]), np.array([[-1, 1, 1]])]  # |x| − 1
+    >>> forward(layers, np.array([[-3], [0]]), ACTIVATIONS["relu"])[1].ravel()
+    array([ 2, -1])
+    """
+    inputs = [X]
+    for W in layers[:-1]:
+        inputs.append(activation.f(W[:, 0] + inputs[-1] @ W[:, 1:].T))  # h = f(w·x), for each unit
+    W = layers[-1]
+    return inputs, W[:, 0] + inputs[-1] @ W[:, 1:].T
+
+
+def backpropagate(
+    layers: Sequence[Array], X: Matrix, Y: Array, activation: _Activation
+) -> list[Array]:
+    """Return the slope of the mean cross-entropy along each weight of each layer."""
+    inputs, Z = forward(layers, X, activation)
+    errors = (softmax(Z) - Y) / len(Y)  # δ = p − y at the output, as in softmax regression
+    gradients = []
+    for W, H in zip(reversed(layers), reversed(inputs)):
+        gradients.append(np.column_stack([errors.sum(axis=0), errors.T @ H]))  # δ times input
+        if H is not X:
+            errors = errors @ W[:, 1:] * activation.slope(H)  # δ ← (Σ δ w) · slope
+    return gradients[::-1]
+
+
+class NeuralNetwork(Classifier):
+    """Hidden layers of the given sizes under a softmax output, trained by mini-batch descent.
+
+    `activation` is "tanh", "relu" or "logistic". `C` sets an L2 penalty as in `SoftmaxRegression`.
+    `max_iter="auto"` is enough epochs for 1,000 updates, and at least 5. Reaching it is the usual
+    ending, so only divergence warns. Training sees standardized features, to which `eta` and `C`
+    refer; `layers_` holds the weights for the features as given, a row per unit, bias first.
+
+    >>> X, y = [[-1, -1], [-1, 1], [1, -1], [1, 1]], [0, 1, 1, 0]
+    >>> NeuralNetwork(random_state=0).fit(X, y).predict(X)
+    array([0, 1, 1, 0])
+    """
+
+    def __init__(
+        self,
+        hidden_layer_sizes: int | Sequence[int] = (8,),
+        *,
+        activation: str = "tanh",
+        C: float = 100.0,
+        eta: float | str = "auto",
+        batch_size: int = 100,
+        max_iter: int | str = "auto",
+        tol: float = 1e-4,
+        random_state: Any = None,
+    ) -> None:
+        self.hidden_layer_sizes = hidden_layer_sizes
+        self.activation = activation
+        self.C = C
+        self.eta = eta
+        self.batch_size = batch_size
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    def steps(self, X: Any, y: Any) -> Run:
+        """Yield all the layers' weights as one vector, at the start and after each update."""
+        return _converted(self._run(X, y), self._in_given_units)
+
+    def fit(self, X: Any, y: Any) -> Self:
+        w, updates, self.ending_ = finish(self._run(X, y))
+        self.layers_ = self._layers(self._in_given_units(w))
+        self.n_iter_ = -(-updates // self._batches)  # epochs, rounded up
+        if self.ending_.rule == "diverged":
+            warnings.warn(self.ending_.message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def decision_function(self, X: Any) -> Array:
+        """Return each class's score; for two classes, the lead of the second over the first."""
+        Z = self._scores(X)
+        return Z[:, 1] - Z[:, 0] if Z.shape[1] == 2 else Z
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return the probability of each class, in the order of `classes_`."""
+        return softmax(self._scores(X))
+
+    def _scores(self, X: Any) -> Array:
+        X = self._query_data(X)
+        return forward(self.layers_, X, ACTIVATIONS[self.activation])[1]
+
+    def _run(self, X: Any, y: Any) -> Run:
+        self._check_settings()
+        X, codes = self._labeled_data(X, y)
+        self._shapes = self._layer_shapes(X.shape[1])
+        X, self._center, self._scale = _standardized(X)
+        Y, J = np.eye(len(self.classes_))[codes], self._objective(len(codes))
+        # Units that start equal would stay equal. This spread keeps every score near ±1 at first.
+        rng = np.random.default_rng(self.random_state)
+        w = np.concatenate([rng.normal(0, (n - 1) ** -0.5, u * n) for u, n in self._shapes])
+
+        self._batches = -(-len(Y) // self.batch_size)
+        self._epochs, self.eta_ = self.max_iter, self.eta
+        if self.max_iter == "auto":
+            self._epochs = max(5, -(-_AUTO_UPDATES // self._batches))
+        if self.eta == "auto":  # More units, more noise or more penalty each need a smaller step.
+            units = sum(units for units, _ in self._shapes[:-1])
+            noise = (min(len(Y), 32) / min(len(Y), 32, self.batch_size)) ** 0.5
+            self.eta_ = 1 / (noise * max(2, units**0.5 / 2) + 2 * J.l2.max())
+        steps = descent_steps(J, X, Y, w, self.eta_, self.batch_size, rng)
+        return until_settled(steps, J, X, Y, w, self._epochs, self.tol)
+
+    def _objective(self, m: int) -> Objective:
+        activation = ACTIVATIONS[self.activation]
+
+        def loss(w: Array, X: Matrix, Y: Array) -> float:
+            return -np.sum(Y * log_softmax(forward(self._layers(w), X, activation)[1])) / len(Y)
+
+        def gradient(w: Array, X: Matrix, Y: Array) -> Array:
+            return np.concatenate(backpropagate(self._layers(w), X, Y, activation), axis=None)
+
+        not_bias = np.concatenate([np.arange(u * n) % n > 0 for u, n in self._shapes])
+        return Objective(loss, gradient, l2=not_bias / (self.C * m))
+
+    def _layers(self, w: Array) -> list[Array]:
+        """Return the layers that lie end to end in one vector."""
+        layers, start = [], 0
+        for units, n in self._shapes:
+            layers.append(w[start : start + units * n].reshape(units, n))
+            start += units * n
+        return layers
+
+    def _in_given_units(self, w: Array) -> Array:
+        w = w.copy()
+        W = self._layers(w)[0]
+        W[:, 1:] /= self._scale
+        W[:, 0] -= W[:, 1:] @ self._center
+        return w
+
+    def _layer_shapes(self, n: int) -> list[tuple[int, int]]:
+        given: Any = self.hidden_layer_sizes
+        sizes = list(given) if np.iterable(given) else [given]
+        if not all(isinstance(size, Integral) and int(size) > 0 for size in sizes):
+            raise ValueError(
+                f"hidden_layer_sizes must be whole numbers above 0, such as (8, 4), not {given!r}."
+            )
+        shapes = [(int(b), int(a) + 1) for a, b in pairwise([n, *sizes, len(self.classes_)])]
+        if (count := sum(units * inputs for units, inputs in shapes)) > _MOST_WEIGHTS:
+            raise ValueError(
+                f"This network would have {count:,} weights, and the limit is {_MOST_WEIGHTS:,}. "
+                "Use fewer hidden units or fewer features."
+            )
+        return shapes
+
+    def _check_settings(self) -> None:
+        check_choice("activation", self.activation, tuple(ACTIVATIONS))
+        check_positive("C", self.C)
+        check_count("batch_size", self.batch_size)
+        if self.eta != "auto":
+            check_positive("eta", self.eta)
+        if self.max_iter != "auto":
+            check_count("max_iter", self.max_iter)
+
+
+def _standardized(X: Matrix) -> tuple[Matrix, Array, Array]:
+    """Return (X − center) / scale, the center and the scale, alike for dense and sparse input.
+
+    A column that is mostly zeros keeps its zeros, and its other values get a size of about 1.
+    Standardizing it would turn the rarest words into the largest numbers.
+    """
+    m, entries = X.shape[0], sparse.coo_array(X)
+    entries.sum_duplicates()
+    entries.eliminate_zeros()
+    counts = np.bincount(entries.col, minlength=X.shape[1])
+    center = np.zeros(X.shape[1])
+    scale = np.bincount(entries.col, np.abs(entries.data), X.shape[1]) / counts.clip(1)
+    full = np.flatnonzero(counts > m / 2)
+    columns = X[:, full].toarray() if sparse.issparse(X) else X[:, full]
+    center[full], scale[full] = center_and_spread(columns)
+    scale = np.where(scale > 0, scale, np.where(center, np.abs(center), 1))
+    if not sparse.issparse(X):
+        return (X - center) / scale, center, scale
+    X = X - sparse.csr_array(np.ones((m, 1))) @ sparse.csr_array(center[None])
+    X.data /= scale[X.indices]
+    return X, center, scale
