@@ -1,0 +1,155 @@
+"""The decision tree: a classifier that asks about one feature at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import entr
+
+from lecturekit.models._base import Classifier, check_choice, check_count
+from lecturekit.models._types import Array
+
+Impurity = Callable[[Array], Array]
+
+_MOST_COUNTS = 10_000_000  # rows times classes
+
+
+def gini(counts: Any) -> Array:
+    """Return the Gini impurity of a group, given its count of each class.
+
+    >>> gini([[4, 0], [3, 1], [2, 2]])
+    array([0.   , 0.375, 0.5  ])
+    """
+    p = counts / np.sum(counts, axis=-1, keepdims=True)
+    return 1 - np.sum(p**2, axis=-1)  # 1 − Σ p²
+
+
+def entropy(counts: Any) -> Array:
+    """Return the entropy of a group in bits, given its count of each class."""
+    p = counts / np.sum(counts, axis=-1, keepdims=True)
+    return np.sum(entr(p), axis=-1) / np.log(2)  # −Σ p log₂ p, where 0 log 0 is 0
+
+
+_IMPURITIES = {"gini": gini, "entropy": entropy}
+
+
+def scan(x: Array, Y: Array, impurity: Impurity) -> tuple[Array, Array]:
+    """Return each threshold on the feature x, and the impurity that it leaves. Y is one-hot."""
+    order = np.argsort(x)
+    x, Y = x[order], Y[order]
+    cuts = np.flatnonzero(x[:-1] < x[1:])  # the places between two different values
+    yes = np.cumsum(Y, axis=0)[cuts]  # the count of each class up to the cut
+    no = Y.sum(axis=0) - yes
+    share = (cuts + 1) / len(x)
+    return _halfway(x[cuts], x[cuts + 1]), share * impurity(yes) + (1 - share) * impurity(no)
+
+
+def best_split(X: Array, Y: Array, impurity: Impurity) -> tuple[int, float] | None:
+    """Return the feature and threshold that leave the least impurity; of equals, the first."""
+    best, least = None, np.inf
+    for feature, x in enumerate(X.T):
+        thresholds, remaining = scan(x, Y, impurity)
+        if len(thresholds) and remaining.min() < least - 1e-12:  # less by more than rounding
+            least = remaining.min()
+            best = feature, float(thresholds[remaining <= least + 1e-12][0])
+    return best
+
+
+@dataclass
+class Node:
+    """A group of training examples, with its count of each class and the class that it predicts.
+
+    Unless it is a leaf, it asks "is x[feature] ≤ threshold?", and `yes` and `no` are the
+    positions in the tree's `nodes_` to go on to.
+    """
+
+    counts: Array
+    winner: int
+    depth: int
+    feature: int | None = None
+    threshold: float = np.nan
+    yes: int = -1
+    no: int = -1
+
+
+def grow(X: Array, Y: Array, impurity: Impurity, max_depth: int | None) -> list[Node]:
+    """Return a tree's nodes, level by level from the root."""
+    nodes: list[Node] = []
+    groups = [(np.arange(len(X)), 0, np.argsort(Y.argmax(axis=0)))]
+    for rows, depth, ranking in groups:  # the list grows while we walk along it
+        counts = Y[rows].sum(axis=0)
+        ranking = ranking[np.argsort(-counts[ranking], kind="stable")]  # ties keep their order
+        node = Node(counts, int(ranking[0]), depth)
+        nodes.append(node)
+        mixed = np.count_nonzero(counts) > 1
+        if mixed and depth != max_depth and (split := best_split(X[rows], Y[rows], impurity)):
+            node.feature, node.threshold = split
+            node.yes, node.no = len(groups), len(groups) + 1
+            yes = X[rows, node.feature] <= node.threshold
+            groups += [(rows[yes], depth + 1, ranking), (rows[~yes], depth + 1, ranking)]
+    return nodes
+
+
+class DecisionTree(Classifier):
+    """Split the examples by the best question, again and again, down to `max_depth` questions.
+
+    `criterion` is "gini" or "entropy". `nodes_` lists the tree level by level. A tie in a leaf is
+    settled by the nearest group above that has none, and at last by which class came first in `y`.
+
+    >>> tree = DecisionTree().fit([[1], [2], [4], [8]], ["a", "a", "b", "b"])
+    >>> tree.nodes_[0].threshold, tree.predict([[2.9], [3.1]]).tolist()
+    (3.0, ['a', 'b'])
+    """
+
+    _takes_sparse = False
+
+    def __init__(self, *, criterion: str = "gini", max_depth: int | None = None) -> None:
+        self.criterion = criterion
+        self.max_depth = max_depth
+
+    def fit(self, X: Any, y: Any) -> Self:
+        check_choice("criterion", self.criterion, tuple(_IMPURITIES))
+        if self.max_depth is not None:
+            check_count("max_depth", self.max_depth, least=0)
+        X, codes = self._labeled_data(X, y)
+        if len(X) * len(self.classes_) > _MOST_COUNTS:
+            raise ValueError(
+                f"{len(X):,} rows times {len(self.classes_):,} classes is over the limit of "
+                f"{_MOST_COUNTS:,}. Use a sample, or merge rare classes."
+            )
+        Y = codes[:, None] == np.arange(len(self.classes_))
+        self.nodes_ = grow(X, Y, _IMPURITIES[self.criterion], self.max_depth)
+        return self
+
+    def apply(self, X: Any) -> Array:
+        """Return for each row the position in `nodes_` of the leaf that it ends in."""
+        X = self._query_data(X)
+        leaves = np.empty(len(X), dtype=int)
+        groups = [(0, np.arange(len(X)))]
+        while groups:
+            position, rows = groups.pop()
+            node = self.nodes_[position]
+            if node.feature is None:
+                leaves[rows] = position
+            elif len(rows):
+                yes = X[rows, node.feature] <= node.threshold
+                groups += [(node.yes, rows[yes]), (node.no, rows[~yes])]
+        return leaves
+
+    def predict(self, X: Any) -> Array:
+        """Return the most common label in each row's leaf."""
+        leaves = self.apply(X)
+        return self.classes_[np.array([node.winner for node in self.nodes_])[leaves]]
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return the share of each class in each row's leaf."""
+        leaves = self.apply(X)
+        counts = np.array([node.counts for node in self.nodes_])[leaves]
+        return counts / counts.sum(axis=1, keepdims=True)
+
+
+def _halfway(low: Array, high: Array) -> Array:
+    """Return the midpoints; between neighboring floats, where there is none, the lower one."""
+    middle = low / 2 + high / 2
+    return np.where(middle < high, middle, low)
