@@ -137,7 +137,7 @@ class CategoricalNB(CountingNB):
         return validate_data(self, X, *y, dtype=None, ensure_all_finite=False, **checks)
 
     def _finite(self, X: Matrix) -> Matrix:  # type: ignore[override]
-        if pd.isna(X).any() or (X == np.inf).any() or (X == -np.inf).any():
+        if pd.isna(X).any() or np.isin(X.astype(object), [np.inf, -np.inf]).any():
             raise ValueError('X contains NaN or inf. Drop those rows, or write fillna("unknown").')
         return X
 
@@ -159,11 +159,12 @@ class GaussianNB(NaiveBayes):
 
     def _learn(self, X: Matrix, y: Array) -> None:
         center, spread = center_and_spread(X)
+        self._varies = spread > 0  # a constant feature is no evidence
+        spread = np.where(self._varies, spread, 1)
         Z = (X - center) / spread  # in standard units no square overflows or vanishes
         groups = [Z[y == c] for c in range(len(self.classes_))]
         self.theta_ = center + spread * np.array([group.mean(axis=0) for group in groups])
         self._std = spread * np.sqrt([group.var(axis=0) + _LEAST_VARIANCE for group in groups])
-        self._varies = (X != X[0]).any(axis=0)  # a constant feature is no evidence
 
     def _log_likelihood(self, X: Matrix) -> Array:
         X, means, stds = (a[:, self._varies] for a in (X, self.theta_, self._std))
