@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from lecturekit.features._tokens import character_ngrams, normalize, word_ngrams, words
+from lecturekit.features._tokens import ngrams, normalize, words
 from lecturekit.features._vectorizer import Vectorizer, checked_texts, sparse_rows
 
 Analyzer = Callable[[str], Iterable[str]]
@@ -88,14 +88,12 @@ class CountVectorizer(Vectorizer):
         low, high = self._checked_range()
         split, lower = self.tokenizer or words, self.lowercase
         analyzers: dict[str, Analyzer] = {
-            "word": lambda text: word_ngrams(split(normalize(text, lower)), low, high),
-            "char": lambda text: character_ngrams(
-                _SPACES.sub(" ", normalize(text, lower)), low, high
-            ),
+            "word": lambda text: ngrams(split(normalize(text, lower)), low, high),
+            "char": lambda text: ngrams(_SPACES.sub(" ", normalize(text, lower)), low, high, ""),
             "char_wb": lambda text: [
                 gram
                 for word in normalize(text, lower).split()
-                for gram in character_ngrams(f" {word} ", min(low, len(word) + 2), high)
+                for gram in ngrams(f" {word} ", min(low, len(word) + 2), high, "")
             ],
         }
         if self.analyzer not in analyzers:

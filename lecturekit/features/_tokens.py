@@ -10,7 +10,10 @@ import regex
 # invisible joiners of Persian and Indic spelling, and across an apostrophe.
 _PART = r"[\p{L}\p{N}_][\p{L}\p{N}\p{M}_\u200c\u200d]*"
 _WORD = regex.compile(f"{_PART}(?:'{_PART})*")
-_ASCII_WORD = re.compile(r"\w+(?:'\w+)*", re.ASCII)  # the same rule, several times faster
+
+# For ASCII there is a faster way to the same words: blank out everything else, then split.
+_BLANKS = bytes(c if chr(c).isalnum() or chr(c) in "_'" else ord(" ") for c in range(256))
+_QUOTE = re.compile(r"'(?:(?!\w)|(?<!\w'))")  # an apostrophe that is not inside a word
 
 
 def tokenize(text: str) -> list[str]:
@@ -39,26 +42,22 @@ def normalize(text: str, lowercase: bool = True) -> str:
 
 
 def words(text: str) -> list[str]:
-    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    if not text.isascii():
+        return _WORD.findall(text)
+    if "'" in text:
+        text = _QUOTE.sub(" ", text)
+    return text.encode().translate(_BLANKS).decode().split()
 
 
-def word_ngrams(tokens: Sequence[str], shortest: int, longest: int) -> list[str]:
-    """Return every run of neighboring tokens, from the shortest length to the longest.
+def ngrams(items: Sequence[str], shortest: int, longest: int, glue: str = " ") -> list[str]:
+    """Return every run of neighboring items, from the shortest length to the longest.
 
-    >>> word_ngrams(["not", "very", "good"], 1, 2)
+    >>> ngrams(["not", "very", "good"], 1, 2)
     ['not', 'very', 'good', 'not very', 'very good']
-    """
-    grams = list(tokens) if shortest == 1 else []
-    for n in range(max(shortest, 2), min(longest, len(tokens)) + 1):
-        grams += map(" ".join, zip(*(tokens[i:] for i in range(n))))
-    return grams
-
-
-def character_ngrams(text: str, shortest: int, longest: int) -> list[str]:
-    """Return every run of neighboring characters, from the shortest length to the longest.
-
-    >>> character_ngrams("rose", 2, 3)
+    >>> ngrams("rose", 2, 3, glue="")
     ['ro', 'os', 'se', 'ros', 'ose']
     """
-    lengths = range(shortest, min(longest, len(text)) + 1)
-    return [text[i : i + n] for n in lengths for i in range(len(text) - n + 1)]
+    grams = list(items) if shortest == 1 else []
+    for n in range(max(shortest, 2), min(longest, len(items)) + 1):
+        grams += map(glue.join, zip(*[items[i:] for i in range(n)]))
+    return grams

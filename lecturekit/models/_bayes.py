@@ -32,14 +32,15 @@ class NaiveBayes(Classifier):
         """Return the probability of each class, in the order of `classes_`."""
         return np.exp(self.predict_log_proba(X))
 
-    def decision_function(self, X: Any) -> Array:
-        """Return the log odds of class 1 if there are two classes, and otherwise log P(c | x)."""
-        joint = self._defined_joint(X)
-        return joint[:, 1] - joint[:, 0] if joint.shape[1] == 2 else log_softmax(joint, axis=1)
+    def predict(self, X: Any) -> Array:
+        """Return each row's most probable class. P(x) is the same for all, so it is dropped."""
+        best = self._defined_joint(X).argmax(axis=1)
+        return self.classes_[best]
 
     def _defined_joint(self, X: Any) -> Array:
         joint = self.predict_joint_log_proba(X)
-        if len(impossible := np.flatnonzero((joint == -np.inf).all(axis=1))):
+        zero = joint == -np.inf
+        if zero.any() and len(impossible := np.flatnonzero(zero.all(axis=1))):
             raise ValueError(
                 f"Row {impossible[0]} has probability 0 in every class, so P(c | x) is 0/0: "
                 "undefined. Use smoothing: set alpha above 0."

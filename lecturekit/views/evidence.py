@@ -1,18 +1,18 @@
 """How much each word of a text adds to a linear model's score."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from lecturekit.models._base import check_positive
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Scene, Text, class_styles
 from lecturekit.views._words import counted, number
 
 _MOST_ROWS, _FEWEST_ROWS = 12, 5
-_LABEL_LETTERS = 16
+_LABEL_LETTERS = 14
 
 
 class _Row(NamedTuple):
@@ -22,12 +22,16 @@ class _Row(NamedTuple):
     evidence: np.ndarray | None
 
 
-def evidence_scene(text: str, vectorizer: Any, models: Mapping[str, Any]) -> Scene:
+def evidence_scene(
+    text: str, vectorizer: Any, models: Mapping[str, Any], *, reach: float = 8
+) -> Scene:
     """Return each model's score for a text, built up word by word. It opens on the total.
 
     `models` maps a title to a two-class MultinomialNB or LogisticRegression, fitted on the
-    vectorizer's output. Beyond twelve different words, the weakest share one row.
+    vectorizer's output. Beyond twelve different words, the weakest share one row. The axis shows
+    scores up to `reach` on both sides, and doubles that only when it must.
     """
+    check_positive("reach", reach)
     W = _weights(models, len(vectorizer.get_feature_names_out()))
     classes = next(iter(models.values())).classes_
     first = "bias" if any(hasattr(model, "coef_") for model in models.values()) else "prior"
@@ -36,7 +40,6 @@ def evidence_scene(text: str, vectorizer: Any, models: Mapping[str, Any]) -> Sce
         steps = [np.zeros(len(W)) if row.evidence is None else row.evidence for row in rows]
         totals = np.cumsum(steps, axis=0)
 
-    reach = 8.0  # doubled only when needed, so that the axis holds still while one types
     while reach < np.abs(totals[np.isfinite(totals)]).max():
         reach *= 2
     x = Axis(-1.1 * reach, 1.1 * reach, f"← {classes[0]}     score z     {classes[1]} →")
@@ -80,7 +83,7 @@ def _word_rows(text: str, vectorizer: Any, W: np.ndarray) -> list[_Row]:
     x = vectorizer.transform([text])
     values = dict(zip(x.indices, x.data))
     rows = []
-    for term in Counter(vectorizer.build_analyzer()(text)):
+    for term in dict.fromkeys(vectorizer.build_analyzer()(text)):
         column = vectorizer.vocabulary_.get(term)
         value = values.get(column, 1)
         times = "" if value == 1 else f" ×{number(value)}"
@@ -140,12 +143,11 @@ def _panel(
         *(
             Text(
                 np.c_[at, down],
-                amounts,
+                PerFrame(np.where(on & here, amounts, "").tolist() for on in shown),
                 align=align,
                 offset=(shift, 0),
                 color=inks,
                 halo=True,
-                opacity=PerFrame(1.0 * (on & here) for on in shown),
             )
             for at, here, align, shift in places
         ),
