@@ -1,0 +1,101 @@
+"""Exercises for lesson 11."""
+
+import numpy as np
+
+from lecturekit.exercises import exercise
+from lecturekit.models.logistic import cross_entropy
+
+
+@exercise(
+    cases=[
+        (np.array([0.0, 3, -4]), 1.0, "L2"),
+        (np.array([0.0, 3, -4]), 1.0, "L1"),
+        (np.array([5.0, -1, 2]), 0.5, "L2"),
+        (np.array([-2.0, 0.5, 0, -1.5]), 3.0, "L1"),
+    ],
+    hints=[
+        "Leave out the bias, add up the squares or the absolute values, and multiply by `lam`.",
+        "`w[1:]` is every weight but the bias. `np.abs` and `** 2` work on whole arrays.",
+    ],
+    slips={
+        "The bias is not penalized. Use `w[1:]`.": (
+            lambda w, lam, kind: lam * np.sum(w**2 if kind == "L2" else np.abs(w))
+        ),
+        "Negative weights cancel positive ones in your L1. Use `np.abs` before adding.": (
+            lambda w, lam, kind: lam * np.sum(w[1:] ** 2 if kind == "L2" else w[1:])
+        ),
+        "That is R(w). Multiply it by `lam`.": (
+            lambda w, lam, kind: np.sum(w[1:] ** 2 if kind == "L2" else np.abs(w[1:]))
+        ),
+        "The L2 penalty is the plain sum of squares, with no square root.": (
+            lambda w, lam, kind: lam * np.linalg.norm(w[1:], 2 if kind == "L2" else 1)
+        ),
+    },
+)
+def penalty(w: np.ndarray, lam: float, kind: str) -> float:
+    sizes = w[1:] ** 2 if kind == "L2" else np.abs(w[1:])
+    return lam * sizes.sum()
+
+
+@exercise(
+    cases=[
+        (np.array([0.0, 2, -2]), 0.5),
+        (np.array([0.0, 0.25, -0.25, 1]), 0.5),
+        (np.array([3.0, -1.5, 0, 0.5]), 1.0),
+    ],
+    hints=[
+        "A weight keeps its sign, and its size drops by `amount`, but never below 0.",
+        "The new sizes are `np.maximum(np.abs(w) - amount, 0)`, and `np.sign(w)` gives the signs. "
+        "Then put the old bias back in position 0.",
+    ],
+    slips={
+        "Small weights jump past 0 to the other side. They must stop at exactly 0.": (
+            lambda w, amount: np.r_[w[0], w[1:] - amount * np.sign(w[1:])]
+        ),
+        "The bias, `w[0]`, must stay as it is.": lambda w, amount: w - w.clip(-amount, amount),
+        "Negative weights must move up toward 0, by the same amount as positive ones move down.": (
+            lambda w, amount: np.r_[w[0], np.maximum(w[1:] - amount, 0)]
+        ),
+        "That takes a share of each weight, as L2 does. L1 takes the same amount from each.": (
+            lambda w, amount: np.r_[w[0], w[1:] * (1 - amount)]
+        ),
+    },
+)
+def shrink(w: np.ndarray, amount: float) -> np.ndarray:
+    smaller = np.sign(w) * np.maximum(np.abs(w) - amount, 0)
+    smaller[0] = w[0]
+    return smaller
+
+
+@exercise(
+    cases=[
+        ({0.1: np.array([0.2, -0.1]), 1: np.array([2.0, -1])}, np.array([1, 0])),
+        (
+            {
+                0.01: np.array([0.1, -0.1, 0.1, 0.1]),
+                1: np.array([1.5, -1, -0.2, 0.3]),
+                100: np.array([9.0, -8, 5, 7]),
+            },
+            np.array([1, 0, 1, 0]),
+        ),
+        ({10: np.array([-4.0, 3, 3]), 0.5: np.array([-1.0, 1, 0.5])}, np.array([0, 1, 0])),
+    ],
+    hints=[
+        "Work out the mean cross-entropy for each `C`, and return the `C` with the lowest.",
+        "`cross_entropy(scores[C], y).mean()` is one loss. `min(scores, key=…)` returns the key "
+        "for which a function is lowest.",
+    ],
+    slips={
+        "That is the highest loss. Lower is better.": (
+            lambda scores, y: max(scores, key=lambda C: cross_entropy(scores[C], y).mean())
+        ),
+        "That is the lowest loss itself. Return the `C` that it belongs to.": (
+            lambda scores, y: min(cross_entropy(z, y).mean() for z in scores.values())
+        ),
+        "You compare accuracies, which do not see how sure a model is. Use the cross-entropy.": (
+            lambda scores, y: max(scores, key=lambda C: np.mean((scores[C] > 0) == y))
+        ),
+    },
+)
+def choose_C(scores: dict[float, np.ndarray], y: np.ndarray) -> float:
+    return min(scores, key=lambda C: cross_entropy(scores[C], y).mean())

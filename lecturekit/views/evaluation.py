@@ -1,0 +1,151 @@
+"""What a single score hides: a rare class, and the luck of the split."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lecturekit._labels import position_of_positive
+from lecturekit.metrics import confusion_matrix
+from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text
+
+_COLUMNS, _ROWS = 40, 25
+_MOST_FOLDS = 20
+
+
+def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
+    """Compare a classifier with always saying no, as the positive class grows rare.
+
+    Each frame shows 1,000 examples, with the error rates that were measured on each class.
+    """
+    matrix = confusion_matrix(y_true, y_predicted)
+    if len(matrix) != 2 or not matrix.sum(axis=1).all():
+        raise ValueError("This view needs true labels of two classes. Compare one with the rest.")
+    c = position_of_positive(matrix.index, positive)
+    assert c is not None
+    yes, no = matrix.index[c], matrix.index[1 - c]
+    rates = matrix.to_numpy().diagonal() / matrix.to_numpy().sum(axis=1)
+
+    total = _COLUMNS * _ROWS
+    positives = np.arange(total // 2, 0, -10)
+    negatives = total - positives
+    tp, tn = np.round([rates[c] * positives, rates[1 - c] * negatives]).astype(int)
+    fn, fp = positives - tp, negatives - tn
+
+    spots = np.column_stack(np.divmod(np.arange(total), _COLUMNS)[::-1])
+    groups = zip(*(np.split(spots, np.cumsum(counts)) for counts in zip(tp, fn, fp)))
+    looks = [
+        (f"{yes}, found", c, 1, False),
+        (f"{yes}, missed", c, 1, True),
+        (f"{no}, false alarm", 1 - c, 1, True),
+        (f"{no}, left alone", 1 - c, 0.35, False),
+    ]
+    dots = [
+        Points(
+            PerFrame(xy),
+            label=label,
+            color=style,
+            shape=style,
+            opacity=opacity,
+            hollow=hollow,
+            size=3.4,
+            glide=False,
+        )
+        for xy, (label, style, opacity, hollow) in zip(groups, looks)
+    ]
+    crowd = Panel(
+        Axis(-1, _COLUMNS),
+        Axis(_ROWS, -1),
+        dots,
+        axes=False,
+        width=470,
+        height=330,
+        title=f"{total:,} examples; the classifier's mistakes are hollow",
+    )
+
+    percent = 100 * positives / total
+    marks: list[Any] = []
+    for right, label, color, dashed in [
+        (tp + tn, "classifier", "accent", False),
+        (negatives, f"always “{no}”", "ink", True),
+    ]:
+        curve = np.column_stack([percent, right / total])
+        so_far = PerFrame(range(1, len(curve) + 1))
+        marks.append(Lines(curve, upto=so_far, color=color, dashed=dashed, label=label, width=2.5))
+        marks.append(Points(PerFrame(curve), color=color, glide=False))
+    share = Axis(52, -1, f"share of {yes}", ticks={n: f"{n}%" for n in range(0, 51, 10)})
+    floor = min(0.5, (tp + tn).min() / total) - 0.03
+    race = Panel(share, Axis(floor, 1.02, "accuracy"), marks, width=410, height=330)
+    captions = [
+        f"{p:.0f}% {yes}. The classifier gets {found} + {left} of {total:,} right: "
+        f"{(found + left) / total:.3f}. Always saying “{no}” gets 0 + {rest}: {rest / total:.3f}."
+        for p, found, left, rest in zip(percent, tp, tn, negatives)
+    ]
+    note = "The counts are projected from the error rate measured on each class."
+    return Scene([crowd, race], captions, note=note, seconds=0.2)
+
+
+def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
+    """Show cross-validation round by round, given each model's name and its score on each fold."""
+    sizes = {np.shape(values) for values in scores.values()}
+    if len(sizes) != 1 or len(shape := sizes.pop()) != 1 or not 2 <= shape[0] <= _MOST_FOLDS:
+        raise ValueError(f"Give each model one score per fold, for 2 to {_MOST_FOLDS} folds.")
+    table = np.array(list(scores.values()), dtype=float)
+    if not np.isfinite(table).all():
+        raise ValueError("A fold's score is undefined. Use fewer folds, so each has every class.")
+    folds = np.arange(1, shape[0] + 1)
+
+    def revealed(rounds: np.ndarray, opacity: float = 1) -> PerFrame:
+        return PerFrame(opacity * (rounds <= now) for now in folds)
+
+    rounds, parts = (grid.ravel() for grid in np.meshgrid(folds, folds))
+    blocks = [
+        Bars(
+            rounds[own],
+            parts[own] + 0.47,
+            base=parts[own] - 0.47,
+            horizontal=True,
+            color=color,
+            opacity=PerFrame(np.where(rounds[own] <= now, opacity, 0.08) for now in folds),
+        )
+        for own, color, opacity in [(rounds != parts, "muted", 0.3), (rounds == parts, "accent", 1)]
+    ]
+    held_out = Text(
+        np.column_stack([folds, folds]),
+        ["score" if len(folds) <= 7 else "•"] * len(folds),
+        color="paper",
+        opacity=revealed(folds),
+        bold=True,
+    )
+    down = Axis(len(folds) + 0.6, 0.4, "round", ticks=folds.tolist())
+    across = Axis(0.4, len(folds) + 0.6, "fold", ticks=folds.tolist())
+    title = "Train on the gray folds, score the other"
+    split = Panel(across, down, [*blocks, held_out], title=title, height=320)
+
+    marks: list[Any] = []
+    for i, (name, values) in enumerate(zip(scores, table)):
+        color = ["accent", "ink", "muted"][i % 3]
+        marks += [
+            Lines(
+                [(values.mean(), 0), (values.mean(), len(folds) + 1)],
+                color=color,
+                dashed=i % 2 == 1,
+                visible=PerFrame(folds == folds[-1]),
+            ),
+            Points(
+                np.column_stack([values, folds]),
+                color=color,
+                shape=2 + i,
+                size=6,
+                opacity=revealed(folds),
+                label=str(name),
+            ),
+        ]
+    results = Panel(Axis.around(table, metric), down, marks, title="Scores", height=320)
+    captions = [
+        f"Round {fold}: " + ", ".join(f"{n} {v:.3f}" for n, v in zip(scores, column)) + "."
+        for fold, column in zip(folds, table.T)
+    ]
+    means = (f"{n} {v.mean():.3f} ({v.min():.3f} to {v.max():.3f})" for n, v in zip(scores, table))
+    captions[-1] += f" The lines are the means: {', '.join(means)}."
+    return Scene([split, results], captions, seconds=1.0)

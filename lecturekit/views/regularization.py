@@ -1,0 +1,193 @@
+"""Sweeps over C. Each view takes `fits`, a dictionary from C to a fitted two-class model."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from lecturekit.models.logistic import cross_entropy
+from lecturekit.scene import (
+    Axis,
+    Bars,
+    Lines,
+    Panel,
+    PerFrame,
+    Points,
+    PointSet,
+    Polygons,
+    Scene,
+    Text,
+)
+from lecturekit.scene._geometry import traced_regions
+from lecturekit.views._parts import TINT, data_panel
+from lecturekit.views._words import counted, listed, number
+
+Fits = Mapping[float, Any]
+Examples = tuple[Any, Any]
+
+_HEIGHT = 320
+_MOST_WORDS = 24
+_LOSS = Axis(0, 1.5, "mean cross-entropy", ticks=[0, 0.5, 1, 1.5])
+
+
+def sweep_scene(fits: Fits, train: PointSet, validation: Examples) -> Scene:
+    """Show each model's boundary over two features, beside the weights and the two losses."""
+    Cs = _values_of_C(fits)
+    if train.X.shape[1] != 2:
+        raise ValueError("This view needs two features. Use validation_scene for any other number.")
+
+    def regions_of(fit: Any) -> list[list[np.ndarray]]:
+        x, y = train.x_axis, train.y_axis
+        return traced_regions(lambda X: fit.decision_function(X) > 0, 2, x, y, cells=50)
+
+    regions = [regions_of(fit) for fit in fits.values()]
+    areas = [
+        Polygons(PerFrame(shapes), color=style, opacity=TINT, outline=1.5, glide=False)
+        for shapes, style in zip(zip(*regions), train.styles)
+    ]
+    boundary = data_panel(train, areas, title="Training data", width=320, height=_HEIGHT)
+
+    W = np.array([_weights(fit) for fit in fits.values()])
+    heights = np.arcsinh(2 * W)  # even near 0, and like a logarithm far from it
+    ticks = {np.arcsinh(2 * w): number(w) for w in (-10, -1, 0, 1, 10)}
+    reach = max(np.arcsinh(2 * 40), np.abs(heights).max())
+    marks = [
+        Lines([np.c_[Cs, path] for path in heights.T], color="muted", width=1, opacity=0.7),
+        Points(PerFrame(np.c_[np.full_like(h, C), h] for C, h in zip(Cs, heights)), size=2.5),
+    ]
+    scale = Axis(-reach, reach, "weight (squeezed scale)", ticks=ticks)
+    paths = _over_C(Cs, scale, marks, counted(W.shape[1], "weight"), 280)
+
+    losses, accuracies = _measured(fits, (train.X, train.y), validation)
+    panels = [boundary, paths, _two_curves(Cs, losses, _LOSS, "Loss", 280)]
+    return Scene(panels, _captions(Cs, losses, accuracies), seconds=0.5)
+
+
+def validation_scene(fits: Fits, train: Examples, validation: Examples) -> Scene:
+    """Show loss and accuracy on both sets, each an (X, y) pair. It opens on the best C."""
+    Cs = _values_of_C(fits)
+    losses, accuracies = _measured(fits, train, validation)
+    scale = Axis(min(0.5, accuracies.min()) - 0.02, 1.02, "accuracy")
+    panels = [
+        _two_curves(Cs, losses, _LOSS, "Loss", 440),
+        _two_curves(Cs, accuracies, scale, "Accuracy", 440),
+    ]
+    return Scene(panels, _captions(Cs, losses, accuracies), start=losses[1].argmin(), seconds=0.6)
+
+
+def words_scene(fits: Fits, words: Sequence[str], validation: Examples) -> Scene:
+    """Show the weights of the words that last longest, and count the weights that are not 0."""
+    Cs = _values_of_C(fits)
+    W, names = np.array([_weights(fit) for fit in fits.values()]), np.asarray(words, dtype=str)
+    if W.shape[1] != len(names):
+        raise ValueError(
+            f"There are {W.shape[1]:,} weights but {len(names):,} words. "
+            "Use get_feature_names_out() of the vectorizer that the models were trained with."
+        )
+    alive, strongest = W != 0, W[Cs.argmax()]
+    shown = np.lexsort((-np.abs(strongest), -alive.sum(axis=0)))[:_MOST_WORDS]
+    shown = shown[np.argsort(strongest[shown])]
+    rows, side = np.arange(len(shown)), (strongest[shown] > 0).astype(int)
+    marks: list[Any] = [Bars(rows, PerFrame(W[:, shown]), horizontal=True, color=side)]
+    for c in np.unique(side):
+        own = shown[side == c]
+        marks.append(
+            Text(
+                np.c_[np.zeros(len(own)), rows[side == c]],
+                names[own].tolist(),
+                size=13,
+                align="right" if c else "left",
+                offset=(-6 if c else 6, 0),
+                opacity=PerFrame(np.where(alive[:, own], 1, 0.25)),
+            )
+        )
+    reach = max(3, 1.05 * np.abs(W[:, shown]).max())
+    first, second = next(iter(fits.values())).classes_
+    x = Axis(-reach, reach, f"← {first}      weight      {second} →")
+    bars = Panel(
+        x,
+        Axis(-0.8, len(rows) - 0.2, ticks=[]),
+        marks,
+        width=500,
+        height=440,
+        title=f"{len(shown)} of the {len(names):,} words",
+    )
+
+    counts = alive.sum(axis=1)
+    curve = np.c_[Cs, np.log1p(counts)]  # a logarithmic scale with room for 0
+    marks = [Lines(curve, width=2.5), Points(PerFrame(curve))]
+    ticks = {np.log1p(count): f"{count:,}" for count in [0, *10 ** np.arange(7)]}
+    scale = Axis(-0.2, np.log1p(len(names)) + 0.4, "weights that are not 0", ticks=ticks)
+    left = _over_C(Cs, scale, marks, "Words in use", 380, 440)
+
+    captions = []
+    for i, (C, accuracy) in enumerate(zip(Cs, _measured(fits, validation)[1][0])):
+        gone = [f"“{word}”" for word in names[alive[max(i - 1, 0)] & ~alive[i]]]
+        news = listed(gone) if len(gone) <= 5 else counted(len(gone), "word")
+        captions.append(
+            f"C = {_short(C)}: {counted(counts[i], 'word')} in use, validation accuracy "
+            f"{accuracy:.3f}." + (f" Just set to 0: {news}." if gone else "")
+        )
+    return Scene([bars, left], captions, seconds=0.7)
+
+
+def _values_of_C(fits: Fits) -> np.ndarray:
+    Cs = np.array(list(fits), dtype=float)
+    if len(Cs) < 2 or not (np.isfinite(Cs) & (Cs > 0)).all():
+        raise ValueError("A sweep needs models for two or more values of C, finite and above 0.")
+    if any(len(getattr(fit, "classes_", ())) != 2 for fit in fits.values()):
+        raise ValueError("Each model must be fitted to two classes. Call fit(X, y) on it first.")
+    return Cs
+
+
+def _weights(fit: Any) -> np.ndarray:
+    return np.ravel((fit[-1] if isinstance(fit, Pipeline) else fit).coef_)
+
+
+def _measured(fits: Fits, *sets: Examples) -> tuple[np.ndarray, np.ndarray]:
+    """Return the losses and the accuracies, each with a row per set and a column per model."""
+    classes = next(iter(fits.values())).classes_
+    losses, accuracies = [], []
+    for X, y in sets:
+        if not set(np.ravel(y).tolist()) <= set(classes.tolist()):
+            raise ValueError(f"The labels must be those that the models know: {listed(classes)}.")
+        Z = np.array([fit.decision_function(X) for fit in fits.values()])
+        truth = np.ravel(y) == classes[1]
+        losses.append(cross_entropy(Z, truth).mean(axis=1))
+        accuracies.append(((Z > 0) == truth).mean(axis=1))
+    return np.array(losses), np.array(accuracies)
+
+
+def _over_C(
+    Cs: np.ndarray, y: Axis, marks: list[Any], title: str, width: float, height: float = _HEIGHT
+) -> Panel:
+    """Return a panel with C along it, and an upright line at each frame's C."""
+    now = Lines(PerFrame([(C, y.low), (C, y.high)] for C in Cs), color="muted", width=1)
+    x = Axis(Cs.min() / 1.3, Cs.max() * 1.3, "C (a weaker penalty →)", log=True)
+    return Panel(x, y, [now, *marks], title=title, width=width, height=height)
+
+
+def _two_curves(Cs: np.ndarray, values: np.ndarray, y: Axis, title: str, width: float) -> Panel:
+    train, validation = (np.c_[Cs, row] for row in values)
+    marks = [
+        Lines(train, dashed=True, label="training"),
+        Lines(validation, color="accent", width=2.5, label="validation"),
+        Points(PerFrame(train), shape="square", size=4),
+        Points(PerFrame(validation), color="accent", shape="diamond"),
+    ]
+    return _over_C(Cs, y, marks, title, width)
+
+
+def _captions(Cs: np.ndarray, losses: np.ndarray, accuracies: np.ndarray) -> list[str]:
+    captions = [
+        f"C = {_short(C)}. Training: loss {loss[0]:.3f}, accuracy {right[0]:.3f}. "
+        f"Validation: loss {loss[1]:.3f}, accuracy {right[1]:.3f}."
+        for C, loss, right in zip(Cs, losses.T, accuracies.T)
+    ]
+    captions[losses[1].argmin()] += " This is the lowest validation loss."
+    return captions
+
+
+def _short(C: float) -> str:
+    return f"{float(f'{C:.2g}'):,.10g}"
