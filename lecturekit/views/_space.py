@@ -9,6 +9,7 @@ from lecturekit.scene import Axis, Lines, Panel, PerFrame, Text
 from lecturekit.scene._marks import Mark
 
 _FLOOR = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 0)])
+_HEIGHT = 0.75  # the cube is drawn a little flat, to suit a wide panel
 
 
 class Camera:
@@ -17,13 +18,23 @@ class Camera:
     def __init__(self, turns: Any, tilts: Any) -> None:
         self.turns, self.tilts = np.radians(turns), np.radians(tilts)
 
+    @staticmethod
+    def edge_on(normal: np.ndarray) -> tuple[float, float]:
+        """Return a turn and a tilt from which a plane with this normal looks like a line."""
+        flat, bearing = np.hypot(*normal[:2]), np.arctan2(normal[1], normal[0])
+        tilt = min(np.radians(14), np.arctan2(0.9 * _HEIGHT * flat, abs(normal[2])))
+        # The line of sight, (sin turn, cos turn, −tan tilt / height), must lie in the plane.
+        lean = np.arcsin(normal[2] * np.tan(tilt) / _HEIGHT / flat) if flat else 0.0
+        turns = (np.degrees(np.array([lean, np.pi - lean]) - bearing) + 120) % 360 - 120
+        return float(turns[np.abs(turns - 60).argmin()]), float(np.degrees(tilt))
+
     def project(self, points: Any, frame: Any) -> np.ndarray:
         """Return where points of the cube, shape (..., 3), land on the panel."""
         x, y, z = np.moveaxis(np.subtract(points, 0.5), -1, 0)
         turn, tilt = self.turns[frame], self.tilts[frame]
         across = x * np.cos(turn) - y * np.sin(turn)
         away = x * np.sin(turn) + y * np.cos(turn)
-        return np.stack([across, 0.75 * z * np.cos(tilt) + away * np.sin(tilt)], axis=-1)
+        return np.stack([across, _HEIGHT * z * np.cos(tilt) + away * np.sin(tilt)], axis=-1)
 
     def follow(self, points: Any) -> PerFrame:
         """Return the places of some fixed points on every frame."""

@@ -1,5 +1,7 @@
 """Regression: predictions, and how far off they are."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,8 @@ from lecturekit.models import LinearRegression
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views._descent import Descent
 from lecturekit.views._parts import MAIN_WIDTH, data_panel
-from lecturekit.views._words import number
+from lecturekit.views._surface import Limits, Surface
+from lecturekit.views._words import factor, number
 
 
 def regression_scene(model: LinearRegression, data: PointSet) -> Scene:
@@ -27,6 +30,34 @@ def prediction_scene(model: Any, data: PointSet) -> Scene:
     return Scene([_fit_panel([model.predict], data, samples=400)], [caption])
 
 
+def line_scene(w: Sequence[float], data: PointSet, *, limits: Limits | None = None) -> Scene:
+    """Show the line of the weights (w₀, w₁), beside their place on the loss surface.
+
+    `limits` is a (low, high) pair for w₀ and one for w₁.
+    """
+    weights, surface = np.array(w, dtype=float), Surface(LinearRegression(), data)
+    if weights.shape != (2,):
+        raise ValueError(f"A line has two weights, the bias and the slope, not {w!r}.")
+    limits = limits or surface.limits_around(np.zeros(2))
+    fit = _fit_panel([lambda X: weights[0] + X @ weights[1:]], data, samples=2)
+    ground = surface.panel(limits, [Points(weights, color="accent", label="this line")])
+    residuals = data.y - surface.X @ weights
+    caption = (
+        f"ŷ = {number(weights[0], 1)} + {factor(weights[1], 1)} · x. "
+        f"Mean residual {residuals.mean():.1f}. ".replace("-", "−")
+        + f"Mean squared error {number(np.mean(residuals**2), 1)}."
+    )
+    return Scene([replace(fit, width=440, title="Prediction"), ground], [caption])
+
+
+def _residuals(predictors: list[Any], data: PointSet) -> Lines:
+    """Return a stem from each point to its prediction, for one function on each frame."""
+    rows = data._drawn_rows[:200]  # more residuals than this are a blur
+    X, y = data.X[rows], data.y[rows]
+    stems = PerFrame(np.c_[X, y, X, f(X)].reshape(-1, 2, 2) for f in predictors)
+    return Lines(stems, color="bad", width=1, opacity=0.6, label="residual")
+
+
 def _fit_panel(predictors: list[Any], data: PointSet, samples: int) -> Panel:
     """Return the fit of one function of the features on each frame."""
     rows = data._drawn_rows
@@ -38,10 +69,8 @@ def _fit_panel(predictors: list[Any], data: PointSet, samples: int) -> Panel:
         predicted = Axis(true.low, true.high, f"predicted {data.target}")
         return Panel(true, predicted, [perfect, points], width=MAIN_WIDTH)
     xs = np.linspace(data.x_axis.low, data.x_axis.high, samples)[:, None]
-    few = slice(200)  # more residuals than this are a blur
-    stems = PerFrame(np.c_[X, y, X, f(X)][few].reshape(-1, 2, 2) for f in predictors)
     marks = [
-        Lines(stems, color="bad", width=1, opacity=0.6, label="residual"),
+        _residuals(predictors, data),
         Lines(PerFrame(np.c_[xs, f(xs)] for f in predictors), width=2.5, label="prediction"),
     ]
 

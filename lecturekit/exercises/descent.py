@@ -1,0 +1,134 @@
+"""Exercises for lesson 05."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from lecturekit.exercises import exercise, loop_exercise
+from lecturekit.models.logistic import logistic_gradient, sigmoid
+from lecturekit.views._words import listed, number, vector
+
+_X = np.array([[1.0, -2, 1], [1, 2, 2], [1, -1, -1], [1, 3, 0], [1, 0, -2], [1, 1, 1], [1, 1, -1]])
+_Y = np.array([0, 1, 0, 1, 0, 1, 1])
+_W = np.array([0.5, -1, 0.5])
+_PAPER = (np.array([[1.0, 2], [1, -1], [1, 1], [1, 0]]), np.array([1, 0, 0, 1]), np.zeros(2))
+
+
+@exercise(
+    cases=[_PAPER, (_X, _Y, _W), (_X[:1], _Y[:1], -_W)],
+    hints=[
+        "Get the probabilities `p`. Multiply each row of `X` by its `p - y`, and take the mean.",
+        "`p = sigmoid(X @ w)`. Then `(p - y) @ X` multiplies and adds up the rows in one go.",
+    ],
+    slips={
+        "The sign is flipped. The gradient points uphill, and has `p - y`.": (
+            lambda X, y, w: -logistic_gradient(w, X, y)
+        ),
+        "That is the sum over the examples. Divide by `len(y)` for the mean.": (
+            lambda X, y, w: logistic_gradient(w, X, y) * len(y)
+        ),
+        "The sigmoid is missing: compare the probability with the label, not the score.": (
+            lambda X, y, w: (X @ w - y) @ X / len(y)
+        ),
+        "The factor 2 belongs to the squared error. The cross-entropy has none.": (
+            lambda X, y, w: 2 * logistic_gradient(w, X, y)
+        ),
+    },
+)
+def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
+    p = sigmoid(X @ w)
+    return (p - y) @ X / len(y)
+
+
+@exercise(
+    cases=[(100, 10, 5), (100, 1, 2), (100, 100, 7), (10, 4, 3), (5, 32, 4)],
+    hints=[
+        "Count the batches in one epoch first. Leftover examples make one more, smaller batch.",
+        "`np.ceil` rounds up. Round `m / size`, and only then multiply by the epochs.",
+    ],
+    slips={
+        "The leftover examples are dropped. They make one more batch in each epoch.": (
+            lambda m, size, epochs: m // size * epochs
+        ),
+        "There is no fraction of an update. Round the batches in one epoch up.": (
+            lambda m, size, epochs: m / size * epochs
+        ),
+        "There is an extra batch only when some examples are left over.": (
+            lambda m, size, epochs: (m // size + 1) * epochs
+        ),
+        "Round up before you multiply: every epoch has its own last batch.": (
+            lambda m, size, epochs: np.ceil(m * epochs / size)
+        ),
+    },
+)
+def count_updates(m: int, size: int, epochs: int) -> int:
+    return int(np.ceil(m / size)) * epochs
+
+
+def _faulty(change: Callable[..., np.ndarray], whole_only: bool = False) -> Callable[..., Any]:
+    """Return a loop that subtracts η times `change(gradient, rows in the batch, size, m)`."""
+
+    def loop(
+        X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, size: int, epochs: int
+    ) -> Any:
+        m = len(y)
+        for first in [*range(0, m - (size - 1) * whole_only, size)] * epochs:
+            X_batch, y_batch = X[first : first + size], y[first : first + size]
+            w = w - eta * change(logistic_gradient(w, X_batch, y_batch), len(y_batch), size, m)
+            yield w
+
+    return loop
+
+
+def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, *settings: Any) -> str:
+    # The batch depends on how far the run has come, which is found by running it again.
+    (start,) = (case[2] for case in _RUNS if case[3:] == settings)
+    eta, size, _epochs = settings
+    earlier = [start, *train._solution(X, y, start, *settings)]
+    done = int(np.abs(np.array(earlier) - w).sum(axis=1).argmin())
+    first = done % -(-len(y) // size) * size
+    rows = list(range(len(y))[first : first + size])
+    slopes = logistic_gradient(w, X[rows], y[rows])
+    total = f"{vector(w, 3)} − {number(eta)} · {vector(slopes, 3)} = {vector(w - eta * slopes, 3)}"
+    return f"on row{'s' * (len(rows) > 1)} {listed(rows)}, w = {total}."
+
+
+_RUNS = [(_X, _Y, _W, 0.5, 3, 4), (*_PAPER, 1.0, 1, 2), (_X, _Y, -_W, 0.3, 7, 3)]
+
+
+@loop_exercise(
+    cases=_RUNS,
+    hints=[
+        "Use two loops: over the epochs, and inside it over the batches. Yield after each batch.",
+        "`range(0, len(y), size)` gives each batch's first row. `X[first : first + size]` is the "
+        "batch, and is simply shorter at the end; cut `y` in the same way.",
+    ],
+    slips={
+        "The sign is flipped, so the loss climbs. Step against the gradient.": (
+            _faulty(lambda g, rows, size, m: -g)
+        ),
+        "The gradient is summed over the batch. Divide by the number of rows in the batch.": (
+            _faulty(lambda g, rows, size, m: g * rows)
+        ),
+        "You divide by the number of all examples. Take the mean over the batch alone.": (
+            _faulty(lambda g, rows, size, m: g * rows / m)
+        ),
+        "The last batch is smaller than `size`. Divide by its own length.": (
+            _faulty(lambda g, rows, size, m: g * rows / size)
+        ),
+        "The leftover rows are skipped. They make a last, smaller batch.": (
+            _faulty(lambda g, rows, size, m: g, whole_only=True)
+        ),
+    },
+    explain=_explain,
+)
+def train(
+    X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, size: int, epochs: int
+) -> Iterator[np.ndarray]:
+    for _ in range(epochs):
+        for first in range(0, len(y), size):
+            X_batch, y_batch = X[first : first + size], y[first : first + size]
+            p = sigmoid(X_batch @ w)
+            w = w - eta * (p - y_batch) @ X_batch / len(y_batch)
+            yield w

@@ -1,0 +1,187 @@
+"""Several descents from one start, on one loss surface and one clock."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from lecturekit.models._base import check_choice, starting_weights
+from lecturekit.models.logistic import sigmoid
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
+from lecturekit.scene._marks import Mark
+from lecturekit.views._descent import Descent
+from lecturekit.views._parts import loss_axis
+from lecturekit.views._surface import Limits, Surface
+from lecturekit.views._words import counted, listed, number
+from lecturekit.views.regression import _residuals
+
+_LOOKS = [("accent", "square"), ("good", "diamond"), ("ink", "cross"), ("bad", "star")]
+_MOST_FRAMES, _MOST_CORNERS, _MOST_DOTS = 120, 1001, 41
+
+
+def race_scene(
+    models: Mapping[str, Any],
+    data: PointSet,
+    *,
+    panels: Sequence[str] = ("surface", "loss"),
+    standardize: Collection[str] = (),
+    limits: Limits | None = None,
+) -> Scene:
+    """Run up to four linear or logistic regressions on one feature, on a clock of examples seen.
+
+    `models` is {name: model}; they share one `init` and one penalty. `panels` chooses among "fit",
+    "surface" and "loss". The runs named in `standardize` see the standardized feature, and are
+    drawn in the original units. `limits` is a (low, high) pair for w₀ and one for w₁.
+    """
+    standardize = [standardize] if isinstance(standardize, str) else list(standardize)
+    panels = [panels] if isinstance(panels, str) else panels
+    for panel in panels:
+        check_choice("panels", panel, ("fit", "surface", "loss"))
+    surface, start = _common_ground(models, data, standardize)
+    runs = [
+        _Run(name, model, data, surface, start, name in standardize, look)
+        for (name, model), look in zip(models.items(), _LOOKS)
+    ]
+    clock = _clock(runs)
+    for run in runs:
+        run.at = np.searchsorted(run.seen, clock, side="right") - 1
+
+    m, size = len(data), {"width": min(880 / max(len(panels), 1), 560), "height": 360}
+    by_epoch = all(run.size == m for run in runs)
+    unit, label = (m, "epochs") if by_epoch else (1, "examples seen")
+    makers = {
+        "fit": lambda: _fit_panel(runs, data, **size),
+        "surface": lambda: surface.panel(
+            limits or surface.limits_around(start), _trails(runs, [r.weights for r in runs]), **size
+        ),
+        "loss": lambda: _loss_panel(runs, unit, label, surface, **size),
+    }
+    captions = []
+    for frame, seen in enumerate(clock):
+        heading = [] if by_epoch else [f"{counted(seen, 'example')} seen ({m:,} in an epoch)."]
+        lines = [f"{run.name} · " * (len(runs) > 1) + run.caption(frame) for run in runs]
+        captions.append("\n".join(heading + lines))
+    notes = [f"{run.name}: {run.descent.note}" for run in runs if run.descent.note]
+    if standardize:
+        notes.append(f"For {listed(standardize)}, the caption shows the weights before conversion.")
+    return Scene([makers[panel]() for panel in panels], captions, note=" ".join(notes))
+
+
+class _Run:
+    """One descent. `seen` is the clock at each of its steps, and `at` its step on each frame."""
+
+    at: np.ndarray
+
+    def __init__(
+        self,
+        name: str,
+        model: Any,
+        data: PointSet,
+        surface: Surface,
+        start: np.ndarray,
+        standardize: bool,
+        look: tuple[str, str],
+    ) -> None:
+        self.name, (self.color, self.shape), units = name, look, surface.units
+        if standardize:
+            data = PointSet(units.X[:, 1:], data.y, regression=data.regression)
+            start = units.from_original(start)
+        self.descent = Descent(clone(model).set_params(init=start), data, _MOST_CORNERS)
+        weights, m = self.descent.weights, len(data)
+        self.weights = units.to_original(weights) if standardize else weights
+        self.size = min(m, {"stochastic": 1, "minibatch": model.batch_size}.get(model.solver, m))
+        epochs, batches = np.divmod(self.descent.recording.numbers, -(-m // self.size))
+        self.seen = epochs * m + batches * self.size
+        self.budget = model.max_iter * m
+
+    def caption(self, frame: int) -> str:
+        i, recording = self.at[frame], self.descent.recording
+        update = self.descent.arithmetic(recording.steps[i])
+        ended = i == len(self.seen) - 1 and (recording.ending.rule != "max_iter")
+        ending = f" {recording.ending.message}" if ended else ""
+        return f"{update} Loss {number(self.descent.losses[i], 3)}.{ending}"
+
+    def head(self, places: np.ndarray) -> Points:
+        return Points(PerFrame(places), color=self.color, shape=self.shape, label=self.name, size=6)
+
+
+def _common_ground(
+    models: Mapping[str, Any], data: PointSet, standardize: Collection[str]
+) -> tuple[Surface, np.ndarray]:
+    """Return the surface and the start that all the models share."""
+    if not isinstance(models, Mapping) or not 1 <= len(models) <= len(_LOOKS):
+        raise ValueError(f"Give 1 to {len(_LOOKS)} models, as {{name: model}}.")
+    for name in set(standardize) - set(models):
+        raise ValueError(f"There is no run {name!r} to standardize. There is: {listed(models)}.")
+    first = next(iter(models.values()))
+    surface = Surface(first, data)
+    losses = {(type(m), getattr(m, "C", 0), getattr(m, "l1_ratio", 0)) for m in models.values()}
+    if len(losses) > 1:
+        raise ValueError("One surface needs one loss. Use one kind of model, with one penalty.")
+    if standardize and np.isfinite(getattr(first, "C", np.inf)):
+        raise ValueError("Standardizing changes the penalty, and so the surface. Use C=np.inf.")
+    if not all(np.array_equal(model.init, first.init) for model in models.values()):
+        raise ValueError("The runs must share their start. Give every model the same init.")
+    return surface, starting_weights(first.init, (2,), np.random.default_rng(first.random_state))
+
+
+def _clock(runs: Sequence[_Run]) -> np.ndarray:
+    """Return the examples seen on each frame: at every update, or else at round intervals."""
+    moments = np.unique(np.concatenate([run.seen for run in runs]))
+    if len(moments) <= _MOST_FRAMES + 1:
+        return moments
+    least, end = min(run.size for run in runs), moments[-1]
+    strides = (least * step * 10**power for power in range(12) for step in (1, 2, 5))
+    stride = next(stride for stride in strides if stride * _MOST_FRAMES >= end)
+    return np.r_[0:end:stride, end]
+
+
+def _trails(runs: Sequence[_Run], paths: Sequence[np.ndarray], top: float = np.inf) -> list[Mark]:
+    """Return each run's path so far, the busiest underneath, with its head no higher than `top`."""
+    marks: list[Mark] = []
+    for run, path in sorted(zip(runs, paths), key=lambda pair: -len(pair[1])):
+        width = 1.2 if len(path) > 200 else 2
+        marks.append(Lines(path, upto=PerFrame(run.at + 1), color=run.color, width=width))
+        if len(path) <= _MOST_DOTS:
+            dots = PerFrame(path[: i + 1] for i in run.at)
+            marks.append(Points(dots, color=run.color, shape=run.shape, size=2.6, glide=False))
+    heads = [run.head(np.minimum(path[run.at], (np.inf, top))) for run, path in zip(runs, paths)]
+    return [*marks, *heads]
+
+
+def _loss_panel(
+    runs: Sequence[_Run], unit: int, label: str, surface: Surface, **size: Any
+) -> Panel:
+    # The budget keeps the axis still, unless it is so generous that the runs would be a sliver.
+    longest, budget = max(run.seen[-1] for run in runs), max(run.budget for run in runs)
+    end = (budget if budget <= 100 * len(surface.y) else max(longest, unit)) / unit
+    x = Axis(-0.03 * end, 1.03 * end, label, ticks=range(int(end) + 1) if end < 6 else None)
+    floor = surface.heights(surface.bottom[None])[0]
+    y = loss_axis(max(runs[0].descent.losses[0], 1.5 * floor), surface.name)
+    curves = [np.c_[run.seen / unit, run.descent.losses] for run in runs]
+    best = Lines([(x.low, floor), (x.high, floor)], color="muted", width=1, dashed=True)
+    marks: list[Mark] = [best, *_trails(runs, curves, y.high)]
+    over = np.any([run.descent.losses[run.at] > y.high for run in runs], axis=0)
+    look: dict[str, Any] = {"offset": (0, -18), "halo": True, "visible": PerFrame(over)}
+    marks.append(Text((end / 2, y.high), "↑ off the scale", **look))
+    return Panel(x, y, marks, title="Loss on all the examples", **size)
+
+
+def _fit_panel(runs: Sequence[_Run], data: PointSet, **size: Any) -> Panel:
+    link = np.asarray if data.regression else sigmoid
+    xs = np.linspace(data.x_axis.low, data.x_axis.high, 2 if data.regression else 60)
+    under: list[Mark] = []
+    over: list[Mark] = []
+    for place, run in zip(data.x_axis._value(np.linspace(0.9, 0.1, len(runs))), runs):
+        W = run.weights[run.at]
+        if data.regression and len(runs) == 1:
+            under.append(_residuals([lambda X, w=w: w[0] + X @ w[1:] for w in W], data))
+        curves = PerFrame(np.c_[xs, link(w0 + w1 * xs)] for w0, w1 in W)
+        over.append(Lines(curves, color=run.color, width=2.5))
+        if len(runs) > 1:
+            over.append(run.head(np.c_[np.full(len(W), place), link(W @ (1, place))]))
+    y = data.y_axis
+    if not data.regression:
+        y = Axis(-0.08, 1.08, f"p = P({data._class_names[1]})", ticks=[0, 0.5, 1])
+    return Panel(data.x_axis, y, [*under, *data.marks(), *over], title="Prediction", **size)

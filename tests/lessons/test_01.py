@@ -1,0 +1,93 @@
+"""What lesson 01 says, and the views that it uses."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lecturekit import PointSet
+from lecturekit.scene import Arrows, Polygons
+from lecturekit.views.linear import boundary_scene, plane_scene, threshold_scene, two_point_scene
+from tests.lessons.running import run_lesson, scene_with
+
+PAIR = PointSet([[1, 0], [0, 1]], ["no", "yes"])
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("01")
+
+
+def fewest(scene):
+    return [int(line.split()[-1].rstrip(".")) for line in scene.captions[-1].split("\n")]
+
+
+def test_flippers_separate_a_few_penguins_but_not_many(lesson):
+    assert fewest(lesson.players["sweep"].scene) == [0, 3]
+    assert fewest(scene_with(lesson.players["sweep"], per_species=120)) == [2, 12]
+
+
+def test_a_perfect_training_line_misses_a_held_out_penguin(lesson):
+    test = lesson.names["test"]
+    assert np.sum((test.X[:, 0] > test.X[:, 1]) == (test.y == "Gentoo")) == 233
+    for ends in [((-2, -2), (2, 2)), ((2, 2), (-2, -2))]:
+        (caption,) = lesson.names["by_hand"](*ends, show_held_out=True).captions
+        assert "Training: 40 of 40" in caption and "Held out: 233 of 234" in caption
+    assert "Held out" not in lesson.players["drag"].scene.captions[0]
+
+
+def test_the_score_on_paper(lesson):
+    assert "dot product: 3.0" in lesson.printed["arrays"]
+    probe = boundary_scene([-1, 2, -1], lesson.names["train"]).panels[0].probe
+    assert probe(0, 1.5, -1).endswith("= 3, so the answer is Gentoo.")
+
+
+def test_the_plane_separates_all_the_penguins(lesson):
+    assert "274 of 274" in lesson.players["plane"].scene.captions[0]
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 500), st.booleans()), max_size=25))
+def test_the_sweep_never_skips_the_best_threshold(pairs):
+    x, y = np.transpose([*pairs, (0, False), (500, True)])
+    best = min(np.sum((x > cut) != y) for cut in [-1, *x])
+    assert fewest(threshold_scene({"x": PointSet(x, y)})) == [best]
+
+
+def test_the_arrow_stands_on_the_line_at_a_right_angle():
+    marks = boundary_scene([0.5, 2, -1], PAIR).panels[0].marks
+    ((foot, tip),) = (mark.paths for mark in marks if isinstance(mark, Arrows))
+    ((a, b),) = next(mark.paths for mark in marks if mark.label == "boundary")
+    assert 0.5 + foot @ (2, -1) == pytest.approx(0)
+    assert tip - foot == pytest.approx([2, -1])
+    assert (tip - foot) @ (b - a) == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("w", [(0, 1, -1, 1), (0.1, 0, 0, 1), (0, -3, 0, 0), (0.2, 0.1, 0.2, -4)])
+def test_the_plane_ends_edge_on(w):
+    X = np.random.default_rng(0).normal(size=(20, 3))
+    marks = plane_scene(w, X, np.arange(20) % 2).panels[0].marks
+    (outlines,) = (mark.paths for mark in marks if isinstance(mark, Polygons))
+    first, last = (np.linalg.matrix_rank(o - o[0], tol=1e-9) for o in (outlines[0], outlines[-1]))
+    assert (first, last) == (2, 1)
+
+
+def test_a_missing_line_is_said_to_be_missing():
+    assert "no line" in boundary_scene([1, 0, 0], PAIR).captions[0]
+    assert "no line" in two_point_scene((1, 1), (1, 1), PAIR).captions[0]
+    assert "No plane" in plane_scene([1, 0, 0, 0], np.eye(3), [0, 1, 1]).captions[0]
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: boundary_scene([1, 2], PAIR), "3 ordinary numbers"),
+        (lambda: threshold_scene({"x": PAIR}), "1 feature"),
+        (lambda: threshold_scene({"x": PointSet([1, 2, 3], [0, 1, 2])}), "3 classes"),
+        (lambda: plane_scene([0, 1, 1, 1], PAIR.X, PAIR.y), "three features"),
+        (lambda: two_point_scene((0, 0), (1, 1), PAIR, PointSet(PAIR.X, [0, 1])), "same two"),
+    ],
+)
+def test_wrong_use_names_its_cause(call, words):
+    with pytest.raises(ValueError, match=words):
+        call()

@@ -1,0 +1,56 @@
+"""What lesson 03 says."""
+
+import numpy as np
+import pytest
+
+from lecturekit.exercises import regression as exercises
+from tests.lessons.running import run_lesson, scene_with
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("03")
+
+
+def test_the_example_on_paper(lesson):
+    assert "gradient [-4. -6.]  new loss 2.04" in lesson.printed["source"]
+    X, y = lesson.names["X_paper"], lesson.names["y_paper"]
+    best = exercises.best_line._solution(X[:, 1], y)
+    assert best == pytest.approx([0.5, 2.5])
+    assert [exercises.mse._solution(X, y, w) for w in ([0, 1], best)] == pytest.approx([6, 0.5])
+
+
+def test_three_methods_find_the_same_line(lesson):
+    assert lesson.printed["sklearn"].count("w0 = 84.36, w1 = 13.62") == 3
+    assert "Loss 408.066." in scene_with(lesson.players["fit"], eta=0.5).captions[-1]
+
+
+def test_a_bad_line_can_have_no_mean_residual(lesson):
+    (caption,) = lesson.names["line_scene"]((70, 48), lesson.names["data"]).captions
+    x, y = lesson.names["data"].X[:, 0], lesson.names["data"].y
+    residuals = y - 70 - 48 * x
+    assert abs(residuals.mean()) < 0.5 and np.mean(residuals**2) > 3 * 408
+    assert f"error {np.mean(residuals**2):.1f}." in caption
+
+
+def test_only_the_walk_with_two_valleys_depends_on_its_start(lesson):
+    def ends(**settings):
+        panels = scene_with(lesson.players["slope"], **settings).panels
+        return [panel.marks[-1].xy[-1][0] for panel in panels]
+
+    lowest, _hill, local = np.sort(np.roots([0.5, 0, -1.5, 0.5]))
+    assert ends() == pytest.approx([2.5 * 0.8**15, local], abs=0.02)
+    assert ends(start=-1) == pytest.approx([-(0.8**15), lowest], abs=0.02)
+    assert ends(eta=0.5)[0] == pytest.approx(0, abs=1e-6)
+    assert ends(eta=1)[0] == pytest.approx(-2.5)
+    assert "left the picture" in scene_with(lesson.players["slope"], eta=1.1).captions[-1]
+
+
+def test_the_bold_run_diverges_says_so_and_still_plays(lesson):
+    player = lesson.players["rates"]
+    careful, bold = player.scene.captions[-1].split("\n")
+    assert "Update 30" in careful and "diverged" not in careful
+    assert "diverged" in bold and "diverged" not in player.scene.captions[5]
+    assert "diverged" in scene_with(player, eta=0.75).captions[-1]
+    assert "diverged" not in scene_with(player, eta=0.7).captions[-1]
+    assert "Converged" in scene_with(player, eta=0.5).captions[-1]

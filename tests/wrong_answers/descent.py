@@ -1,0 +1,30 @@
+from scipy.special import expit
+
+
+def drops_leftovers(X, y, w, eta, size, epochs):
+    for _ in range(epochs):
+        for batch in range(len(y) // size):
+            rows = slice(batch * size, (batch + 1) * size)
+            w = w - eta * X[rows].T @ (expit(X[rows] @ w) - y[rows]) / size
+            yield w
+
+
+def divides_by_size(X, y, w, eta, size, epochs):
+    for _ in range(epochs):
+        for i in range(0, len(y), size):
+            pairs = zip(X[i : i + size], y[i : i + size])
+            w = w - eta * sum((expit(x @ w) - label) * x for x, label in pairs) / size
+            yield w
+
+
+WRONG = {
+    "gradient": [
+        (lambda X, y, w: X.T @ (y - expit(X @ w)) / len(X), "sign is flipped"),
+        (lambda X, y, w: X.T @ (expit(X @ w) - y), "the sum"),
+    ],
+    "count_updates": [
+        (lambda m, size, epochs: epochs * int(m / size), "dropped"),
+        (lambda m, size, epochs: epochs * m / size, "fraction"),
+    ],
+    "train": [(drops_leftovers, "leftover rows"), (divides_by_size, "its own length")],
+}

@@ -1,0 +1,27 @@
+import numpy as np
+from scipy.stats import linregress
+
+
+def forgets_the_two(X, y, w, eta, epochs):
+    for _ in range(epochs):
+        w = w - eta * X.T.dot(X.dot(w) - y) / len(X)
+        yield w
+
+
+def uses_the_residual(X, y, w, eta, epochs):
+    for _ in range(epochs):
+        w -= eta * np.mean([2 * (yi - xi @ w) * xi for xi, yi in zip(X, y)], axis=0)
+        yield w
+
+
+WRONG = {
+    "mse": [
+        (lambda X, y, w: sum((row @ w - target) ** 2 for row, target in zip(X, y)), "the sum"),
+        (lambda X, y, w: (X @ w - y).mean() ** 2, "Square first"),
+    ],
+    "best_line": [
+        (lambda x, y: linregress(x, y)[:2], "swapped"),
+        (lambda x, y: [np.mean(y), linregress(x, y).slope], "The slope is right"),
+    ],
+    "train": [(forgets_the_two, "factor 2"), (uses_the_residual, "sign is flipped")],
+}
