@@ -1,6 +1,6 @@
 """Find the features that a user names, and take them away from the data and from the model."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -28,12 +28,6 @@ class Split:
     y_train: Any
     X_test: Any
     y_test: Any
-
-    def score_without(self, removed: set[Any], scorer: Callable[..., float]) -> float:
-        """Train a fresh copy of the model on the other features, and score it."""
-        kept = np.flatnonzero([name not in removed for name in self.names])
-        model = _narrowed(self.model, self.names, kept).fit(_take(self.X_train, kept), self.y_train)
-        return scorer(model, _take(self.X_test, kept), self.y_test)
 
 
 def split_of(model: Any, X: Any, y: Any, fold: Fold, names: Sequence[Any] | None) -> Split:
@@ -101,11 +95,11 @@ def _indexable(X: Any) -> Any:
     return X if isinstance(X, pd.DataFrame) else np.asarray(X)
 
 
-def _take(X: Any, columns: np.ndarray) -> Any:
+def take_columns(X: Any, columns: np.ndarray) -> Any:
     return X.iloc[:, columns] if isinstance(X, pd.DataFrame) else X[:, columns]
 
 
-def _narrowed(model: Any, names: list[Any], kept: np.ndarray) -> Any:
+def narrowed(model: Any, names: list[Any], kept: np.ndarray) -> Any:
     """Return a copy of the model that asks for no removed column; with none left, a guess."""
     model = first = clone(model)
     while isinstance(first, Pipeline) or hasattr(first, "estimator"):

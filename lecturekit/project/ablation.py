@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.base import is_classifier
 from sklearn.metrics import check_scoring
 
-from lecturekit.project._columns import Group, Split, members_of, split_of
+from lecturekit.project._columns import Group, Split, members_of, narrowed, split_of, take_columns
 from lecturekit.project._folds import make_folds, progress
 
 _NOTHING = "(nothing)"
@@ -58,7 +58,26 @@ def ablate(
             "List those to try, or bundle them: groups={label: [names]}."
         )
     removals = _removals(members_of(groups, features), pairs)
-    return _table(_scores(removals, splits, scorer))
+    return summarize(_scores(removals, splits, scorer))
+
+
+def score_without(removed: set[Any], split: Split, scorer: Callable[..., float]) -> float:
+    """Train a fresh copy of the model on the other features, and score it on one fold."""
+    kept = np.flatnonzero([name not in removed for name in split.names])
+    model = narrowed(split.model, split.names, kept)  # untrained, and set up for those columns
+    model.fit(take_columns(split.X_train, kept), split.y_train)
+    return scorer(model, take_columns(split.X_test, kept), split.y_test)
+
+
+def summarize(scores: pd.DataFrame) -> pd.DataFrame:
+    """Add score, drop and spread to a table with a column per fold and the full model first."""
+    drops = scores.iloc[0] - scores  # fold by fold, so that a hard fold cancels out
+    summary = {
+        "score": scores.mean(axis=1, skipna=False),
+        "drop": drops.mean(axis=1, skipna=False),
+        "spread": drops.std(axis=1, skipna=False),
+    }
+    return pd.DataFrame(summary).join(scores)
 
 
 def _removals(groups: dict[str, set[Any]], pairs: bool) -> dict[str, set[Any]]:
@@ -80,20 +99,11 @@ def _scores(
 ) -> pd.DataFrame:
     """Return a score for each removal (rows) in each fold (columns)."""
     jobs = [(removed, split) for removed in removals.values() for split in splits]
-    scores = [split.score_without(removed, scorer) for removed, split in progress(jobs, "Ablation")]
+    scores = [
+        score_without(removed, split, scorer) for removed, split in progress(jobs, "Ablation")
+    ]
     return pd.DataFrame(
         np.reshape(scores, (len(removals), len(splits))),
         index=pd.Index(removals, name="removed"),
         columns=[f"fold {number + 1}" for number in range(len(splits))],
     )
-
-
-def _table(scores: pd.DataFrame) -> pd.DataFrame:
-    # Fold by fold, so that it cancels out that some folds are harder than others.
-    drops = scores.loc[_NOTHING] - scores
-    summary = {
-        "score": scores.mean(axis=1, skipna=False),
-        "drop": drops.mean(axis=1, skipna=False),
-        "spread": drops.std(axis=1, skipna=False),
-    }
-    return pd.DataFrame(summary).join(scores)

@@ -1,0 +1,91 @@
+"""The claims and the worked numbers of lesson 13, and its views."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.naive_bayes import GaussianNB
+
+from lecturekit import explore
+from lecturekit.models import LogisticRegression
+from lecturekit.project.ablation import ablate
+from lecturekit.views.ablation import ablation_scene, pairs_scene, switchboard
+from tests.lessons.driving import drive
+from tests.lessons.running import run_lesson, scene_with
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("13")
+
+
+def test_the_largest_weight_is_not_the_most_useful_feature(lesson):
+    assert lesson.values["weights"].loc["weight"].abs().idxmax() == "has no"
+    assert lesson.names["X"]["has no"].mean() == pytest.approx(0.03, abs=0.005)
+    singles = 100 * lesson.names["singles"]
+    drops = singles.loc[["positive words", "negative words", "has no"], "drop"]
+    np.testing.assert_allclose(drops, [6.0, 3.2, 0.2], atol=0.1)
+    assert -singles.loc["pronouns", "spread"] < singles.loc["pronouns", "drop"] < 0
+
+
+def test_the_examples_on_paper(lesson):
+    rows = [line.split() for line in lesson.printed["source"].splitlines()[-2:]]
+    assert rows == [["A", "78.0", "2.0", "1.0"], ["B", "78.0", "2.0", "5.3"]]
+    assert "z = 0.8112, p = 0.6924" in lesson.printed["zeroed"]
+    assert "z = -2.1000, p = 0.1091" in lesson.printed["zeroed"]
+
+
+def test_only_the_two_redundant_pairs_are_costly(lesson):
+    drops = 100 * lesson.names["pairs"]["drop"]
+    assert len(drops) == 1 + 8 + 28
+    assert drops.iloc[:9].max() < 0.5
+    costly = {"positive words + distinct positive": 6.1, "negative words + distinct negative": 3.3}
+    assert drops[drops > 1].to_dict() == pytest.approx(costly, abs=0.06)
+    for pair in drops.index[9:].difference(list(costly)):
+        assert drops[pair] == pytest.approx(drops[pair.split(" + ")].sum(), abs=0.2)
+
+
+def test_a_click_names_the_cell_under_it(lesson):
+    probe = lesson.players["pairs"].scene.panels[0].probe
+    assert probe(0, 0, -6).startswith("Without “positive words” and “distinct positive” the")
+    assert "≈ 6.1" in probe(0, 0, -6)
+    assert probe(0, 2, -2).startswith("Without “has no” the")
+
+
+def test_the_twin_takes_over_and_the_switches_agree_with_ablate(lesson):
+    player = lesson.players["hand"]
+
+    def state(*off):
+        weights, folds = scene_with(player, **dict.fromkeys(off, False)).panels
+        return weights.marks[1].values, folds.marks[2].xy[0][:, 1]
+
+    both, alone = state()[0], state("positive words")[0]
+    assert both[0] < 0 == alone[0]
+    assert alone[6] == pytest.approx(both[0] + both[6], abs=0.02)
+    row = lesson.names["pairs"].loc["positive words + distinct positive"].filter(like="fold")
+    np.testing.assert_allclose(state("positive words", "distinct positive")[1], 100 * row, atol=0.1)
+    assert state("positive words", "negative words", *lesson.names["X"].columns[2:])[1].mean() > 65
+
+
+def test_groups_and_the_test_set(lesson):
+    np.testing.assert_allclose(100 * lesson.names["by_group"]["drop"], [0, 0, 4.4, 9.2], atol=0.1)
+    assert "scikit-learn 0.060, ours 0.060" in lesson.printed["sklearn"]
+    six, two = (float(line.split()[-1]) for line in lesson.printed["sklearn"].splitlines()[1:])
+    assert (six, two) == pytest.approx((0.664, 0.659), abs=0.0015)
+    assert lesson.names["y"].index.intersection(lesson.names["test"].index).empty
+
+
+def test_views_take_other_scores_and_say_what_they_cannot_draw():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=["$a$", "_b", "c + d"])
+    y = X["$a$"] > 0
+    table = ablate(GaussianNB(), X, y, pairs=True, scoring="neg_log_loss")
+    drive(explore(lambda: pairs_scene(table)))
+    assert "%" not in ablation_scene(table, "score").captions[0]
+    for view, words in [
+        (lambda: pairs_scene(table.head(4)), "pairs=True"),
+        (lambda: ablation_scene(table.sort_values("drop", ascending=False)), "full model first"),
+        (lambda: ablation_scene(pd.concat([table] * 3)), "room"),
+        (lambda: switchboard(GaussianNB(), X, y), "one weight per feature"),
+        (lambda: switchboard(LogisticRegression(), X.to_numpy(), y), "DataFrame"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            view()

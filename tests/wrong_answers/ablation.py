@@ -1,0 +1,19 @@
+from statistics import mean, pstdev, stdev
+
+import numpy as np
+
+WRONG = {
+    "without": [
+        (lambda X, columns: X.T[columns].T, "kept the listed"),
+        (lambda X, columns: X[[i for i in range(len(X)) if i not in columns]], "removed rows"),
+    ],
+    "drop_and_spread": [
+        (lambda full, ablated: [mean(full - ablated), pstdev(full - ablated)], "ddof=1"),
+        (lambda full, ablated: (mean(full) - mean(ablated), stdev(ablated)), "of the scores"),
+        (lambda full, ablated: (np.mean(ablated - full), stdev(full - ablated)), "flipped"),
+    ],
+    "redundant_pairs": [
+        (lambda drops, both, limit: [p for p, d in both.items() if d >= limit], "own drop"),
+        (lambda drops, both, limit: [p for p in both if all(drops[f] < limit for f in p)], "above"),
+    ],
+}
