@@ -1,0 +1,217 @@
+"""Generative against discriminative models: what each learns, and what follows from it."""
+
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from lecturekit.models.naive_bayes import MultinomialNB
+from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
+from lecturekit.views._words import counted, factor, listed, number
+
+_ROWS = 10
+_LONGEST_SAMPLE = 40
+_LOOKS: list[dict[str, Any]] = [
+    {"color": "accent", "shape": "diamond"},
+    {"color": "ink", "shape": "square"},
+]
+
+
+def sample_scene(
+    model: MultinomialNB, vectorizer: Any, label: Any, length: int, random_state: Any = None
+) -> Scene:
+    """Show a fitted model writing a text of one class, a word on each frame."""
+    if not 1 <= length <= _LONGEST_SAMPLE:
+        raise ValueError(f"There is room for 1 to {_LONGEST_SAMPLE} words, not {length}.")
+    drawn = model.sample(label, length, random_state)
+    c = model.classes_.tolist().index(label)
+    vocabulary, p = vectorizer.get_feature_names_out(), np.exp(model.feature_log_prob_[c])
+    style = class_styles(model.classes_)[c]
+
+    common = np.argsort(-p, kind="stable")[:_ROWS].tolist()
+    rows = [common.index(j) if j in common else _ROWS + 0.5 for j in drawn]
+    x = Axis(0, 1.3 * np.exp(model.feature_log_prob_.max()), f"P(word | {label})")
+    ticks = {-row: str(vocabulary[j]) for row, j in enumerate(common)} | {-_ROWS - 0.5: "(rarer)"}
+    look: dict[str, Any] = {"horizontal": True, "thickness": 0.7, "color": style}
+    marks = [
+        Bars(-np.arange(len(common)), p[common], opacity=0.3, **look),
+        Bars(
+            PerFrame([-row] for row in rows), PerFrame([p[j]] for j in drawn), glide=False, **look
+        ),
+        Text(
+            PerFrame((p[j], -row) for j, row in zip(drawn, rows)),
+            PerFrame(f"← {vocabulary[j]}" for j in drawn),
+            align="left",
+            offset=(6, 0),
+            bold=True,
+            glide=False,
+        ),
+    ]
+    y = Axis(-_ROWS - 1.2, 0.7, ticks=ticks)
+    bag = Panel(x, y, marks, title=f"The commonest of {len(p):,} words")
+
+    words = [str(word) for word in vocabulary[drawn]]
+    pages = [textwrap.wrap(" ".join(words[: n + 1]), 34) for n in range(length)]
+    height = max(len(pages[-1]), 7)
+    lines = Text(
+        [(0.08, -row) for row in range(height)],
+        PerFrame(page + [""] * (height - len(page)) for page in pages),
+        size=19,
+        align="left",
+    )
+    title = f"A {label} text of {counted(length, 'word')}"
+    page = Panel(Axis(0, 1), Axis(-height - 0.5, 0.7), [lines], title=title, axes=False)
+
+    logs = np.cumsum([model.class_log_prior_[c], *np.log(p[drawn])])
+    captions = [
+        f"Word {n + 1} is “{word}”, with a chance of 1 in {1 / p[j]:,.0f}. So far, "
+        f"log P({label}, text) = {number(logs[n])} − {number(-np.log(p[j]))} "
+        f"≈ {number(logs[n + 1])}."
+        for n, (word, j) in enumerate(zip(words, drawn))
+    ]
+    return Scene([bag, page], captions, seconds=0.9)
+
+
+def focus_scene(corpora: Mapping[str, Iterable[str]], vectorizer: Any, model: Any) -> Scene:
+    """Set the first of {class: texts} against each of the others, one on each frame.
+
+    Its likeliest words are shown beside the largest weights of a copy of the linear `model`.
+    """
+    if len(corpora) < 2:
+        raise ValueError("Give at least two classes, as in {name: texts, other name: texts}.")
+    name, *rivals = corpora
+    texts, classes = zip(*((text, c) for c, own in enumerate(corpora.values()) for text in own))
+    vectorizer = clone(vectorizer)
+    counts, vocabulary = vectorizer.fit_transform(texts), vectorizer.get_feature_names_out()
+    if len(vocabulary) < _ROWS:
+        raise ValueError(f"This view shows {_ROWS} words. Give texts with more words in them.")
+    likeliest, heaviest, captions = [], [], []
+    for c, rival in enumerate(rivals, start=1):
+        rows = np.isin(classes, [0, c])
+        X, y = counts[rows], np.equal(classes, 0)[rows]
+        p = pd.Series(np.exp(MultinomialNB().fit(X, y).feature_log_prob_[1]), vocabulary)
+        w = pd.Series(clone(model).fit(X, y).coef_[0], vocabulary)
+        likeliest.append(p.nlargest(_ROWS))
+        heaviest.append(pd.concat([w.nlargest(_ROWS // 2), w.nsmallest(_ROWS // 2)[::-1]]))
+        captions.append(
+            f"Against {rival}: the strongest sign of {name} is “{w.idxmax()}” "
+            f"({number(w.max(), signed=True)}), and of {rival} “{w.idxmin()}” ({number(w.min())})."
+        )
+    rival_styles = [0, *range(2, len(rivals) + 1)]
+    colors = PerFrame(np.where(w > 0, 1, style) for w, style in zip(heaviest, rival_styles))
+    top, reach = np.max(likeliest), 1.1 * np.abs(heaviest).max()
+    panels = [
+        _word_bars(likeliest, Axis(-0.2 * top, 1.1 * top, f"P(word | {name})"), 1, "Generative"),
+        _word_bars(
+            heaviest,
+            Axis(-reach, reach, f"weight for {name}"),
+            colors,
+            PerFrame(f"Discriminative, against {rival}" for rival in rivals),
+        ),
+    ]
+    return Scene(panels, captions, seconds=3)
+
+
+def copies_scene(
+    models: Mapping[str, Any], X: pd.DataFrame, y: Any, copied: str, most: int = 20
+) -> Scene:
+    """Refit two classifiers as one 0/1 column appears 1 to `most` times.
+
+    Each column's weight is how far it moves the log odds. The last panel follows the prediction
+    for an example that has every feature.
+    """
+    if copied not in getattr(X, "columns", ()):
+        raise ValueError(f"There is no column {copied!r}. Give a DataFrame and one of its names.")
+    _need_two(models)
+    others = [name for name in X.columns if name != copied]
+    counts = np.arange(1, most + 1)
+    weights, chances = np.zeros((2, most, len(others) + most)), np.zeros((2, most))
+    for frame, count in enumerate(counts):
+        table = X[others + [copied] * count].to_numpy(dtype=float)
+        n = table.shape[1]
+        for i, model in enumerate(models.values()):
+            fit = clone(model).fit(table, y)
+            logs = fit.predict_log_proba(np.vstack([np.zeros(n), np.eye(n), np.ones(n)]))
+            z = logs[:, 1] - logs[:, 0]
+            weights[i, frame, :n], chances[i, frame] = z[1:-1] - z[0], np.exp(logs[-1, 1])
+
+    first = len(others)  # the row of the copied feature
+    down = -np.r_[2.0 * np.arange(first), 2 * first + counts - 1]
+    ticks = dict(zip(down, map(str, [*others, copied])))
+    ticks |= {down[first + count - 1]: f"copy {count}" for count in counts[4::5]}
+    reach = 1.15 * np.abs(weights).max() or 1
+    panels, curves = [], []
+    for title, W, p, look in zip(models, weights, chances, _LOOKS):
+        marks = [
+            Lines([(0, 2), (0, down[-1] - 2)], color="muted", width=1),
+            Bars(down, PerFrame(W), horizontal=True, color=look["color"], opacity=0.7),
+        ]
+        rows = Axis(down[-1] - 1, 1, ticks=ticks)
+        panels.append(Panel(Axis(-reach, reach, "weight"), rows, marks, title=title, width=280))
+        curves += _growing_curve(np.c_[counts, p], title, look)
+    x = Axis(0, most + 1, f"columns for “{copied}”")
+    scale = Axis(-0.04, 1.04, f"P({fit.classes_[1]})", ticks=[0, 0.5, 1])
+    panels.append(Panel(x, scale, curves, title=f"“{' '.join(map(str, X.columns))}”", width=320))
+    captions = [
+        f"Total weight of “{copied}”: "
+        + "; ".join(
+            f"{title} {count} × {factor(W[count - 1, first], 3)} ≈ "
+            f"{number(W[count - 1, first:].sum())}, and p = {p[count - 1]:.2f}"
+            for title, W, p in zip(models, weights, chances)
+        )
+        + "."
+        for count in counts
+    ]
+    return Scene(panels, captions, seconds=0.6)
+
+
+def learning_curves_scene(sizes: Sequence[int], accuracies: Mapping[str, Any]) -> Scene:
+    """Show two models' accuracies, each with a row per training size and a column per split."""
+    _need_two(accuracies)
+    tables = [np.asarray(table, dtype=float) for table in accuracies.values()]
+    if any(table.ndim != 2 or table.shape != (len(sizes), tables[0].shape[-1]) for table in tables):
+        raise ValueError("Each model needs one row for each size, and one column for each split.")
+    splits, marks = tables[0].shape[1], []
+    row = np.arange(len(sizes)).repeat(splits)
+    for title, table, look, nudge in zip(accuracies, tables, _LOOKS, [0.95, 1.05]):
+        opacity = PerFrame(0.3 * (row <= frame) for frame in range(len(sizes)))
+        xy = np.c_[nudge * np.repeat(sizes, splits), table.ravel()]
+        marks += [Points(xy, size=2.5, opacity=opacity, **look)]
+        marks += _growing_curve(np.c_[sizes, table.mean(axis=1)], title, look)
+    x = Axis(min(sizes) / 1.4, max(sizes) * 1.4, "training examples", ticks=list(sizes), log=True)
+    panel = Panel(x, Axis.around(tables, "held-out accuracy"), marks, width=640)
+    captions = [
+        f"With {size:,} examples: "
+        + listed(f"{title} {row.mean():.3f}" for title, row in zip(accuracies, rows))
+        + f". The first is ahead in {np.sum(rows[0] > rows[1])} of {counted(splits, 'split')}."
+        for size, *rows in zip(sizes, *tables)
+    ]
+    return Scene([panel], captions, seconds=1.5, note="Each small mark is one split.")
+
+
+def _need_two(models: Mapping[str, Any]) -> None:
+    if not isinstance(models, Mapping) or len(models) != 2:
+        raise ValueError("This view compares two models. Give a dictionary with two titles.")
+
+
+def _growing_curve(xy: np.ndarray, title: str, look: dict[str, Any]) -> list[Any]:
+    frames = np.arange(len(xy))
+    return [
+        Lines(xy, upto=PerFrame(frames + 1), color=look["color"], dashed=look is _LOOKS[1]),
+        Points(PerFrame(xy), label=title, glide=False, **look),
+    ]
+
+
+def _word_bars(frames: list[pd.Series], x: Axis, color: Any, title: Any) -> Panel:
+    """Return a bar for each word of each frame, with the word across the zero line from it."""
+    down = -np.arange(_ROWS)
+    values = PerFrame(frame.to_numpy() for frame in frames)
+    marks: list[Any] = [Bars(down, values, horizontal=True, thickness=0.7, color=color)]
+    sides: list[Any] = [(1, "right"), (-1, "left")]
+    for sign, align in sides:
+        words = PerFrame([f"“{w}”" if sign * v > 0 else "" for w, v in f.items()] for f in frames)
+        marks.append(Text(np.c_[0 * down, down], words, align=align, offset=(-6 * sign, 0)))
+    return Panel(x, Axis(0.3 - _ROWS, 0.7, ticks=[]), marks, title=title)

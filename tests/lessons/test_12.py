@@ -1,0 +1,107 @@
+"""The claims and the worked numbers of lesson 12, and its views."""
+
+import re
+
+import numpy as np
+import pytest
+from sklearn.feature_selection import VarianceThreshold
+from sklearn.pipeline import make_pipeline
+
+from lecturekit.features import CountVectorizer
+from lecturekit.models import MultinomialNB
+from lecturekit.views import generative
+from tests.lessons.running import run_lesson, scene_with
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("12")
+
+
+def numbers(text):
+    return [float(found) for found in re.findall(r"-?\d+\.\d+", text.replace("−", "-"))]
+
+
+def test_the_written_text_has_the_probability_that_the_caption_gives(lesson):
+    scene = scene_with(lesson.players["write"], label="negative", length=9)
+    text = " ".join(scene.panels[1].marks[0].text[-1])
+    assert len(text.split()) == len(scene) == 9
+    x = np.r_[1, lesson.names["vectorizer"].transform([text]).toarray()[0]]
+    joint = lesson.names["bayes"].linear_weights()[0] @ x
+    assert numbers(scene.captions[-1])[-1] == pytest.approx(joint, abs=0.01)
+
+
+def test_only_the_discriminative_model_depends_on_the_rival(lesson):
+    scene = lesson.players["focus"].scene
+    np.testing.assert_allclose(*scene.panels[0].marks[0].values)
+    against_films, against_products = scene.panels[1].marks[1].text
+    assert set(against_films) & set(against_products) == {""}
+    assert against_products[0] == "“.”"
+
+
+def test_the_spam_example_as_weights(lesson):
+    w, column = np.diff(lesson.names["W"], axis=0)[0], lesson.names["nine_words"].vocabulary_
+    on_paper = w[[0, 1 + column["book"], 1 + column["technology"]]]
+    np.testing.assert_allclose(on_paper, [0.405, -0.657, -0.251], atol=5e-4)
+    assert 1 / (1 + np.exp(lesson.names["z"])) == pytest.approx(0.62308, abs=1e-5)
+    assert lesson.printed["source"] == "z = -0.503, P(spam) = 0.377\n"
+
+
+def test_both_misread_not_bad_and_logistic_has_the_lower_training_loss(lesson):
+    caption = scene_with(lesson.players["evidence"], text="not bad").captions[-1]
+    assert max(numbers(caption)[1::2]) < 0.5
+    bayes, _, logistic, _ = numbers(lesson.printed["loss"])
+    assert logistic < bayes
+
+
+def test_copies_sway_naive_bayes_only(lesson):
+    *panels, last = lesson.players["copies"].scene.panels
+    bayes, logistic = (np.array(panel.marks[1].values) for panel in panels)
+    np.testing.assert_allclose(bayes[0], logistic[0], atol=0.05)
+    np.testing.assert_allclose(bayes[0, :3], np.log([1 / 6, 3 / 7, 4]), atol=0.2)
+    np.testing.assert_allclose(bayes[-1, 2:], bayes[0, 2])
+    np.testing.assert_allclose(logistic[-1, 2:], logistic[0, 2] / 20, rtol=0.02)
+    p_bayes, p_logistic = (last.marks[i].paths[:, 1] for i in (0, 2))
+    np.testing.assert_allclose([p_bayes[0], *p_logistic], 0.273, atol=0.03)
+    assert p_bayes[-1] > 0.999
+
+
+def test_the_learning_curves_cross(lesson):
+    bayes, logistic = (table.mean(axis=1) for table in lesson.names["curves"].values())
+    lead = bayes - logistic
+    assert ((lead[:3] > 0.005) & (lead[:3] < 0.025)).all()
+    assert -0.015 < lead[3] < 0
+    assert (bayes[-1], logistic[-1]) == pytest.approx((0.889, 0.916), abs=0.004)
+
+
+def test_the_published_result(lesson):
+    rows = [numbers(line) for line in lesson.printed["reproduce"].splitlines()]
+    assert rows == [[77.9, 77.9, 77.9], [79.0, 78.9, 78.9]]
+
+
+@pytest.mark.parametrize(("table", "counts"), [("films", "terms"), ("products", "grams")])
+def test_counting_once_equals_a_vocabulary_from_the_training_rows(lesson, table, counts):
+    texts, y, X = (
+        lesson.names[table]["text"],
+        lesson.names[table]["sentiment"],
+        lesson.names[counts],
+    )
+    characters = CountVectorizer(analyzer="char", ngram_range=(1, 3))
+    vectorizer = lesson.names["presence"] if table == "films" else characters
+    strict = make_pipeline(vectorizer, MultinomialNB()).fit(texts[:30], y[:30])
+    quick = make_pipeline(VarianceThreshold(), MultinomialNB()).fit(X[:30], y[:30])
+    np.testing.assert_allclose(quick.predict_proba(X[-50:]), strict.predict_proba(texts[-50:]))
+
+
+def test_views_say_what_they_cannot_draw(lesson):
+    bayes, pair, table = (lesson.names[name] for name in ["bayes", "pair", "made_up"])
+    for view, words in [
+        (lambda: generative.sample_scene(bayes, None, "positive", 0), "1 to 40"),
+        (lambda: generative.focus_scene({"a": ["x"]}, None, None), "two classes"),
+        (lambda: generative.focus_scene({"a": ["x"], "b": ["y"]}, CountVectorizer(), 0), "more"),
+        (lambda: generative.copies_scene(pair, table, None, "funny"), "no column"),
+        (lambda: generative.copies_scene({"a": bayes}, table, None, "fun"), "two models"),
+        (lambda: generative.learning_curves_scene([1, 2], lesson.names["curves"]), "each size"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            view()
