@@ -17,7 +17,7 @@ def squared_distances(A: Matrix, B: Matrix) -> Array:
     lengths = (A * A).sum(axis=1)[:, None] + (B * B).sum(axis=1)
     D = lengths - 2 * (B @ A.T).toarray().T  # a·a + b·b − 2 a·b skips all the zeros
     # That shortcut cancels for close points far from the origin, so those are subtracted after all.
-    close = np.argwhere(D < 1e-4 * lengths)
+    close = np.argwhere(1e-4 * lengths > D)
     size = MOST_CELLS // max(np.diff(A.indptr).max(), np.diff(B.indptr).max(), 1) + 1
     for start in range(0, len(close), size):
         a, b = close[start : start + size].T

@@ -136,15 +136,17 @@ class NeuralNetwork(Classifier):
         w = np.concatenate([rng.normal(0, (n - 1) ** -0.5, u * n) for u, n in self._shapes])
 
         self._batches = -(-len(Y) // self.batch_size)
-        self._epochs, self.eta_ = self.max_iter, self.eta
-        if self.max_iter == "auto":
-            self._epochs = max(5, -(-_AUTO_UPDATES // self._batches))
-        if self.eta == "auto":  # More units, more noise or more penalty each need a smaller step.
-            units = sum(units for units, _ in self._shapes[:-1])
-            noise = (min(len(Y), 32) / min(len(Y), 32, self.batch_size)) ** 0.5
-            self.eta_ = 1 / (noise * max(2, units**0.5 / 2) + 2 * J.l2.max())
+        enough = max(5, -(-_AUTO_UPDATES // self._batches))
+        self._epochs = enough if self.max_iter == "auto" else int(self.max_iter)
+        self.eta_ = self._suitable_rate(J, len(Y)) if self.eta == "auto" else float(self.eta)
         steps = descent_steps(J, X, Y, w, self.eta_, self.batch_size, rng)
         return until_settled(steps, J, X, Y, w, self._epochs, self.tol)
+
+    def _suitable_rate(self, J: Objective, m: int) -> float:
+        """Return 0.5, or less for many hidden units, for tiny batches or for a strong penalty."""
+        units = sum(units for units, _ in self._shapes[:-1])
+        noise = (min(m, 32) / min(m, 32, self.batch_size)) ** 0.5
+        return float(1 / (noise * max(2, units**0.5 / 2) + 2 * J.l2.max()))
 
     def _objective(self, m: int) -> Objective:
         activation = ACTIVATIONS[self.activation]

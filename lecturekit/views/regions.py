@@ -34,21 +34,32 @@ def regions_panel(model: Any, data: PointSet, **options: Any) -> Panel:
 
 
 def _region_marks(model: Any, data: PointSet) -> list[Mark]:
-    classes, n = pd.Index(data.classes), data.X.shape[1]
-
-    def code_at(points: np.ndarray) -> np.ndarray:
-        return classes.get_indexer(model.predict(points[:, :n]))
-
-    regions = traced_regions(code_at, len(classes), data.x_axis, data.y_axis)
     return [
         Polygons(rings, color=style, opacity=TINT, outline=1.5)
-        for rings, style in zip(regions, data.styles)
+        for rings, style in zip(_outlines(model, data), data.styles)
     ]
 
 
+def _outlines(model: Any, data: PointSet) -> list[list[np.ndarray]]:
+    """Return the outlines of the region of each of the data's classes."""
+    classes, n = pd.Index(data.classes), data.X.shape[1]
+
+    def code_at(points: np.ndarray) -> np.ndarray:
+        return classes.get_indexer(model.predict(_as_trained(model, points[:, :n])))
+
+    return traced_regions(code_at, len(classes), data.x_axis, data.y_axis)
+
+
+def _as_trained(model: Any, X: np.ndarray) -> Any:
+    """Return X with the column names that the model was fitted on, if it had any."""
+    names = getattr(model, "feature_names_in_", None)
+    return X if names is None else pd.DataFrame(X, columns=names)
+
+
 def _describe_spot(model: Any, data: PointSet, spot: tuple[float, ...]) -> str:
-    x = np.array([spot[: data.X.shape[1]]])
-    text = f"At {vector(x[0])} the prediction is {model.predict(x)[0]}."
+    features = spot[: data.X.shape[1]]
+    x = _as_trained(model, np.array([features]))
+    text = f"At {vector(features)} the prediction is {model.predict(x)[0]}."
     for method, kind in [("predict_proba", "Probabilities"), ("decision_function", "Scores")]:
         if hasattr(model, method):
             values = np.ravel(getattr(model, method)(x))

@@ -1,0 +1,101 @@
+"""Exercises for lesson 17."""
+
+import numpy as np
+
+from lecturekit.exercises import exercise
+from lecturekit.models.softmax import softmax
+
+_X = np.array([[1.0, -1], [0.5, 2], [-1, 0], [0, 0.3]])
+_W = np.array([[0.5, 1, -1], [-1, 0.5, 0.2], [0, -0.3, 0.8]])
+_V = np.array([[0.2, 1, -1, 0.5], [-0.4, -2, 0.5, 1]])
+
+
+def _scores(X: np.ndarray, W: np.ndarray) -> np.ndarray:
+    return W[:, 0] + X @ W[:, 1:].T
+
+
+@exercise(
+    cases=[
+        (np.array([[1.0, -1]]), np.array([[2.0, 2, 2], [-2, 2, 2]])),
+        (_X, _W),
+        (_X[:, :1], _W[:, :2]),
+    ],
+    hints=[
+        "Compute every unit's score for every example, bias included. Then apply `np.tanh`.",
+        "`W[:, 0]` holds the biases, and `X @ W[:, 1:].T` the rest of the scores.",
+    ],
+    slips={
+        "These are the scores. Pass them through `np.tanh`.": _scores,
+        "The biases are missing. They are the first column of `W`.": (
+            lambda X, W: np.tanh(X @ W[:, 1:].T)
+        ),
+        "The bias is part of the score, so add it before the tanh.": (
+            lambda X, W: W[:, 0] + np.tanh(X @ W[:, 1:].T)
+        ),
+        "Rows and columns are swapped. Return a row for each example.": (
+            lambda X, W: np.tanh(_scores(X, W)).T
+        ),
+    },
+)
+def hidden_layer(X: np.ndarray, W: np.ndarray) -> np.ndarray:
+    return np.tanh(W[:, 0] + X @ W[:, 1:].T)
+
+
+@exercise(
+    cases=[
+        (_X[:1], np.array([[2.0, 2, 2], [-2, 2, 2]]), np.array([[0.0, 0, 0], [-2, 2, -2]])),
+        (_X, _W, _V),
+        (_X[:2], _W[:2], _W),
+    ],
+    hints=[
+        "The output layer is softmax regression, with the hidden values in place of `X`.",
+        "With `H` from exercise 1, the class scores are `V[:, 0] + H @ V[:, 1:].T`.",
+    ],
+    slips={
+        "These are the class scores. `softmax` turns them into probabilities.": (
+            lambda X, W, V: _scores(np.tanh(_scores(X, W)), V)
+        ),
+        "The hidden layer has no tanh, which leaves a linear model.": (
+            lambda X, W, V: softmax(_scores(_scores(X, W), V))
+        ),
+        "The output layer takes no tanh: its scores go straight into the softmax.": (
+            lambda X, W, V: softmax(np.tanh(_scores(np.tanh(_scores(X, W)), V)))
+        ),
+        "The output layer has biases too, in the first column of `V`.": (
+            lambda X, W, V: softmax(np.tanh(_scores(X, W)) @ V[:, 1:].T)
+        ),
+    },
+)
+def probabilities(X: np.ndarray, W: np.ndarray, V: np.ndarray) -> np.ndarray:
+    H = np.tanh(W[:, 0] + X @ W[:, 1:].T)
+    return softmax(V[:, 0] + H @ V[:, 1:].T)
+
+
+@exercise(
+    cases=[
+        (np.array([0.9, -0.9]), np.array([[0.0, 1, -1], [0, -1, 0.5]]), np.array([0.5, 0])),
+        (np.array([-0.3, 0.3]), _V, np.array([0.2, -0.8, 1])),
+        (np.array([0.1, -0.6, 0.5]), _W, np.array([-0.4, 0.7])),
+    ],
+    hints=[
+        "Each hidden unit collects the output errors, times the weights that lead to them. Then "
+        "multiply by the unit's own slope.",
+        "`errors @ V[:, 1:]` does the collecting; the biases play no part. The slope is 1 − h².",
+    ],
+    slips={
+        "The errors are collected, but not yet multiplied by the slope of tanh, 1 − h².": (
+            lambda errors, V, h: errors @ V[:, 1:]
+        ),
+        "h (1 − h) is the slope of the sigmoid. That of tanh is 1 − h².": (
+            lambda errors, V, h: errors @ V[:, 1:] * h * (1 - h)
+        ),
+        "`h` has already been through tanh. The slope is just `1 - h**2`.": (
+            lambda errors, V, h: errors @ V[:, 1:] * (1 - np.tanh(h) ** 2)
+        ),
+        "The biases are the first column of `V`, not the last. Use `V[:, 1:]`.": (
+            lambda errors, V, h: errors @ V[:, :-1] * (1 - h**2)
+        ),
+    },
+)
+def hidden_errors(errors: np.ndarray, V: np.ndarray, h: np.ndarray) -> np.ndarray:
+    return (errors @ V[:, 1:]) * (1 - h**2)

@@ -1,0 +1,166 @@
+"""Nearest neighbors: who votes, and what the number of voters does to the regions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from lecturekit.models._base import check_count
+from lecturekit.models.neighbors import KNearestNeighbors, vote
+from lecturekit.scene import (
+    Axis,
+    Bars,
+    Lines,
+    Panel,
+    PerFrame,
+    Points,
+    PointSet,
+    Polygons,
+    Scene,
+    Text,
+)
+from lecturekit.views._parts import SIDE_WIDTH, TINT, data_panel
+from lecturekit.views._words import counted, factor, listed, number, vector
+from lecturekit.views.regions import _outlines, _region_marks
+
+_MOST_LINKS = 60  # more lines to neighbors than this are a blur
+_TURN = np.linspace(0, 2 * np.pi, 73)
+_CIRCLE = np.c_[np.cos(_TURN), np.sin(_TURN)]
+
+
+def neighbors_scene(model: KNearestNeighbors, data: PointSet) -> Scene:
+    """Show the regions, and the neighbors of a query that tours them."""
+    poll = _Poll(model, data)
+    across, up = (0.5 + 0.22 * _CIRCLE[:-1:2]).T
+    if data.X.shape[1] == 1:
+        across, up = np.linspace(0.1, 0.9, len(up)), np.full(len(up), 0.5)
+    spots = np.c_[data.x_axis._value(across), data.y_axis._value(up)]
+    distances, rows = poll.ask(spots)
+    captions = [poll.describe(*each) for each in zip(spots, distances, rows)]
+    return Scene(poll.panels(spots, distances[:, -1], rows), captions, note=poll.note, seconds=0.4)
+
+
+def query_scene(model: KNearestNeighbors, data: PointSet, query: Sequence[float]) -> Scene:
+    """Show the neighbors of the spot (x, y) as they vote, one on each frame."""
+    poll, spot = _Poll(model, data), np.array(query, dtype=float)
+    (distances,), (rows,) = poll.ask(spot[None])
+    counts = np.unique(np.linspace(1, len(rows), _MOST_LINKS).round().astype(int))
+    captions = []
+    for k in counts:
+        row = rows[k - 1]
+        squares = " + ".join(f"{factor(gap)}²" for gap in data.X[row] - spot[: data.X.shape[1]])
+        captions.append(
+            f"Neighbor {k} is {poll.names[poll.codes[row]]}, at distance √({squares}) = "
+            f"{number(distances[k - 1])}. {poll.result(rows[:k], final=k == len(rows))}"
+        )
+    panels = poll.panels([spot] * len(counts), distances[counts - 1], [rows[:k] for k in counts])
+    return Scene(panels, captions, start=-1, note=poll.note, seconds=0.7)
+
+
+def k_sweep_scene(ks: Sequence[int], data: PointSet, validation: PointSet) -> Scene:
+    """Show the regions for each k, beside the accuracy on the data and on validation points."""
+    if not len(ks):
+        raise ValueError("There is no k to show. Give some, such as [1, 3, 5].")
+    models = [KNearestNeighbors(k).fit(data.X, data.y) for k in ks]
+    regions = [
+        Polygons(PerFrame(rings), color=style, opacity=TINT, outline=1.5, glide=False)
+        for rings, style in zip(zip(*(_outlines(model, data) for model in models)), data.styles)
+    ]
+    scores = np.array([[m.score(part.X, part.y) for m in models] for part in (data, validation)])
+    marks: list[Lines | Points] = []
+    for values, label, color in zip(scores, ["training", "validation"], ["muted", "accent"]):
+        curve, upto = np.c_[ks, values], PerFrame(range(1, len(ks) + 1))
+        marks += [
+            Lines(curve, upto=upto, color=color, width=2.5, dashed=color == "muted", label=label),
+            Points(PerFrame(curve), color=color, glide=False),
+        ]
+    ticks = [k for k in (1, 3, 10, 30, 100, 300, 1000) if k <= max(ks)]
+    across = Axis(0.8, 1.25 * max(ks), "neighbors k", log=True, ticks=ticks)
+    up = Axis(min(0.9, np.floor(10 * scores.min()) / 10) - 0.02, 1.02, "accuracy")
+
+    def probe(frame: int, *spot: float) -> str:
+        return _Poll(models[frame], data).probe(frame, *spot)
+
+    captions = [
+        f"k = {k}: {round(train * len(data)):,} of {len(data):,} training points are right "
+        f"({train:.1%}), and {round(held * len(validation)):,} of {len(validation):,} validation "
+        f"points ({held:.1%})."
+        for k, (train, held) in zip(ks, scores.T)
+    ]
+    main = data_panel(data, regions, title=PerFrame(f"k = {k}" for k in ks), probe=probe)
+    return Scene([main, Panel(across, up, marks, width=SIDE_WIDTH)], captions, seconds=0.7)
+
+
+class _Poll:
+    """A model fitted to some points, and the words and marks for its votes."""
+
+    def __init__(self, model: KNearestNeighbors, data: PointSet) -> None:
+        check_count("n_neighbors", model.n_neighbors)
+        self.data, self.codes, self.k = data, data._codes, min(model.n_neighbors, len(data))
+        self.model = clone(model).set_params(n_neighbors=self.k).fit(data.X, data.y)
+        pairs = zip(data.classes, data._class_names)  # "3 for 1" would be hard to read
+        self.names = [name if isinstance(c, str) else f"class {name}" for c, name in pairs]
+        self.note = ""
+        if self.k < model.n_neighbors:
+            self.note = f"There are only {self.k} points, so all of them vote."
+        elif self.k > _MOST_LINKS:
+            self.note = f"Only the nearest {_MOST_LINKS} neighbors are linked; all {self.k} vote."
+
+    def ask(self, spots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self.model.kneighbors(spots[:, : self.data.X.shape[1]])
+
+    def votes(self, rows: np.ndarray) -> tuple[int, np.ndarray]:
+        (winner,), (votes,) = vote(self.codes[None, rows], len(self.data.classes))
+        return winner, votes
+
+    def result(self, rows: np.ndarray, final: bool = True) -> str:
+        (winner, votes), names = self.votes(rows), self.names
+        tally = listed(f"{count} for {name}" for name, count in zip(names, votes) if count)
+        if not final:
+            return f"Votes so far: {tally}."
+        tie = "A tie, so the nearer decides. " if np.sum(votes == votes.max()) > 1 else ""
+        return f"Votes: {tally}. {tie}The prediction is {names[winner]}."
+
+    def describe(self, spot: np.ndarray, distances: np.ndarray, rows: np.ndarray) -> str:
+        where, reach = vector(spot[: self.data.X.shape[1]]), number(distances[-1])
+        return f"At {where}: {counted(self.k, 'neighbor')} within {reach}. {self.result(rows)}"
+
+    def probe(self, _frame: int, *spot: float) -> str:
+        (distances,), (rows,) = self.ask(np.array([spot]))
+        return self.describe(np.array(spot), distances, rows)
+
+    def panels(self, spots: Any, radii: np.ndarray, voters: Any) -> list[Panel]:
+        """Return the map and the count, given a query, its reach and its voters on each frame."""
+        data, x, y = self.data, self.data.x_axis, self.data.y_axis
+        linked = [data._positions[rows[:_MOST_LINKS]] for rows in voters]
+        if data.X.shape[1] == 2:
+            reach = PerFrame(spot + r * _CIRCLE for spot, r in zip(spots, radii))
+        else:
+            reach = PerFrame(
+                [[(u, y.low), (u, y.high)] for u in (spot[0] - r, spot[0] + r)]
+                for spot, r in zip(spots, radii)
+            )
+        links = PerFrame([(spot, end) for end in ends] for spot, ends in zip(spots, linked))
+        under = [
+            *_region_marks(self.model, data),
+            Lines(reach, color="accent", dashed=True, width=1.5, label="as far as the last voter"),
+            Lines(links, color="accent", width=1.5, glide=False),
+        ]
+        over = [
+            Points(PerFrame(linked), color="accent", hollow=True, size=10, glide=False),
+            Points(PerFrame(spots), shape="star", size=7, glide=False, label="query"),
+        ]
+        # Equal scales keep the circle round, but would flatten features of very different spread.
+        equal = data.X.shape[1] == 2 and 0.4 < (x.high - x.low) / (y.high - y.low) < 3
+        width = 620 if len(data.classes) < 4 else 480
+        main = data_panel(data, under, over, probe=self.probe, equal=equal, width=width)
+
+        votes, places = [self.votes(rows)[1] for rows in voters], np.arange(len(data.classes))
+        marks = [
+            Bars(places, PerFrame(votes), color=data.styles, thickness=0.6),
+            Text(PerFrame(np.c_[places, v] for v in votes), PerFrame(votes), offset=(0, 11)),
+        ]
+        names = Axis(-0.6, len(places) - 0.4, ticks=dict(enumerate(self.names)))
+        scale = Axis(0, 1.12 * self.k, "votes", ticks=range(0, self.k + 1, self.k // 8 + 1))
+        return [main, Panel(names, scale, marks, width=880 - width)]

@@ -1,0 +1,184 @@
+"""A neural network while it learns: its regions, its hidden units, and what the output sees."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from lecturekit.models.network import ACTIVATIONS, NeuralNetwork, forward
+from lecturekit.models.softmax import log_softmax, softmax
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene, Text
+from lecturekit.scene._geometry import half_plane, traced_regions
+from lecturekit.scene._marks import Mark
+from lecturekit.views._parts import (
+    TINT,
+    class_regions,
+    data_panel,
+    loss_axis,
+    planar,
+    probability_field,
+    progress_panel,
+    two_sides,
+    update_axis,
+)
+from lecturekit.views._recording import record
+from lecturekit.views._words import counted, number, vector
+
+_FRAMES = 50
+_MOST_LINES, _MOST_NAMES, _MOST_MOVING = 12, 4, 400
+_SIZE: dict[str, Any] = {"width": 440, "height": 360}
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def network_scene(model: NeuralNetwork, data: PointSet) -> Scene:
+    """Show the regions and the first layer's lines, beside the hidden space, above the loss."""
+    run = _Training(model, data)
+    numbers = run.recording.numbers
+    updates = update_axis(numbers[-1], run.model._epochs * run.model._batches)
+    scale = loss_axis(1.5 * np.log(len(run.styles)), "cross-entropy")
+    curve = progress_panel(numbers, run.losses, updates, scale, width=880, height=150)
+    title, over = "The data, and the network's regions", _unit_lines(run)
+    main = data_panel(data, _regions(run), over, title=title, probe=run.probe, **_SIZE)
+    captions = run.recording.ended([run.caption(frame) for frame in range(len(numbers))])
+    note = f"η = {number(run.model.eta_, 3)}, on standardized features. {run.recording.note}"
+    if len(run.networks[0]) > 1 and len(run.networks[0][0]) > _MOST_LINES:
+        note += f" Only the first {_MOST_LINES} hidden units' lines are drawn."
+    if len(data) > _MOST_MOVING:
+        note += f" The right panel shows at most {_MOST_MOVING} of the points."
+    return Scene([main, _hidden_panel(run), curve], captions, note=note, columns=2, seconds=0.16)
+
+
+def _named(letter: str, index: int) -> str:
+    return letter + str(index).translate(_SUBSCRIPTS)
+
+
+class _Training:
+    """The network on each frame, and what it makes of the data."""
+
+    def __init__(self, model: NeuralNetwork, data: PointSet) -> None:
+        self.model, self.data = clone(model), data
+        self.recording = record(self.model.steps(data.X, data.y), _FRAMES)
+        # Each layer multiplies by its weights, so a diverging run's scores overflow before they do.
+        largest = 1e150 ** (1 / len(self.model._shapes))
+        start, *later = self.recording.steps
+        self.recording.steps = [start, *(step for step in later if np.abs(step.w).max() < largest)]
+        self.networks = [self.model._layers(w) for w in self.recording.weights]
+        present, self.codes = np.unique(data._codes, return_inverse=True)
+        self.styles = [data.styles[c] for c in present]
+        self.names = [data._class_names[c] for c in present]
+        self.losses, self.mistakes = [], []
+        for frame in range(len(self.networks)):
+            Z = self.forward(frame, data.X)[1]
+            self.losses.append(-log_softmax(Z)[np.arange(len(Z)), self.codes].mean())
+            self.mistakes.append(np.sum(Z.argmax(axis=1) != self.codes))
+
+    def forward(self, frame: int, points: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
+        X = points[:, : self.data.X.shape[1]]
+        return forward(self.networks[frame], X, ACTIVATIONS[self.model.activation])
+
+    def caption(self, frame: int) -> str:
+        step = self.recording.steps[frame]
+        state = f"Loss {number(self.losses[frame], 3)}, {counted(self.mistakes[frame], 'mistake')}."
+        if step.number == 0:
+            return f"Start: random weights. {state}"
+        before, after = self.model._layers(step.before)[0], self.networks[frame][0]
+        j = np.abs(after - before).sum(axis=1).argmax()
+        unit = _named("h", j + 1) if len(self.networks[frame]) > 1 else f"class {self.names[j]}"
+        change = f"{vector(after[j] - before[j], 3)} to {vector(after[j], 3)}"
+        return f"Update {step.number:,}: the weights of {unit} move by {change}. {state}"
+
+    def probe(self, frame: int, *spot: float) -> str:
+        (x, *hidden), Z = self.forward(frame, np.array([spot]))
+        shown = [vector(h[0, :8]) + (" and more" if h.size > 8 else "") for h in hidden]
+        stages = [f"x = {vector(x[0])}", *(f"h = {h}" for h in shown), f"scores {vector(Z[0])}"]
+        chances = ", ".join(f"P({c}) = {number(p)}" for c, p in zip(self.names, softmax(Z[0])))
+        return f"{' → '.join(stages)} → {chances}."
+
+
+def _regions(run: _Training) -> list[Mark]:
+    data, frames = run.data, range(len(run.networks))
+
+    def winner(frame: int, points: np.ndarray) -> np.ndarray:
+        return run.forward(frame, points)[1].argmax(axis=1)
+
+    def second_class(frame: int, points: np.ndarray) -> np.ndarray:
+        return softmax(run.forward(frame, points)[1])[:, 1]
+
+    count = len(run.styles)
+    outlines = [
+        traced_regions(partial(winner, frame), count, data.x_axis, data.y_axis, cells=40)
+        for frame in frames
+    ]
+    if len(data.classes) == 2:
+        field = probability_field([partial(second_class, frame) for frame in frames], data)
+        edge = PerFrame(regions[1] for regions in outlines)
+        return [field, Lines(edge, width=2.5, glide=False, label="boundary")]
+    return [
+        Polygons(PerFrame(rings), color=style, opacity=TINT, outline=1.5, glide=False)
+        for rings, style in zip(zip(*outlines), run.styles)
+    ]
+
+
+def _unit_lines(run: _Training) -> list[Mark]:
+    """Return the line on which each unit of the first hidden layer has the score 0."""
+    if len(run.networks[0]) == 1:
+        return []
+    x, y = run.data.x_axis, run.data.y_axis
+    units = [planar(layers[0][:_MOST_LINES]) for layers in run.networks]
+    ends = np.array([[half_plane(w, x, y)[:2] for w in W] for W in units])
+    look: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "a hidden unit's line"}
+    marks: list[Mark] = [Lines(PerFrame(ends), color="accent", **look)]
+    if ends.shape[1] > _MOST_NAMES:
+        return marks
+    # A name goes where its line enters the panel. The ends lie 20 panel widths from the middle.
+    along = 0.5 + np.linspace(-1, 1, 200)[:, None] / 40
+    for j, line in enumerate(ends.swapaxes(0, 1)):
+        spots = line[:, :1] + along * (line[:, 1:] - line[:, :1])
+        shares = np.stack([x._fraction(spots[..., 0]), y._fraction(spots[..., 1])])
+        inside = np.abs(shares - 0.5).max(axis=0) < 0.46
+        places = PerFrame(spots[np.arange(len(spots)), inside.argmax(axis=1)])
+        shown = PerFrame(inside.any(axis=1))
+        name = _named("h", j + 1)
+        marks.append(Text(places, name, visible=shown, color="accent", bold=True, halo=True))
+    return marks
+
+
+def _hidden_panel(run: _Training) -> Panel:
+    """Return the points as the output layer gets them, in a view where its boundary is exact."""
+    rows = run.data._drawn_rows
+    rows = np.random.default_rng(0).permutation(rows)[:_MOST_MOVING]
+    passes = [run.forward(frame, run.data.X[rows]) for frame in range(len(run.networks))]
+    H, Z = np.array([inputs[-1] for inputs, _ in passes]), np.array([Z for _, Z in passes])
+    K, leads = len(run.styles), Z[..., 1:] - Z[..., :1]
+    letter = "h" if len(run.networks[0]) > 1 else "x"
+
+    def unit_axis(j: int) -> Axis:
+        name, fixed = _named(letter, j + 1), {"tanh": (-1.15, 1.15), "logistic": (-0.08, 1.08)}
+        if letter == "x":
+            return Axis.around(H[..., j], name)
+        top = loss_axis(H[..., j].max(), name).high
+        return Axis(*fixed.get(run.model.activation, (-0.06 * top, top)), name)
+
+    def lead_axis(c: int) -> Axis:
+        reach = loss_axis(max(np.abs(leads[..., c - 1]).max(), 3), "").high
+        return Axis(-reach, reach, f"score of {run.names[c]} − score of {run.names[0]}")
+
+    if H.shape[2] == 2:
+        title = "The same points in hidden space" if letter == "h" else "No hidden layer"
+        xy, x, y = H, unit_axis(0), unit_axis(1)
+        weights = np.array([layers[-1] for layers in run.networks])
+    else:  # Scores are weighted sums of hidden units, so this is a flat shadow of their space.
+        title = "Hidden space, seen from one side" if letter == "h" else "No hidden layer"
+        xy = np.stack([leads[..., 0], H[..., 0] if K == 2 else leads[..., 1]], axis=-1)
+        x, y = lead_axis(1), unit_axis(0) if K == 2 else lead_axis(2)
+        weights = np.tile(np.diag([0.0, 1, 1])[:K], (len(H), 1, 1))
+
+    marks: list[Mark] = []
+    if K == 2:
+        marks = two_sides(weights[:, 1] - weights[:, 0], run.styles, x, y)
+    elif weights.shape[1] == K:  # With more classes, this side does not show every score.
+        marks = class_regions(weights, run.styles, x, y)
+    styles = np.array(run.styles)[run.codes[rows]]
+    points = Points(PerFrame(xy), color=styles, shape=styles, size=4.5, opacity=0.85)
+    return Panel(x, y, [*marks, points], title=title, **_SIZE)

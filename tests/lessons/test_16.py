@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from lecturekit import PointSet, datasets
+from lecturekit.models import KNearestNeighbors
+from lecturekit.views.neighbors import query_scene
+from tests.lessons.running import run_lesson, scene_with
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("16")
+
+
+def test_the_paper_example(lesson):
+    assert lesson.printed["source"] == "k = 1: pear\nk = 2: pear\nk = 3: fig\n"
+    fruit = PointSet(lesson.names["X_fruit"], lesson.names["y_fruit"])
+    captions = query_scene(KNearestNeighbors(3), fruit, (2, 1)).captions
+    assert captions[-1] == (
+        "Neighbor 3 is fig, at distance √((−2)² + 2²) = 2.83. "
+        "Votes: 2 for fig and 1 for pear. The prediction is fig."
+    )
+    assert "A tie" in query_scene(KNearestNeighbors(2), fruit, (2, 1)).captions[-1]
+
+
+def test_an_empty_corner_is_unanimous_and_a_stray_is_outvoted(lesson):
+    arcs, X, y = (lesson.names[name] for name in ["arcs", "X_arcs", "y_arcs"])
+    probe = lesson.players["query"].scene.panels[0].probe
+    assert "Votes: 5 for class 1." in probe(0, arcs.x_axis.high, arcs.y_axis.low)
+    stray = [(-1.1, 0.8)]
+    models = [KNearestNeighbors(k).fit(np.r_[X, stray], np.r_[y, 1]) for k in (1, 5)]
+    assert [model.predict(stray)[0] for model in models] == [1, 0]
+
+
+def test_validation_accuracy_peaks_between_the_extremes(lesson):
+    scene = lesson.players["sweep"].scene
+    training, validation = (dict(mark.paths) for mark in scene.panels[1].marks[::2])
+    assert (training[1], round(validation[1], 2)) == (1, 0.84)
+    assert (max(validation, key=validation.get), round(validation[15], 2)) == (15, 0.88)
+    assert validation[125] == 0.5
+    clean = KNearestNeighbors(1).fit(*datasets.moons(125, noise=0.1, seed=1))
+    assert clean.score(*datasets.moons(1000, noise=0.1, seed=2)) > 0.99
+
+
+def test_units_change_only_the_raw_model(lesson):
+    assert "raw 0.79, standardized 0.94: KNearestNeighbors" in lesson.printed["sklearn"]
+    assert "standardized 0.94: KNeighborsClassifier" in lesson.printed["sklearn"]
+    player = lesson.players["scale"]
+    grams, tons = (scene_with(player, mass_unit=u).captions[0].split(";") for u in ["g", "tons"])
+    assert grams[0] != tons[0]
+    assert grams[1] == tons[1]
+    raw, scaled = scene_with(player, k=25).captions[0].split(";")
+    assert int(raw.split()[-4]) < 297 < int(scaled.split()[-4])
+
+
+def test_the_regression_levels_off(lesson):
+    probe = lesson.players["regression"].scene.panels[0].probe
+    assert probe(0, 232, 0).split("ŷ")[1] == probe(0, 300, 0).split("ŷ")[1]
+    assert lesson.names["penguins"]["body_mass_g"].agg(["min", "max"]).tolist() == [2700, 6300]
+
+
+def test_cosine_helps_but_learned_weights_help_more(lesson):
+    counts, cosine, logistic = (float(line[:5]) for line in lesson.printed["reviews"].splitlines())
+    assert counts + 0.01 < cosine < logistic - 0.03
+    assert lesson.values["reviews"]["text"].str.contains("battery life", case=False).all()

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from lecturekit.models import NeuralNetwork
+from lecturekit.models.network import ACTIVATIONS, forward
+from lecturekit.views.backpropagation import backpropagation_scene
+from tests.lessons.running import run_lesson, scene_with
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("17")
+
+
+def test_two_hidden_units_solve_what_one_neuron_cannot(lesson):
+    player = lesson.players["xor"]
+    assert lesson.printed["xor"] == "one neuron: 50% right\n"
+    assert " 0 mistakes" in player.scene.captions[-1]
+    assert " 20 mistakes" in scene_with(player, hidden_layer_sizes=1, random_state=1).captions[-1]
+    points = player.scene.panels[1].marks[-1]
+    triangles = points.xy[-1][points.color == 1]
+    assert triangles.std(axis=0).max() < 0.15  # two clouds, 2.8 apart in the features
+
+
+def test_the_paper_table(lesson):
+    W, V, corners = (lesson.names[name] for name in ["W", "V", "corners"])
+    (_, H), Z = forward([W, V], corners, ACTIVATIONS["tanh"])
+    assert H.round(2).tolist() == [[-0.96, -1], [0.96, -0.96], [0.96, -0.96], [1, 0.96]]
+    assert Z[:, 1].round(2).tolist() == [-1.93, 1.86, 1.86, -1.93]
+    assert "[0.13 0.86 0.86 0.13]" in lesson.printed["forward"]
+
+
+def test_one_update_in_numbers(lesson):
+    captions = lesson.players["back"].scene.captions
+    assert "tanh(0 + 2 · 1 + 1 · (−1)) = 0.76" in captions[1]
+    assert "= 1.8. Times its slope 1 − 0.76² = 0.42, that is δ = 0.76." in captions[4]
+    assert "2 − 0.2 · 0.76 = 1.85. The loss goes from 2.32 to 0.86." in captions[6]
+    assert "= (−0.1, 0.1)" in scene_with(lesson.players["back"], true_class=0).captions[3]
+    saturated = [[[0, 5, 1], [0, -1, -0.5]], lesson.names["layers"][1]]
+    assert "δ = 0.0025." in backpropagation_scene(saturated, [1, -1], 1, 0.2).captions[4]
+
+
+def test_the_diagram_refuses_layers_that_do_not_fit():
+    with pytest.raises(ValueError, match="its bias, then its weights"):
+        backpropagation_scene([np.ones((2, 2)), np.ones((2, 3))], [1, -1], 1, 0.2)
+
+
+def test_starts_differ_and_spare_units_help(lesson):
+    player = lesson.players["starts"]
+    assert player.scene.captions[0].count("80 of 80") == 2
+    assert "Seed 4 gets 41" in player.scene.captions[0]
+    first, second, _ = (panel.probe(0, 0, 0) for panel in player.scene.panels)
+    assert ("is 1." in first, "is 0." in second) == (True, True)
+    assert scene_with(player, units=8).captions[0].count("80 of 80") == 3
+
+
+def test_it_takes_three_units_to_enclose_the_ring(lesson):
+    turn = np.linspace(0, 2 * np.pi, 360)
+    far = 50 * np.c_[np.cos(turn), np.sin(turn)]
+    X, y = lesson.names["X_rings"], lesson.names["y_rings"]
+    two, three = (NeuralNetwork(u, eta=1.0, max_iter=250, random_state=0).fit(X, y) for u in (2, 3))
+    assert two.predict(far).any()
+    assert not three.predict(far).any()
+    assert " 0 mistakes" in lesson.players["rings"].scene.captions[-1]
+
+
+def test_the_hidden_layer_gains_next_to_nothing_on_the_real_data(lesson):
+    scores = [float(line.split()[1]) for line in lesson.printed["sklearn"].splitlines()]
+    assert scores[:3] == pytest.approx([0.96] * 3, abs=0.011)
+    assert scores[3:] == pytest.approx([0.935] * 2, abs=0.011)
