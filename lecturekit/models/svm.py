@@ -25,6 +25,12 @@ def hinge_loss(z: Any, y: Any) -> Any:
     return np.maximum(0, 1 - y * z)
 
 
+def hinge_gradient(w: Array, X: Matrix, y: Array) -> Array:
+    """Return the slope of the mean hinge loss along each weight."""
+    short = y * (X @ w) < 1  # the points that fall short of their edge of the margin
+    return -(y * short) @ X / len(y)  # each adds −yᵢ xᵢ, and the others nothing
+
+
 def rbf_kernel(A: Matrix, B: Matrix, gamma: float) -> Array:
     """Return the similarity of each row of A to each row of B: 1 if equal, near 0 if far apart."""
     return np.exp(-gamma * _squared_distances(A, B))  # exp(−γ ‖a − b‖²)

@@ -1,0 +1,103 @@
+"""A partly grown tree: its boxes in the plane, and its diagram."""
+
+from typing import Any
+
+import numpy as np
+
+from lecturekit.models.tree import DecisionTree
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Text
+
+_MOST_QUESTIONS, _MOST_LEVELS = 8, 4  # in the diagram
+_WIDTH, _HEIGHT = 450, 390
+_LETTER = 6.6  # pixels
+
+
+class Stage:
+    """A fitted tree after its first `count` splits. `splits` and `leaves` are node positions."""
+
+    def __init__(self, tree: DecisionTree, count: int) -> None:
+        self.tree = tree
+        self.splits = [i for i, node in enumerate(tree.nodes_) if node.feature is not None][:count]
+        # Each split appends two nodes, so those that exist so far come first.
+        self.leaves = sorted({*range(2 * len(self.splits) + 1)} - {*self.splits})
+
+
+def boxes(tree: DecisionTree, data: PointSet) -> np.ndarray:
+    """Return the lower left and the upper right corner of each node's part of the panel."""
+    x, y = data.x_axis, data.y_axis
+    corners = np.empty((len(tree.nodes_), 2, 2))
+    corners[0] = np.sort([(x.low, y.low), (x.high, y.high)], axis=0)
+    for box, node in zip(corners, tree.nodes_):
+        if node.feature is not None:
+            corners[[node.yes, node.no]] = box
+            cut = np.clip(node.threshold, *box[:, node.feature])
+            corners[node.yes, 1, node.feature] = corners[node.no, 0, node.feature] = cut
+    return corners
+
+
+def question(feature: Any, threshold: float, data: PointSet) -> str:
+    return f"Is {data.names[feature]} ≤ {_threshold(feature, threshold, data)}?"
+
+
+def diagram(stages: list[Stage], data: PointSet) -> Panel:
+    """Return the top of one growing tree. A leaf shows its class, and how many points agree."""
+    tree, nodes = stages[0].tree, stages[0].tree.nodes_
+    shallow = sum(node.feature is not None and node.depth < _MOST_LEVELS for node in nodes)
+    top = Stage(tree, min(shallow, _MOST_QUESTIONS))
+    xy = _layout(top)
+    letters = min(20, int((1.9 * _WIDTH / len(top.leaves) - 8) / _LETTER))
+    styles = np.array([data.styles[data.classes.index(c)] for c in tree.classes_])
+
+    def shown(i: int, present: str) -> PerFrame:
+        return PerFrame(i in getattr(stage, present) for stage in stages)
+
+    branches: list[Any] = []
+    marks: list[Any] = []
+    for i, node in enumerate(nodes[: len(xy)]):
+        leaf, split, style = shown(i, "leaves"), shown(i, "splits"), styles[node.winner]
+        agree = [f"{node.counts.max():,}", f"of {node.counts.sum():,}"]
+        marks += [
+            Points(xy[i], color=style, shape=style, size=9, visible=leaf),
+            Text([xy[i] - (0, 22), xy[i] - (0, 36)], agree, size=12, visible=leaf),
+        ]
+        if node.feature is not None and i in top.splits:
+            name = data.names[node.feature]
+            name = name if len(name) <= letters else f"{name[: letters - 1].rstrip(' (')}…"
+            words = [name, f"≤ {_threshold(node.feature, node.threshold, data)}?"]
+            half = (_LETTER * max(7, *map(len, words)) / 2 + 6, 19)
+            card = xy[i] + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * half
+            branches.append(Lines(xy[[node.yes, i, node.no]], color="muted", visible=split))
+            marks += [
+                Polygons(card, color="faint", visible=split),
+                Text([xy[i] + (0, 8), xy[i] - (0, 8)], words, size=12, visible=split),
+            ]
+        elif node.feature is not None:
+            marks.append(Text(xy[i] - (0, 8), "more", size=12, color="muted", visible=split))
+    if top.splits:
+        halfway = (xy[0] + xy[1:3]) / 2
+        marks.append(Text(halfway, ["yes", "no"], size=13, halo=True, visible=shown(0, "splits")))
+    sheet = Axis(0, _WIDTH), Axis(0, _HEIGHT)
+    return Panel(*sheet, branches + marks, axes=False, width=_WIDTH, height=_HEIGHT)
+
+
+def _layout(stage: Stage) -> np.ndarray:
+    """Return each node's place in pixels: leaves evenly spread, each question above its answers."""
+    nodes = stage.tree.nodes_[: len(stage.splits) + len(stage.leaves)]
+    order = [0]
+    for i in stage.splits:
+        at = order.index(i)
+        order[at : at + 1] = nodes[i].yes, nodes[i].no
+    across = np.zeros(len(nodes))
+    across[order] = (np.arange(len(order)) + 0.5) / len(order)
+    for i in reversed(stage.splits):
+        across[i] = (across[nodes[i].yes] + across[nodes[i].no]) / 2
+    depths = np.array([node.depth for node in nodes])
+    down = 24 + depths * min(110, (_HEIGHT - 72) / max(depths.max(), 1))
+    return np.c_[10 + (_WIDTH - 20) * across, _HEIGHT - down]
+
+
+def _threshold(feature: Any, value: float, data: PointSet) -> str:
+    """Return a threshold with enough digits to find it on its axis, whatever the offset."""
+    axis = [data.x_axis, data.y_axis][feature]
+    digits = 4 + int(np.log10(max(1, abs(value / (axis.high - axis.low)))))
+    return f"{float(f'{value:.{digits}g}'):.12g}".replace("-", "−")

@@ -1,0 +1,124 @@
+"""The margins of the lines that different learners end on."""
+
+from collections.abc import Sequence
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+
+from lecturekit.models import Perceptron
+from lecturekit.models._base import check_count, starting_weights, with_bias
+from lecturekit.models._objective import Objective
+from lecturekit.models.descent import descent_steps
+from lecturekit.models.logistic import logistic_gradient, logistic_loss
+from lecturekit.models.svm import SupportVectorMachine, hinge_gradient, hinge_loss
+from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Scene
+from lecturekit.scene._geometry import half_plane
+from lecturekit.scene._marks import Mark
+from lecturekit.views._parts import boundary_line, data_panel, planar, two_sides
+from lecturekit.views._recording import record
+from lecturekit.views._words import counted, number
+from lecturekit.views.svm import _rings, _straight_margin, _true_to_scale
+
+_TURNING_FRAMES, _RACE_FRAMES = 10, 70
+
+
+def widening_scene(perceptrons: Sequence[Perceptron], data: PointSet) -> Scene:
+    """Show the lines of some fitted perceptrons, then turn the last into the widest one."""
+    X, y = with_bias(data.X), 2 * data._codes - 1
+    found = np.array([_weights_of(model) for model in perceptrons])
+    if not len(found) or not (_closest(found, X, y) > 0).all():
+        raise ValueError("This view needs perceptrons that separate the data. Remove any overlap.")
+    widest = _weights_of(SupportVectorMachine(C=np.inf).fit(data.X, data.y))
+    first, last = (w / np.linalg.norm(w[1:]) for w in (found[-1], widest))
+    W = np.r_[found, np.linspace(first, last, _TURNING_FRAMES + 1)[1:]]
+
+    lines = [half_plane(w, data.x_axis, data.y_axis)[:2] for w in planar(found)]
+    earlier = PerFrame(lines[:frame] for frame in range(len(W)))
+    trail = Lines(earlier, color="muted", width=1, opacity=0.5, glide=False, label="earlier runs")
+    distances = [y * (X @ w) / np.linalg.norm(w[1:]) for w in W]
+    rings = _rings([np.flatnonzero(d <= d.min() * (1 + 1e-5)) for d in distances], data, "closest")
+    panel = _margin_panel(W, data, [trail, rings], width=640, height=420)
+
+    margins = [number(d.min()) for d in distances]
+    captions = [
+        f"Perceptron run {run + 1} makes no mistake. Its closest point is {margins[run]} away."
+        for run in range(len(found))
+    ]
+    captions += [
+        f"Turning and shifting the line. Its margin is now {m}." for m in margins[len(found) : -1]
+    ]
+    captions += [f"The widest margin is {margins[-1]}. No line keeps further from every point."]
+    return Scene([panel], captions, seconds=0.7)
+
+
+def margin_race(
+    data: PointSet, start: Any, eta: float = 0.3, C: float = 3.0, updates: int = 500
+) -> Scene:
+    """Run the perceptron, logistic regression and the hinge loss from the weights `start`.
+
+    The last two use batch descent, and only the hinge loss has a penalty, set by `C`.
+    """
+    check_count("updates", updates)
+    if len(np.unique(data.y)) < 2:
+        return Scene([data_panel(data, [])], ["Add points of at least two classes."])
+    exact = _weights_of(SupportVectorMachine(C=C).fit(data.X, data.y))
+    X, codes, m, rng = with_bias(data.X), data._codes, len(data), np.random.default_rng(0)
+    w, y = starting_weights(start, exact.shape, rng), 2 * codes - 1
+
+    def descend(J: Objective, targets: np.ndarray) -> Any:
+        return chain([w], islice(descent_steps(J, X, targets, w, eta, m, rng), updates))
+
+    penalty = np.r_[0, np.ones(len(w) - 1)] / (C * m)
+    hinge = Objective(lambda w, X, y: hinge_loss(X @ w, y).mean(), hinge_gradient, l2=penalty)
+    runs = {
+        "Perceptron": Perceptron(eta=eta, init=w, max_updates=updates).steps(data.X, data.y),
+        "Logistic regression": descend(Objective(logistic_loss, logistic_gradient), codes),
+        "Hinge loss + penalty": descend(hinge, y),
+    }
+    clock = np.unique(np.r_[0, np.geomspace(1, updates, _RACE_FRAMES).round().astype(int)])
+    goal = boundary_line(exact, data.x_axis, data.y_axis, color="accent", label="exact SVM")
+    panels: list[Panel] = []
+    reports = []
+    for name, run in runs.items():
+        recording = record(run, frames=updates + 1)
+        end = len(recording.steps) - 1
+        W = recording.weights[np.minimum(clock, end)]
+        extra = [goal] if len(panels) == 2 else []
+        panels.append(_margin_panel(W, data, extra, title=name, width=293, height=290))
+        stop = "diverged" if recording.ending.rule == "diverged" else "stopped"
+        reports.append(
+            [
+                f"{name}: {_standing(w, X, y)}" + f", {stop} at {end}" * bool(update > end)
+                for w, update in zip(W, clock)
+            ]
+        )
+    captions = [f"Update {n}.\n{'. '.join(texts)}." for n, *texts in zip(clock, *reports)]
+    note = f"Frames skip more and more updates. The exact SVM: {_standing(exact, X, y)}."
+    return Scene(panels, captions, note=note, seconds=0.25)
+
+
+def _weights_of(model: Any) -> np.ndarray:
+    return np.r_[model.intercept_, model.coef_[0]]
+
+
+def _closest(W: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return for each row of weights the smallest y z, which is above 0 if it separates."""
+    return (y * (W @ X.T)).min(axis=-1)
+
+
+def _standing(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> str:
+    if not w[1:].any():
+        return "no line"
+    if mistakes := np.sum((X @ w > 0) != (y > 0)):
+        return counted(mistakes, "mistake")
+    return f"margin {number(float(_closest(w, X, y) / np.linalg.norm(w[1:])))}"
+
+
+def _margin_panel(W: np.ndarray, data: PointSet, extra: Sequence[Mark], **options: Any) -> Panel:
+    """Return each frame's line, with the widest band around it that holds no point."""
+    reach = _closest(W, with_bias(data.X), 2 * data._codes - 1).clip(0)
+    *sides, line = two_sides(W, data.styles, data.x_axis, data.y_axis)
+    marks = [*sides, *_straight_margin(W, reach, data), *extra, line]
+    points = data.marks(size=4 if options["width"] < 400 else None)
+    return Panel(data.x_axis, data.y_axis, marks + points, equal=_true_to_scale(data), **options)

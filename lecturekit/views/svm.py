@@ -1,0 +1,142 @@
+"""A support vector machine: its margin, its support vectors and each point's hinge loss."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from lecturekit.models.svm import SupportVectorMachine, hinge_loss
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene, Text
+from lecturekit.scene._geometry import half_plane, traced_regions
+from lecturekit.scene._marks import Mark
+from lecturekit.views._parts import SIDE_WIDTH, TINT, data_panel, planar, two_sides
+from lecturekit.views._words import counted, number, vector
+
+_HEIGHT = 400
+_BAND: dict[str, Any] = {"color": "paper", "opacity": 0.6}
+_EDGES: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "edge of the margin"}
+
+
+def svm_scene(model: SupportVectorMachine, data: PointSet) -> Scene:
+    """Fit a copy of the model, and show its margin beside the hinge loss of each point."""
+    return soft_margin_scene(model, data, [model.C])
+
+
+def soft_margin_scene(model: SupportVectorMachine, data: PointSet, Cs: Sequence[float]) -> Scene:
+    """Show the same as `svm_scene`, with one frame for each value of C."""
+    if len(Cs) == 0:
+        raise ValueError("Cs is empty. Give at least one value of C.")
+    fits = [clone(model).set_params(C=C).fit(data.X, data.y) for C in Cs]
+    classes = fits[0].classes_
+    signs = np.where(data.y == classes[1], 1, -1)
+    styles = [data.styles[data.classes.index(c)] for c in classes]
+    scores = [fit.decision_function(data.X) for fit in fits]
+
+    def probe(frame: int, *spot: float) -> str:
+        x = np.array([spot[: data.X.shape[1]]])
+        z = fits[frame].decision_function(x)[0]
+        losses = [f"{number(hinge_loss(z, y))} as {c}" for y, c in zip([-1, 1], classes)]
+        return (
+            f"At {vector(x[0])}, z = {number(z)}: {classes[int(z > 0)]}. A point here would have "
+            f"a hinge loss of {losses[0]}, and of {losses[1]}."
+        )
+
+    if model.kernel == "linear":
+        W = np.array([np.r_[fit.intercept_, fit.coef_[0]] for fit in fits])
+        *sides, line = two_sides(W, styles, data.x_axis, data.y_axis)
+        marks = [*sides, *_straight_margin(W, np.ones(len(W)), data), line]
+    else:
+        marks = _curved_margin(fits, styles, data)
+    rings = _rings([fit.support_ for fit in fits], data, "support vector")
+    panels = [
+        data_panel(data, marks, [rings], probe=probe, height=_HEIGHT, equal=_true_to_scale(data)),
+        _hinge_panel(scores, signs, data),
+    ]
+    captions = [_caption(fit, z, signs) for fit, z in zip(fits, scores)]
+    return Scene(panels, captions, seconds=0.6)
+
+
+def _caption(fit: SupportVectorMachine, z: np.ndarray, signs: np.ndarray) -> str:
+    losses = hinge_loss(z, signs)
+    short = losses > 1e-5  # the solver leaves points on the edge a hair to either side
+    text = (
+        f"C = {number(fit.C, 3).replace('inf', '∞')}: "
+        f"{counted(len(fit.support_), 'support vector')} among {len(z):,} points, "
+        f"{counted(np.sum((z > 0) != (signs > 0)), 'mistake')}, and a summed hinge loss of "
+        f"{number(losses[short].sum())}."
+    )
+    if fit.kernel != "linear":
+        return text
+    if np.ptp(z) < 1e-12:
+        return f"{text}\nThere is no line: the score is the same everywhere."
+    return f"{text}\nThe margin is 1 / ‖w‖ = 1 / {number(1 / fit.margin_)} = {number(fit.margin_)}."
+
+
+def _true_to_scale(data: PointSet) -> bool:
+    """Return whether one scale for both axes, which distances need, leaves a readable shape."""
+    x, y = data.x_axis, data.y_axis
+    return data.X.shape[1] == 2 and 0.5 < (x.high - x.low) / (y.high - y.low) < 3
+
+
+def _straight_margin(W: np.ndarray, reach: np.ndarray, data: PointSet) -> list[Mark]:
+    """Return for each frame the band in which the score lies between −reach and +reach."""
+    edges = [
+        [half_plane(w + [shift, 0, 0], data.x_axis, data.y_axis)[:2] for shift in (-r, r)]
+        for w, r in zip(planar(W), reach)
+    ]
+    visible = PerFrame(reach > 0)
+    return [
+        Polygons(PerFrame(np.r_[a, b[::-1]] for a, b in edges), visible=visible, **_BAND),
+        Lines(PerFrame(edges), visible=visible, **_EDGES),
+    ]
+
+
+def _curved_margin(
+    fits: list[SupportVectorMachine], styles: list[int], data: PointSet
+) -> list[Mark]:
+    def sides(level: float) -> list[PerFrame]:
+        """Return for each frame the outlines of z ≤ level, and then those of z > level."""
+        frames = [
+            traced_regions(
+                lambda xy, fit=fit: fit.decision_function(xy[:, : data.X.shape[1]]) > level,  # type: ignore[misc]
+                2,
+                data.x_axis,
+                data.y_axis,
+            )
+            for fit in fits
+        ]
+        return [PerFrame(outlines) for outlines in zip(*frames)]
+
+    halves, beyond = sides(0), [sides(-1)[0], sides(1)[1]]
+    return [
+        *(Polygons(p, color=c, opacity=0.45 * TINT, glide=False) for p, c in zip(halves, styles)),
+        *(Polygons(p, color=c, opacity=0.6 * TINT, glide=False) for p, c in zip(beyond, styles)),
+        *(Lines(outlines, glide=False, **_EDGES) for outlines in beyond),
+        Lines(halves[1], width=2.5, label="boundary", glide=False),
+    ]
+
+
+def _rings(rows: Sequence[np.ndarray], data: PointSet, label: str) -> Points:
+    """Return a ring around some rows on each frame."""
+    places = PerFrame(data._positions[np.intersect1d(some, data._drawn_rows)] for some in rows)
+    size = 1.5 * data.marks()[0].size + 2
+    return Points(places, hollow=True, size=size, color="accent", glide=False, label=label)
+
+
+def _hinge_panel(scores: list[np.ndarray], signs: np.ndarray, data: PointSet) -> Panel:
+    low, high, rows = -2, 4, data._drawn_rows
+    agreements = [(signs * z)[rows].clip(low, high) for z in scores]
+    style = np.array(data.styles)[data._codes[rows]]
+    places = PerFrame(np.c_[yz, hinge_loss(yz, 1)] for yz in agreements)
+    marks = [
+        Lines([(0, -1), (0, 3.1)], width=2.5),
+        Lines([(1, -1), (1, 3.1)], **_EDGES),
+        Lines([(low, 1 - low), (1, 0), (high, 0)], color="muted"),
+        Points(places, color=style, shape=style, size=4.5, opacity=0.8),
+        Text([(-1.1, 3.3), (0.5, 3.3), (2.5, 3.3)], ["wrong", "close", "safe"], color="muted"),
+    ]
+    ticks = {low: "≤ −2", **{yz: number(yz) for yz in range(low + 1, high)}, high: "≥ 4"}
+    across = Axis(low - 0.2, high + 0.2, "label times score, y z", ticks=ticks)
+    up = Axis(-0.25, 3.5, "hinge loss", ticks=range(4))
+    return Panel(across, up, marks, width=SIDE_WIDTH, height=_HEIGHT)

@@ -1,0 +1,196 @@
+"""A decision tree: the search for a question, the growth of the tree, and its depth."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from lecturekit.models.tree import _IMPURITIES, DecisionTree, Node, scan
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene
+from lecturekit.views._parts import SIDE_WIDTH, TINT, data_panel
+from lecturekit.views._tree_parts import Stage, boxes, diagram, question
+from lecturekit.views._words import counted, listed, number, vector
+
+_SINGLE_SPLITS, _LATER_FRAMES = 30, 6
+_MOST_THRESHOLDS = 30  # shown for each feature
+_IMPURITY_NAMES = {"gini": "Gini impurity", "entropy": "entropy"}
+
+
+def tree_scene(model: DecisionTree, data: PointSet) -> Scene:
+    """Fit a copy of the tree, and replay its splits: the regions beside the questions."""
+    tree = clone(model).fit(data.X, data.y)
+    splits = sum(node.feature is not None for node in tree.nodes_)
+    counts = list(range(min(splits, _SINGLE_SPLITS) + 1))
+    if splits > _SINGLE_SPLITS:
+        counts = sorted({*counts, *np.geomspace(counts[-1], splits, _LATER_FRAMES + 1).round()})
+    stages = [Stage(tree, int(count)) for count in counts]
+    captions = [_growth_caption(stage, data) for stage in stages]
+    captions[-1] += f" {_why_it_stopped(tree)}"
+    panels = [
+        _regions_panel(stages, data, newest=True, width=430, height=390),
+        diagram(stages, data),
+    ]
+    note = f"{len(counts) - 1} of the {splits:,} splits are shown." if len(counts) <= splits else ""
+    return Scene(panels, captions, start=min(splits, 1), note=note, seconds=1.2)
+
+
+def split_scene(model: DecisionTree, data: PointSet) -> Scene:
+    """Try the thresholds for the tree's first question, one feature after the other."""
+    if len(np.unique(data.y)) < 2:
+        return Scene([data_panel(data, [])], ["Add points of at least two classes."])
+    tree = clone(model).set_params(max_depth=1).fit(data.X, data.y)
+    root, impurity = tree.nodes_[0], _IMPURITIES[tree.criterion]
+    if root.feature is None:
+        return Scene([data_panel(data, [])], ["All points coincide, so there is nothing to ask."])
+    Y = data.y[:, None] == tree.classes_
+    curves = [np.column_stack(scan(x, Y, impurity)) for x in data.X.T]
+    tries = [(f, i) for f, curve in enumerate(curves) for i in _some_of(curve[:, 1])]
+    total, shown = sum(map(len, curves)), len(tries)
+    tries.append((root.feature, int(np.searchsorted(curves[root.feature][:, 0], root.threshold))))
+
+    captions, cuts = [], []
+    for feature, i in tries:
+        threshold = curves[feature][i, 0]
+        yes = Y[data.X[:, feature] <= threshold].sum(axis=0)
+        arithmetic = _arithmetic(tree, root.counts, yes)
+        captions.append(f"{question(feature, threshold, data)} {arithmetic}")
+        cuts.append(_cut(boxes(tree, data)[0], feature, threshold))
+    captions[-1] = f"The best of {total:,}: {captions[-1]}"
+    line = Lines(PerFrame(cuts), color="accent", width=2.5, glide=False, label="threshold")
+    panels = [data_panel(data, [], [line], width=400)]
+
+    pure_mix = float(impurity(np.ones(len(tree.classes_))))
+    up = Axis(-0.04 * pure_mix, 1.1 * pure_mix, f"{_IMPURITY_NAMES[tree.criterion]} that remains")
+    for feature, (curve, axis) in enumerate(zip(curves, [data.x_axis, data.y_axis])):
+        reached = [i + 1 if f == feature else len(curve) * (f > feature) for f, i in tries[:-1]]
+        before = [(x, impurity(root.counts)) for x in (axis.low, axis.high)]
+        marks = [
+            Lines(before, color="muted", dashed=True, width=1.5, label="before the split"),
+            Lines(curve, upto=PerFrame([*reached, len(curve)]), glide=False),
+            Points(
+                PerFrame(curve[i] if f == feature else [] for f, i in tries),
+                color="accent",
+                size=6,
+                glide=False,
+            ),
+        ]
+        panels.append(Panel(axis, up, marks, width=480 / len(curves)))
+    note = f"{shown} of the {total:,} thresholds get a frame." if shown < total else ""
+    return Scene(panels, captions, note=note, seconds=0.3)
+
+
+def depth_scene(
+    model: DecisionTree, data: PointSet, X_valid: Any, y_valid: Any, depths: Sequence[int]
+) -> Scene:
+    """Fit a copy of the tree at each depth limit, and score it on the validation data too."""
+    if len(depths) == 0:
+        raise ValueError("depths is empty. Give at least one depth limit.")
+    X_valid = np.asarray(X_valid)
+    trees = [clone(model).set_params(max_depth=depth).fit(data.X, data.y) for depth in depths]
+    stages = [Stage(tree, len(tree.nodes_) // 2) for tree in trees]
+    scores = np.array([[t.score(data.X, data.y), t.score(X_valid, y_valid)] for t in trees])
+    marks: list[Any] = []
+    for values, name, color in zip(scores.T, ["training", "validation"], ["ink", "accent"]):
+        curve, upto = np.c_[depths, values], PerFrame(range(1, len(depths) + 1))
+        marks += [
+            Lines(curve, upto=upto, color=color, dashed=name == "training", width=2.5, label=name),
+            Points(PerFrame(curve), color=color),
+        ]
+    ticks = depths[:: len(depths) // 12 + 1]
+    across = Axis(min(depths) - 0.5, max(depths) + 0.5, "depth limit", ticks=ticks)
+    up = Axis(min(0.6, scores.min() - 0.05), 1.04, "accuracy")
+    captions = [
+        f"Depth limit {depth}: {counted(len(stage.leaves), 'leaf', 'leaves')}. Accuracy "
+        f"{training:.3f} on the training points, and {validation:.3f} on the validation points."
+        for depth, stage, (training, validation) in zip(depths, stages, scores)
+    ]
+    panels = [_regions_panel(stages, data), Panel(across, up, marks, width=SIDE_WIDTH)]
+    return Scene(panels, captions, seconds=0.9)
+
+
+def _regions_panel(stages: list[Stage], data: PointSet, newest: bool = False, **size: Any) -> Panel:
+    """Return each stage's leaves as tinted boxes, and its questions as the cuts between them."""
+    placed = {tree: boxes(tree, data) for tree in {stage.tree for stage in stages}}
+    cuts, regions = [], []
+    for stage in stages:
+        nodes, box = stage.tree.nodes_, placed[stage.tree]
+        cuts.append([_cut(box[i], nodes[i].feature, nodes[i].threshold) for i in stage.splits])
+        winners = stage.tree.classes_[[nodes[i].winner for i in stage.leaves]]
+        corners = box[stage.leaves][:, [[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]
+        regions.append([corners[winners == c] for c in data.classes])
+    marks: list[Any] = [
+        Polygons(PerFrame(shapes), color=style, opacity=TINT, glide=False)
+        for shapes, style in zip(zip(*regions), data.styles)
+    ]
+    marks.append(Lines(PerFrame(cuts), color="muted", width=1.2, glide=False))
+    last = PerFrame(frame[-1:] for frame in cuts)
+    over = [Lines(last, color="accent", width=3, glide=False, label="newest split")] * newest
+    return data_panel(
+        data, marks, over, probe=lambda frame, *spot: _route(stages[frame], data, spot), **size
+    )
+
+
+def _cut(box: np.ndarray, feature: Any, threshold: float) -> np.ndarray:
+    """Return the two ends of a threshold's line across a box."""
+    ends = box.copy()
+    ends[:, feature] = threshold
+    return ends
+
+
+def _some_of(remaining: np.ndarray) -> list[int]:
+    """Return evenly spread positions in a scan, with the best among them."""
+    if len(remaining) == 0:
+        return []
+    spread = np.linspace(0, len(remaining) - 1, _MOST_THRESHOLDS).round().astype(int)
+    return sorted({*spread.tolist(), int(remaining.argmin())})
+
+
+def _arithmetic(tree: DecisionTree, counts: np.ndarray, yes: np.ndarray) -> str:
+    impurity, no = _IMPURITIES[tree.criterion], counts - yes
+    terms = [f"{n.sum()}/{counts.sum()} · {number(float(impurity(n)), 3)}" for n in (yes, no)]
+    after = (yes.sum() * impurity(yes) + no.sum() * impurity(no)) / counts.sum()
+    return (
+        f"Yes {vector(yes)}, no {vector(no)}.\nThe {_IMPURITY_NAMES[tree.criterion]} goes from "
+        f"{number(float(impurity(counts)), 3)} to {' + '.join(terms)} = {number(after, 3)}."
+    )
+
+
+def _growth_caption(stage: Stage, data: PointSet) -> str:
+    tree, nodes = stage.tree, stage.tree.nodes_
+    right = sum(nodes[i].counts.max() for i in stage.leaves)
+    result = f"Now {right:,} of {len(data):,} are right."
+    if not stage.splits:
+        return f"With no question, every answer is {tree.classes_[nodes[0].winner]}. {result}"
+    node = nodes[stage.splits[-1]]
+    asked = question(node.feature, node.threshold, data)
+    arithmetic = _arithmetic(tree, node.counts, nodes[node.yes].counts)
+    return f"Split {len(stage.splits):,}: {asked} {arithmetic} {result}"
+
+
+def _why_it_stopped(tree: DecisionTree) -> str:
+    def is_mixed_leaf(node: Node) -> bool:
+        return node.feature is None and int(np.count_nonzero(node.counts)) > 1
+
+    depths = [node.depth for node in tree.nodes_ if is_mixed_leaf(node)]
+    if not depths:
+        return "Done: every leaf holds a single class."
+    if tree.max_depth in depths:
+        return f"Stopped at the depth limit of {tree.max_depth}."
+    return "Done: no question can separate points that coincide."
+
+
+def _route(stage: Stage, data: PointSet, spot: tuple[float, ...]) -> str:
+    """Return the questions that a spot is asked, and the leaf that it ends in."""
+    nodes, splits, position, answers = stage.tree.nodes_, set(stage.splits), 0, []
+    while position in splits:
+        node = nodes[position]
+        assert node.feature is not None
+        yes = spot[node.feature] <= node.threshold
+        answers.append(f"{question(node.feature, node.threshold, data)} {'Yes' if yes else 'No'}.")
+        position = node.yes if yes else node.no
+    if len(answers) > 6:
+        answers[3:-2] = [f"({len(answers) - 5} more questions.)"]
+    leaf, classes = nodes[position], stage.tree.classes_
+    held = listed(f"{count:,} × {c}" for count, c in zip(leaf.counts, classes) if count)
+    return " ".join([*answers, f"The leaf holds {held}, so the answer is {classes[leaf.winner]}."])

@@ -1,0 +1,102 @@
+import re
+
+import numpy as np
+import pytest
+
+from lecturekit import PointSet, animate, datasets
+from lecturekit.models import SupportVectorMachine
+from tests.lessons.driving import drive
+from tests.lessons.running import run_lesson, scene_with
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("14")
+
+
+def margins(caption):
+    return [float(text) for text in re.findall(r"margin (\d\.\d+)", caption)]
+
+
+def test_perceptrons_vary_and_the_margin_then_only_widens(lesson):
+    captions = lesson.players["many"].scene.captions
+    widths = [float(re.search(r"0\.\d+", caption)[0]) for caption in captions]
+    assert (min(widths[:8]), max(widths[:8]), widths[-1]) == (0.09, 0.63, 0.91)
+    assert (np.diff(widths[7:]) > 0).all()
+
+
+def test_the_example_on_paper(lesson):
+    assert lesson.printed["paper"].splitlines() == [
+        "bias [-2.] weights [0.5 0.5] margin 1.41",
+        "support vectors [[1.0, 1.0], [3.0, 3.0]]",
+    ]
+
+
+def test_three_points_decide_everything(lesson):
+    X, y = lesson.names["X_toy"], lesson.names["y_toy"]
+    full = SupportVectorMachine(C=100).fit(X, y)
+    rows = full.support_
+    assert len(rows) == 3
+    alone = SupportVectorMachine(C=100).fit(X[rows], y[rows])
+    np.testing.assert_allclose(alone.decision_function(X), full.decision_function(X), atol=1e-6)
+    for row in rows:
+        fewer = SupportVectorMachine(C=100).fit(np.delete(X, row, 0), np.delete(y, row))
+        assert fewer.margin_ > full.margin_
+
+
+def test_one_gentoo_squeezes_the_margin(lesson):
+    captions = lesson.players["penguins"].scene.captions
+    assert re.match(r"C = 1: .* 1 mistake,.*= 0\.49\.", captions[4], re.DOTALL)
+    assert re.match(r"C = 100: .* 0 mistakes,.*= 0\.15\.", captions[-1], re.DOTALL)
+    X, y = lesson.names["X"], lesson.names["y"]
+    assert y[SupportVectorMachine().fit(X, y).predict(X) != y].tolist() == ["Gentoo"]
+
+
+def test_the_three_learners_start_together_and_end_apart(lesson):
+    player = lesson.players["race"]
+    assert player.scene.captions[0].count("14 mistakes") == 3
+    assert margins(player.scene.captions[-1]) == [0.34, 0.87, 0.91]
+    ends = [margins(scene_with(player, eta=eta).captions[-1]) for eta in (0.1, 0.2, 0.6, 1.0)]
+    assert np.ptp(ends, axis=0).argmax() == 0
+
+
+def test_the_kernel_bends_the_boundary_and_can_overfit(lesson):
+    player = lesson.players["rings"]
+    assert "19 support vectors among 80 points, 2 mistakes" in player.scene.captions[0]
+    assert "78 support vectors" in scene_with(player, gamma=100).captions[0]
+    assert "36 mistakes" in scene_with(player, kernel="linear").captions[0]
+
+
+def test_scikit_learn_agrees(lesson):
+    ours, theirs = lesson.printed["sklearn"].splitlines()
+    assert ours == theirs
+
+
+def test_the_drawn_edges_and_the_probe_agree_with_the_scores():
+    player = animate(SupportVectorMachine(), [[1, 1], [3, 3]], ["no", "yes"])
+    panel = player.scene.panels[0]
+    (edges,) = (mark for mark in panel.marks if mark.label == "edge of the margin")
+    scores = np.array(edges.paths[0]) @ [0.5, 0.5] - 2
+    np.testing.assert_allclose(np.sort(scores.ravel()), [-1, -1, 1, 1])
+    assert "z = 0.5: yes" in panel.probe(0, 2, 3)
+    assert "1.5 as no, and of 0.5 as yes" in panel.probe(0, 2, 3)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize(
+    ("X", "y"),
+    [
+        (1.7e9 + 86400 * np.arange(6), [3, 3, 70, 3, 70, 70]),
+        (np.ones((4, 2)), [True, False, True, False]),
+        datasets.xor(),
+        ([[0, 0], [1, 5000]], ["$5", "_x"]),
+    ],
+)
+def test_animate_survives_odd_data_and_edits(kernel, X, y):
+    drive(animate(SupportVectorMachine(kernel=kernel), X, y))
+
+
+def test_a_race_on_overlapping_classes_never_settles_the_perceptron(lesson):
+    last = lesson.names["race"](PointSet(*datasets.xor(20, noise=0.2))).captions[-1]
+    assert last.count("mistakes") == 3
+    assert "stopped" not in last

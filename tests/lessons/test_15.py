@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+from lecturekit import PointSet, animate, datasets
+from lecturekit.exercises import tree as exercises
+from lecturekit.models import DecisionTree
+from lecturekit.models.tree import gini, scan
+from lecturekit.scene import Polygons
+from lecturekit.views.tree import tree_scene
+from tests.lessons.driving import drive
+from tests.lessons.running import run_lesson, scene_with
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("15")
+
+
+def test_three_questions_get_320_penguins_right(lesson):
+    player = lesson.players["grow"]
+    assert "320 of 342" in player.scene.captions[3]
+    assert player.scene.captions[-1].endswith("Stopped at the depth limit of 3.")
+    assert scene_with(player, max_depth=8).captions[-1].endswith("every leaf holds a single class.")
+    assert player.scene.panels[0].probe(3, 50, 14) == (
+        "Is bill length (mm) ≤ 42.35? No. Is bill depth (mm) ≤ 16.35? Yes. "
+        "The leaf holds 111 × Gentoo, so the answer is Gentoo."
+    )
+
+
+def test_the_split_on_paper(lesson):
+    assert lesson.names["thresholds"].tolist() == [0.5, 1.5, 2.5, 4, 6]
+    np.testing.assert_allclose(lesson.names["remaining"], [0.4, 0.25, 4 / 9, 0.25, 0.4])
+    tree = DecisionTree().fit(lesson.names["marks"][:, None], [0, 0, 1, 0, 1, 1])
+    assert tree.nodes_[0].threshold == 1.5
+
+
+@pytest.mark.parametrize(("criterion", "left"), [("gini", "0.325"), ("entropy", "0.792")])
+def test_bill_length_wins_the_scan(lesson, criterion, left):
+    last = scene_with(lesson.players["scan"], criterion=criterion).captions[-1]
+    assert last.startswith("The best of 242: Is bill length (mm) ≤ 42.35?")
+    assert last.endswith(f"= {left}.")
+
+
+def test_depth_overfits(lesson):
+    captions = lesson.players["depth"].scene.captions
+    assert "0.875 on the training points, and 0.859" in captions[1]
+    assert "1.000 on the training points, and 0.791" in captions[-1]
+
+
+def test_deep_trees_change_more_with_their_data(lesson):
+    def disagreement(depth):
+        fits = [DecisionTree(max_depth=depth).fit(*datasets.moons(120, 0.35, s)) for s in (0, 1)]
+        return np.mean(np.not_equal(*(fit.predict(lesson.names["X_valid"]) for fit in fits)))
+
+    assert disagreement(10) > 2 * disagreement(2)
+
+
+def test_scikit_learn_agrees_and_a_linear_model_wins_on_text(lesson):
+    assert "same predictions: True" in lesson.printed["sklearn"]
+    shallow, deep, linear = (float(line[-4:]) for line in lesson.printed["text"].splitlines())
+    assert shallow + 0.05 < deep < linear - 0.05
+
+
+def test_the_threshold_exercise_has_no_ties():
+    for x, y in exercises.best_threshold._cases:
+        best, second = np.sort(scan(x, np.eye(3)[y], gini)[1])[:2]
+        assert second - best > 1e-6
+
+
+def test_a_large_tree_is_thinned_and_its_last_boxes_agree_with_predict():
+    X, y = datasets.blobs(600, [(0, 0), (1, 0), (0, 1)], noise=1)
+    data = PointSet(X, y)
+    scene, tree = tree_scene(DecisionTree(), data), DecisionTree().fit(X, y)
+    assert len(scene) <= 37
+    assert "splits are shown" in scene.note
+    area = 0
+    for mark in (mark for mark in scene.panels[0].marks if isinstance(mark, Polygons)):
+        corners = mark.paths[-1]
+        assert (tree.predict(corners.mean(axis=1)) == mark.color).all()
+        area += np.ptp(corners, axis=1).prod(axis=1).sum()
+    assert area == pytest.approx(np.prod([a.high - a.low for a in (data.x_axis, data.y_axis)]))
+
+
+@pytest.mark.parametrize("max_depth", [0, 1, None])
+@pytest.mark.parametrize(
+    ("X", "y"),
+    [
+        (1.7e9 + np.arange(12), [3, 70] * 6),
+        (np.ones((3, 2)), [True, False, True]),
+        datasets.blobs(40, [(c, c % 3) for c in range(10)]),
+        ([[0, 0], [1, 5000], [2, 1]], ["$5", "_x", "</script>"]),
+    ],
+)
+def test_animate_survives_odd_data_and_edits(max_depth, X, y):
+    drive(animate(DecisionTree(max_depth=max_depth), X, y))
