@@ -1,0 +1,118 @@
+"""Give each column its type: numbers if every cell is one, and text otherwise."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lecturekit.datasets import _numbers
+from lecturekit.datasets._numbers import GAPS, decimal_marks, is_number, unit_of, without_unit
+
+_MOST_CATEGORIES = 50
+# Leading zeros, or more digits than a float keeps: a number would not give the cell back.
+_CODE = re.compile(r"0\d+|[-+]?\d{16,}")
+
+
+class Column:
+    """The cells of one column. Each different spelling is looked at once."""
+
+    def __init__(
+        self, name: str, cells: Sequence[str], lines: list[int], missing: Collection[str] | None
+    ) -> None:
+        self.name, self._lines, self._gaps_given = name, lines, missing is not None
+        self._codes, self._typed = pd.factorize(np.array(cells, dtype=object))
+        absent = {"", *(missing or ())}
+        self._values = ["" if (v := cell.strip()) in absent else v for cell in self._typed]
+        gaps = {""} if self._gaps_given else GAPS
+        self._present = [value for value in self._values if value.lower() not in gaps]
+        self.marks = ""  # The decimal marks under which the column is numeric.
+        if self._present and is_number(self._present[0]):
+            one_unit = len(set(map(unit_of, self._present))) == 1
+            if one_unit and not any(map(_CODE.fullmatch, self._present)):
+                self.marks = decimal_marks(map(without_unit, self._present))
+
+    def example(self, holding: str) -> str:
+        """Return the first value that holds one of these characters, or ""."""
+        return next((v for v in self._present if any(mark in v for mark in holding)), "")
+
+    def place(self, value: str) -> str:
+        line = self._lines[np.argmax(self._codes == self._values.index(value))]
+        return f"{value[:40]!r} on line {line}"
+
+    def as_numbers(self, decimal: str, notes: list[str]) -> np.ndarray:
+        plain = {v: _numbers.plain(without_unit(v), decimal) for v in self._present}
+        numbers = np.array([float(plain.get(value, "nan")) for value in self._values])
+        if all(plain.get(v, "").lstrip("+-").isdigit() for v in self._values):
+            numbers = numbers.astype(np.int64) if np.abs(numbers).max() < 2**53 else numbers
+        if unit := unit_of(self._present[0]):
+            notes.append(f"{self.name!r} is read as numbers, without its {unit!r}. See text=.")
+        if grouped := self.example(holding="," if decimal == "." else "."):
+            notes.append(f"In {self.name!r}, {self.place(grouped)} is read as {plain[grouped]}.")
+        if words := sorted({value for value in self._values if value and value not in plain}):
+            notes.append(f"In {self.name!r}, {words} is read as missing. See missing=.")
+        return numbers[self._codes]
+
+    def as_text(self, notes: list[str], asked: bool = False) -> pd.Series:
+        """Return the cells as text: exactly as typed, if the user asked for text."""
+        if asked:
+            values = [cell if value else "" for cell, value in zip(self._typed, self._values)]
+        else:
+            values = self._values
+            notes.extend(self._doubts())
+        return pd.Series(np.array([value or np.nan for value in values], dtype=object)[self._codes])
+
+    def _doubts(self) -> Iterable[str]:
+        sample = self._present[:1000]
+        if sample and 3 * sum(map(is_number, sample)) >= 2 * len(sample):
+            odd = next((v for v in self._present if _CODE.fullmatch(v) or not is_number(v)), "")
+            cause = f"of {self.place(odd)}" if odd else "it mixes decimal marks or units"
+            yield f"{self.name!r} is kept as text, because {cause}."
+        if any(value and value != cell for value, cell in zip(self._values, self._typed)):
+            yield f"Spaces around the cells of {self.name!r} are removed. See text=."
+        if len(self._values) <= _MOST_CATEGORIES:
+            if alike := near_duplicates(self._typed):
+                yield f"{self.name!r} has near-duplicates: {alike}. To merge: {merger(self.name)}"
+            if not self._gaps_given and (gaps := {"NA", "N/A", "?"}.intersection(self._values)):
+                yield (
+                    f"In {self.name!r}, {sorted(gaps)} is kept as text. If it marks a gap, pass "
+                    f"missing={sorted(gaps)}."
+                )
+
+
+def near_duplicates(values: Iterable[Any]) -> str:
+    """Name the values that differ only in case, spaces or Unicode form.
+
+    >>> near_duplicates(["Spam", "ham", "spam ", "SPAM"])
+    "'Spam', 'spam ', 'SPAM'"
+    """
+    groups = defaultdict(list)
+    for value in values:
+        groups[" ".join(unicodedata.normalize("NFKC", str(value)).casefold().split())].append(value)
+    alike = [group for key, group in groups.items() if key and len(group) > 1]
+    return "; ".join(", ".join(map(repr, group)) for group in alike[:5])
+
+
+def merger(name: str) -> str:
+    """Return the line of code that merges a column's near-duplicates."""
+    cleaned = '.str.normalize("NFKC").str.split().str.join(" ").str.casefold()'
+    return f"table[{name!r}] = table[{name!r}]{cleaned}"
+
+
+def decimal_mark(column: Column, proven: set[str], separator: str) -> str:
+    """Return a column's decimal mark, given those that other columns of the table can only have."""
+    if len(column.marks) == 1:
+        return column.marks
+    doubtful = column.example(holding=".,")  # such as 1,234 or 1.234
+    if not doubtful or ("." in doubtful and separator != ";" and "," not in proven):
+        return "."
+    if len(proven) == 1 and (proven == {"."} or separator != "," or "," in doubtful):
+        return min(proven)
+    point, comma = (_numbers.plain(without_unit(doubtful), mark) for mark in ".,")
+    raise ValueError(
+        f"In {column.name!r}, {column.place(doubtful)} is ambiguous. Pass decimal='.' if it means "
+        f"{point}, or decimal=',' if it means {comma}."
+    )
