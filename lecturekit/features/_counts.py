@@ -120,7 +120,7 @@ class CountVectorizer(Vectorizer):
         return X
 
     def _frequent_columns(self, X: sparse.csr_array) -> np.ndarray:
-        least = self.min_df if isinstance(self.min_df, Integral) else self.min_df * X.shape[0]
+        least = self.min_df if _whole(self.min_df) else self.min_df * X.shape[0]
         kept = np.flatnonzero(np.bincount(X.indices) >= least)
         if not len(kept):
             raise ValueError(f"No term is in {least:g} texts or more. Lower min_df.")
@@ -131,8 +131,8 @@ class CountVectorizer(Vectorizer):
 
     def _checked_range(self) -> tuple[int, int]:
         match self.ngram_range:
-            case [Integral() as low, Integral() as high] if 1 <= int(low) <= int(high):
-                return int(low), int(high)
+            case (low, high) if _whole(low) and _whole(high) and 1 <= low <= high:
+                return low, high
         raise ValueError(
             f"ngram_range must be (shortest, longest), such as (1, 2), not {self.ngram_range!r}."
         )

@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 
-class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+class Vectorizer(TransformerMixin, BaseEstimator):
     """`fit` chooses the columns, `vocabulary_`, and `transform` fills them in a sparse array."""
 
     vocabulary_: dict[str, int]

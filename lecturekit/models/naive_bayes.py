@@ -154,20 +154,24 @@ class GaussianNB(NaiveBayes):
     _takes_sparse = False
 
     @property
+    def theta_(self) -> Array:
+        return self._center + self._means
+
+    @property
     def var_(self) -> Array:
-        return self._std**2
+        return self._stds**2
 
     def _learn(self, X: Matrix, y: Array) -> None:
-        center, spread = center_and_spread(X)
+        self._center, spread = center_and_spread(X)
         self._varies = spread > 0  # a constant feature is no evidence
         spread = np.where(self._varies, spread, 1)
-        Z = (X - center) / spread  # in standard units no square overflows or vanishes
+        Z = (X - self._center) / spread  # in standard units no square overflows or vanishes
         groups = [Z[y == c] for c in range(len(self.classes_))]
-        self.theta_ = center + spread * np.array([group.mean(axis=0) for group in groups])
-        self._std = spread * np.sqrt([group.var(axis=0) + _LEAST_VARIANCE for group in groups])
+        self._means = spread * np.array([group.mean(axis=0) for group in groups])
+        self._stds = spread * np.sqrt([group.var(axis=0) + _LEAST_VARIANCE for group in groups])
 
     def _log_likelihood(self, X: Matrix) -> Array:
-        X, means, stds = (a[:, self._varies] for a in (X, self.theta_, self._std))
+        X, means, stds = (a[:, self._varies] for a in (X - self._center, self._means, self._stds))
         # log of the bell curve: −½ ((x − mean) / std)² − log(std √(2π))
         logs = (
             -0.5 * ((X - mean) / std) ** 2 - np.log(std * np.sqrt(2 * np.pi))

@@ -172,7 +172,7 @@ def _caption(rows: list[_Row], totals: np.ndarray, frame: int, titles: list[str]
         return f"“{label}”: unknown. What is not in the vocabulary adds nothing."
     sums = [
         f"z = {_amount(before, False)} {'−' if step < 0 else '+'} {_amount(abs(step), False)} "
-        f"= {_amount(after, False)}"
+        f"{'≈' if np.isfinite(after) else '='} {_amount(after, False)}"
         for before, step, after in zip(totals[frame - 1], evidence, totals[frame])
     ]
     return f"“{label}”: {_by_model(sums, titles)}"

@@ -1,0 +1,65 @@
+"""What lesson 09 says is what its cells compute."""
+
+import pytest
+
+from tests.lessons.running import run_lesson, scene_with
+from tests.test_evidence import amounts
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_lesson("09")
+
+
+def evidence(lesson, cell, **values):
+    return amounts(scene_with(lesson.players[cell], **values).panels[0])
+
+
+def test_the_count_table(lesson):
+    def fractions(alpha):
+        panels = scene_with(lesson.players["count"], alpha=alpha).panels[1:]
+        return [" ".join(panel.marks[-1].text[-1]) for panel in panels]
+
+    assert fractions(0) == [
+        "1/5 2/5 0/5 1/5 0/5 0/5 0/5 1/5 0/5",
+        "1/9 1/9 1/9 0/9 1/9 1/9 2/9 1/9 1/9",
+    ]
+    assert fractions(1)[1] == "2/18 2/18 2/18 1/18 2/18 2/18 3/18 2/18 2/18"
+
+
+def test_worked_examples(lesson):
+    assert lesson.printed["worked"].splitlines() == [
+        "α = 0, book technology: 0.032000 and 0.007407, P(not spam) = 0.81203",
+        "α = 0, good medication: 0.000000 and 0.000000, P(not spam) = undefined",
+        "α = 1, book technology: 0.012245 and 0.007407, P(not spam) = 0.62308",
+        "α = 1, good medication: 0.004082 and 0.003704, P(not spam) = 0.52427",
+    ]
+    assert "0.78837" in lesson.printed["others"] and "0.52467" in lesson.printed["others"]
+
+
+def test_one_zero_decides_and_two_are_undefined(lesson):
+    assert evidence(lesson, "tip")["book"] == "−1.28"
+    assert evidence(lesson, "tip", text="book technology free")["(total)"] == "+∞"
+    assert evidence(lesson, "tip", text="good medication")["(total)"] == "undefined"
+    assert evidence(lesson, "tip", text="good medication", alpha=1)["(total)"] == "−0.1"
+
+
+def test_the_spam_filter(lesson):
+    words = evidence(lesson, "spam")
+    assert [words[w] for w in ["re", "free", "your"]] == ["−2.26", "+2.49", "+2.42"]
+    assert words["syntax"] == "unknown"
+    sneaky = lesson.players["spam"].controls["text"].value + " linux perl"
+    assert evidence(lesson, "spam", text=sneaky)["(total)"].startswith("−")
+    meeting = [evidence(lesson, "spam", text="meeting", alpha=a)["meeting"] for a in (0.01, 1, 100)]
+    assert float(meeting[0]) > 5 > float(meeting[1]) > 0.1 > float(meeting[2])
+    column = lesson.names["vectorizer"].vocabulary_["meeting"]
+    assert lesson.names["model"].feature_count_[:, column].tolist() == [0, 2]
+    assert lesson.printed["sklearn"].count("accuracy 0.873") == 2
+
+
+def test_bell_curves(lesson):
+    first = lesson.players["bell"].scene.captions[0]
+    assert "P(Adelie)" in first and first.endswith("1.00.")
+    assert float(first.split()[1].rstrip(":")) < lesson.names["penguins"].bill_length_mm.min()
+    by_mass = scene_with(lesson.players["bell"], feature="body_mass_g")
+    assert not any("Chinstrap" in caption for caption in by_mass.captions)

@@ -1,0 +1,22 @@
+from collections import Counter
+
+
+def grows(value, known):
+    return [int(value == entry) for entry in known] + ([] if value in known else [1])
+
+
+def stops_early(text, n):
+    return [text[end - n : end] for end in range(n, len(text))]
+
+
+WRONG = {
+    "one_hot": [(grows, "must not add a column"), (lambda v, k: list(k).index(v), "position")],
+    "bag_of_words": [
+        (lambda t, v: [Counter(t)[w] for w in t], "Loop over the vocabulary"),
+        (lambda t, v: [min(Counter(t)[w], 1) for w in v], "presence"),
+    ],
+    "character_ngrams": [
+        (stops_early, "last n-gram"),
+        (lambda text, n: [text[i:][:n] for i, _ in enumerate(text)], "too short"),
+    ],
+}
