@@ -83,6 +83,13 @@ class Exercise:
         _header, body = source_of(self._solution).split(":\n", 1)
         return highlighted(f"{self._first_line}\n{body}")
 
+    def _folded(self) -> Markdown:
+        """Return the hints and the solution for a page without a kernel, each behind a click."""
+        parts = {f"Hint {number}": hint for number, hint in enumerate(self._hints, start=1)}
+        parts["Solution"] = self.solution().data
+        fold = "<details><summary>{}</summary>\n\n{}\n\n</details>"
+        return Markdown("\n".join(fold.format(*part) for part in parts.items()))
+
     def check(self, function: Function) -> Feedback:
         """Try the function on several inputs, and say how it did. This never raises."""
         if not callable(function):

@@ -69,16 +69,18 @@ class LoopExercise(Exercise):
             f"{whose} step {agreed + 1}": shown(run[agreed]) if agreed < len(run) else "(stopped)"
             for whose, run in [("Your", steps), ("Our", ours)]
         }
-        message = self._named_slip(function, case, theirs) or _general_slip(
-            theirs, steps, ours, agreed
-        )
+        parts_early = agreed < min(4, len(steps), len(ours))
+        slip = self._named_slip(function, case, theirs) if parts_early else ""
+        message = slip or _general_slip(theirs, steps, ours, agreed)
         if len(theirs.value) == MOST_STEPS:
             message += f" Your loop had not ended after {MOST_STEPS} steps, so it was cut off."
         return Feedback(NOT_YET, message, evidence, self._player(case, steps, ours, agreed + 1))
 
     def _alike(self, one: Attempt, other: Attempt, case: Case) -> bool:
         # A slip shows in the first steps. After that, two faulty loops may end differently.
-        return same(self._updates(one, case)[:4], self._updates(other, case)[:4])
+        ours = attempt(self._solution, case).value
+        first, second = (self._updates(run, case)[: min(4, len(ours))] for run in (one, other))
+        return same(first, second)
 
     def _updates(self, run: Attempt, case: Case) -> list[Any]:
         """Return a run's steps, without the start if it yielded that too."""

@@ -1,6 +1,8 @@
 """Turn `interact`-style abbreviations into controls, and read their values."""
 
+import inspect
 import math
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -32,6 +34,10 @@ class Handle:
     def _move(self, x: float, y: float) -> None:
         self.x = x if "x" in self.along else self.x
         self.y = y if "y" in self.along else self.y
+
+
+def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
+    return {name: one.default for name, one in inspect.signature(function).parameters.items()}
 
 
 def make_control(name: str, given: Any, default: Any = None) -> Any:

@@ -1,10 +1,10 @@
 """The Player: a function from controls to a Scene, kept on screen."""
 
-import inspect
 import threading
 import uuid
 import warnings
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,11 @@ import numpy as np
 from IPython.display import display
 
 from lecturekit.player import _html
-from lecturekit.player._controls import Handle, describe, make_control, value_of
+from lecturekit.player._controls import Handle, defaults_of, describe, make_control, value_of
 from lecturekit.player._widget import Canvas, close_widget, retire_older
 from lecturekit.player._wire import pack, seconds_per_frame
 from lecturekit.scene import PointSet, Scene
-from lecturekit.scene._drawing import draw
+from lecturekit.scene._drawing import Drawing, draw
 
 _FORMATS = (".html", ".gif", ".png", ".pdf", ".svg")
 
@@ -29,8 +29,7 @@ def explore(function: Callable[..., Scene], /, **controls: Any) -> "Player":
     Controls are written as for `ipywidgets.interact`, and start at the function's defaults.
     A `Handle` is a spot to drag, and a `PointSet` is data to edit with the mouse.
     """
-    defaults = {name: p.default for name, p in inspect.signature(function).parameters.items()}
-    return Player(function, controls, defaults)
+    return Player(function, controls, defaults_of(function))
 
 
 class Player:
@@ -52,7 +51,6 @@ class Player:
         }
         self._widgets = list(self._controls_of(ipywidgets.DOMWidget).values())
         self._lock = threading.RLock()  # A kernel may deliver each widget's messages on a thread.
-        self._build()
         self._canvas = Canvas(name=uuid.uuid4().hex, packed=self._packed(), frame=self.scene.start)
         self._canvas.on_msg(self._on_request)
         row = ipywidgets.Box(self._widgets).add_class("lk-controls")
@@ -111,24 +109,35 @@ class Player:
         if self._box.comm is not None:
             display({**self._box._repr_mimebundle_(), "text/plain": ""}, raw=True)
 
+    @property
+    def _note(self) -> str:
+        notes = [self.scene.note, *(data._note for data in self._controls_of(PointSet).values())]
+        notes += [str(caught.message) for caught in self._warnings]
+        return " ".join(dict.fromkeys(note.strip() for note in notes if note))
+
     def _controls_of(self, kind: type) -> dict[str, Any]:
         return {name: one for name, one in self.controls.items() if isinstance(one, kind)}
 
-    def _build(self) -> None:
-        """Make the scene for the controls' values. Its warnings are kept, to show beneath it."""
+    @cached_property
+    def _drawing(self) -> Drawing:
+        return self._build()
+
+    def _build(self) -> Drawing:
+        """Draw the scene for the controls' values. Its warnings are kept, to show beneath it."""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             scene = self._function(**{name: value_of(c) for name, c in self.controls.items()})
             if not isinstance(scene, Scene):
                 raise TypeError(f"The function must return a Scene, not {type(scene).__name__}.")
-            self._drawing = draw(scene)
+            drawing = draw(scene)
         self._warnings = caught
+        return drawing
 
     def _refresh(self, _change: Any = None) -> None:
         with self._lock:
             self._canvas.busy = True
             try:
-                self._build()
+                self._drawing = self._build()
                 changes = {"packed": self._packed(), "error": ""}
             except (Exception, KeyboardInterrupt) as error:  # The last good picture stays.
                 changes = {"error": f"{type(error).__name__}: {error}"}
@@ -143,13 +152,11 @@ class Player:
             x, y = area.to_pixels(np.array([handle.value], dtype=float))[0]
             handles.append({"name": name, "panel": handle.panel, "x": x, "y": y})
         sets = list(self._controls_of(PointSet).values())
-        notes = [self.scene.note, *(data._note for data in sets)]
-        notes += [str(caught.message) for caught in self._warnings]
         extras = {
             "handles": handles,
             "classes": sets[0]._class_names if sets else None,
             "settings": [describe(widget) for widget in self._widgets],
-            "note": " ".join(dict.fromkeys(note for note in notes if note)),
+            "note": self._note,
         }
         return pack(self._drawing, extras | overrides, compression)
 
@@ -195,3 +202,6 @@ class Player:
         self._canvas.on_msg(self._on_request, remove=True)
         for widget in self._owned:
             close_widget(widget)
+        # IPython keeps every cell's result, so let go of the bulk. It is redrawn if asked for.
+        self._canvas.packed = b""
+        del self._drawing

@@ -27,7 +27,7 @@ _SHAPES = [np.array(corners) for corners in SHAPES.values()]
 _PAPER, _INK = ROLE_COLORS["paper"][0], ROLE_COLORS["ink"][0]
 _POINTS_PER_INCH = 72  # One nominal pixel is one typographic point.
 _LINE, _LETTER = 21, 8.0  # the height and width of a caption's letters
-MOST_GIF_FRAMES = 60
+MOST_GIF_FRAMES = 50
 
 
 def save_still(drawing: Drawing, frame: int, path: Path) -> None:
@@ -60,8 +60,7 @@ def bitmap(drawing: Drawing, frame: int, scale: float = 1, caption: bool = True)
     canvas.figure.set_dpi(scale * _POINTS_PER_INCH)
     canvas.draw()
     image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    small = image.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    return small
+    return image.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
 
 
 def figure(drawing: Drawing, frame: int, caption: bool = True) -> Figure:

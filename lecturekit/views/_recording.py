@@ -50,6 +50,8 @@ def record(run: Iterable[Any], frames: int = MOST_FRAMES, limit: int = MOST_UPDA
     A run yields a `Step` or bare weights. A long one is thinned more and more toward its end,
     since most of the change comes early. It is cut off after `limit` updates.
     """
+    if not isinstance(run, Iterable):
+        raise TypeError(f"The loop returned {run!r}. Put `yield w` in it, after each update.")
     iterator, ending = iter(run), Ending("finished", "")
     kept: list[Recorded] = []
     last, coarseness = None, 0.0

@@ -114,7 +114,7 @@ class Notebook:
         )
 
     def run(self, cell):
-        self.page.evaluate(f"{self.CURRENT}.content.activeCellIndex = {cell}")
+        self.page.evaluate(f"({self.CURRENT}).content.activeCellIndex = {cell}")
         self.command("notebook:run-cell")
 
     def value(self, expression):

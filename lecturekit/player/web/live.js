@@ -28,7 +28,9 @@ function requester(model, painted) {
     new Promise((resolve) => {
       const same = (/** @type {Job} */ job) =>
         ["action", "row", "name"].every((key) => job.request[key] === request[key]);
-      const stale = ["move", "handle", "probe"].includes(request.action) ? waiting.findIndex(same) : -1;
+      const stale = ["move", "handle", "probe"].includes(request.action)
+        ? waiting.findIndex(same)
+        : -1;
       if (stale >= 0) waiting.splice(stale, 1)[0].resolve(null);
       waiting.push({ id: String(Math.random()), request, resolve });
       if (!current) sendNext();

@@ -92,7 +92,10 @@ export class Player {
     const needsKernel = settings.length || handles.length || classes || sheets.some((s) => s.probe);
     this.offline.hidden = Boolean(this.pointer.ask) || !needsKernel;
     const chips = settings.map((text) => element("span", { "aria-disabled": "true" }, text));
-    this.offline.replaceChildren(...chips, "Controls and the mouse are off until this runs in Jupyter.");
+    this.offline.replaceChildren(
+      ...chips,
+      "Controls and the mouse are off until this runs in Jupyter.",
+    );
   }
 
   describeFrame() {
@@ -103,7 +106,8 @@ export class Player {
     this.caption.ariaLive = playing ? "off" : "polite";
     this.caption.textContent = captions[frame];
     this.pointer.setFrame(frame);
-    if (!this.quiz.hidden) askQuestions(this.quiz, questions[frame] ?? [], () => this.timeline.step(1));
+    if (!this.quiz.hidden)
+      askQuestions(this.quiz, questions[frame] ?? [], () => this.timeline.step(1));
     if (!playing) this.rested?.(frame);
   }
 
@@ -158,7 +162,8 @@ export class Player {
     const { key, target } = event;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (target instanceof HTMLSelectElement && !key.startsWith("Page")) return;
-    if (key === " " && target instanceof HTMLButtonElement && !timeline.node.contains(target)) return;
+    if (key === " " && target instanceof HTMLButtonElement && !timeline.node.contains(target))
+      return;
     if (event.shiftKey) {
       if (!this.pointer.probeByKey(key)) return;
     } else if (key === " ") timeline.toggle();

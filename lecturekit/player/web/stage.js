@@ -56,7 +56,10 @@ export class Stage {
     let [wide, tall] = [0, 0];
     for (let i = 0; i < sheets.length; i += columns) {
       const row = sheets.slice(i, i + columns);
-      wide = Math.max(wide, row.reduce((sum, sheet) => sum + sheet.width, 0));
+      wide = Math.max(
+        wide,
+        row.reduce((sum, sheet) => sum + sheet.width, 0),
+      );
       tall += Math.max(...row.map((sheet) => sheet.height));
     }
     const stacked = width / wide < SMALLEST_SCALE;

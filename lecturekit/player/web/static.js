@@ -14,7 +14,9 @@ export function mountStatic(name) {
 /** @param {HTMLElement} host */
 async function mountIn(host) {
   host.dataset.mounted = "";
-  const scene = await decode(Uint8Array.from(atob(host.dataset.scene ?? ""), (c) => c.charCodeAt(0)));
+  const scene = await decode(
+    Uint8Array.from(atob(host.dataset.scene ?? ""), (c) => c.charCodeAt(0)),
+  );
   /** @type {Player | null} */
   let player = null;
   // The live player sends this when it takes over, and when it goes away.
@@ -40,7 +42,7 @@ function hideMissingWidget(host) {
   if (!output?.parentElement) return;
   const check = () => {
     const next = output.nextElementSibling;
-    const text = next?.querySelector('[data-mime-type*="widget-view"]')?.textContent ?? "";
+    const text = next?.querySelector(".jp-OutputArea-output")?.textContent ?? "";
     const missing = /^(Loading widget|Error displaying widget: model not found)/.test(text);
     next?.classList.toggle("lk-missing", missing);
   };

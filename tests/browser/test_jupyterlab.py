@@ -1,0 +1,217 @@
+"""The live player in real JupyterLab."""
+
+import nbconvert
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import jupyterlab
+
+PERCEPTRON = """
+from lecturekit import animate
+from lecturekit.models import Perceptron
+X, y = [[2, 1], [-1, -2], [1, 3], [-3, 1]], ["b", "a", "b", "a"]
+player = animate(Perceptron(eta=0.5, init=[1, -3, 1]), X, y, eta=(0.1, 1.0, 0.1))
+player
+"""
+SLOW = """
+import time
+from lecturekit import Handle, explore
+from lecturekit.scene import Axis, Panel, Points, Scene
+calls = []
+def slow(spot, k=0):
+    calls.append(k)
+    time.sleep(0.8)
+    if k == 30:
+        raise ValueError("<b>thirty</b> is too many")
+    panel = Panel(Axis(0, 1), Axis(0, 1), [Points(spot)])
+    return Scene([panel], [f"k is {k}, x is {spot[0]:.1f}"])
+player = explore(slow, spot=Handle(0.2, 0.5), k=(0, 30))
+player
+"""
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with jupyterlab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+@pytest.fixture
+def start(lab, open_page, request):
+    """Return a function that runs some cells in a new notebook."""
+    notebooks = []
+
+    def start(*cells):
+        lab.write(f"{request.node.name}.ipynb", *cells)
+        page = open_page()
+        notebooks.append(notebook := lab.open(page, f"{request.node.name}.ipynb"))
+        notebook.run(0)
+        root = page.locator(".lk-app .lk-player")
+        expect(root).to_be_visible()
+        expect(page.locator(".lk-player")).to_have_count(1)
+        return page, notebook, root
+
+    yield start
+    notebooks[0].shut_down()
+
+
+def on_screen(notebook, root, x, y):
+    """Return the window position of a spot in the first panel."""
+    panel = "player._drawing.sheets[0]"
+    pixels = f"{panel}.area.to_pixels(__import__('numpy').array([[{x}, {y}]]))[0] / {panel}.width"
+    across, down = notebook.value(f"({pixels}).tolist()")
+    box = root.locator(".lk-panel canvas").first.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["width"]
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=5)
+    page.mouse.up()
+
+
+def until(notebook, expression):
+    for _ in range(150):
+        if notebook.value(f"bool({expression})"):
+            return
+        notebook.page.wait_for_timeout(100)
+    pytest.fail(f"{expression} never became true")
+
+
+def test_step_play_refit_edit_save_and_reopen(start, lab, open_page, request):
+    page, notebook, root = start(PERCEPTRON, "player.frame = 2")
+    caption = root.locator(".lk-caption")
+    for key in ["b", "ArrowRight"]:
+        root.press(key)
+    expect(caption).to_contain_text("(1, −3, 1) + 0.5 · (+1) · (1, 2, 1) = (1.5, −2, 1.5)")
+    expect(page.locator(".jp-Cell")).to_have_count(2)  # JupyterLab did not act on the "b".
+    until(notebook, "player.frame == 1")
+    root.press(" ")
+    expect(caption).to_contain_text("Converged")
+    notebook.run(1)
+    expect(root).to_have_attribute("data-frame", "2")
+
+    root.press("ArrowLeft")
+    page.locator(".noUi-handle").press("ArrowLeft")
+    expect(caption).to_contain_text("(1, −3, 1) + 0.4 ·")
+
+    def spot(x, y):
+        return on_screen(notebook, root, x, y)
+
+    drag(page, spot(2, 1), spot(3, -2))
+    until(notebook, "abs(player.data.X[0] - [3, -2]).max() < 0.05")
+    expect(caption).not_to_contain_text("(1, 2, 1)")
+    page.mouse.click(*spot(0, 2))
+    expect(root.locator(".lk-readout")).to_contain_text("so ŷ = +1 (b)")
+    for tool, place in [("Add a", (-2, -1)), ("Relabel", (-3, 1)), ("Remove", (-1, -2))]:
+        root.get_by_role("button", name=tool).click()
+        page.mouse.click(*spot(*place))
+    until(notebook, "player.data.y.tolist() == ['b', 'b', 'b', 'a']")
+
+    notebook.save()
+    notebook.kernel("restart")
+    expect(page.locator(".lk-offline:visible")).to_have_count(1)
+    page.reload()
+    reopened = page.locator(".lk-player")
+    reopened.press("ArrowRight")
+    expect(reopened).to_have_attribute("data-frame", "1")
+    expect(page.get_by_text("model not found")).to_be_attached()
+    expect(page.get_by_text("model not found")).to_be_hidden()
+
+    saved = nbformat.read(lab.folder / f"{request.node.name}.ipynb", 4)
+    export = lab.folder / "export.html"
+    export.write_text(nbconvert.HTMLExporter().from_notebook_node(saved)[0], "utf-8")
+    offline = open_page(offline=True)
+    offline.route("https://**", lambda route: route.abort())
+    offline.goto(export.as_uri())
+    offline.locator(".lk-player").press("ArrowRight")
+    expect(offline.locator(".lk-player")).to_have_attribute("data-frame", "1")
+
+
+def test_a_flood_leaves_no_backlog_and_an_error_recovers(start):
+    page, notebook, root = start(SLOW)
+    caption, slider = root.locator(".lk-caption"), page.locator(".noUi-handle")
+    slider.evaluate("""async handle => {
+        for (let i = 0; i < 29; i++) {
+            handle.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight'}));
+            await new Promise(done => setTimeout(done, 10));
+        }
+    }""")
+    expect(caption).to_contain_text("k is 29")
+    assert notebook.value("len(calls)") < 12
+
+    slider.press("ArrowRight")
+    expect(root.locator(".lk-error")).to_have_text("ValueError: <b>thirty</b> is too many")
+    expect(caption).to_contain_text("k is 29")
+    slider.press("ArrowLeft")
+    expect(root.locator(".lk-error")).to_be_hidden()
+
+    before = notebook.value("len(calls)")
+    path = [on_screen(notebook, root, x, 0.5) for x in (0.2, 0.9)]
+    page.mouse.move(*path[0])
+    page.mouse.down()
+    root.locator(".lk-stage").evaluate(
+        """(stage, [[from, clientY], [to]]) => {
+            const busy = document.querySelector('.lk-busy');
+            busy.addEventListener('transitionend', () => (window.saidBusy = true));
+            for (let i = 1; i <= 40; i++) {
+                const clientX = from + (i / 40) * (to - from);
+                stage.dispatchEvent(new PointerEvent('pointermove', {clientX, clientY}));
+            }
+        }""",
+        path,
+    )
+    page.mouse.up()
+    expect(caption).to_contain_text("x is 0.9")
+    assert notebook.value("len(calls)") - before == 2  # the first move, and the last
+    assert page.evaluate("window.saidBusy")
+    root.locator(".lk-handle").press("ArrowUp")
+    until(notebook, "player.controls['spot'].y > 0.51")
+
+
+def test_running_a_cell_fifty_times_leaves_nothing_behind(start):
+    page, notebook, root = start(PERCEPTRON)
+    tools = page.context.new_cdp_session(page)
+    widgets = "len(__import__('ipywidgets').widgets.widget._instances)"
+
+    def rerun(times):
+        for _ in range(times):
+            name = page.locator("[data-live]").get_attribute("data-live")
+            root.press(" ")
+            notebook.run(0)
+            expect(
+                page.locator(f"[data-live]:not([data-live='{name}']) .lk-player")
+            ).to_be_visible()
+        page.wait_for_timeout(500)
+        tools.send("HeapProfiler.collectGarbage")
+        return notebook.value(widgets), tools.send("Runtime.getHeapUsage")["usedSize"]
+
+    (widgets_before, heap_before), (widgets_after, heap_after) = rerun(5), rerun(45)
+    assert widgets_after == widgets_before
+    assert heap_after - heap_before < 15e6
+    expect(page.locator(".lk-player")).to_have_count(1)
+    assert (
+        page.evaluate("""async () => {
+        let requests = 0;
+        const original = window.requestAnimationFrame;
+        window.requestAnimationFrame = f => (requests += /tick/.test(f), original(f));
+        await new Promise(done => setTimeout(done, 300));
+        return requests;
+    }""")
+        == 0
+    )
+
+
+def test_the_full_screen_has_the_controls_the_mouse_and_the_clicker(start):
+    page, notebook, root = start(PERCEPTRON)
+    root.get_by_label("Full screen").click()
+    page.wait_for_function("document.fullscreenElement?.querySelector('.noUi-handle')")
+    page.locator(".noUi-handle").press("ArrowLeft")
+    page.keyboard.press("PageDown")
+    expect(root.locator(".lk-caption")).to_contain_text("(1, −3, 1) + 0.4 ·")
+    drag(page, on_screen(notebook, root, 2, 1), on_screen(notebook, root, 3, -2))
+    until(notebook, "abs(player.data.X[0] - [3, -2]).max() < 0.05")
+    page.mouse.click(*on_screen(notebook, root, 0, 2))
+    expect(root.locator(".lk-readout")).to_contain_text("so ŷ = +1")

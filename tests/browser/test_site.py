@@ -1,0 +1,81 @@
+"""The whole course, built as a site and read with no network."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from lecturekit.course._command import main
+from tests.lessons.running import LESSONS, cells_of
+
+# What a reader sees, apart from code and from the text of players, where "$5" is just text.
+PROSE = """() => {
+    const copy = document.querySelector('main').cloneNode(true);
+    copy.querySelectorAll('pre, code, script, style, table.dataframe, .lk-static').forEach(n => n.remove());
+    return copy.textContent;
+}"""
+STEP_TO_THE_END = """root => {
+    for (let i = 0; i < +root.dataset.frames; i++) {
+        root.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight'}));
+    }
+    return root.dataset.frames - root.dataset.frame;
+}"""
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    assert main(["site", str(folder / "built")]) == 0
+    return shutil.move(folder / "built", folder / "under any prefix")
+
+
+@pytest.fixture
+def visit(open_page, site):
+    problems = []
+
+    def visit(name):
+        page = open_page(offline=True, viewport={"width": 375, "height": 800})
+        page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+        local = (site.as_uri(), "data:", "blob:")
+        page.on("request", lambda r: r.url.startswith(local) or problems.append(r.url))
+        page.goto((site / name).as_uri())
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+        for link in page.eval_on_selector_all(
+            "a[href]", "all => all.map(a => a.getAttribute('href'))"
+        ):
+            assert "://" in link or ((site / name).parent / link.partition("#")[0]).exists()
+        return page
+
+    yield visit
+    assert not problems
+
+
+def test_the_front_page_has_a_picture_for_each_lesson(visit):
+    page = visit("index.html")
+    expect(page.locator(".cards img")).to_have_count(len(LESSONS))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_lesson_reads_and_plays_on_a_phone(visit, path):
+    page = visit(f"lessons/{path.stem}.html")
+    hosts = page.locator(".lk-static").count()
+    assert hosts
+    expect(page.locator(".lk-player")).to_have_count(hosts)
+    for root in page.locator(".lk-player").all():
+        assert root.evaluate(STEP_TO_THE_END) == 1
+    assert not re.findall(r"\\[a-zA-Z]+|\$\S[^$]*\$|[_^]\{", page.evaluate(PROSE))
+    assert page.locator(".highlight .kn").count()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+    checks = sum(
+        cell.source.count(".check(") for cell in cells_of(path) if cell.cell_type == "code"
+    )
+    solutions = page.locator("details:has(> summary:text-is('Solution'))")
+    assert 2 <= solutions.count() <= checks
+    for fold in (solutions.first, page.locator("details:has(blockquote)").first):
+        inside = fold.locator("pre, blockquote")
+        expect(inside).to_be_hidden()
+        fold.locator("summary").click()
+        expect(inside).to_be_visible()

@@ -1,0 +1,48 @@
+import numpy as np
+
+from tests.lessons.running import run_lesson, scene_with
+
+
+def test_the_example_on_paper_is_the_first_animation():
+    player = run_lesson("02").players["first"]
+    captions = player.scene.captions
+    assert "w = (1, −3, 1) + 0.5 · (+1) · (1, 2, 1) = (1.5, −2, 1.5)" in captions[1]
+    assert captions[2].startswith("Point 0 ")
+    assert "Converged" in captions[-1]
+    assert "limit of 12" in scene_with(player, eta=0.1).captions[-1]
+
+
+def test_every_seed_of_the_quiz_has_questions():
+    player = run_lesson("02").players["quiz"]
+    assert all(scene_with(player, seed=seed).questions for seed in range(21))
+
+
+def test_the_penguins_take_24_updates_and_from_zero_the_rate_does_not_matter():
+    lesson = run_lesson("02")
+    captions = lesson.players["penguins"].scene.captions
+    assert (len(captions) - 1, len(lesson.names["y"])) == (24, 274)
+    assert captions[0].endswith("Mistakes now: 235.")
+    model, X, y = (lesson.names[name] for name in ("model", "X", "y"))
+    slow, fast = (
+        [s.w / eta for s in model.set_params(init="zeros", eta=eta).steps(X, y)]
+        for eta in (0.05, 1)
+    )
+    np.testing.assert_allclose(slow, fast, atol=1e-12)
+    assert lesson.printed["sklearn"].count("accuracy 1.0") == 2
+
+
+def test_batch_beats_online_as_the_text_says():
+    player = run_lesson("02").players["race"]
+    assert player.scene.captions[-1].endswith("It made 1 update.")
+    online, batch = scene_with(player, eta=0.01).captions[-1].split("\n")
+    assert "limit of 60" in online
+    assert batch.endswith("It made 7 updates.")
+
+
+def test_xor_cycles_until_a_rule_ends_it():
+    player = run_lesson("02").players["xor"]
+    captions = player.scene.captions
+    assert captions[2:6] == captions[6:10]
+    assert [caption[-2] for caption in captions[2:4]] == ["1", "3"]
+    assert "few enough" in scene_with(player, max_mistakes=1).captions[-1]
+    assert "no improvement" in scene_with(player, patience=3).captions[-1]
