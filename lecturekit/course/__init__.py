@@ -1,0 +1,1 @@
+"""The `lecturekit` command: lab, site and figures."""

@@ -1,0 +1,80 @@
+"""The command line. Each command's libraries are imported only when it runs."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from lecturekit.course._material import MATERIAL, CourseError, find_lessons
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    given, others = parser.parse_known_args(arguments)
+    if others and given.command != "lab":
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    try:
+        if given.command == "lab":
+            from lecturekit.course._lab import copy_course, open_lab
+
+            copy_course(given.folder, given.add_newer)
+            return 0 if given.copy_only else open_lab(given.folder, others)
+        lessons = find_lessons(given.lessons, given.only)
+        if given.command == "site":
+            from lecturekit.course._site import build_site
+
+            build_site(lessons, given.folder)
+            print(f"The course is ready: open {given.folder / 'index.html'}")
+        else:
+            from lecturekit.course._figures import write_figures
+
+            write_figures(lessons, given.folder, given.headers)
+            print(f"The pictures are in {given.folder}")
+    except CourseError as error:
+        print(f"lecturekit: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(f"lecturekit: {error}. Choose a folder that you can write to.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lecturekit", description="An interactive course on classification."
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('lecturekit')}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    lab = commands.add_parser(
+        "lab",
+        help="copy the lessons to a folder and open them in JupyterLab",
+        epilog="Other options, such as --port=8899 or --no-browser, go to JupyterLab.",
+        allow_abbrev=False,
+    )
+    lab.add_argument(
+        "folder",
+        nargs="?",
+        default="classification-course",
+        help="default: %(default)s",
+        type=Path,
+        metavar="FOLDER",
+    )
+    lab.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
+    lab.add_argument("--add-newer", action="store_true", help="put newer lessons beside your own")
+
+    site = commands.add_parser("site", help="run the lessons and write a static website")
+    figures = commands.add_parser("figures", help="write the lessons' pictures for slides")
+    for command in (site, figures):
+        command.add_argument("folder", type=Path, metavar="FOLDER", help="where to write")
+        command.add_argument(
+            "--lessons", type=Path, default=MATERIAL, metavar="DIR", help="your edited lessons"
+        )
+        command.add_argument(
+            "--only", nargs="+", default=(), metavar="NN", help="just these lessons"
+        )
+    figures.add_argument("--headers", action="store_true", help="just the title pictures")
+    return parser

@@ -1,0 +1,94 @@
+"""A notebook as HTML that needs nothing from another host: nbconvert, with MathML for LaTeX."""
+
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from jinja2 import pass_context
+from latex2mathml.converter import convert
+from nbconvert import HTMLExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode
+
+from lecturekit.course._material import CourseError
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_WIDGET_NOTE = '<p class="needs-kernel">A control stands here when the lesson runs in Jupyter.</p>'
+
+
+class _Renderer(IPythonRenderer):
+    lessons: set[str]
+
+    def block_math(self, body: str) -> str:
+        return f'<span class="formula">{_mathml(body, "block")}</span>'
+
+    def inline_math(self, body: str) -> str:
+        return _mathml(body, "inline")
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+    def block_html(self, html: str) -> str:
+        # Embedding pictures closes every open tag, which would empty a <details>.
+        return super().block_html(html) if "<img" in html else html
+
+    def inline_html(self, html: str) -> str:
+        return super().inline_html(html) if "<img" in html else html
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        target, _, anchor = url.partition("#")
+        if target.endswith(".ipynb") and "://" not in target:
+            if Path(unquote(target)).stem not in self.lessons:
+                return text  # That lesson is not part of this site.
+            url = f"{Path(target).stem}.html{'#' * bool(anchor)}{anchor}"
+        return super().link(text, url, title)
+
+
+def _mathml(latex: str, display: str) -> str:
+    try:
+        return convert(latex.replace("{aligned}", "{align*}"), display=display)
+    except Exception:  # The converter has many error classes, and no common base.
+        raise CourseError(f"The formula {latex!r} cannot be typeset. Check its LaTeX.") from None
+
+
+def notebook_html(notebook: NotebookNode, folder: Path, lessons: set[str]) -> str:
+    """Return an executed notebook's body. Pictures in `folder` that it names are embedded."""
+
+    class Exporter(HTMLExporter):
+        @pass_context
+        def markdown2html(self, context: Any, source: str) -> str:
+            renderer = _Renderer(
+                escape=False,
+                embed_images=True,
+                exclude_anchor_links=True,
+                path=str(folder),
+                attachments=context.get("cell", {}).get("attachments", {}),
+            )
+            renderer.lessons = lessons
+            return MarkdownWithMath(renderer=renderer).render(source)
+
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = _static_outputs(cell.outputs)
+    exporter = Exporter(
+        template_name="basic", exclude_input_prompt=True, exclude_output_prompt=True
+    )
+    return exporter.from_notebook_node(notebook)[0]
+
+
+def _static_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """Drop each player's live twin and the progress bars, and mark any other widget's place."""
+    kept: list[NotebookNode] = []
+    for output in outputs:
+        data = output.get("data", {})
+        if _WIDGET in data:
+            if not data.get("text/plain") or re.search(r"\d+%\|", data["text/plain"]):
+                continue
+            output.data = {"text/html": _WIDGET_NOTE}
+        elif "text/latex" in data and "text/html" not in data:
+            output.data = {"text/markdown": data["text/latex"]}
+        elif output.get("name") == "stderr" and re.search(r"\d+%\|", output.text):
+            continue
+        kept.append(output)
+    return kept
