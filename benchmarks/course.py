@@ -1,0 +1,61 @@
+"""Every lesson and every player, in real JupyterLab."""
+
+import shutil
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from benchmarks.scene import open_notebook
+from benchmarks.table import print_table, verdict
+from lecturekit.course._material import find_lessons
+
+# In these lessons every control refits a linear model, which has the stricter target.
+LINEAR_LESSONS = ("01", "02", "03", "04", "05", "06", "07")
+_RATE = """async app => {
+    const root = app.querySelector('.lk-player');
+    return root.dataset.frames > 1 ? (await stopwatch.play(root, 'Infinity', 1500)).rate : null;
+}"""
+_SLOWEST_CHANGE = """async app => {
+    const times = [];
+    for (const act of stopwatch.changesFor(app)) times.push(await stopwatch.medianChange(app, 5, act));
+    return times.length ? Math.max(...times) : null;
+}"""
+
+
+def report(lab: Any, browser: Any, interact_refit: float, only: Sequence[str]) -> None:
+    header = ["Lesson", "Run All", "Saved", "Players", "Lowest frame rate", "Slowest change"]
+    rows = (_measure(lab, browser, path, interact_refit) for path in find_lessons(only=only))
+    print_table("The course", [*header, "Times quicker than `interact`"], rows)
+
+
+def _measure(lab: Any, browser: Any, path: Path, interact_refit: float) -> list[str]:
+    shutil.copy(path, lab.folder)
+    notebook = open_notebook(lab, browser, path.name)
+    notebook.page.wait_for_timeout(2000)
+    start = time.perf_counter()
+    notebook.command("notebook:run-all-cells")
+    seconds = time.perf_counter() - start
+    notebook.page.wait_for_timeout(2000)
+    notebook.save()
+    size = (lab.folder / path.name).stat().st_size / 1e6
+    rates, changes = [], []
+    for app in notebook.page.locator(".lk-app").all():
+        app.scroll_into_view_if_needed()
+        notebook.page.wait_for_timeout(700)
+        rates.append(app.evaluate(_RATE))
+        changes.append(app.evaluate(_SLOWEST_CHANGE))
+    notebook.shut_down()
+    notebook.page.close()
+
+    rate, change = min(filter(None, rates)), max(filter(None, changes))
+    ratio, target = interact_refit / change, 5 if path.name.startswith(LINEAR_LESSONS) else 1
+    return [
+        path.name[:2],
+        verdict(f"{seconds:.0f} s", seconds <= 20),
+        verdict(f"{size:.1f} MB", size <= 2),
+        str(len(rates)),
+        verdict(f"{rate:.0f}", rate >= 55),
+        f"{change:.0f} ms (player {changes.index(change) + 1})",
+        verdict(f"{ratio:.1f}", ratio >= target),
+    ]

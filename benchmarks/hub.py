@@ -1,0 +1,91 @@
+"""Take lessons as a student on a real JupyterHub on loopback, and measure the memory.
+
+Needs `pip install jupyterhub`, and `configurable-http-proxy` from npm on the PATH.
+Run: python -m benchmarks.hub
+"""
+
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.table import print_table, verdict
+from lecturekit.course._lab import copy_course
+from lecturekit.course._material import find_lessons
+from tests.browser.lab import QUIET, Notebook, find_chrome, free_port, wait_for_port
+
+CONFIG = """
+c.JupyterHub.bind_url = "http://127.0.0.1:{port}"
+c.JupyterHub.hub_bind_url = "http://127.0.0.1:{hub_port}"
+c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{proxy_port}"
+c.JupyterHub.authenticator_class = "dummy"
+c.DummyAuthenticator.password = {password!r}
+c.JupyterHub.spawner_class = "simple"
+c.SimpleLocalProcessSpawner.home_dir_template = {home!r}
+c.Spawner.args = [
+    "--allow-root", "--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"
+]
+"""
+
+
+def megabytes(hub: psutil.Process) -> float:
+    """Return the resident memory of the student's server and kernels, shared pages included."""
+    server = next(p for p in hub.children() if "singleuser" in " ".join(p.cmdline()))
+    return sum(p.memory_info().rss for p in [server, *server.children(recursive=True)]) / 1e6
+
+
+def main(folder: Path) -> None:
+    port, password, home = free_port(), secrets.token_hex(), folder / "student"
+    copy_course(home)
+    ports = {"port": port, "hub_port": free_port(), "proxy_port": free_port()}
+    (folder / "jupyterhub_config.py").write_text(
+        CONFIG.format(**ports, password=password, home=str(home))
+    )
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    hub = subprocess.Popen(
+        [sys.executable, "-m", "jupyterhub"],
+        cwd=folder,
+        env=os.environ | path,
+        stderr=subprocess.DEVNULL,
+    )
+    try:
+        wait_for_port(port, hub)
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=find_chrome(), args=QUIET).new_page()
+            page.wait_for_timeout(3000)
+            page.goto(f"http://127.0.0.1:{port}/hub/login")
+            page.fill("#username_input", "student")
+            page.fill("#password_input", password)
+            page.click("#login_submit")
+            page.wait_for_url("**/user/student/lab*", timeout=120_000)
+            used = {}
+            for lesson in find_lessons():
+                page.goto(
+                    f"http://127.0.0.1:{port}/user/student/lab/tree/notebooks/{lesson.name}?reset"
+                )
+                notebook = Notebook(page)
+                notebook.command("notebook:run-all-cells")
+                if lesson.name.startswith("02"):
+                    app = page.locator(".lk-app").first
+                    app.locator(".lk-player").press("ArrowRight")
+                    app.locator(".noUi-handle").press("ArrowLeft")
+                    expect(app.locator(".lk-caption")).to_contain_text("+ 0.4 ·")
+                used[lesson.name[:2]] = megabytes(psutil.Process(hub.pid))
+                notebook.save()
+                notebook.shut_down()
+                page.wait_for_timeout(2000)
+    finally:
+        hub.terminate()
+        hub.wait(60)
+    rows = ([name, verdict(f"{size:.0f} MB", size < 500)] for name, size in used.items())
+    print_table("One student on a hub", ["Lesson", "Server and kernel after Run All"], rows)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

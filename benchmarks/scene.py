@@ -1,0 +1,93 @@
+"""One scene, built with the player and with `interact`: softmax, 300 points, 200 steps."""
+
+from pathlib import Path
+from typing import Any
+
+from benchmarks.table import print_table, verdict
+
+SETUP = """
+import numpy as np
+from lecturekit import animate, datasets
+from lecturekit.models import SoftmaxRegression
+X, y = datasets.blobs(300, [(-1, -1), (1, -1), (0, 1)], noise=0.7)
+model = SoftmaxRegression(
+    C=np.inf, solver="batch", eta=0.1, init="random", max_iter=200, random_state=0
+)
+"""
+PLAYER = "animate(model, X, y, eta=(0.02, 1.0, 0.02))"
+# The run is cached, so a step costs `interact` only the drawing.
+INTERACT = """
+from functools import cache
+import matplotlib.pyplot as plt
+from ipywidgets import interact
+from lecturekit.models.softmax import softmax_loss
+X1, Y = np.c_[np.ones(300), X], np.eye(3)[y]
+u, v = np.meshgrid(np.linspace(-4, 4, 100), np.linspace(-4, 4, 100))
+
+@cache
+def run(eta):
+    weights = [step.w for step in model.set_params(eta=eta).steps(X, y)]
+    return weights, [softmax_loss(W, X1, Y) for W in weights]
+
+@interact(step=(0, 200), eta=(0.02, 1.0, 0.02))
+def show(step=20, eta=0.1):
+    weights, losses = run(eta)
+    _, (left, right) = plt.subplots(1, 2, figsize=(8.8, 3.6))
+    winners = (np.stack([1 + 0 * u, u, v], axis=-1) @ weights[step].T).argmax(axis=-1)
+    left.contourf(u, v, winners, levels=[-0.5, 0.5, 1.5, 2.5], alpha=0.2)
+    left.scatter(*X.T, c=y, s=15)
+    left.set(xlabel="x1", ylabel="x2")
+    right.plot(losses[: step + 1])
+    right.set(xlim=(0, 200), ylim=(0, losses[0]), xlabel="updates", ylabel="cross-entropy")
+    plt.show()
+"""
+_TIME_KEY = """(box, selector) => stopwatch.medianChange(
+    box, 21, () => stopwatch.press([...box.querySelectorAll(selector)].at(-1), 'ArrowRight'))"""
+
+
+def open_notebook(lab: Any, browser: Any, name: str) -> Any:
+    page = browser.new_page(viewport={"width": 1150, "height": 1000})
+    notebook = lab.open(page, name)
+    page.add_script_tag(path=Path(__file__).with_name("stopwatch.js"))
+    return notebook
+
+
+def _start(lab: Any, browser: Any, name: str, code: str, ready: str) -> tuple[Any, Any]:
+    lab.write(name, SETUP, code)
+    notebook = open_notebook(lab, browser, name)
+    notebook.command("notebook:run-all-cells")
+    notebook.page.locator(ready).scroll_into_view_if_needed(timeout=60_000)
+    notebook.page.wait_for_timeout(2000)
+    return notebook, notebook.page.locator(".jp-OutputArea", has=notebook.page.locator(ready)).first
+
+
+def report(lab: Any, browser: Any) -> float:
+    """Print the comparison, and return `interact`'s milliseconds for a new learning rate."""
+    notebook, box = _start(lab, browser, "interact.ipynb", INTERACT, ".widget-output img")
+    their_step = box.evaluate(_TIME_KEY, ".widget-slider:first-child .noUi-handle")
+    their_refit = box.evaluate(_TIME_KEY, ".noUi-handle")
+    notebook.shut_down()
+    notebook.page.close()
+
+    notebook, box = _start(lab, browser, "player.ipynb", PLAYER, ".lk-app .lk-player")
+    step, refit = (box.evaluate(_TIME_KEY, part) for part in (".lk-player", ".noUi-handle"))
+    played = box.locator(".lk-player").evaluate("root => stopwatch.play(root, 'Infinity')")
+    notebook.save()
+    size = (lab.folder / "player.ipynb").stat().st_size / 1000
+    notebook.shut_down()
+    notebook.page.close()
+
+    def race(name: str, theirs: float, ours: float, target: int) -> list[str]:
+        ratio = verdict(f"{theirs / ours:.1f} times quicker", theirs / ours >= target)
+        return [name, f"{theirs:.0f} ms", f"{ours:.0f} ms", ratio, f"{target} times"]
+
+    rate, shown = played["rate"], played["shown"]
+    smooth = verdict(f"{shown} of 201 frames shown", rate >= 55 and shown == 201)
+    rows = [
+        race("One step", their_step, step, 20),
+        race("A new learning rate", their_refit, refit, 5),
+        ["Playing", "", f"{rate:.0f} a second", smooth, "55, none skipped"],
+        ["Saved notebook", "", "", verdict(f"{size:.0f} kB", size <= 250), "250 kB"],
+    ]
+    print_table("The benchmark scene", ["", "`interact`", "Player", "Result", "Target"], rows)
+    return their_refit
