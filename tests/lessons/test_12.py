@@ -47,6 +47,18 @@ def test_the_spam_example_as_weights(lesson):
     assert lesson.printed["source"] == "z = -0.503, P(spam) = 0.377\n"
 
 
+def test_the_models_disagree_on_one_word(lesson):
+    models, column = lesson.names["models"], lesson.names["vectorizer"].vocabulary_
+    columns = [column[word] for word in ["great", "flat", "script", "effects"]]
+    bayes = np.diff(models["naive Bayes"].feature_log_prob_, axis=0)[0, columns]
+    assert np.sign(bayes * models["logistic regression"].coef_[0, columns]).tolist() == [
+        1,
+        1,
+        1,
+        -1,
+    ]
+
+
 def test_both_misread_not_bad_and_logistic_has_the_lower_training_loss(lesson):
     caption = scene_with(lesson.players["evidence"], text="not bad").captions[-1]
     assert max(numbers(caption)[1::2]) < 0.5
