@@ -112,6 +112,7 @@ def _panel(
     steps = [0 if row.evidence is None else row.evidence[model] for row in rows] + [totals[-1]]
     ends = np.nan_to_num(np.r_[totals, totals[-1]]).clip(x.low, x.high)
     starts = np.r_[0, ends[:-2], 0]
+    ends = np.where(np.isinf(steps), np.clip(steps, x.low, x.high), ends)  # off the edge
     down = -np.arange(len(ends), dtype=float)
     styles = class_styles(classes)
     shown = [np.arange(len(ends)) <= frame for frame in range(len(ends))]
@@ -128,7 +129,7 @@ def _panel(
         ((left + right) / 2, ~on_left & ~on_right, "center", 0),
     ]
 
-    stairs = [[(end, y), (end, y - 1)] for end, y in zip(ends[:-1], down)]
+    stairs = [[(end, y), (end, y - np.isfinite(z))] for end, y, z in zip(ends, down, totals)]
     marks = [
         Lines([(0, 1), (0, -_MOST_ROWS - 3)], color="muted", width=1, dashed=True),
         Lines(stairs, color="muted", width=1, opacity=PerFrame(1.0 * on[1:] for on in shown)),

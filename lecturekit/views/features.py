@@ -71,10 +71,14 @@ def guess_scene(text: str, models: Mapping[str, Any]) -> Scene:
             ]
         )
     captions = [
-        f"“{start if len(start) <= 40 else '…' + start[-39:]}”. With {'. With '.join(said)}."
+        f"{_quoted(start) if start else 'No text yet'}. With {'. With '.join(said)}."
         for start, *said in zip(starts, *guesses)
     ]
     return Scene(panels, captions, start=-1, columns=2, seconds=0.5)
+
+
+def _quoted(text: str) -> str:
+    return f"“{text}”" if len(text) <= 40 else f"“…{text[-39:]}”"
 
 
 def _probability_panel(P: np.ndarray, classes: Any, title: str) -> Panel:

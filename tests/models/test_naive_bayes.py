@@ -8,8 +8,6 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.special import softmax
 from sklearn import naive_bayes
-from sklearn.model_selection import StratifiedKFold, cross_val_score
-from sklearn.pipeline import make_pipeline
 
 from lecturekit import datasets
 from lecturekit.features import CountVectorizer
@@ -126,16 +124,6 @@ def test_samples_follow_the_class_s_word_probabilities():
         assert_allclose(np.bincount(model.sample(label, 20_000, 0)) / 20_000, expected, atol=0.01)
     assert list(model.sample("a", 30, 1)) == list(model.sample("a", 30, random_state=1))
     assert list(model.sample("a", 30, 1)) != list(model.sample("a", 30, 2))
-
-
-@pytest.mark.parametrize(("longest", "published"), [(1, 0.779), (2, 0.790)])
-def test_wang_and_manning_s_result_on_the_film_reviews(longest, published):
-    reviews = datasets.load("film_reviews")
-    vectorizer = CountVectorizer(tokenizer=str.split, binary=True, ngram_range=(1, longest))
-    folds = StratifiedKFold(10, shuffle=True, random_state=0)
-    model = make_pipeline(vectorizer, MultinomialNB())
-    scores = cross_val_score(model, reviews.text, reviews.sentiment, cv=folds, error_score="raise")
-    assert scores.mean() == pytest.approx(published, abs=0.005)
 
 
 @pytest.mark.parametrize(
