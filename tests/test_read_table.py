@@ -110,11 +110,15 @@ def test_stray_quotes_swallow_no_rows(separator, capsys):
         ('text\tlabel\n"Up" is good\tpos\n"a ""b"""\tneg', ['"Up" is good', 'a "b"']),
         ("text\ngreat plot\ntoo long\n", ["great plot", "too long"]),
         ("text\ngreat, great plot\ntoo long\nfine\n", ["great, great plot", "too long", "fine"]),
+        ("text\nwell, no\nyes, sir\n", ["well, no", "yes, sir"]),
+        ("Title\ntext, label\na, x\nb, y\nc, x\n", ["a", "b", "c"]),
+        ("text\tlabel\na\nb\nc\nd\tx\n", ["a", "b", "c", "d"]),
+        ("text,2023,2024\na,1,2\n", ["a"]),
         ("text\n1,5\n2,25\n", [1.5, 2.25]),
         ("text,label\na;b;c,x\nd;e;f,y\n", ["a;b;c", "d;e;f"]),
         ("text,label\n" + "long " * 40_000 + '"x",a\n', ["long " * 40_000 + '"x"']),
     ],
-    ids=range(10),
+    ids=lambda value: repr(value)[:30],
 )
 def test_cells_keep_their_quotes_breaks_and_separators(content, texts):
     limit = csv.field_size_limit()
@@ -215,7 +219,7 @@ def test_every_guess_can_be_overridden():
     assert read("a:b\n1:2", separator=":") == {"a": [1], "b": [2]}
     assert read("a,b\nc,d", separator="") == {"a,b": ["c,d"]}
     assert read("a,b\nc,d", header=False)["column 1"] == ["a", "c"]
-    assert read("2023,2024\n1,2", header=True) == {"2023": [1], "2024": [2]}
+    assert read("10,20\n1,2", header=True) == {"10": [1], "20": [2]}
     assert read("x,y,z\n" + TABLE, skip=1) == CLEAN
     assert read(workbook(a=[list("xyz"), *ROWS]), skip=1) == CLEAN
     assert read('a,b\n"c",d', quotes=False)["a"] == ['"c"']

@@ -74,8 +74,18 @@ def _guess_separator(lines: list[str], quotes: bool | None) -> str:
         return ""  # One column, perhaps with decimal commas.
     fits = {mark: _fit(_rows(sample, mark, quotes and None)[0], mark) for mark in SEPARATORS}
     spaces = fits.pop(" ")
+    if fits[","] and _is_prose(sample):
+        fits[","] = 0
     best = max(fits, key=lambda mark: fits[mark])
     return best if fits[best] else " " if spaces else ""
+
+
+def _is_prose(lines: list[str]) -> bool:
+    """Return whether the commas below a one-cell first line are punctuation, and end no column."""
+    if "," in lines[0] or any(re.search(r",[^ \d]", line) for line in lines):
+        return False
+    ends = [line.rpartition(",")[2].strip() for line in lines if "," in line]
+    return len(set(ends)) > 0.75 * len(ends) and 2 * sum(map(is_number, ends)) < len(ends)
 
 
 def _fit(rows: list[Row], separator: str) -> float:
@@ -90,7 +100,7 @@ def _fit(rows: list[Row], separator: str) -> float:
         columns = zip(*(row.cells for row in rows[1:]))
         regular = count == len(rows) > 1 and any(all(map(is_number, one)) for one in columns)
         return float(regular)
-    like_a_table = widths[0] > 1 and 2 * wide.total() >= len(rows)
+    like_a_table = widths[0] > 1 and (separator == "\t" or 2 * wide.total() >= len(rows))
     return count / len(rows) if like_a_table or count >= max(2, 0.7 * len(below_title)) else 0
 
 

@@ -134,6 +134,8 @@ def _has_header(rows: list[Row]) -> bool:
     fewest = min((len(values) for _, values in worded), default=0)
     if len(first) > 1 and any(top in values for top, values in worded if len(values) == fewest):
         return False
+    if len(numeric) > 1 and all(re.fullmatch(r"(19|20)\d\d", top) for top in numeric):
+        return numeric == [str(int(numeric[0]) + j) for j in range(len(numeric))]  # years in a row
     counting = len(numeric) > 1 and numeric == [str(j) for j in range(len(numeric))]
     return not numeric or (counting and (len(numeric) > 2 or bool(worded)) and len(below) > 5)
 
