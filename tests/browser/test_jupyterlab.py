@@ -80,6 +80,20 @@ def until(notebook, expression):
     pytest.fail(f"{expression} never became true")
 
 
+def test_points_are_added_carried_and_removed_without_a_mouse(start):
+    page, notebook, root = start(PERCEPTRON)
+    for tool, keys, result in [
+        ("Add a", ["Shift+ArrowUp", "Enter"], "len(player.data) == 5 and player.data.X[4, 0] < 0"),
+        ("Drag", ["Shift+ArrowUp", "Enter", *["Shift+ArrowRight"] * 20], "player.data.X[4, 0] > 1"),
+        ("Remove", ["Shift+ArrowUp", "Enter"], "player.data.y.tolist() == y"),
+    ]:
+        root.get_by_role("button", name=tool).press("Enter")
+        for key in keys:
+            page.keyboard.press(key)
+        until(notebook, result)
+        page.wait_for_timeout(500)  # for the picture in which the next tool finds the point
+
+
 def test_step_play_refit_edit_save_and_reopen(start, lab, open_page, request):
     page, notebook, root = start(PERCEPTRON, "player.frame = 2")
     caption = root.locator(".lk-caption")

@@ -165,8 +165,10 @@ export class Player {
     if (key === " " && target instanceof HTMLButtonElement && !timeline.node.contains(target))
       return;
     if (event.shiftKey) {
-      if (!this.pointer.probeByKey(key)) return;
-    } else if (key === " ") timeline.toggle();
+      if (!this.pointer.moveCursor(key)) return;
+      this.root.focus({ preventScroll: true }); // Enter on a tool's button would only press that.
+    } else if (key === "Enter" && target === this.root) this.pointer.useToolAtCursor();
+    else if (key === " ") timeline.toggle();
     else if (["ArrowRight", "ArrowDown", "PageDown"].includes(key)) timeline.step(1);
     else if (["ArrowLeft", "ArrowUp", "PageUp"].includes(key)) timeline.step(-1);
     else if (key === "Home") timeline.seek(0);

@@ -4,10 +4,11 @@ import { element, textButton } from "./dom.js";
 /** @type {Record<string, [number, number]>} */
 const NUDGES = { ArrowLeft: [-6, 0], ArrowRight: [6, 0], ArrowUp: [0, -6], ArrowDown: [0, 6] };
 const REACH = 12;
+const BY_KEYS = "Without a mouse: Shift and the arrow keys aim, and Enter uses the tool.";
 
 /** Everything that points at a panel and needs Python: handles, edits of the data, the probe. */
 export class Pointer {
-  tools = element("div", { class: "lk-tools", role: "group", "aria-label": "Mouse tools" });
+  tools = element("div", { class: "lk-tools", role: "group", "aria-label": "Point tools" });
   readout = element("div", { class: "lk-readout", "aria-live": "polite" });
   probeMark = element("span", { class: "lk-probe" });
   dragMark = element("span", { class: "lk-drag" });
@@ -17,6 +18,9 @@ export class Pointer {
   probed = null;
   /** @type {{panel: number, node?: HTMLElement, move: (spot: Spot) => void} | null} */
   drag = null;
+  /** @type {Spot | null} where the keys point */
+  cursor = null;
+  carriedRow = -1;
   tool = { action: "move", code: 0 };
   toolsKey = "";
   removing = false;
@@ -52,8 +56,9 @@ export class Pointer {
     this.stage.node.classList.toggle("lk-editable", Boolean(this.ask && scene.classes));
     this.readout.hidden = !this.ask || !scene.sheets.some((sheet) => sheet.probe);
     if (this.probed && !scene.sheets[this.probed.panel]?.probe) this.probed = null;
+    if (this.cursor && !scene.sheets[this.cursor.panel]) this.cursor = null;
     if (!this.probed || !this.ask) {
-      this.probeMark.remove();
+      if (!this.cursor || !this.ask) this.probeMark.remove();
       this.readout.textContent = "Click any spot (or press Shift and an arrow key) to probe it.";
     }
   }
@@ -69,7 +74,7 @@ export class Pointer {
       { text: "Remove", action: "remove", code: 0 },
     ];
     const choose = (/** @type {number} */ chosen) => {
-      this.tool = tools[chosen];
+      [this.tool, this.carriedRow] = [tools[chosen], -1];
       buttons.forEach((button, i) => (button.ariaPressed = String(i === chosen)));
     };
     const buttons = tools.map(({ text }, i) => textButton(text, () => choose(i)));
@@ -77,6 +82,7 @@ export class Pointer {
     const sheets = this.stage.scene.sheets;
     const isEmpty = !sheets.some((s) => s.layers.some((layer) => layer.tracks.rows?.[0].length));
     choose(isEmpty ? 1 : 0);
+    this.tools.title = this.tools.ariaDescription = BY_KEYS;
     this.tools.replaceChildren(element("span", {}, "Points:"), ...buttons);
   }
 
@@ -166,17 +172,13 @@ export class Pointer {
     const held = this.inside(spot);
     if (!handle && Math.hypot(held.x - spot.x, held.y - spot.y) > REACH) return;
     const row = this.rowAt(spot);
-    const holdsData = sheet.layers.some((layer) => layer.tracks.rows);
-    const action = this.stage.scene.classes && holdsData ? this.tool.action : "move";
+    const action = this.isEditable(sheet) ? this.tool.action : "move";
+    [this.cursor, this.carriedRow] = [null, -1];
 
     if (handle) {
       this.drag = { panel, move: (to) => ask({ action: "handle", name, ...to }) };
-    } else if (action === "add") {
-      ask({ action, code: this.tool.code, ...spot });
     } else if (action !== "move") {
-      if (row < 0) return;
-      this.removing = action === "remove";
-      ask({ action, row, ...spot }).finally(() => (this.removing = false));
+      this.edit(spot);
     } else if (row >= 0) {
       this.drag = { panel, node: this.dragMark, move: (to) => ask({ action, row, ...to }) };
       if (sheet.probe) this.probe(held);
@@ -185,6 +187,23 @@ export class Pointer {
       this.probe(held);
     }
     if (this.drag) target.setPointerCapture(event.pointerId);
+  }
+
+  /** @param {Sheet} sheet */
+  isEditable(sheet) {
+    return Boolean(this.stage.scene.classes) && sheet.layers.some((layer) => layer.tracks.rows);
+  }
+
+  /**
+   * Add, relabel or remove a point.
+   * @param {Spot} spot
+   */
+  edit(spot) {
+    const { action, code } = this.tool;
+    const row = this.rowAt(spot);
+    if (action !== "add" && row < 0) return;
+    this.removing = action === "remove";
+    this.ask?.({ action, code, row, ...spot }).finally(() => (this.removing = false));
   }
 
   /** @param {PointerEvent} event */
@@ -213,13 +232,24 @@ export class Pointer {
   }
 
   /** @param {string} key an arrow key */
-  probeByKey(key) {
+  moveCursor(key) {
     const { sheets } = this.stage.scene;
-    const panel = sheets.findIndex((sheet) => sheet.probe);
+    const panel = sheets.findIndex((sheet) => sheet.probe || this.isEditable(sheet));
     if (panel < 0 || !this.ask || !NUDGES[key]) return false;
     const center = { panel, x: sheets[panel].width / 2, y: sheets[panel].height / 2 };
-    this.probe(this.nudged(this.probed ?? center, key));
+    const spot = (this.cursor = this.nudged(this.cursor ?? this.probed ?? center, key));
+    this.place(this.probeMark, spot);
+    if (this.carriedRow >= 0) this.ask({ action: "move", row: this.carriedRow, ...spot });
+    if (sheets[spot.panel].probe) this.probe(spot);
     return true;
+  }
+
+  /** With the Drag tool, this picks a point up or puts it down. */
+  useToolAtCursor() {
+    const { cursor } = this;
+    if (!cursor || this.removing || !this.isEditable(this.stage.scene.sheets[cursor.panel])) return;
+    if (this.tool.action !== "move") this.edit(cursor);
+    else this.carriedRow = this.carriedRow < 0 ? this.rowAt(cursor) : -1;
   }
 
   /** @param {number} frame */
