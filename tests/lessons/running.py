@@ -56,7 +56,9 @@ def run_cells(cells):
         warnings.simplefilter("error")
         for cell in (cell for cell in cells if cell.cell_type == "code"):
             module = ast.parse(cell.source)
-            last = module.body.pop() if isinstance(module.body[-1], ast.Expr) else None
+            last = (
+                module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
+            )
             with redirect_stdout(io.StringIO()) as printed:
                 exec(compile(module, cell.id, "exec"), lesson.names)
                 if last:

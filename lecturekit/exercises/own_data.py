@@ -1,0 +1,106 @@
+"""Exercises for lesson 18."""
+
+import numpy as np
+
+from lecturekit.exercises import exercise
+
+
+def _commonest(labels: list[str]) -> str:
+    return max(labels, key=labels.count)
+
+
+@exercise(
+    cases=[
+        (["a", "a", "b"], ["a", "b", "b", "b"]),
+        (["x", "z", "z", "y", "z"], ["z", "z", "x", "y", "z", "x", "z", "z"]),
+        (["ham", "spam", "spam"], ["ham", "ham"]),
+    ],
+    hints=[
+        "Find the most common label in `y_train`. Then count how often it occurs in `y_test`.",
+        "`max(y_train, key=y_train.count)` is the most common label. Divide its count in `y_test` "
+        "by `len(y_test)`.",
+    ],
+    slips={
+        "You chose the label by looking at the test set. Choose it from `y_train`.": (
+            lambda y_train, y_test: y_test.count(_commonest(y_test)) / len(y_test)
+        ),
+        "That is the accuracy on the training set. Score the guess on `y_test`.": (
+            lambda y_train, y_test: y_train.count(_commonest(y_train)) / len(y_train)
+        ),
+        "That is a count. Divide it by the number of test labels.": (
+            lambda y_train, y_test: y_test.count(_commonest(y_train))
+        ),
+        "`max` alone gives the last label in the alphabet, not the most common one.": (
+            lambda y_train, y_test: y_test.count(max(y_train)) / len(y_test)
+        ),
+    },
+)
+def baseline_accuracy(y_train: list[str], y_test: list[str]) -> float:
+    guess = max(y_train, key=y_train.count)
+    return y_test.count(guess) / len(y_test)
+
+
+def _filled(column: np.ndarray, value: float | np.floating) -> np.ndarray:
+    return np.where(np.isnan(column), value, column)
+
+
+@exercise(
+    cases=[
+        (np.array([1.0, 2, 9]), np.array([np.nan, 20])),
+        (np.array([4.0, np.nan, 10, 6, 100]), np.array([1, np.nan, 3, np.nan])),
+        (np.array([-3.0, 5]), np.array([7.0, 8])),
+    ],
+    hints=[
+        "The value to fill in comes from `train` alone, which may have gaps of its own.",
+        "`np.where(np.isnan(test), value, test)` puts `value` in the gaps, in a new array.",
+    ],
+    slips={
+        "That is the median of the test rows. Learn it from `train`, as a model would.": (
+            lambda train, test: _filled(test, np.nanmedian(test))
+        ),
+        "The test rows went into the median, which is a leak. Use `train` alone.": (
+            lambda train, test: _filled(test, np.nanmedian(np.r_[train, test]))
+        ),
+        "That is the mean, which one extreme value can drag far. Use the median.": (
+            lambda train, test: _filled(test, np.nanmean(train))
+        ),
+        "`train` has gaps too, and `np.median` then gives nan. Use `np.nanmedian`.": (
+            lambda train, test: _filled(test, np.median(train))
+        ),
+        "The gaps are still there. Nothing equals nan, not even nan: use `np.isnan`.": (
+            lambda train, test: test
+        ),
+    },
+)
+def fill_gaps(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(test), np.nanmedian(train), test)
+
+
+@exercise(
+    cases=[
+        (["emma", "emma", "moby"], ["emma", "ball", "emma", "emma"]),
+        (["a", "b", "c", "c", "d"], ["c", "e", "e", "f", "a"]),
+        (["a"], ["b", "c"]),
+    ],
+    hints=[
+        "Go through the test rows, and count those whose group is also among the training rows.",
+        "`group in train_groups` is True or False, and `sum` counts each True as 1.",
+    ],
+    slips={
+        "You count each group once. Count rows: a large group weighs more.": (
+            lambda train, test: len(set(train) & set(test)) / len(set(test))
+        ),
+        "You count each shared group once. Count every test row that belongs to one.": (
+            lambda train, test: len(set(train) & set(test)) / len(test)
+        ),
+        "That is the share of the training rows. Go through the test rows.": (
+            lambda train, test: np.mean([group in test for group in train])
+        ),
+        "That is the share of test rows from new groups. Count the others.": (
+            lambda train, test: np.mean([group not in train for group in test])
+        ),
+    },
+)
+def overlap(train_groups: list[str], test_groups: list[str]) -> float:
+    seen = set(train_groups)
+    return sum(group in seen for group in test_groups) / len(test_groups)

@@ -1,0 +1,113 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from lecturekit import animate, datasets
+from lecturekit.models import Perceptron
+from tests.lessons.driving import assert_sound, request
+from tests.lessons.running import ROOT, cells_of, run_cells, run_lesson
+
+PATH = ROOT / "notebooks" / "18_your_own_data.ipynb"
+
+
+def titles(player):
+    return [panel.title for panel in player.scene.panels]
+
+
+def test_the_numbers_in_the_text():
+    lesson = run_lesson("18")
+    names = lesson.names
+    assert sum(title.endswith("40/40") for title in titles(lesson.players["draw"])) == 3
+    assert "1,200 rows to train on, 400" in lesson.printed["split"]
+    assert "0.250" in lesson.printed["split"]
+    scores = names["scores"]["score"]
+    assert "naive Bayes: 0.885 from compare, 0.885 from" in lesson.printed["sklearn"]
+    assert scores.iloc[1] - scores.iloc[3] < 0.025
+    assert list(scores.index[-2:]) == ["nearest neighbors", "baseline"]
+    assert "Left out decision tree" in lesson.printed["compare"]
+    assert names["tuned"]["score"].iloc[0] - scores.iloc[0] == pytest.approx(0.03, abs=0.005)
+    caption = lesson.players["test"].scene.captions[0]
+    assert "accuracy 0.915" in caption and "Edgeworth called Austen" in caption
+    assert lesson.values["errors"]["text"].str.contains("Magazine of 1828").any()
+    assert {"text: elinor", "text: syme", "text: ahab"} <= set(names["telling"].to_numpy().flat)
+    assert names["ablation"].loc["text", "score"] == 0.25
+    assert names["ablation"].loc["telling features", "drop"] == pytest.approx(0.03, abs=0.005)
+
+
+def run_on(table, label, ignore):
+    """Run the lesson with only the three lines of its source cell changed."""
+    cells = cells_of(PATH)
+    (cell,) = (cell for cell in cells if cell.id == "source")
+    changed = [f"table = {table}", f"label = {label!r}", f"ignore = {ignore!r}"]
+    cell.source = "\n".join(changed + cell.source.splitlines()[3:])
+    lesson = run_cells(cells)
+    for player in lesson.players.values():
+        assert_sound(player, table)
+    return lesson, np.mean(lesson.names["predicted"] == lesson.names["y_test"])
+
+
+def test_it_runs_on_penguins():
+    lesson, accuracy = run_on('datasets.load("penguins")', "species", [])
+    assert accuracy > 0.95 and "'sex' 11" in lesson.printed["look"]
+    assert lesson.names["scores"].loc["nearest neighbors", "score"] > 0.95
+    assert "Left out multinomial naive Bayes" in lesson.printed["compare"]
+
+
+def test_it_runs_on_spam():
+    assert run_on('datasets.load("spam_subjects")', "label", [])[1] > 0.85
+
+
+def test_it_runs_on_a_windows_file_with_every_kind_of_column(tmp_path):
+    rng = np.random.default_rng(0)
+    good = rng.random(120) < 0.5
+    words = np.where(good, "très bon café", "thé tiède – 5€")
+    table = pd.DataFrame(
+        {
+            "n°": range(120),
+            "durée": np.where(rng.random(120) < 0.1, np.nan, rng.normal(3 * good).round(2)),
+            "ville": rng.choice(["Orléans", "Nîmes", ""], 120),
+            "avis": [f"{w if i % 2 else 'rien à dire'}; table {i}" for i, w in enumerate(words)],
+            "résultat": np.where(good, "réussi", "raté"),
+        }
+    )
+    text = "Enquête inventée\r\n\r\n" + table.to_csv(
+        sep=";", decimal=",", index=False, lineterminator="\r\n"
+    )
+    (path := tmp_path / "enquête.csv").write_bytes(text.encode("cp1252"))
+    lesson, accuracy = run_on(f"datasets.read_table({str(path)!r})", "résultat", ["n°"])
+    assert "semicolons, Windows-1252, decimal commas" in lesson.printed["source"]
+    assert lesson.names["kinds"] == {"durée": "number", "ville": "category", "avis": "words"}
+    assert accuracy > 0.8
+
+
+def test_a_drawing_from_an_empty_canvas_to_another_lesson(tmp_path, monkeypatch):
+    cells = {cell.id: cell for cell in cells_of(PATH)}
+    cells["draw"].source = cells["draw"].source.replace("start = 40", "start = 0")
+    lesson = run_cells([cells["imports"], cells["draw"]])
+    player = lesson.players["draw"]
+    assert "empty. Press “Add A”" in player.scene.captions[0]
+
+    def click(code, across, up):
+        request(player, "add", 4, across, up, code=code)
+        assert_sound(player, f"class {code}")
+        assert len(player.scene.panels) == 9 and not player._note
+        return player.scene.captions[0]
+
+    assert "one point so far. Press “Add B”" in click(0, 0.1, 0.1)
+    assert "one class" in click(0, 0.2, 0.1)
+    assert "3 points in 2 classes" in click(1, 0.9, 0.9)
+
+    monkeypatch.chdir(tmp_path)
+    for _ in range(2):
+        exec(cells["save"].source.replace("save = False", "save = True"), lesson.names)
+    assert {path.name for path in tmp_path.iterdir()} == {"drawing.csv", "drawing-2.csv"}
+    names = {"datasets": datasets}
+    exec(cells["load-intro"].source.split("```")[1].removeprefix("python"), names)
+    np.testing.assert_array_equal(names["X"], player.data.X)
+    assert list(names["y"]) == ["A", "A", "B"]
+    assert_sound(animate(Perceptron(), names["X"], names["y"]), "the saved drawing")
+
+    for code, spot in [(2, (0.1, 0.9)), (3, (0.9, 0.1)), (4, (0.5, 0.5))]:
+        click(code, *spot)
+    assert "nearest neighbor: 6/6" in titles(player)
+    assert "7 points in 5 classes" in click(0, 0.5, 0.5)  # two labels on one spot
