@@ -18,7 +18,9 @@ _RATE = """async app => {
 }"""
 _SLOWEST_CHANGE = """async app => {
     const times = [];
-    for (const act of stopwatch.changesFor(app)) times.push(await stopwatch.medianChange(app, 5, act));
+    for (const act of stopwatch.changesFor(app)) {
+        times.push(await stopwatch.medianChange(app, 5, act));
+    }
     return times.length ? Math.max(...times) : null;
 }"""
 

@@ -12,7 +12,7 @@ _HOMES = {
     "PointSet": "lecturekit.scene",
     "show_source": "lecturekit._source",
 }
-_PARTS = ("datasets", "exercises", "features", "metrics", "models", "scene", "views")
+_PARTS = ("datasets", "exercises", "features", "metrics", "models", "project", "scene", "views")
 
 __all__ = list(_HOMES)
 

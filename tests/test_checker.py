@@ -28,7 +28,7 @@ def prints(X, w):
 
 
 def misspells(X, w):
-    scores = X @ w
+    scores = X @ w  # noqa: F841
     return np.where(score > 0, 1, -1)  # noqa: F821
 
 

@@ -119,7 +119,7 @@ class Exercise:
 
     def _problem(self, function: Function, case: Case, theirs: Attempt) -> Feedback | None:
         if theirs.error:
-            return _crash(theirs)
+            return crash_feedback(theirs)
         expected = attempt(self._solution, case).value
         if same(theirs.value, expected):
             return self._changed_input(case, theirs)
@@ -165,7 +165,7 @@ def _accepts(function: Function, count: int) -> bool:
     return True
 
 
-def _crash(theirs: Attempt) -> Feedback:
+def crash_feedback(theirs: Attempt) -> Feedback:
     if isinstance(theirs.error, Endless | KeyboardInterrupt):
         message = (
             "Your function was stopped, since it seemed to run for ever. Check that something "

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises._exercise import Case, Exercise, Function, _crash
+from lecturekit.exercises._exercise import Case, Exercise, Function, crash_feedback
 from lecturekit.exercises._feedback import NOT_YET, RIGHT, Feedback, shown
 from lecturekit.exercises._running import MOST_STEPS, Attempt, as_numbers, attempt, same
 from lecturekit.player import Player
@@ -49,7 +49,7 @@ class LoopExercise(Exercise):
 
     def _problem(self, function: Function, case: Case, theirs: Attempt) -> Feedback | None:
         if theirs.error:
-            return _crash(theirs)
+            return crash_feedback(theirs)
         ours = attempt(self._solution, case).value
         if not theirs.yielded and not _holds_weights(theirs.value, case):
             message = "Nothing was yielded. Put `yield w` inside the loop, after each update."
@@ -118,3 +118,17 @@ def _general_slip(theirs: Attempt, steps: list[Any], ours: list[Any], agreed: in
     if agreed == len(steps):
         return "Your loop stops too early. Check its condition, and that it yields every update."
     return f"The runs part at step {agreed + 1}. The player shows both updates."
+
+
+def faulty_descent(
+    gradient: Function, change: Callable[..., np.ndarray], stale: bool = False
+) -> Function:
+    """Return a batch loop that subtracts `change(slopes, eta, m)`, perhaps of the first slopes."""
+
+    def loop(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, epochs: int) -> Any:
+        start = w
+        for _ in range(epochs):
+            w = w - change(gradient(start if stale else w, X, y), eta, len(y))
+            yield w
+
+    return loop

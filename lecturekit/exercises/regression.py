@@ -1,11 +1,12 @@
 """Exercises for lesson 03."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from lecturekit.exercises import exercise, loop_exercise
+from lecturekit.exercises._loop import faulty_descent
 from lecturekit.models.linear_regression import squared_gradient, squared_loss
 from lecturekit.views._words import number, vector
 
@@ -74,16 +75,7 @@ def best_line(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.array([y.mean() - w1 * x.mean(), w1])
 
 
-def _faulty(change: Callable[..., np.ndarray], stale: bool = False) -> Callable[..., Any]:
-    """Return a loop that subtracts `change(gradient, eta, m)`, perhaps of the first gradient."""
-
-    def loop(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, epochs: int) -> Any:
-        start = w
-        for _ in range(epochs):
-            w = w - change(squared_gradient(start if stale else w, X, y), eta, len(y))
-            yield w
-
-    return loop
+_faulty = partial(faulty_descent, squared_gradient)
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, _epochs: int) -> str:

@@ -1,11 +1,12 @@
 """Exercises for lesson 06."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from lecturekit.exercises import exercise, loop_exercise
+from lecturekit.exercises._loop import faulty_descent
 from lecturekit.models.softmax import softmax, softmax_gradient
 from lecturekit.views._words import number, vector
 
@@ -89,16 +90,7 @@ def class_features(x: np.ndarray, c: int, K: int) -> np.ndarray:
     return blocks.ravel()
 
 
-def _faulty(change: Callable[..., np.ndarray], stale: bool = False) -> Callable[..., Any]:
-    """Return a loop that subtracts `change(gradient, eta, m)`, perhaps of the first gradient."""
-
-    def loop(X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, epochs: int) -> Any:
-        start = W
-        for _ in range(epochs):
-            W = W - change(softmax_gradient(start if stale else W, X, Y), eta, len(X))
-            yield W
-
-    return loop
+_faulty = partial(faulty_descent, softmax_gradient)
 
 
 def _explain(X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, _epochs: int) -> str:

@@ -3,6 +3,6 @@
 from lecturekit.features._counts import CountVectorizer
 from lecturekit.features._dictionaries import DictVectorizer
 from lecturekit.features._sentiment import sentiment_features
-from lecturekit.features._tokens import tokenize
+from lecturekit.features._tokens import ngrams, tokenize
 
-__all__ = ["CountVectorizer", "DictVectorizer", "sentiment_features", "tokenize"]
+__all__ = ["CountVectorizer", "DictVectorizer", "ngrams", "sentiment_features", "tokenize"]

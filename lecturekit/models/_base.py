@@ -136,3 +136,9 @@ def starting_weights(init: Any, shape: tuple[int, ...], rng: np.random.Generator
     if w.shape != shape or not np.isfinite(w).all():
         raise ValueError(f"init must be finite weights of shape {shape}, bias first: got {init!r}.")
     return w
+
+
+def weighted_gram(X: Matrix, weights: Array) -> Array:
+    """Return the mean of weightᵢ xᵢ xᵢᵀ over the rows, as a dense matrix."""
+    gram = X.T @ (X * weights[:, None]) / len(weights)
+    return np.asarray(gram.toarray() if sparse.issparse(gram) else gram)

@@ -1,7 +1,7 @@
 """Bayes' rule in logs: the part that every naive Bayes model shares."""
 
 from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy.special import log_softmax
@@ -12,14 +12,14 @@ from lecturekit.models._types import Array, Matrix
 
 
 class NaiveBayes(Classifier):
-    """A subclass learns P(x | c) in `_learn`, and gives its log in `_log_likelihood`."""
+    """A subclass learns P(x | c) in `fit`, and gives its log in `_log_likelihood`."""
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def _count_classes(self, X: Any, y: Any) -> tuple[Matrix, Array]:
+        """Learn the prior P(c). Return X, and each label as its position in `classes_`."""
         X, y = self._labeled_data(X, y)
         self.class_count_ = np.bincount(y).astype(float)
         self.class_log_prior_ = np.log(self.class_count_ / len(y))
-        self._learn(X, y)
-        return self
+        return X, y
 
     def predict_joint_log_proba(self, X: Any) -> Array:
         """Return log P(c) + log P(x | c), with one column per class."""
@@ -47,9 +47,6 @@ class NaiveBayes(Classifier):
             )
         return joint
 
-    def _learn(self, X: Matrix, y: Array) -> None:
-        raise NotImplementedError
-
     def _log_likelihood(self, X: Matrix) -> Array:
         raise NotImplementedError
 
@@ -65,10 +62,10 @@ class CountingNB(NaiveBayes):
         tags.classifier_tags.poor_score = True  # scikit-learn's checks score it on measurements
         return tags
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def _count_classes(self, X: Any, y: Any) -> tuple[Matrix, Array]:
         if not (isinstance(self.alpha, Real) and 0 <= float(self.alpha) < np.inf):
             raise ValueError(f"alpha must be a number, 0 or more, not {self.alpha!r}.")
-        return super().fit(X, y)
+        return super()._count_classes(X, y)
 
 
 def class_totals(X: Matrix, y: Array) -> Array:

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from lecturekit.models._objective import Objective
 from lecturekit.models._stopping import CONVERGED
 from lecturekit.models._types import Array, Ending, Matrix
+from lecturekit.models.objective import Objective
 
 
 def lbfgs(

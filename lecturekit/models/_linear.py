@@ -1,8 +1,8 @@
 """How linear, logistic and softmax regression choose a solver and run it."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import replace
+from math import ceil
 from typing import Any, Self
 
 import numpy as np
@@ -18,11 +18,11 @@ from lecturekit.models._base import (
     with_bias,
 )
 from lecturekit.models._lbfgs import lbfgs
-from lecturekit.models._objective import Objective
 from lecturekit.models._rescaling import Rescaled, center_and_spread
 from lecturekit.models._stopping import until_settled
-from lecturekit.models._types import Array, Ending, Matrix, Run, finish
+from lecturekit.models._types import Array, Ending, Matrix, Run, converted, finish
 from lecturekit.models.descent import descent_steps, newton_steps
+from lecturekit.models.objective import Objective
 
 DESCENT_SOLVERS = ("batch", "stochastic", "minibatch")
 MOST_NEWTON_WEIGHTS = 3000
@@ -41,9 +41,9 @@ class LinearModel(Model):
         """
         X, targets, J, w, rng = self._prepare(X, y)
         if self.solver in DESCENT_SOLVERS:
-            sizes = {"batch": len(targets), "stochastic": 1, "minibatch": self.batch_size}
+            size = self._examples_per_update(len(targets))
             tol = self.tol * np.r_[1, np.hypot(*center_and_spread(X))]  # in each feature's units
-            return self._descend(J, with_bias(X), targets, w, sizes[self.solver], tol, rng)
+            return self._descend(J, with_bias(X), targets, w, size, tol, rng)
 
         units = Rescaled(X, J.l2[1:])
         J, X, w = units.objective(J), units.X, units.from_original(w)
@@ -53,7 +53,7 @@ class LinearModel(Model):
             run = until_settled(steps, J, X, targets, w, self.max_iter, self.tol)
         else:
             run = self._descend(J, X, targets, w, len(targets), self.tol, rng)
-        return _converted(run, units.to_original)
+        return converted(run, units.to_original)
 
     def _problem(self, X: Any, y: Any) -> tuple[Matrix, Array, Objective]:
         """Return the checked features, the targets as numbers, and what to minimize."""
@@ -83,10 +83,13 @@ class LinearModel(Model):
         return until_settled(steps, J, X, y, w, self.max_iter, tol)
 
     def _fit_by_steps(self, X: Any, y: Any) -> tuple[Array, int, Ending]:
+        """Return the last weights, the number of epochs begun, and the ending."""
         w, updates, ending = finish(self.steps(X, y))
         m = len(np.asarray(y))
-        size = {"stochastic": 1, "minibatch": self.batch_size}.get(self.solver, m)
-        return w, -(-updates // -(-m // size)), ending  # epochs, rounded up
+        return w, ceil(updates / ceil(m / self._examples_per_update(m))), ending
+
+    def _examples_per_update(self, m: int) -> int:
+        return min(m, {"stochastic": 1, "minibatch": self.batch_size}.get(self.solver, m))
 
     def _warn_unless_converged(self) -> None:
         if self.ending_.rule != "converged":
@@ -174,12 +177,3 @@ def _check_newton(J: Objective, w: Array) -> None:
             f"Newton is limited to {MOST_NEWTON_WEIGHTS:,} weights, since its matrix has a cell "
             f'for each pair; this model has {w.size:,}. Use solver="lbfgs".'
         )
-
-
-def _converted(run: Run, convert: Callable[[Array], Array]) -> Run:
-    while True:
-        try:
-            step = next(run)
-        except StopIteration as stop:
-            return stop.value
-        yield step._replace(w=convert(step.w))

@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from lecturekit.models._base import with_bias
-from lecturekit.models._objective import Objective
 from lecturekit.models._types import Array, Matrix
+from lecturekit.models.objective import Objective
 
 
 def center_and_spread(X: Matrix) -> tuple[Array, Array]:

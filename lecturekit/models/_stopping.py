@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.models._objective import Objective
 from lecturekit.models._types import Array, Ending, Matrix, Run, Step
+from lecturekit.models.objective import Objective
 
 CONVERGED = Ending("converged", "Converged: the loss is level here.")
 DIVERGED = Ending("diverged", "The run diverged: the loss grew. Use a smaller learning rate.")

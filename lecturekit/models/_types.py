@@ -1,6 +1,6 @@
 """What the training loops take and yield."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -34,3 +34,13 @@ def finish(run: Run) -> tuple[Array, int, Ending]:
             step, updates = next(run), updates + 1
         except StopIteration as stop:
             return step.w, updates, stop.value
+
+
+def converted(run: Run, convert: Callable[[Array], Array]) -> Run:
+    """Return the same run, with each step's weights converted."""
+    while True:
+        try:
+            step = next(run)
+        except StopIteration as stop:
+            return stop.value
+        yield step._replace(w=convert(step.w))

@@ -5,8 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from lecturekit.models._objective import Objective
 from lecturekit.models._types import Array, Matrix, Step
+from lecturekit.models.objective import Objective
 
 
 def descent_steps(

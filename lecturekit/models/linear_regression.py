@@ -8,10 +8,10 @@ from scipy.sparse.linalg import lsqr
 from sklearn.base import RegressorMixin
 
 from lecturekit.models._linear import DESCENT_SOLVERS, LinearModel
-from lecturekit.models._objective import Objective
 from lecturekit.models._rescaling import Rescaled
 from lecturekit.models._stopping import CONVERGED
 from lecturekit.models._types import Array, Matrix
+from lecturekit.models.objective import Objective
 
 
 def squared_loss(w: Array, X: Matrix, y: Array) -> float:

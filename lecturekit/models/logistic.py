@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from lecturekit.models._base import weighted_gram
 from lecturekit.models._linear import LogLinearClassifier
-from lecturekit.models._objective import Objective, weighted_gram
 from lecturekit.models._types import Array, Matrix
+from lecturekit.models.objective import Objective
 
 
 def sigmoid(z: Any) -> Any:

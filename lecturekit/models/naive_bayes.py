@@ -1,6 +1,6 @@
 """Naive Bayes: P(c, x) = P(c) · Π P(xⱼ | c). The four models differ only in P(xⱼ | c)."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -34,10 +34,12 @@ class MultinomialNB(CountingNB):
     array([[0.8, 0.2]])
     """
 
-    def _learn(self, X: Matrix, y: Array) -> None:
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = self._count_classes(X, y)  # the prior P(c)
         self.feature_count_ = class_totals(X, y)  # one row per class, one column per word
         self._check_every_class_has_words()
         self.feature_log_prob_ = log(smoothed(self.feature_count_, self.alpha))
+        return self
 
     def _log_likelihood(self, X: Matrix) -> Array:
         return weighted_logs(X, self.feature_log_prob_)  # Σ xⱼ log P(word j | c)
@@ -84,12 +86,14 @@ class BernoulliNB(CountingNB):
     array([[0.8, 0.2]])
     """
 
-    def _learn(self, X: Matrix, y: Array) -> None:
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = self._count_classes(X, y)  # the prior P(c)
         self.feature_count_ = class_totals(X > 0, y)  # how many texts of the class have the word
         texts = self.class_count_[:, None]
         outcomes = texts + 2 * self.alpha
         self.feature_log_prob_ = log((self.feature_count_ + self.alpha) / outcomes)
         self._absent_log_prob = log((texts - self.feature_count_ + self.alpha) / outcomes)
+        return self
 
     def _log_likelihood(self, X: Matrix) -> Array:
         # Σ xⱼ log P(word j present | c) + Σ (1 − xⱼ) log P(word j absent | c)
@@ -108,7 +112,8 @@ class CategoricalNB(CountingNB):
 
     _takes_sparse = False
 
-    def _learn(self, X: Matrix, y: Array) -> None:
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = self._count_classes(X, y)  # the prior P(c)
         self.categories_, self.category_count_, self.feature_log_prob_ = [], [], []
         for column in X.T:
             codes, values = pd.factorize(column, sort=True)
@@ -117,6 +122,7 @@ class CategoricalNB(CountingNB):
             self.categories_.append(values)
             self.category_count_.append(counts)
             self.feature_log_prob_.append(log(smoothed(counts, self.alpha)))
+        return self
 
     def _log_likelihood(self, X: Matrix) -> Array:
         total = np.zeros((len(X), len(self.classes_)))
@@ -161,7 +167,8 @@ class GaussianNB(NaiveBayes):
     def var_(self) -> Array:
         return self._stds**2
 
-    def _learn(self, X: Matrix, y: Array) -> None:
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = self._count_classes(X, y)  # the prior P(c)
         self._center, spread = center_and_spread(X)
         self._varies = spread > 0  # a constant feature is no evidence
         spread = np.where(self._varies, spread, 1)
@@ -169,6 +176,7 @@ class GaussianNB(NaiveBayes):
         groups = [Z[y == c] for c in range(len(self.classes_))]
         self._means = spread * np.array([group.mean(axis=0) for group in groups])
         self._stds = spread * np.sqrt([group.var(axis=0) + _LEAST_VARIANCE for group in groups])
+        return self
 
     def _log_likelihood(self, X: Matrix) -> Array:
         X, means, stds = (a[:, self._varies] for a in (X - self._center, self._means, self._stds))

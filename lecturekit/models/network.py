@@ -11,13 +11,12 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from lecturekit.models._base import Classifier, check_choice, check_count, check_positive
-from lecturekit.models._linear import _converted
-from lecturekit.models._objective import Objective
 from lecturekit.models._rescaling import center_and_spread
 from lecturekit.models._stopping import until_settled
-from lecturekit.models._types import Array, Matrix, Run, finish
+from lecturekit.models._types import Array, Matrix, Run, converted, finish
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.logistic import sigmoid
+from lecturekit.models.objective import Objective
 from lecturekit.models.softmax import log_softmax, softmax
 
 _MOST_WEIGHTS = 20_000_000
@@ -102,7 +101,7 @@ class NeuralNetwork(Classifier):
 
     def steps(self, X: Any, y: Any) -> Run:
         """Yield all the layers' weights as one vector, at the start and after each update."""
-        return _converted(self._run(X, y), self._in_given_units)
+        return converted(self._run(X, y), self._in_given_units)
 
     def fit(self, X: Any, y: Any) -> Self:
         w, updates, self.ending_ = finish(self._run(X, y))

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial.distance import cdist
 from sklearn.exceptions import ConvergenceWarning
 
 from lecturekit.models._base import Classifier, check_choice, check_count, check_positive
+from lecturekit.models._distances import squared_distances
 from lecturekit.models._dual import largest_safe_C, solve_dual
 from lecturekit.models._types import Array, Matrix
 
@@ -33,7 +33,7 @@ def hinge_gradient(w: Array, X: Matrix, y: Array) -> Array:
 
 def rbf_kernel(A: Matrix, B: Matrix, gamma: float) -> Array:
     """Return the similarity of each row of A to each row of B: 1 if equal, near 0 if far apart."""
-    return np.exp(-gamma * _squared_distances(A, B))  # exp(−γ ‖a − b‖²)
+    return np.exp(-gamma * squared_distances(A, B))  # exp(−γ ‖a − b‖²)
 
 
 class SupportVectorMachine(Classifier):
@@ -148,14 +148,6 @@ class SupportVectorMachine(Classifier):
 
 def _dot_products(A: Matrix, B: Matrix) -> Array:
     return (B @ A.T).toarray().T if sparse.issparse(A) else A @ B.T
-
-
-def _squared_distances(A: Matrix, B: Matrix) -> Array:
-    if not sparse.issparse(A):
-        return cdist(A, B, "sqeuclidean")
-    return np.maximum(
-        (A * A).sum(axis=1)[:, None] + (B * B).sum(axis=1) - 2 * _dot_products(A, B), 0
-    )
 
 
 def _scaled_gamma(X: Matrix) -> float:

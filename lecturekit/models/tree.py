@@ -119,8 +119,12 @@ class DecisionTree(Classifier):
                 f"{_MOST_COUNTS:,}. Use a sample, or merge rare classes."
             )
         Y = codes[:, None] == np.arange(len(self.classes_))
-        self.nodes_ = grow(X, Y, _IMPURITIES[self.criterion], self.max_depth)
+        self.nodes_ = grow(X, Y, self._impurity, self.max_depth)
         return self
+
+    @property
+    def _impurity(self) -> Impurity:
+        return _IMPURITIES[self.criterion]
 
     def apply(self, X: Any) -> Array:
         """Return for each row the position in `nodes_` of the leaf that it ends in."""

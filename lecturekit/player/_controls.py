@@ -11,7 +11,13 @@ import ipywidgets
 from lecturekit.scene import PointSet
 
 # The course's notation, for arguments that Python spells out.
-_LABELS = {"eta": "learning rate η", "alpha": "smoothing α", "random_state": "seed"}
+_LABELS = {
+    "eta": "learning rate η",
+    "alpha": "smoothing α",
+    "n_neighbors": "neighbors k",
+    "hidden_layer_sizes": "hidden units",
+    "random_state": "seed",
+}
 
 
 @dataclass(eq=False)

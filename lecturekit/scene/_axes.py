@@ -45,7 +45,7 @@ def plot_area(panel: Panel) -> PlotArea:
     left, right, top, bottom = 6.0, 6.0, 30.0 if panel.title else 10.0, 6.0
     if panel.axes:
         left += y_tick_room(panel) + (18 if panel.y.label else 0)
-        right, bottom = 18, 46 if panel.x.label else 26
+        right, bottom = 18, 49 if panel.x.label else 26
     width, height = panel.width - left - right, panel.height - top - bottom
     if panel.equal:
         shape = abs((panel.x.high - panel.x.low) / (panel.y.high - panel.y.low))

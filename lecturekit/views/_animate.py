@@ -11,6 +11,7 @@ from sklearn.base import clone, is_regressor
 
 from lecturekit import models
 from lecturekit.player import Player
+from lecturekit.player._controls import defaults_of
 from lecturekit.scene import PointSet, Scene
 from lecturekit.views._parts import data_panel
 from lecturekit.views._recording import MOST_UPDATES
@@ -24,6 +25,10 @@ _VIEWS = {
     models.SoftmaxRegression: ("softmax", "softmax_scene"),
     models.OneVsRest: ("multiclass", "one_vs_rest_scene"),
     models.OneVsOne: ("multiclass", "one_vs_one_scene"),
+    models.SupportVectorMachine: ("svm", "svm_scene"),
+    models.DecisionTree: ("tree", "tree_scene"),
+    models.KNearestNeighbors: ("neighbors", "neighbors_scene"),
+    models.NeuralNetwork: ("network", "network_scene"),
 }
 
 
@@ -50,7 +55,8 @@ def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
         def build(**values: Any) -> Scene:
             return view(clone(model).set_params(**values), data)
     else:
-        defaults, steps = {}, _replayable(model_or_steps, controls)
+        steps = _replayable(model_or_steps, controls)
+        defaults = defaults_of(steps)
 
         def build(**values: Any) -> Scene:
             return weights_scene(steps(data.X.copy(), data.y.copy(), **values), data)

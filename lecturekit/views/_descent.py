@@ -42,7 +42,7 @@ class Descent:
             for frame, (step, value) in enumerate(zip(self.recording.steps, self.losses))
         ]
         numbers, m = self.recording.numbers, len(self.targets)
-        size = {"stochastic": 1, "minibatch": self.model.batch_size}.get(self.model.solver, m)
+        size = self.model._examples_per_update(m)
         updates = update_axis(numbers[-1], self.model.max_iter * -(-m // size))
         scale = loss_axis(self.losses[0], loss)
         curve = progress_panel(numbers, self.losses, updates, scale, height=panel.height)

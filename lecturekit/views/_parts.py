@@ -8,6 +8,7 @@ import numpy as np
 from lecturekit.scene import Axis, Field, Lines, Panel, PerFrame, Points, PointSet, Polygons
 from lecturekit.scene._geometry import grid, half_plane, winning_regions
 from lecturekit.scene._marks import Mark
+from lecturekit.views._words import counted
 
 TINT = 0.16  # the opacity of a class's region
 MAIN_WIDTH, SIDE_WIDTH = 520, 360
@@ -49,6 +50,11 @@ def two_sides(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> l
 def class_regions(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> list[Mark]:
     """Return where each class has the top score, for each frame's matrix of weights."""
     frames = [winning_regions(W, x, y) for W in planar(weights)]
+    return tinted(frames, styles)
+
+
+def tinted(frames: Sequence[Sequence[Any]], styles: Sequence[int]) -> list[Mark]:
+    """Return the classes' regions, given the outlines of each class on each frame."""
     return [
         Polygons(PerFrame(shapes), color=style, opacity=TINT, outline=1.5, glide=False)
         for shapes, style in zip(zip(*frames), styles)
@@ -74,6 +80,22 @@ def progress_panel(xs: Any, values: Any, x: Axis, y: Axis, **options: Any) -> Pa
     return Panel(x, y, marks, **{"width": SIDE_WIDTH, **options})
 
 
+def growing_curve(xy: Any, color: Any, shape: str = "circle", **look: Any) -> list[Mark]:
+    """Return a line that gains a corner on each frame, with a marker at its head."""
+    return [
+        Lines(xy, upto=PerFrame(range(1, len(xy) + 1)), color=color, width=2.5, **look),
+        Points(PerFrame(xy), color=color, shape=shape, glide=False),
+    ]
+
+
+def accuracy_curves(xs: Any, training: Any, validation: Any) -> list[Mark]:
+    """Return the two growing curves of a sweep over some setting."""
+    return [
+        *growing_curve(np.c_[xs, training], "ink", "square", dashed=True, label="training"),
+        *growing_curve(np.c_[xs, validation], "accent", "diamond", label="validation"),
+    ]
+
+
 def loss_axis(start: float, label: str) -> Axis:
     """Return an axis with a round top above the first loss, so that small edits do not move it."""
     if start <= 0:
@@ -89,3 +111,22 @@ def update_axis(updates: int, limit: int | None = None, label: str = "updates") 
         limit = int(next(size for size in rounds if size >= updates))
     limit = max(limit, 1)
     return Axis(-0.02 * limit, 1.02 * limit, label, ticks=range(limit + 1) if limit < 6 else None)
+
+
+def residual_stems(predictors: list[Any], data: PointSet) -> Lines:
+    """Return a stem from each point to its prediction, for one function on each frame."""
+    rows = data._drawn_rows[:200]  # more residuals than this are a blur
+    X, y = data.X[rows], data.y[rows]
+    stems = PerFrame(np.c_[X, y, X, f(X)].reshape(-1, 2, 2) for f in predictors)
+    return Lines(stems, color="bad", width=1, opacity=0.6, label="residual")
+
+
+def probability_axis(data: PointSet) -> Axis:
+    return Axis(-0.08, 1.08, f"p = P({data._class_names[1]})", ticks=[0, 0.5, 1])
+
+
+def need_two_classes(data: PointSet, features: int) -> None:
+    if len(data.classes) != 2:
+        raise ValueError(f"This view needs two classes, not {len(data.classes)}. Choose two.")
+    if data.X.shape[1] != features:
+        raise ValueError(f"This view needs {counted(features, 'feature')}. Choose that many.")

@@ -6,6 +6,7 @@ import numpy as np
 
 from lecturekit.models.tree import DecisionTree
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Text
+from lecturekit.views._words import shortened
 
 _MOST_QUESTIONS, _MOST_LEVELS = 8, 4  # in the diagram
 _WIDTH, _HEIGHT = 450, 390
@@ -61,8 +62,7 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
             Text([xy[i] - (0, 22), xy[i] - (0, 36)], agree, size=12, visible=leaf),
         ]
         if node.feature is not None and i in top.splits:
-            name = data.names[node.feature]
-            name = name if len(name) <= letters else f"{name[: letters - 1].rstrip(' (')}…"
+            name = shortened(data.names[node.feature], letters)
             words = [name, f"≤ {_threshold(node.feature, node.threshold, data)}?"]
             half = (_LETTER * max(7, *map(len, words)) / 2 + 6, 19)
             card = xy[i] + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * half

@@ -39,3 +39,13 @@ def listed(items: Iterable[Any], nothing: str = "none") -> str:
     """Return "a", "a and b" or "a, b and c"."""
     *others, last = [str(item) for item in items] or [nothing]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def shortened(text: str, letters: int) -> str:
+    """Return a text cut down to so many letters, with a mark for the cut."""
+    return text if len(text) <= letters else f"{text[: letters - 1].rstrip(' (')}…"
+
+
+def subscripted(letter: str, index: int) -> str:
+    """Return a name such as h₁."""
+    return letter + str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

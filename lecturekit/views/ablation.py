@@ -12,7 +12,7 @@ from sklearn.base import clone
 from lecturekit.project._folds import make_folds
 from lecturekit.project.ablation import _pair_label
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
-from lecturekit.views._words import factor, listed, number
+from lecturekit.views._words import factor, listed, number, shortened
 
 _MOST_ROWS = 15
 _LABEL_LETTERS = 22
@@ -52,7 +52,9 @@ def ablation_scene(table: pd.DataFrame, measure: str = "accuracy") -> Scene:
             opacity=PerFrame(1.0 * on for on in done),
         ),
     ]
-    titles = PerFrame(["All features", *(f"Without “{_short(name)}”" for name in names)])
+    titles = PerFrame(
+        ["All features", *(f"Without “{shortened(name, _LABEL_LETTERS)}”" for name in names)]
+    )
     scale = Axis.around(scores, measure + " (%)" * bool(unit))
     panels = [
         _folds_panel(scores[0], scores, scale, titles),
@@ -161,7 +163,7 @@ def pairs_scene(table: pd.DataFrame) -> Scene:
             f"“{names[i]}” alone {other}, both together {both}."
         )
     x = Axis(-0.55, n - 0.45, "… and this one too", ticks={j: str(j + 1) for j in range(n)})
-    ticks = {-i: f"{_short(name)}  {i + 1}" for i, name in enumerate(names)}
+    ticks = {-i: f"{shortened(name, _LABEL_LETTERS)}  {i + 1}" for i, name in enumerate(names)}
     y = Axis(0.45 - n, 0.55, "remove this feature …", ticks=ticks)
     title = "Drop, in points" if unit else "Drop in the score"
     panel = Panel(x, y, marks, title=title, width=720, height=400, probe=probe)
@@ -189,12 +191,12 @@ def _need_room(names: list[str]) -> None:
         raise ValueError(f"There is room for {_MOST_ROWS} rows, not {len(names)}. Use groups.")
 
 
-def _short(name: str) -> str:
-    return name if len(name) <= _LABEL_LETTERS else name[: _LABEL_LETTERS - 1] + "…"
-
-
 def _name_axis(names: list[str]) -> Axis:
-    return Axis(0.4 - len(names), 0.6, ticks={-i: _short(name) for i, name in enumerate(names)})
+    return Axis(
+        0.4 - len(names),
+        0.6,
+        ticks={-i: shortened(name, _LABEL_LETTERS) for i, name in enumerate(names)},
+    )
 
 
 def _folds_panel(full: np.ndarray, frames: np.ndarray, y: Axis, title: Any) -> Panel:

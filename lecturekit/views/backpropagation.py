@@ -9,8 +9,7 @@ from lecturekit.models.network import ACTIVATIONS, backpropagate, forward
 from lecturekit.models.softmax import log_softmax, softmax
 from lecturekit.scene import Arrows, Axis, Lines, Panel, PerFrame, Points, Scene, Text
 from lecturekit.scene._marks import Mark
-from lecturekit.views._words import factor, number, vector
-from lecturekit.views.network import _named
+from lecturekit.views._words import factor, number, subscripted, vector
 
 _START, _HIDDEN, _OUTPUT, _ERROR, _BACK, _GRADIENT, _UPDATE = _STAGES = range(7)
 _COLUMNS = (70, 420, 770)  # the positions of the layers, in pixels like all others here
@@ -58,7 +57,7 @@ def backpropagation_scene(layers: Sequence[Any], x: Sequence[float], y: int, eta
             [number(v) if stage >= known else "?" for v in (new if stage == _UPDATE else old)]
             for stage in _STAGES
         )
-        names = [_named(letter, first + j) for j in range(len(spots))]
+        names = [subscripted(letter, first + j) for j in range(len(spots))]
         marks += [
             Points(spots, size=28, color="faint"),
             Text(spots, values, size=16, bold=True),

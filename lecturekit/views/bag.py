@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Polygons, Scene, Text
-from lecturekit.views._words import counted
+from lecturekit.views._words import counted, shortened
 
 _WIDTH, _HEIGHT = 880, 245
-_ACROSS, _MOST_TERMS, _MOST_COLUMNS = 9, 18, 10
+_ACROSS, _MOST_TERMS, _MOST_COLUMNS, _LETTERS = 9, 18, 10, 10
 _TERM_WIDTH, _CELL_WIDTH, _CELL_Y = 96, 78, 62
 
 
@@ -43,7 +43,7 @@ def bag_scene(text: str, vectorizer: Any) -> Scene:
         Polygons([_box(chip, _TERM_WIDTH - 6, 30) for chip in chips], color="faint"),
         Polygons(PerFrame([[], *lit, []]), color="accent", opacity=0.2, outline=2, glide=False),
         Arrows(PerFrame([[], *arrows, []]), color="accent", glide=False),
-        Text(chips, [_short(term) for term in drawn], size=13.5),
+        Text(chips, [shortened(term, _LETTERS) for term in drawn], size=13.5),
         Polygons([_box(c, _CELL_WIDTH, 48) for c in cells], color="muted", opacity=0.05, outline=1),
         Text(
             cells,
@@ -52,7 +52,7 @@ def bag_scene(text: str, vectorizer: Any) -> Scene:
             size=22,
             bold=True,
         ),
-        Text(cells, [_short(label) for label in labels], offset=(0, -36), size=13.5),
+        Text(cells, [shortened(label, _LETTERS) for label in labels], offset=(0, -36), size=13.5),
         Text([outside], [elsewhere], color="muted", size=13),
     ]
     panel = Panel(
@@ -89,7 +89,3 @@ def _centered(count: int, width: float) -> np.ndarray:
 
 def _box(center: np.ndarray, width: float, height: float) -> np.ndarray:
     return center + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / 2, height / 2)
-
-
-def _short(term: str) -> str:
-    return term if len(term) <= 10 else term[:9] + "…"

@@ -1,17 +1,13 @@
 """The confusion matrix of any classifier's predictions."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from lecturekit.metrics import confusion_matrix
-from lecturekit.scene import Axis, Panel, PerFrame, Polygons, Scene, Text
+from lecturekit.scene import Scene
+from lecturekit.views._matrix import matrix_panel
 from lecturekit.views._words import counted
-
-_MOST_CLASSES = 30
-_MOST_LETTERS = 18
-_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.48
 
 
 def confusion_scene(y_true: Any, y_predicted: Any, *, classes: Any = None) -> Scene:
@@ -26,67 +22,4 @@ def confusion_scene(y_true: Any, y_predicted: Any, *, classes: Any = None) -> Sc
         times = counted(mistakes.max(), "time")
         caption += f" Most frequent mistake: {names[row]} called {names[column]}, {times}."
     width, height = min(880, 260 + 75 * len(names)), min(760, 220 + 35 * len(names))
-    return Scene([_matrix_panel([counts], names, width=width, height=height)], [caption])
-
-
-def _matrix_panel(
-    frames: Sequence[np.ndarray],
-    names: Sequence[str],
-    cell_names: Sequence[str] = (),
-    *,
-    width: float,
-    height: float,
-    title: str = "",
-) -> Panel:
-    """Return a matrix of counts for each frame, each cell shaded by its share of its row."""
-    K = len(names)
-    if K > _MOST_CLASSES:
-        raise ValueError(
-            f"A picture has room for {_MOST_CLASSES} classes, not {K}. "
-            "Use metrics.confusion_matrix or metrics.report for a table."
-        )
-    centers = np.array([(column, row) for row in range(K) for column in range(K)])
-    shares = [(counts / counts.sum(axis=1, keepdims=True).clip(1)).ravel() for counts in frames]
-    down, across = _tick_names(names, width)
-    digits = max(len(f"{counts.max():,}") for counts in frames)
-    size = min(17, (width - 60 - 8 * max(map(len, down))) / K / (0.7 * max(digits, 2)))
-    marks = [
-        Polygons(list(centers[:, None] + _SQUARE), color="faint", opacity=0.4),
-        Polygons(
-            list(centers[:, None] + _SQUARE),
-            color=["good" if row == column else "bad" for column, row in centers],
-            opacity=PerFrame(0.45 * np.sqrt(share) for share in shares),
-        ),
-        Text(
-            centers,
-            PerFrame([f"{count:,}" for count in counts.ravel()] for counts in frames),
-            size=size,
-            bold=True,
-            offset=(0, -9 if cell_names else 0),
-        ),
-    ]
-    if cell_names:
-        marks.append(Text(centers, list(cell_names), size=13, offset=(0, 12)))
-
-    def probe(frame: int, x: float, y: float) -> str:
-        column, row = np.clip(np.round([x, y]), 0, K - 1).astype(int)
-        counts = frames[frame]
-        return (
-            f"True {names[row]}, predicted {names[column]}: {counts[row, column]:,} of the "
-            f"{counts[row].sum():,} in this row, and of the {counts[:, column].sum():,} in this "
-            "column."
-        )
-
-    x = Axis(-0.5, K - 0.5, "predicted class", ticks=dict(enumerate(across)))
-    y = Axis(K - 0.5, -0.5, "true class", ticks=dict(enumerate(down)))
-    return Panel(x, y, marks, title=title, width=width, height=height, probe=probe)
-
-
-def _tick_names(names: Sequence[str], width: float) -> tuple[list[str], list[str]]:
-    """Return labels for the rows and the columns. Columns too narrow for names get numbers."""
-    short = [n if len(n) <= _MOST_LETTERS else n[: _MOST_LETTERS - 1] + "…" for n in names]
-    longest = max(map(len, short))
-    if 7.5 * longest <= (width - 60 - 8 * longest) / len(names) and len(set(short)) == len(names):
-        return short, short
-    numbers = [str(c + 1) for c in range(len(names))]
-    return [f"{name} ({number})" for name, number in zip(short, numbers)], numbers
+    return Scene([matrix_panel([counts], names, width=width, height=height)], [caption])

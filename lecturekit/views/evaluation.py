@@ -8,6 +8,9 @@ import numpy as np
 from lecturekit._labels import position_of_positive
 from lecturekit.metrics import confusion_matrix
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text
+from lecturekit.views._parts import (
+    growing_curve,
+)
 
 _COLUMNS, _ROWS = 40, 25
 _MOST_FOLDS = 20
@@ -70,9 +73,7 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
         (negatives, f"always “{no}”", "ink", True),
     ]:
         curve = np.column_stack([percent, right / total])
-        so_far = PerFrame(range(1, len(curve) + 1))
-        marks.append(Lines(curve, upto=so_far, color=color, dashed=dashed, label=label, width=2.5))
-        marks.append(Points(PerFrame(curve), color=color, glide=False))
+        marks += growing_curve(curve, color, dashed=dashed, label=label)
     share = Axis(52, -1, f"share of {yes}", ticks={n: f"{n}%" for n in range(0, 51, 10)})
     floor = min(0.5, (tp + tn).min() / total) - 0.03
     race = Panel(share, Axis(floor, 1.02, "accuracy"), marks, width=410, height=330)

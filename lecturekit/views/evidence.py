@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from lecturekit.models._base import check_positive
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Scene, Text, class_styles
-from lecturekit.views._words import counted, number
+from lecturekit.views._words import counted, number, shortened
 
 _MOST_ROWS, _FEWEST_ROWS = 12, 5
 _LABEL_LETTERS = 14
@@ -87,8 +87,7 @@ def _word_rows(text: str, vectorizer: Any, W: np.ndarray) -> list[_Row]:
         column = vectorizer.vocabulary_.get(term)
         value = values.get(column, 1)
         times = "" if value == 1 else f" ×{number(value)}"
-        room = _LABEL_LETTERS - len(times)
-        label = (term if len(term) <= room else term[: room - 1] + "…") + times
+        label = shortened(term, _LABEL_LETTERS - len(times)) + times
         rows.append(_Row(label, None if column is None else value * W[:, column]))
     if len(rows) <= _MOST_ROWS:
         return rows

@@ -10,6 +10,9 @@ from sklearn.base import clone
 from lecturekit.models._base import with_bias
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
+from lecturekit.views._parts import (
+    growing_curve,
+)
 from lecturekit.views._words import counted
 
 _MOST_FRAMES = 40
@@ -128,11 +131,10 @@ def memory_scene(X: Any) -> Scene:
 def _memory_panel(widths: np.ndarray, dense: np.ndarray, packed: np.ndarray) -> Panel:
     marks: list[Any] = []
     for name, sizes, color, lift in [("dense", dense, "bad", 14), ("sparse", packed, "good", -16)]:
-        curve, upto = np.c_[widths, sizes], PerFrame(range(1, len(widths) + 1))
+        curve = np.c_[widths, sizes]
         marks += [
-            Lines(curve, upto=upto, color=color, width=2.5, dashed=name == "dense"),
-            Points(PerFrame(curve), color=color),
-            Text(PerFrame(curve), name, color=color, offset=(0, lift), bold=True),
+            *growing_curve(curve, color, dashed=name == "dense"),
+            Text(PerFrame(curve), name, color=color, offset=(0, lift), bold=True, glide=False),
         ]
     low, high = min(1e4, dense[0] / 4, packed[0] / 4), max(1e11, 4 * dense[-1])
     x = Axis(min(4, widths[0] / 2), max(1e6, 3 * widths[-1]), "columns", log=True)

@@ -10,13 +10,17 @@ from sklearn.base import clone
 
 from lecturekit.models.naive_bayes import MultinomialNB
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
+from lecturekit.scene._marks import Mark
+from lecturekit.views._parts import (
+    growing_curve,
+)
 from lecturekit.views._words import counted, factor, listed, number
 
 _ROWS = 10
 _LONGEST_SAMPLE = 40
 _LOOKS: list[dict[str, Any]] = [
     {"color": "accent", "shape": "diamond"},
-    {"color": "ink", "shape": "square"},
+    {"color": "ink", "shape": "square", "dashed": True},
 ]
 
 
@@ -151,7 +155,7 @@ def copies_scene(
         ]
         rows = Axis(down[-1] - 1, 1, ticks=ticks)
         panels.append(Panel(Axis(-reach, reach, "weight"), rows, marks, title=title, width=280))
-        curves += _growing_curve(np.c_[counts, p], title, look)
+        curves += growing_curve(np.c_[counts, p], label=title, **look)
     x = Axis(0, most + 1, f"columns for “{copied}”")
     scale = Axis(-0.04, 1.04, f"P({fit.classes_[1]})", ticks=[0, 0.5, 1])
     panels.append(Panel(x, scale, curves, title=f"“{' '.join(map(str, X.columns))}”", width=320))
@@ -174,13 +178,14 @@ def learning_curves_scene(sizes: Sequence[int], accuracies: Mapping[str, Any]) -
     tables = [np.asarray(table, dtype=float) for table in accuracies.values()]
     if any(table.ndim != 2 or table.shape != (len(sizes), tables[0].shape[-1]) for table in tables):
         raise ValueError("Each model needs one row for each size, and one column for each split.")
-    splits, marks = tables[0].shape[1], []
+    splits = tables[0].shape[1]
+    marks: list[Mark] = []
     row = np.arange(len(sizes)).repeat(splits)
     for title, table, look, nudge in zip(accuracies, tables, _LOOKS, [0.95, 1.05]):
         opacity = PerFrame(0.3 * (row <= frame) for frame in range(len(sizes)))
         xy = np.c_[nudge * np.repeat(sizes, splits), table.ravel()]
-        marks += [Points(xy, size=2.5, opacity=opacity, **look)]
-        marks += _growing_curve(np.c_[sizes, table.mean(axis=1)], title, look)
+        marks += [Points(xy, size=2.5, opacity=opacity, color=look["color"], shape=look["shape"])]
+        marks += growing_curve(np.c_[sizes, table.mean(axis=1)], label=title, **look)
     x = Axis(min(sizes) / 1.4, max(sizes) * 1.4, "training examples", ticks=list(sizes), log=True)
     panel = Panel(x, Axis.around(tables, "held-out accuracy"), marks, width=640)
     captions = [
@@ -195,14 +200,6 @@ def learning_curves_scene(sizes: Sequence[int], accuracies: Mapping[str, Any]) -
 def _need_two(models: Mapping[str, Any]) -> None:
     if not isinstance(models, Mapping) or len(models) != 2:
         raise ValueError("This view compares two models. Give a dictionary with two titles.")
-
-
-def _growing_curve(xy: np.ndarray, title: str, look: dict[str, Any]) -> list[Any]:
-    frames = np.arange(len(xy))
-    return [
-        Lines(xy, upto=PerFrame(frames + 1), color=look["color"], dashed=look is _LOOKS[1]),
-        Points(PerFrame(xy), label=title, glide=False, **look),
-    ]
 
 
 def _word_bars(frames: list[pd.Series], x: Axis, color: Any, title: Any) -> Panel:

@@ -21,7 +21,11 @@ from lecturekit.scene import (
     Text,
 )
 from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import progress_panel, two_sides
+from lecturekit.views._parts import (
+    need_two_classes,
+    progress_panel,
+    two_sides,
+)
 from lecturekit.views._space import Camera
 from lecturekit.views._words import counted, factor, number, vector
 
@@ -37,7 +41,7 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
     """
     tops, bottoms, lines = [], [], []
     for title, data in sets.items():
-        _need(data, features=1)
+        need_two_classes(data, features=1)
         x, truth = data.X[:, 0], data._codes == 1
         cuts = _stops(data)
         wrong = (x > cuts[:, None]) != truth
@@ -70,7 +74,7 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
 
 def boundary_scene(w: Sequence[float], data: PointSet) -> Scene:
     """Show the line of the weights (w₀, w₁, w₂), their arrow, and the mistakes."""
-    _need(data, features=2)
+    need_two_classes(data, features=2)
     weights = _weights(w, 3)
 
     def probe(_frame: int, *spot: float) -> str:
@@ -90,14 +94,14 @@ def two_point_scene(
 
     Its two sides go to the classes in the way that suits `data` better.
     """
-    _need(data, features=2)
+    need_two_classes(data, features=2)
     across = np.array([a[1] - b[1], b[0] - a[0]], dtype=float)
     w = np.r_[-across @ a, across]
     if 2 * _mistakes(w, data.X, data._codes).sum() > len(data):
         w = -w
     marks, lines = [], [f"Training: {_result(w, data)}."]
     if held_out is not None:
-        _need(held_out, features=2)
+        need_two_classes(held_out, features=2)
         if held_out.classes != data.classes:
             raise ValueError("The held-out points must have the same two classes as the others.")
         X, codes = held_out.X[held_out._drawn_rows], held_out._codes[held_out._drawn_rows]
@@ -117,7 +121,7 @@ def plane_scene(w: Sequence[float], X: Any, y: Any) -> Scene:
     names = [str(name) for name in getattr(X, "columns", ["x₁", "x₂", "x₃"])]
     columns = [PointSet(column, y) for column in np.asarray(X).T]
     data, weights = columns[0], _weights(w, 4)
-    _need(data, features=1)
+    need_two_classes(data, features=1)
     features = np.hstack([one.X for one in columns])
     low, high = np.transpose([(one.x_axis.low, one.x_axis.high) for one in columns])
     cube, normal = (features - low) / (high - low), weights[1:] * (high - low)
@@ -143,13 +147,6 @@ def plane_scene(w: Sequence[float], X: Any, y: Any) -> Scene:
     if not len(outline):
         captions = [f"{facts} No plane crosses the box."] * len(eased)
     return Scene([camera.panel(marks, names, height=460)], captions, seconds=0.15)
-
-
-def _need(data: PointSet, features: int) -> None:
-    if len(data.classes) != 2:
-        raise ValueError(f"A separator has two sides, but there are {len(data.classes)} classes.")
-    if data.X.shape[1] != features:
-        raise ValueError(f"This view needs {counted(features, 'feature')}. Choose that many.")
 
 
 def _weights(w: Sequence[float], count: int) -> np.ndarray:

@@ -11,10 +11,16 @@ from lecturekit.models import LinearRegression, LogisticRegression
 from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views._descent import Descent
-from lecturekit.views._parts import boundary_line, data_panel, probability_field
+from lecturekit.views._parts import (
+    boundary_line,
+    data_panel,
+    need_two_classes,
+    probability_axis,
+    probability_field,
+)
 from lecturekit.views._words import counted, factor, number, vector
 
-MOST_STEMS = 150
+_MOST_STEMS = 150
 
 
 def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
@@ -37,7 +43,7 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
 
 def sigmoid_scene(w: Sequence[float], data: PointSet) -> Scene:
     """Show the sigmoid of the weights (w₀, w₁) over one feature, and each point's loss."""
-    _need_one_feature(data)
+    need_two_classes(data, features=1)
     loss = cross_entropy(w[0] + w[1] * data.X[:, 0], data._codes).mean()
     caption = f"z = {number(w[0])} + {factor(w[1], 3)} · x. Mean loss {number(loss, 3)}."
     return Scene(_sigmoid_panels(np.array([w], dtype=float), data), [caption])
@@ -45,7 +51,7 @@ def sigmoid_scene(w: Sequence[float], data: PointSet) -> Scene:
 
 def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
     """Refit a line and a sigmoid as one more point of the second class takes each position."""
-    _need_one_feature(data)
+    need_two_classes(data, features=1)
     x_axis = Axis.around([*data.X[:, 0], *positions], data.names[0], margin=0.04)
     xs = np.linspace(x_axis.low, x_axis.high, 200)
     sets = [(np.r_[data.X, [[position]]], np.r_[data._codes, 1]) for position in positions]
@@ -77,7 +83,7 @@ def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
 
 def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
     """Fit a copy of the model on one feature, and sweep the cut-off on its probability."""
-    _need_one_feature(data)
+    need_two_classes(data, features=1)
     model = clone(model).fit(data.X, data.y)
     w, p = np.r_[model.intercept_, model.coef_[0]], model.predict_proba(data.X)[:, 1]
     cutoffs = np.arange(1, 20) / 20
@@ -100,11 +106,6 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
     return Scene([panel], captions, start=9, seconds=0.5)
 
 
-def _need_one_feature(data: PointSet) -> None:
-    if data.X.shape[1] != 1 or len(data.classes) != 2:
-        raise ValueError("This view needs one feature and two classes. Choose a single column.")
-
-
 def _sigmoid_panels(weights: np.ndarray, data: PointSet, stems: bool = True) -> list[Panel]:
     """Return the sigmoid of each frame's weights, and the losses that it gives the points."""
 
@@ -113,7 +114,7 @@ def _sigmoid_panels(weights: np.ndarray, data: PointSet, stems: bool = True) -> 
 
     xs = np.linspace(data.x_axis.low, data.x_axis.high, 90)
     rows = data._drawn_rows
-    rows = rows[:: len(rows) // MOST_STEMS + 1]
+    rows = rows[:: len(rows) // _MOST_STEMS + 1]
     x, y = data.X[rows, 0], data._codes[rows]
     scores = weights[:, :1] + weights[:, 1:] * x
     gaps = frames(np.c_[x, y, x, sigmoid(z)].reshape(-1, 2, 2) for z in scores)
@@ -122,7 +123,7 @@ def _sigmoid_panels(weights: np.ndarray, data: PointSet, stems: bool = True) -> 
         Lines(frames(np.c_[xs, sigmoid(w0 + w1 * xs)] for w0, w1 in weights), width=3),
         *data.marks(),
     ]
-    scale = Axis(-0.08, 1.08, f"p = P({data._class_names[1]})", ticks=[0, 0.5, 1])
+    scale = probability_axis(data)
     fit = Panel(data.x_axis, scale, marks, title="Prediction", probe=_probe(weights, data))
 
     top, style = 3.5, np.array(data.styles)[y]

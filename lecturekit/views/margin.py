@@ -8,17 +8,17 @@ import numpy as np
 
 from lecturekit.models import Perceptron
 from lecturekit.models._base import check_count, starting_weights, with_bias
-from lecturekit.models._objective import Objective
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.logistic import logistic_gradient, logistic_loss
+from lecturekit.models.objective import Objective
 from lecturekit.models.svm import SupportVectorMachine, hinge_gradient, hinge_loss
 from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Scene
 from lecturekit.scene._geometry import half_plane
 from lecturekit.scene._marks import Mark
+from lecturekit.views._margins import rings, straight_margin, true_to_scale
 from lecturekit.views._parts import boundary_line, data_panel, planar, two_sides
 from lecturekit.views._recording import record
 from lecturekit.views._words import counted, number
-from lecturekit.views.svm import _rings, _straight_margin, _true_to_scale
 
 _TURNING_FRAMES, _RACE_FRAMES = 10, 70
 
@@ -37,8 +37,8 @@ def widening_scene(perceptrons: Sequence[Perceptron], data: PointSet) -> Scene:
     earlier = PerFrame(lines[:frame] for frame in range(len(W)))
     trail = Lines(earlier, color="muted", width=1, opacity=0.5, glide=False, label="earlier runs")
     distances = [y * (X @ w) / np.linalg.norm(w[1:]) for w in W]
-    rings = _rings([np.flatnonzero(d <= d.min() * (1 + 1e-5)) for d in distances], data, "closest")
-    panel = _margin_panel(W, data, [trail, rings], width=640, height=420)
+    closest = rings([np.flatnonzero(d <= d.min() * (1 + 1e-5)) for d in distances], data, "closest")
+    panel = _margin_panel(W, data, [trail, closest], width=640, height=420)
 
     margins = [number(d.min()) for d in distances]
     captions = [
@@ -119,6 +119,6 @@ def _margin_panel(W: np.ndarray, data: PointSet, extra: Sequence[Mark], **option
     """Return each frame's line, with the widest band around it that holds no point."""
     reach = _closest(W, with_bias(data.X), 2 * data._codes - 1).clip(0)
     *sides, line = two_sides(W, data.styles, data.x_axis, data.y_axis)
-    marks = [*sides, *_straight_margin(W, reach, data), *extra, line]
+    marks = [*sides, *straight_margin(W, reach, data), *extra, line]
     points = data.marks(size=4 if options["width"] < 400 else None)
-    return Panel(data.x_axis, data.y_axis, marks + points, equal=_true_to_scale(data), **options)
+    return Panel(data.x_axis, data.y_axis, marks + points, equal=true_to_scale(data), **options)

@@ -12,11 +12,11 @@ from lecturekit.models import OneVsOne, OneVsRest
 from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Polygons, Scene
 from lecturekit.scene._geometry import grid, traced_regions
 from lecturekit.scene._marks import Mark
+from lecturekit.views._outlines import region_marks
 from lecturekit.views._parts import TINT
 from lecturekit.views._words import listed, number
-from lecturekit.views.regions import _region_marks
 
-OfFeatures = Callable[[np.ndarray], np.ndarray]
+_OfFeatures = Callable[[np.ndarray], np.ndarray]
 
 
 def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
@@ -132,21 +132,21 @@ class _Story:
     def on(self, frames: Sequence[int]) -> PerFrame:
         return PerFrame(frame in frames for frame in range(self.doubt + 2))
 
-    def regions(self, label_at: OfFeatures, count: int) -> list[list[np.ndarray]]:
+    def regions(self, label_at: _OfFeatures, count: int) -> list[list[np.ndarray]]:
         data, n = self.data, self.data.X.shape[1]
         return traced_regions(lambda xy: label_at(xy[:, :n]), count, data.x_axis, data.y_axis)
 
-    def outline(self, is_inside: OfFeatures) -> list[np.ndarray]:
+    def outline(self, is_inside: _OfFeatures) -> list[np.ndarray]:
         return self.regions(is_inside, 2)[1]
 
-    def share(self, is_inside: OfFeatures) -> str:
+    def share(self, is_inside: _OfFeatures) -> str:
         return f"{np.mean(is_inside(self.spots)):.1%}"
 
     def score(self) -> str:
         right = np.sum(self.model.predict(self.data.X) == self.data.y)
         return f"{right:,} of {len(self.data):,} points are right."
 
-    def add_doubts(self, verdict: OfFeatures, doubts: list[tuple[str, Any]]) -> list[str]:
+    def add_doubts(self, verdict: _OfFeatures, doubts: list[tuple[str, Any]]) -> list[str]:
         """Tint where `verdict` names a class and hatch each later code; return their shares."""
         K, shown = len(self.styles), self.on([self.doubt])
         regions, verdicts = self.regions(verdict, K + len(doubts)), verdict(self.spots)
@@ -162,7 +162,7 @@ class _Story:
     ) -> Scene:
         """Finish the picture. `used` lists the classes that each classifier is trained on."""
         data, decided = self.data, self.on([self.doubt + 1])
-        self.marks += [replace(m, visible=decided) for m in _region_marks(self.model, data)]
+        self.marks += [replace(m, visible=decided) for m in region_marks(self.model, data)]
         for name, points in zip(data.classes, data.marks()):
             fading = [0.9 if name in classes else 0.15 for classes in used] + [0.9, 0.9]
             self.marks.append(replace(points, opacity=PerFrame(fading)))

@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from lecturekit.features import CountVectorizer
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
-from lecturekit.views._words import counted, listed, number
+from lecturekit.views._words import counted, listed, number, shortened
 
 _MOST_TEXTS, _MOST_WORDS = 12, 20
 
@@ -50,7 +50,7 @@ def _texts_panel(texts: list[str], labels: Any, styles: np.ndarray, height: floa
     opacity = PerFrame(np.where(-down < frame, 1, 0.4) for frame in frames)
     current = PerFrame(1.0 * (-down == frame - 1) for frame in frames)
     at = np.c_[np.full(len(texts), 0.13), down]
-    lines = [text if len(text) <= 26 else text[:25] + "…" for text in texts]
+    lines = [shortened(text, 26) for text in texts]
     marks = [
         Bars(down, np.ones(len(texts)), horizontal=True, color="faint", opacity=current),
         Points(at - (0.07, 0), color=styles, shape=styles, opacity=opacity),

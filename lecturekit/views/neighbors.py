@@ -16,13 +16,17 @@ from lecturekit.scene import (
     PerFrame,
     Points,
     PointSet,
-    Polygons,
     Scene,
     Text,
 )
-from lecturekit.views._parts import SIDE_WIDTH, TINT, data_panel
+from lecturekit.views._outlines import region_marks, region_outlines
+from lecturekit.views._parts import (
+    SIDE_WIDTH,
+    accuracy_curves,
+    data_panel,
+    tinted,
+)
 from lecturekit.views._words import counted, factor, listed, number, vector
-from lecturekit.views.regions import _outlines, _region_marks
 
 _MOST_LINKS = 60  # more lines to neighbors than this are a blur
 _TURN = np.linspace(0, 2 * np.pi, 73)
@@ -63,18 +67,9 @@ def k_sweep_scene(ks: Sequence[int], data: PointSet, validation: PointSet) -> Sc
     if not len(ks):
         raise ValueError("There is no k to show. Give some, such as [1, 3, 5].")
     models = [KNearestNeighbors(k).fit(data.X, data.y) for k in ks]
-    regions = [
-        Polygons(PerFrame(rings), color=style, opacity=TINT, outline=1.5, glide=False)
-        for rings, style in zip(zip(*(_outlines(model, data) for model in models)), data.styles)
-    ]
+    regions = tinted([region_outlines(model, data) for model in models], data.styles)
     scores = np.array([[m.score(part.X, part.y) for m in models] for part in (data, validation)])
-    marks: list[Lines | Points] = []
-    for values, label, color in zip(scores, ["training", "validation"], ["muted", "accent"]):
-        curve, upto = np.c_[ks, values], PerFrame(range(1, len(ks) + 1))
-        marks += [
-            Lines(curve, upto=upto, color=color, width=2.5, dashed=color == "muted", label=label),
-            Points(PerFrame(curve), color=color, glide=False),
-        ]
+    marks = accuracy_curves(ks, *scores)
     ticks = [k for k in (1, 3, 10, 30, 100, 300, 1000) if k <= max(ks)]
     across = Axis(0.8, 1.25 * max(ks), "neighbors k", log=True, ticks=ticks)
     up = Axis(min(0.9, np.floor(10 * scores.min()) / 10) - 0.02, 1.02, "accuracy")
@@ -143,7 +138,7 @@ class _Poll:
             )
         links = PerFrame([(spot, end) for end in ends] for spot, ends in zip(spots, linked))
         under = [
-            *_region_marks(self.model, data),
+            *region_marks(self.model, data),
             Lines(reach, color="accent", dashed=True, width=1.5, label="as far as the last voter"),
             Lines(links, color="accent", width=1.5, glide=False),
         ]

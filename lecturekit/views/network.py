@@ -8,27 +8,26 @@ from sklearn.base import clone
 
 from lecturekit.models.network import ACTIVATIONS, NeuralNetwork, forward
 from lecturekit.models.softmax import log_softmax, softmax
-from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene, Text
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.scene._geometry import half_plane, traced_regions
 from lecturekit.scene._marks import Mark
 from lecturekit.views._parts import (
-    TINT,
     class_regions,
     data_panel,
     loss_axis,
     planar,
     probability_field,
     progress_panel,
+    tinted,
     two_sides,
     update_axis,
 )
 from lecturekit.views._recording import record
-from lecturekit.views._words import counted, number, vector
+from lecturekit.views._words import counted, number, subscripted, vector
 
 _FRAMES = 50
 _MOST_LINES, _MOST_NAMES, _MOST_MOVING = 12, 4, 400
 _SIZE: dict[str, Any] = {"width": 440, "height": 360}
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def network_scene(model: NeuralNetwork, data: PointSet) -> Scene:
@@ -47,10 +46,6 @@ def network_scene(model: NeuralNetwork, data: PointSet) -> Scene:
     if len(data) > _MOST_MOVING:
         note += f" The right panel shows at most {_MOST_MOVING} of the points."
     return Scene([main, _hidden_panel(run), curve], captions, note=note, columns=2, seconds=0.16)
-
-
-def _named(letter: str, index: int) -> str:
-    return letter + str(index).translate(_SUBSCRIPTS)
 
 
 class _Training:
@@ -84,7 +79,9 @@ class _Training:
             return f"Start: random weights. {state}"
         before, after = self.model._layers(step.before)[0], self.networks[frame][0]
         j = np.abs(after - before).sum(axis=1).argmax()
-        unit = _named("h", j + 1) if len(self.networks[frame]) > 1 else f"class {self.names[j]}"
+        unit = (
+            subscripted("h", j + 1) if len(self.networks[frame]) > 1 else f"class {self.names[j]}"
+        )
         change = f"{vector(after[j] - before[j], 3)} to {vector(after[j], 3)}"
         return f"Update {step.number:,}: the weights of {unit} move by {change}. {state}"
 
@@ -114,10 +111,7 @@ def _regions(run: _Training) -> list[Mark]:
         field = probability_field([partial(second_class, frame) for frame in frames], data)
         edge = PerFrame(regions[1] for regions in outlines)
         return [field, Lines(edge, width=2.5, glide=False, label="boundary")]
-    return [
-        Polygons(PerFrame(rings), color=style, opacity=TINT, outline=1.5, glide=False)
-        for rings, style in zip(zip(*outlines), run.styles)
-    ]
+    return tinted(outlines, run.styles)
 
 
 def _unit_lines(run: _Training) -> list[Mark]:
@@ -139,7 +133,7 @@ def _unit_lines(run: _Training) -> list[Mark]:
         inside = np.abs(shares - 0.5).max(axis=0) < 0.46
         places = PerFrame(spots[np.arange(len(spots)), inside.argmax(axis=1)])
         shown = PerFrame(inside.any(axis=1))
-        name = _named("h", j + 1)
+        name = subscripted("h", j + 1)
         marks.append(Text(places, name, visible=shown, color="accent", bold=True, halo=True))
     return marks
 
@@ -154,7 +148,7 @@ def _hidden_panel(run: _Training) -> Panel:
     letter = "h" if len(run.networks[0]) > 1 else "x"
 
     def unit_axis(j: int) -> Axis:
-        name, fixed = _named(letter, j + 1), {"tanh": (-1.15, 1.15), "logistic": (-0.08, 1.08)}
+        name, fixed = subscripted(letter, j + 1), {"tanh": (-1.15, 1.15), "logistic": (-0.08, 1.08)}
         if letter == "x":
             return Axis.around(H[..., j], name)
         top = loss_axis(H[..., j].max(), name).high

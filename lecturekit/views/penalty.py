@@ -9,19 +9,23 @@ from sklearn.base import clone
 from lecturekit.models import LogisticRegression
 from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
-from lecturekit.views._parts import progress_panel, update_axis
+from lecturekit.views._parts import (
+    need_two_classes,
+    probability_axis,
+    progress_panel,
+    update_axis,
+)
 from lecturekit.views._recording import record
 from lecturekit.views._words import number
-from lecturekit.views.logistic import _need_one_feature
 
 
 def runaway_scene(model: LogisticRegression, data: PointSet) -> Scene:
     """Train a copy of the model on one feature, and follow the size of its weight."""
-    _need_one_feature(data)
+    need_two_classes(data, features=1)
     run = record(clone(model).steps(data.X, data.y), frames=60)
     xs = np.linspace(data.x_axis.low, data.x_axis.high, 120)
     curve = Lines(PerFrame(np.c_[xs, sigmoid(w0 + w1 * xs)] for w0, w1 in run.weights), width=3)
-    p = Axis(-0.08, 1.08, f"p = P({data._class_names[1]})", ticks=[0, 0.5, 1])
+    p = probability_axis(data)
     fit = Panel(data.x_axis, p, [curve, *data.marks()], height=310)
     updates = update_axis(run.numbers[-1], model.max_iter)
     size = Axis(0, max(6, 1.1 * abs(run.weights[:, 1]).max()), "size of the weight")
@@ -40,7 +44,7 @@ def runaway_scene(model: LogisticRegression, data: PointSet) -> Scene:
 
 def penalty_scene(data: PointSet, lambdas: Sequence[float]) -> Scene:
     """Show loss plus penalty over one feature's weight, for L2 and L1, with each λ in turn."""
-    _need_one_feature(data)
+    need_two_classes(data, features=1)
     strengths = np.asarray(lambdas, dtype=float)
     if not len(strengths) or not (strengths > 0).all():
         raise ValueError("Give at least one λ, and make each of them larger than 0.")

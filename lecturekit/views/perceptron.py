@@ -16,7 +16,7 @@ from lecturekit.views._parts import boundary_line, progress_panel, two_sides, up
 from lecturekit.views._recording import Recorded, Recording, record
 from lecturekit.views._words import counted, factor, listed, number, vector
 
-MOST_NUMBERED = 12
+_MOST_NUMBERED = 12
 
 
 def perceptron_scene(model: Perceptron, data: PointSet) -> Scene:
@@ -50,8 +50,8 @@ def perceptron_race(models: Mapping[str, Perceptron], data: PointSet) -> Scene:
 
 def perceptron_quiz(model: Perceptron, data: PointSet) -> Scene:
     """Ask on each frame which points are wrong and what w becomes, before showing it."""
-    if len(data) > MOST_NUMBERED or model.mode != "online":
-        raise ValueError(f"A quiz needs an online perceptron and at most {MOST_NUMBERED} points.")
+    if len(data) > _MOST_NUMBERED or model.mode != "online":
+        raise ValueError(f"A quiz needs an online perceptron and at most {_MOST_NUMBERED} points.")
     run = _Run(model, data)
     if run.recording.note:
         raise ValueError("A quiz must show every update. Lower the model's max_updates.")
@@ -141,7 +141,7 @@ class _Run:
                 )
             )
         marks += data.marks()
-        if len(data) <= MOST_NUMBERED:
+        if len(data) <= _MOST_NUMBERED:
             marks.append(Text(xy, range(len(data)), offset=(17, 14), halo=True))
         if self.has_arrows:
             old, new = self.zoom * earlier[:, 1:], self.zoom * weights[:, 1:]

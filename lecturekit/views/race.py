@@ -11,10 +11,13 @@ from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.scene._marks import Mark
 from lecturekit.views._descent import Descent
-from lecturekit.views._parts import loss_axis
+from lecturekit.views._parts import (
+    loss_axis,
+    probability_axis,
+    residual_stems,
+)
 from lecturekit.views._surface import Limits, Surface
 from lecturekit.views._words import counted, listed, number
-from lecturekit.views.regression import _residuals
 
 _LOOKS = [("accent", "square"), ("good", "diamond"), ("ink", "cross"), ("bad", "star")]
 _MOST_FRAMES, _MOST_CORNERS, _MOST_DOTS = 120, 1001, 41
@@ -90,7 +93,7 @@ class _Run:
         self.descent = Descent(clone(model).set_params(init=start), data, _MOST_CORNERS)
         weights, m = self.descent.weights, len(data)
         self.weights = units.to_original(weights) if standardize else weights
-        self.size = min(m, {"stochastic": 1, "minibatch": model.batch_size}.get(model.solver, m))
+        self.size = model._examples_per_update(m)
         epochs, batches = np.divmod(self.descent.recording.numbers, -(-m // self.size))
         self.seen = epochs * m + batches * self.size
         self.budget = model.max_iter * m
@@ -160,7 +163,13 @@ def _loss_panel(
     floor = surface.heights(surface.bottom[None])[0]
     y = loss_axis(max(runs[0].descent.losses[0], 1.5 * floor), surface.name)
     curves = [np.c_[run.seen / unit, run.descent.losses] for run in runs]
-    best = Lines([(x.low, floor), (x.high, floor)], color="muted", width=1, dashed=True)
+    best = Lines(
+        [(x.low, floor), (x.high, floor)],
+        color="muted",
+        width=1,
+        dashed=True,
+        label="best possible",
+    )
     marks: list[Mark] = [best, *_trails(runs, curves, y.high)]
     over = np.any([run.descent.losses[run.at] > y.high for run in runs], axis=0)
     look: dict[str, Any] = {"offset": (0, -18), "halo": True, "visible": PerFrame(over)}
@@ -176,12 +185,12 @@ def _fit_panel(runs: Sequence[_Run], data: PointSet, **size: Any) -> Panel:
     for place, run in zip(data.x_axis._value(np.linspace(0.9, 0.1, len(runs))), runs):
         W = run.weights[run.at]
         if data.regression and len(runs) == 1:
-            under.append(_residuals([lambda X, w=w: w[0] + X @ w[1:] for w in W], data))
+            under.append(residual_stems([lambda X, w=w: w[0] + X @ w[1:] for w in W], data))
         curves = PerFrame(np.c_[xs, link(w0 + w1 * xs)] for w0, w1 in W)
         over.append(Lines(curves, color=run.color, width=2.5))
         if len(runs) > 1:
             over.append(run.head(np.c_[np.full(len(W), place), link(W @ (1, place))]))
     y = data.y_axis
     if not data.regression:
-        y = Axis(-0.08, 1.08, f"p = P({data._class_names[1]})", ticks=[0, 0.5, 1])
+        y = probability_axis(data)
     return Panel(data.x_axis, y, [*under, *data.marks(), *over], title="Prediction", **size)

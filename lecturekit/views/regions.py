@@ -4,13 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import clone
 
-from lecturekit.scene import Panel, PointSet, Polygons, Scene
-from lecturekit.scene._geometry import traced_regions
-from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import TINT, data_panel
+from lecturekit.scene import Panel, PointSet, Scene
+from lecturekit.views._outlines import as_trained, region_marks
+from lecturekit.views._parts import data_panel
 from lecturekit.views._words import number, vector
 
 
@@ -30,35 +28,12 @@ def regions_scene(models: Any, data: PointSet) -> Scene:
 def regions_panel(model: Any, data: PointSet, **options: Any) -> Panel:
     """Return the data on a fitted classifier's regions. `options` go to the `Panel`."""
     options.setdefault("probe", lambda _frame, *spot: _describe_spot(model, data, spot))
-    return data_panel(data, _region_marks(model, data), **options)
-
-
-def _region_marks(model: Any, data: PointSet) -> list[Mark]:
-    return [
-        Polygons(rings, color=style, opacity=TINT, outline=1.5)
-        for rings, style in zip(_outlines(model, data), data.styles)
-    ]
-
-
-def _outlines(model: Any, data: PointSet) -> list[list[np.ndarray]]:
-    """Return the outlines of the region of each of the data's classes."""
-    classes, n = pd.Index(data.classes), data.X.shape[1]
-
-    def code_at(points: np.ndarray) -> np.ndarray:
-        return classes.get_indexer(model.predict(_as_trained(model, points[:, :n])))
-
-    return traced_regions(code_at, len(classes), data.x_axis, data.y_axis)
-
-
-def _as_trained(model: Any, X: np.ndarray) -> Any:
-    """Return X with the column names that the model was fitted on, if it had any."""
-    names = getattr(model, "feature_names_in_", None)
-    return X if names is None else pd.DataFrame(X, columns=names)
+    return data_panel(data, region_marks(model, data), **options)
 
 
 def _describe_spot(model: Any, data: PointSet, spot: tuple[float, ...]) -> str:
     features = spot[: data.X.shape[1]]
-    x = _as_trained(model, np.array([features]))
+    x = as_trained(model, np.array([features]))
     text = f"At {vector(features)} the prediction is {model.predict(x)[0]}."
     for method, kind in [("predict_proba", "Probabilities"), ("decision_function", "Scores")]:
         if hasattr(model, method):

@@ -10,7 +10,11 @@ from sklearn.base import clone
 from lecturekit.models import LinearRegression
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views._descent import Descent
-from lecturekit.views._parts import MAIN_WIDTH, data_panel
+from lecturekit.views._parts import (
+    MAIN_WIDTH,
+    data_panel,
+    residual_stems,
+)
 from lecturekit.views._surface import Limits, Surface
 from lecturekit.views._words import factor, number
 
@@ -50,14 +54,6 @@ def line_scene(w: Sequence[float], data: PointSet, *, limits: Limits | None = No
     return Scene([replace(fit, width=440, title="Prediction"), ground], [caption])
 
 
-def _residuals(predictors: list[Any], data: PointSet) -> Lines:
-    """Return a stem from each point to its prediction, for one function on each frame."""
-    rows = data._drawn_rows[:200]  # more residuals than this are a blur
-    X, y = data.X[rows], data.y[rows]
-    stems = PerFrame(np.c_[X, y, X, f(X)].reshape(-1, 2, 2) for f in predictors)
-    return Lines(stems, color="bad", width=1, opacity=0.6, label="residual")
-
-
 def _fit_panel(predictors: list[Any], data: PointSet, samples: int) -> Panel:
     """Return the fit of one function of the features on each frame."""
     rows = data._drawn_rows
@@ -70,7 +66,7 @@ def _fit_panel(predictors: list[Any], data: PointSet, samples: int) -> Panel:
         return Panel(true, predicted, [perfect, points], width=MAIN_WIDTH)
     xs = np.linspace(data.x_axis.low, data.x_axis.high, samples)[:, None]
     marks = [
-        _residuals(predictors, data),
+        residual_stems(predictors, data),
         Lines(PerFrame(np.c_[xs, f(xs)] for f in predictors), width=2.5, label="prediction"),
     ]
 

@@ -15,12 +15,14 @@ from lecturekit.scene import (
     PerFrame,
     Points,
     PointSet,
-    Polygons,
     Scene,
     Text,
 )
 from lecturekit.scene._geometry import traced_regions
-from lecturekit.views._parts import TINT, data_panel
+from lecturekit.views._parts import (
+    data_panel,
+    tinted,
+)
 from lecturekit.views._words import counted, listed, number
 
 Fits = Mapping[float, Any]
@@ -41,11 +43,7 @@ def sweep_scene(fits: Fits, train: PointSet, validation: Examples) -> Scene:
         x, y = train.x_axis, train.y_axis
         return traced_regions(lambda X: fit.decision_function(X) > 0, 2, x, y, cells=50)
 
-    regions = [regions_of(fit) for fit in fits.values()]
-    areas = [
-        Polygons(PerFrame(shapes), color=style, opacity=TINT, outline=1.5, glide=False)
-        for shapes, style in zip(zip(*regions), train.styles)
-    ]
+    areas = tinted([regions_of(fit) for fit in fits.values()], train.styles)
     boundary = data_panel(train, areas, title="Training data", width=320, height=_HEIGHT)
 
     W = np.array([_weights(fit) for fit in fits.values()])

@@ -1,21 +1,19 @@
 """A support vector machine: its margin, its support vectors and each point's hinge loss."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models.svm import SupportVectorMachine, hinge_loss
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene, Text
-from lecturekit.scene._geometry import half_plane, traced_regions
+from lecturekit.scene._geometry import traced_regions
 from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import SIDE_WIDTH, TINT, data_panel, planar, two_sides
+from lecturekit.views._margins import EDGES, rings, straight_margin, true_to_scale
+from lecturekit.views._parts import SIDE_WIDTH, TINT, data_panel, two_sides
 from lecturekit.views._words import counted, number, vector
 
 _HEIGHT = 400
-_BAND: dict[str, Any] = {"color": "paper", "opacity": 0.6}
-_EDGES: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "edge of the margin"}
 
 
 def svm_scene(model: SupportVectorMachine, data: PointSet) -> Scene:
@@ -45,12 +43,12 @@ def soft_margin_scene(model: SupportVectorMachine, data: PointSet, Cs: Sequence[
     if model.kernel == "linear":
         W = np.array([np.r_[fit.intercept_, fit.coef_[0]] for fit in fits])
         *sides, line = two_sides(W, styles, data.x_axis, data.y_axis)
-        marks = [*sides, *_straight_margin(W, np.ones(len(W)), data), line]
+        marks = [*sides, *straight_margin(W, np.ones(len(W)), data), line]
     else:
         marks = _curved_margin(fits, styles, data)
-    rings = _rings([fit.support_ for fit in fits], data, "support vector")
+    support = rings([fit.support_ for fit in fits], data, "support vector")
     panels = [
-        data_panel(data, marks, [rings], probe=probe, height=_HEIGHT, equal=_true_to_scale(data)),
+        data_panel(data, marks, [support], probe=probe, height=_HEIGHT, equal=true_to_scale(data)),
         _hinge_panel(scores, signs, data),
     ]
     captions = [_caption(fit, z, signs) for fit, z in zip(fits, scores)]
@@ -73,25 +71,6 @@ def _caption(fit: SupportVectorMachine, z: np.ndarray, signs: np.ndarray) -> str
     return f"{text}\nThe margin is 1 / ‖w‖ = 1 / {number(1 / fit.margin_)} = {number(fit.margin_)}."
 
 
-def _true_to_scale(data: PointSet) -> bool:
-    """Return whether one scale for both axes, which distances need, leaves a readable shape."""
-    x, y = data.x_axis, data.y_axis
-    return data.X.shape[1] == 2 and 0.5 < (x.high - x.low) / (y.high - y.low) < 3
-
-
-def _straight_margin(W: np.ndarray, reach: np.ndarray, data: PointSet) -> list[Mark]:
-    """Return for each frame the band in which the score lies between −reach and +reach."""
-    edges = [
-        [half_plane(w + [shift, 0, 0], data.x_axis, data.y_axis)[:2] for shift in (-r, r)]
-        for w, r in zip(planar(W), reach)
-    ]
-    visible = PerFrame(reach > 0)
-    return [
-        Polygons(PerFrame(np.r_[a, b[::-1]] for a, b in edges), visible=visible, **_BAND),
-        Lines(PerFrame(edges), visible=visible, **_EDGES),
-    ]
-
-
 def _curved_margin(
     fits: list[SupportVectorMachine], styles: list[int], data: PointSet
 ) -> list[Mark]:
@@ -112,16 +91,9 @@ def _curved_margin(
     return [
         *(Polygons(p, color=c, opacity=0.45 * TINT, glide=False) for p, c in zip(halves, styles)),
         *(Polygons(p, color=c, opacity=0.6 * TINT, glide=False) for p, c in zip(beyond, styles)),
-        *(Lines(outlines, glide=False, **_EDGES) for outlines in beyond),
+        *(Lines(outlines, glide=False, **EDGES) for outlines in beyond),
         Lines(halves[1], width=2.5, label="boundary", glide=False),
     ]
-
-
-def _rings(rows: Sequence[np.ndarray], data: PointSet, label: str) -> Points:
-    """Return a ring around some rows on each frame."""
-    places = PerFrame(data._positions[np.intersect1d(some, data._drawn_rows)] for some in rows)
-    size = 1.5 * data.marks()[0].size + 2
-    return Points(places, hollow=True, size=size, color="accent", glide=False, label=label)
 
 
 def _hinge_panel(scores: list[np.ndarray], signs: np.ndarray, data: PointSet) -> Panel:
@@ -131,7 +103,7 @@ def _hinge_panel(scores: list[np.ndarray], signs: np.ndarray, data: PointSet) ->
     places = PerFrame(np.c_[yz, hinge_loss(yz, 1)] for yz in agreements)
     marks = [
         Lines([(0, -1), (0, 3.1)], width=2.5),
-        Lines([(1, -1), (1, 3.1)], **_EDGES),
+        Lines([(1, -1), (1, 3.1)], **EDGES),
         Lines([(low, 1 - low), (1, 0), (high, 0)], color="muted"),
         Points(places, color=style, shape=style, size=4.5, opacity=0.8),
         Text([(-1.1, 3.3), (0.5, 3.3), (2.5, 3.3)], ["wrong", "close", "safe"], color="muted"),

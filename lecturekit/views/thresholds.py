@@ -7,8 +7,8 @@ import numpy as np
 from lecturekit import metrics
 from lecturekit._labels import checked_scores, encoded, position_of_positive
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
+from lecturekit.views._matrix import matrix_panel
 from lecturekit.views._words import number
-from lecturekit.views.confusion import _matrix_panel
 
 _STEPS = 50
 _MOST_CORNERS = 2000
@@ -24,7 +24,7 @@ def threshold_scene(y_true: Any, scores: Any, *, positive: Any = None) -> Scene:
         for t, tp, fp, fn in zip(sweep.thresholds, sweep.tp, sweep.fp, sweep.fn)
     ]
     counts = np.column_stack([sweep.tp, sweep.fn, sweep.fp, sweep.tn]).reshape(-1, 2, 2)
-    matrix = _matrix_panel(
+    matrix = matrix_panel(
         list(counts),
         [sweep.yes, sweep.no],
         ["TP", "FN", "FP", "TN"],

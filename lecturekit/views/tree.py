@@ -6,9 +6,14 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from lecturekit.models.tree import _IMPURITIES, DecisionTree, Node, scan
+from lecturekit.models.tree import DecisionTree, Node, scan
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene
-from lecturekit.views._parts import SIDE_WIDTH, TINT, data_panel
+from lecturekit.views._parts import (
+    SIDE_WIDTH,
+    TINT,
+    accuracy_curves,
+    data_panel,
+)
 from lecturekit.views._tree_parts import Stage, boxes, diagram, question
 from lecturekit.views._words import counted, listed, number, vector
 
@@ -40,7 +45,7 @@ def split_scene(model: DecisionTree, data: PointSet) -> Scene:
     if len(np.unique(data.y)) < 2:
         return Scene([data_panel(data, [])], ["Add points of at least two classes."])
     tree = clone(model).set_params(max_depth=1).fit(data.X, data.y)
-    root, impurity = tree.nodes_[0], _IMPURITIES[tree.criterion]
+    root, impurity = tree.nodes_[0], tree._impurity
     if root.feature is None:
         return Scene([data_panel(data, [])], ["All points coincide, so there is nothing to ask."])
     Y = data.y[:, None] == tree.classes_
@@ -90,13 +95,7 @@ def depth_scene(
     trees = [clone(model).set_params(max_depth=depth).fit(data.X, data.y) for depth in depths]
     stages = [Stage(tree, len(tree.nodes_) // 2) for tree in trees]
     scores = np.array([[t.score(data.X, data.y), t.score(X_valid, y_valid)] for t in trees])
-    marks: list[Any] = []
-    for values, name, color in zip(scores.T, ["training", "validation"], ["ink", "accent"]):
-        curve, upto = np.c_[depths, values], PerFrame(range(1, len(depths) + 1))
-        marks += [
-            Lines(curve, upto=upto, color=color, dashed=name == "training", width=2.5, label=name),
-            Points(PerFrame(curve), color=color),
-        ]
+    marks = accuracy_curves(depths, *scores.T)
     ticks = depths[:: len(depths) // 12 + 1]
     across = Axis(min(depths) - 0.5, max(depths) + 0.5, "depth limit", ticks=ticks)
     up = Axis(min(0.6, scores.min() - 0.05), 1.04, "accuracy")
@@ -147,7 +146,7 @@ def _some_of(remaining: np.ndarray) -> list[int]:
 
 
 def _arithmetic(tree: DecisionTree, counts: np.ndarray, yes: np.ndarray) -> str:
-    impurity, no = _IMPURITIES[tree.criterion], counts - yes
+    impurity, no = tree._impurity, counts - yes
     terms = [f"{n.sum()}/{counts.sum()} · {number(float(impurity(n)), 3)}" for n in (yes, no)]
     after = (yes.sum() * impurity(yes) + no.sum() * impurity(no)) / counts.sum()
     return (

@@ -12,7 +12,8 @@ from tests.lessons.running import LESSONS, cells_of
 # What a reader sees, apart from code and from the text of players, where "$5" is just text.
 PROSE = """() => {
     const copy = document.querySelector('main').cloneNode(true);
-    copy.querySelectorAll('pre, code, script, style, table.dataframe, .lk-static').forEach(n => n.remove());
+    const others = 'pre, code, script, style, table.dataframe, .lk-static';
+    copy.querySelectorAll(others).forEach(node => node.remove());
     return copy.textContent;
 }"""
 STEP_TO_THE_END = """root => {

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from lecturekit.models._types import Array, Matrix
 
-OfWeights = Callable[[Array, Matrix, Array], Any]
+_OfWeights = Callable[[Array, Matrix, Array], Any]
 
 
 @dataclass(frozen=True)
 class Objective:
     """J(w) = loss(w) + Σⱼ (½ l2ⱼ wⱼ² + l1ⱼ |wⱼ|), where l2 and l1 are 0 for a bias."""
 
-    loss: OfWeights
-    loss_gradient: OfWeights
-    loss_hessian: OfWeights | None = None
+    loss: _OfWeights
+    loss_gradient: _OfWeights
+    loss_hessian: _OfWeights | None = None
     l2: Any = 0.0
     l1: Any = 0.0
 
@@ -42,9 +41,3 @@ class Objective:
         gradient = self.gradient(w, X, y)
         at_zero = np.maximum(np.abs(gradient) - self.l1, 0)
         return np.where(w == 0, at_zero, np.abs(gradient + self.l1 * np.sign(w)))
-
-
-def weighted_gram(X: Matrix, weights: Array) -> Array:
-    """Return the mean of weightᵢ xᵢ xᵢᵀ over the rows, as a dense matrix."""
-    gram = X.T @ (X * weights[:, None]) / len(weights)
-    return np.asarray(gram.toarray() if sparse.issparse(gram) else gram)
