@@ -1,0 +1,102 @@
+"""The wheel, away from the checkout, and the set-up script."""
+
+import os
+import site
+import subprocess
+import sys
+import sysconfig
+import urllib.error
+import urllib.request
+import venv
+from pathlib import Path
+
+import pytest
+
+import run
+from tests.browser.lab import free_port, wait_for_port
+from tests.lessons.running import LESSONS, ROOT
+
+
+def test_the_wheel_carries_the_whole_course(tmp_path):
+    def call(*command):
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, ROOT],
+        check=True,
+        capture_output=True,
+    )
+    venv.create(tmp_path / "env", symlinks=os.name != "nt")
+    folders = {"base": tmp_path / "env", "platbase": tmp_path / "env"}
+    scripts, packages = (
+        Path(sysconfig.get_path(name, "venv", folders)) for name in ("scripts", "purelib")
+    )
+    python = scripts / Path(sys.executable).name
+    call(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "--no-deps",
+        *tmp_path.glob("*.whl"),
+    )
+    # The libraries are borrowed, so that this needs no network. The checkout is not on that path.
+    (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
+
+    call(scripts / "lecturekit", "lab", "mine", "--copy-only")
+    for lesson in LESSONS:
+        assert (tmp_path / "mine/notebooks" / lesson.name).exists()
+        assert (tmp_path / "mine/figures" / f"{lesson.stem}.png").exists()
+    call(scripts / "lecturekit", "site", "site", "--lessons", "mine", "--only", "02")
+    assert "lk-static" in (tmp_path / "site/lessons/02_perceptron.html").read_text("utf-8")
+    call(python, "-c", "import sys, lecturekit; assert lecturekit.__file__.startswith(sys.prefix)")
+
+
+def test_lab_opens_the_first_lesson_and_wants_its_token(tmp_path):
+    port = free_port()
+    command = [
+        sys.executable,
+        "-m",
+        "lecturekit",
+        "lab",
+        tmp_path,
+        "--no-browser",
+        f"--port={port}",
+    ]
+    private = {"JUPYTER_CONFIG_DIR": str(tmp_path), "JUPYTER_RUNTIME_DIR": str(tmp_path)}
+    server = subprocess.Popen(command, env=os.environ | private, stderr=subprocess.PIPE, text=True)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        wait_for_port(port, server)
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            direct.open(f"http://127.0.0.1:{port}/api/contents")
+    finally:
+        server.terminate()
+    assert (
+        f"http://127.0.0.1:{port}/lab/tree/notebooks/{LESSONS[0].name}?token="
+        in server.communicate()[1]
+    )
+
+
+def test_set_up_starts_afresh_after_an_interruption_and_is_then_skipped(tmp_path, monkeypatch):
+    done, results = [], iter([1, 0, 0])
+    monkeypatch.setattr(run, "RECEIPT", tmp_path / "installed.txt")
+    monkeypatch.setattr(run, "PYTHON", Path(sys.executable))
+    monkeypatch.setattr(run.venv, "create", lambda *_, **__: done.append("create"))
+    monkeypatch.setattr(
+        run.subprocess, "call", lambda *_, **__: done.append("pip") or next(results)
+    )
+    with pytest.raises(SystemExit, match="run this again"):
+        run.set_up(latest=False)
+    for latest in (False, False, True):
+        run.set_up(latest)
+    assert done == ["create", "pip", "create", "pip", "pip"]
+
+
+def test_figures_hold_only_what_is_used_and_stay_small():
+    pictures = list((ROOT / "figures").iterdir())
+    users = "".join(path.read_text("utf-8") for path in [ROOT / "README.md", *LESSONS])
+    assert all(f"figures/{picture.name})" in users for picture in pictures)
+    assert sum(picture.stat().st_size for picture in pictures) < 8e6
