@@ -17,7 +17,7 @@ from tests.browser.lab import free_port, wait_for_port
 from tests.lessons.running import LESSONS, ROOT
 
 
-def test_the_wheel_carries_the_whole_course(tmp_path):
+def test_the_wheel_carries_the_whole_course(tmp_path, monkeypatch):
     def call(*command):
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
 
@@ -44,6 +44,7 @@ def test_the_wheel_carries_the_whole_course(tmp_path):
     )
     # The libraries are borrowed, so that this needs no network. The checkout is not on that path.
     (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
+    monkeypatch.setenv("JUPYTER_PATH", str(Path(sys.prefix, "share/jupyter")))
 
     call(scripts / "lecturekit", "lab", "mine", "--copy-only")
     for lesson in LESSONS:

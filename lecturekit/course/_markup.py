@@ -24,7 +24,9 @@ class _Renderer(IPythonRenderer):
         return f'<span class="formula">{_mathml(body, "block")}</span>'
 
     def inline_math(self, body: str) -> str:
-        return _mathml(body, "inline")
+        # MathML never wraps, so on a phone a long formula has to scroll.
+        formula = _mathml(body, "inline")
+        return f'<span class="long">{formula}</span>' if len(body) > 25 else formula
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
@@ -46,8 +48,9 @@ class _Renderer(IPythonRenderer):
 
 
 def _mathml(latex: str, display: str) -> str:
+    known = re.sub(r"\\arg\b", r"\\mathrm{arg}\\,", latex.replace("{aligned}", "{align*}"))
     try:
-        return convert(latex.replace("{aligned}", "{align*}"), display=display)
+        return convert(known, display=display)
     except Exception:  # The converter has many error classes, and no common base.
         raise CourseError(f"The formula {latex!r} cannot be typeset. Check its LaTeX.") from None
 
