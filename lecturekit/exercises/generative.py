@@ -10,32 +10,43 @@ _WORDS = {"a": 0.5, "fine": 0.3, "film": 0.2}
 
 @exercise(
     cases=[
-        (0.5, _WORDS, ["a", "film"]),
-        (0.25, _WORDS, ["a", "fine", "fine", "film"]),
-        (0.4, _WORDS, []),
-        (0.5, _WORDS, ["film"] * 500),
+        (_WORDS, [0.1, 0.6, 0.9]),
+        (_WORDS, [0.95, 0.25, 0.4, 0.75]),
+        ({"so": 0.125, "very": 0.125, "dull": 0.75}, [0.2, 0.05, 0.7, 0.3]),
+        (_WORDS, []),
     ],
     hints=[
-        "The model chooses the class, then each word. A product of probabilities is a sum of logs.",
-        "Start from `np.log(prior)`, and add `np.log(p_word[word])` for every word in turn.",
+        "For each draw, go through the words and keep a running total of their probabilities.",
+        "Start `total` at 0 for each draw. Add each `p` of `p_word.items()`; once "
+        "`draw < total`, append that word and `break`.",
     ],
     slips={
-        "The prior is missing. The model chooses the class before it writes.": (
-            lambda prior, p, words: sum(np.log(p[word]) for word in words)
+        "That is always the likeliest word. Let each draw choose, so that rare words get a turn.": (
+            lambda p, draws: [max(p, key=p.get) for _ in draws]
         ),
-        "A word that occurs twice was drawn twice, so it counts twice.": (
-            lambda prior, p, words: np.log(prior) + sum(np.log(p[word]) for word in set(words))
+        "That gives every word an equal stretch. A word's stretch is as long as its probability.": (
+            lambda p, draws: [list(p)[int(draw * len(p))] for draw in draws]
         ),
-        "That is the probability itself. Return its log, as a sum of logs.": (
-            lambda prior, p, words: prior * np.prod([p[word] for word in words])
+        "Compare the draw with the running total of the probabilities, not with a single one.": (
+            lambda p, draws: [w for d in draws for w in [w for w in p if d < p[w]][:1]]
         ),
-        "For a long text the product rounds to 0. Add the logs instead of multiplying first.": (
-            lambda prior, p, words: np.log(prior * np.prod([p[word] for word in words]))
+        "Each draw gives one word. Leave the inner loop with `break` once you have found it.": (
+            lambda p, draws: [
+                w for d in draws for w, total in zip(p, np.cumsum([*p.values()])) if d < total
+            ]
         ),
     },
 )
-def log_joint(prior: float, p_word: dict[str, float], words: list[str]) -> float:
-    return np.log(prior) + sum(np.log(p_word[word]) for word in words)
+def write_text(p_word: dict[str, float], draws: list[float]) -> list[str]:
+    words = []
+    for draw in draws:
+        total = 0.0
+        for word, p in p_word.items():
+            total += p
+            if draw < total:
+                words.append(word)
+                break
+    return words
 
 
 @exercise(

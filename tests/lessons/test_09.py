@@ -61,5 +61,5 @@ def test_bell_curves(lesson):
     first = lesson.players["bell"].scene.captions[0]
     assert "P(Adelie)" in first and first.endswith("1.00.")
     assert float(first.split()[1].rstrip(":")) < lesson.names["penguins"].bill_length_mm.min()
-    by_mass = scene_with(lesson.players["bell"], feature="body_mass_g")
+    by_mass = scene_with(lesson.players["bell"], feature="body mass (g)")
     assert not any("Chinstrap" in caption for caption in by_mass.captions)

@@ -2,10 +2,23 @@ import math
 
 import numpy as np
 
+
+def without_a_break(p_word, draws):
+    words = []
+    for draw in draws:
+        total = 0
+        for word in p_word:
+            total += p_word[word]
+            if total > draw:
+                words.append(word)
+    return words
+
+
 WRONG = {
-    "log_joint": [
-        (lambda prior, p, words: np.log([p[w] for w in words]).sum(), "prior is missing"),
-        (lambda prior, p, words: np.log(math.prod(map(p.get, words), start=prior)), "rounds to 0"),
+    "write_text": [
+        (lambda p, draws: [sorted(p, key=p.get)[-1]] * len(draws), "likeliest word"),
+        (lambda p, draws: [[*p][math.floor(d * len(p))] for d in draws], "equal stretch"),
+        (without_a_break, "`break`"),
     ],
     "bayes_weights": [
         (lambda priors, P: [*np.diff(priors), *(np.log(P[1]) - np.log(P[0]))], "priors' logs"),
