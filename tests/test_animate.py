@@ -8,7 +8,13 @@ from sklearn.base import is_regressor
 from sklearn.svm import SVC
 
 from lecturekit import animate, datasets
-from lecturekit.models import LinearRegression, LogisticRegression, Perceptron, SoftmaxRegression
+from lecturekit.models import (
+    LinearRegression,
+    LogisticRegression,
+    MultinomialNB,
+    Perceptron,
+    SoftmaxRegression,
+)
 from lecturekit.views._recording import record
 from tests.lessons.driving import drive, request
 from tests.models.test_contract import MODELS
@@ -28,8 +34,15 @@ def pixels(player):
 @pytest.mark.parametrize("features", [1, 2])
 def test_every_model_plays_on_one_or_two_features_and_survives_edits(model, features):
     labels = X.sum(axis=1) if is_regressor(model) else y
-    drive(animate(model, X[:, :features], labels))
+    drive(animate(model, X[:, :features] + 1, labels))  # so that each corner is a valid count
     assert not hasattr(model, "n_features_in_")
+
+
+def test_counts_from_zero_are_drawn_and_a_negative_one_is_refused():
+    player = animate(MultinomialNB(), [[0, 3], [1, 4], [3, 0], [5, 1]], list("aabb"))
+    assert "prediction is a" in request(player, "probe", 0, 0, 1, frame=0)
+    request(player, "move", 0, 0, 1, row=0)
+    assert "cannot be counts" in player._canvas.error
 
 
 @pytest.mark.parametrize("names", [("no", "yes"), (False, True), (3, 70), (-1, 1)], ids=str)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import get_tags
 
 from lecturekit.scene import PointSet, Polygons
 from lecturekit.scene._geometry import traced_regions
@@ -29,6 +30,8 @@ def region_outlines(model: Any, data: PointSet) -> list[list[np.ndarray]]:
 
 
 def as_trained(model: Any, X: np.ndarray) -> Any:
-    """Return X with the column names that the model was fitted on, if it had any."""
+    """Return spots of a picture in the form that the model was fitted on."""
+    if hasattr(model, "__sklearn_tags__") and get_tags(model).input_tags.positive_only:
+        X = X.clip(0)  # The margin of a picture of counts lies below 0.
     names = getattr(model, "feature_names_in_", None)
     return X if names is None else pd.DataFrame(X, columns=names)

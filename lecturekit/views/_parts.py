@@ -127,6 +127,6 @@ def probability_axis(data: PointSet) -> Axis:
 
 def need_two_classes(data: PointSet, features: int) -> None:
     if len(data.classes) != 2:
-        raise ValueError(f"This view needs two classes, not {len(data.classes)}. Choose two.")
+        raise ValueError(f"The data has {len(data.classes)} classes. Choose two for this view.")
     if data.X.shape[1] != features:
         raise ValueError(f"This view needs {counted(features, 'feature')}. Choose that many.")

@@ -25,15 +25,15 @@ from lecturekit.views._parts import (
 )
 from lecturekit.views._words import counted, listed, number
 
-Fits = Mapping[float, Any]
-Examples = tuple[Any, Any]
+_Fits = Mapping[float, Any]
+_Examples = tuple[Any, Any]
 
 _HEIGHT = 320
 _MOST_WORDS = 24
 _LOSS = Axis(0, 1.5, "mean cross-entropy", ticks=[0, 0.5, 1, 1.5])
 
 
-def sweep_scene(fits: Fits, train: PointSet, validation: Examples) -> Scene:
+def sweep_scene(fits: _Fits, train: PointSet, validation: _Examples) -> Scene:
     """Show each model's boundary over two features, beside the weights and the two losses."""
     Cs = _values_of_C(fits)
     if train.X.shape[1] != 2:
@@ -62,7 +62,7 @@ def sweep_scene(fits: Fits, train: PointSet, validation: Examples) -> Scene:
     return Scene(panels, _captions(Cs, losses, accuracies), seconds=0.5)
 
 
-def validation_scene(fits: Fits, train: Examples, validation: Examples) -> Scene:
+def validation_scene(fits: _Fits, train: _Examples, validation: _Examples) -> Scene:
     """Show loss and accuracy on both sets, each an (X, y) pair. It opens on the best C."""
     Cs = _values_of_C(fits)
     losses, accuracies = _measured(fits, train, validation)
@@ -74,7 +74,7 @@ def validation_scene(fits: Fits, train: Examples, validation: Examples) -> Scene
     return Scene(panels, _captions(Cs, losses, accuracies), start=losses[1].argmin(), seconds=0.6)
 
 
-def words_scene(fits: Fits, words: Sequence[str], validation: Examples) -> Scene:
+def words_scene(fits: _Fits, words: Sequence[str], validation: _Examples) -> Scene:
     """Show the weights of the words that last longest, and count the weights that are not 0."""
     Cs = _values_of_C(fits)
     W, names = np.array([_weights(fit) for fit in fits.values()]), np.asarray(words, dtype=str)
@@ -130,7 +130,7 @@ def words_scene(fits: Fits, words: Sequence[str], validation: Examples) -> Scene
     return Scene([bars, left], captions, seconds=0.7)
 
 
-def _values_of_C(fits: Fits) -> np.ndarray:
+def _values_of_C(fits: _Fits) -> np.ndarray:
     Cs = np.array(list(fits), dtype=float)
     if len(Cs) < 2 or not (np.isfinite(Cs) & (Cs > 0)).all():
         raise ValueError("A sweep needs models for two or more values of C, finite and above 0.")
@@ -143,7 +143,7 @@ def _weights(fit: Any) -> np.ndarray:
     return np.ravel((fit[-1] if isinstance(fit, Pipeline) else fit).coef_)
 
 
-def _measured(fits: Fits, *sets: Examples) -> tuple[np.ndarray, np.ndarray]:
+def _measured(fits: _Fits, *sets: _Examples) -> tuple[np.ndarray, np.ndarray]:
     """Return the losses and the accuracies, each with a row per set and a column per model."""
     classes = next(iter(fits.values())).classes_
     losses, accuracies = [], []

@@ -11,11 +11,11 @@ from lecturekit.models.objective import Objective
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene
 from lecturekit.views._words import factor, number
 
-Curve = Callable[[float], float]
+_Curve = Callable[[float], float]
 
 
 def slope_scene(
-    curves: Mapping[str, Curve],
+    curves: Mapping[str, _Curve],
     start: float,
     eta: float,
     *,
@@ -52,11 +52,11 @@ def slope_scene(
     return Scene(panels, ["\n".join(one) for one in zip(*lines)], columns=2, seconds=0.6)
 
 
-def _slope(curve: Curve, w: float, nudge: float = 1e-6) -> float:
+def _slope(curve: _Curve, w: float, nudge: float = 1e-6) -> float:
     return (curve(w + nudge) - curve(w - nudge)) / (2 * nudge)
 
 
-def _walk(curve: Curve, start: float, eta: float, x: Axis, updates: int) -> list[float]:
+def _walk(curve: _Curve, start: float, eta: float, x: Axis, updates: int) -> list[float]:
     J = Objective(lambda w, *_: curve(w[0]), lambda w, *_: np.array([_slope(curve, w[0])]))
     no_data, walk = np.zeros(1), [start]
     steps = descent_steps(J, no_data, no_data, np.array([start]), eta, 1, np.random.default_rng(0))

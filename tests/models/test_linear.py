@@ -60,7 +60,7 @@ def test_derivatives_match_finite_differences_with_the_penalty_on(model):
 @pytest.mark.parametrize("solver", ["lbfgs", "newton"])
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_unscaled_data_reaches_scikit_learns_optimum(kind, y, solver, form):
-    reference = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-9).fit(RAW, y)
+    reference = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(RAW, y)
     model = kind(solver=solver).fit(form(RAW), y)
     assert_allclose(model.coef_, reference.coef_, atol=2e-3)
     assert_allclose(model.predict_proba(RAW), reference.predict_proba(RAW), atol=1e-4)
