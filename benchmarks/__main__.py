@@ -23,9 +23,10 @@ if "browser" not in options.skip:
     folder = tempfile.mkdtemp()
     with jupyterlab(folder) as lab, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chrome(), args=QUIET)
-        interact_refit = scene.report(lab, browser)
+        interact = scene.start_interact(lab, browser)
+        scene.report(lab, browser, interact)
         if "course" not in options.skip:
-            course.report(lab, browser, interact_refit, options.only)
+            course.report(lab, browser, interact, options.only)
     shutil.rmtree(folder)
 if "models" not in options.skip:
     models.report()

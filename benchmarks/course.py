@@ -4,9 +4,10 @@ import shutil
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from typing import Any
 
-from benchmarks.scene import open_notebook
+from benchmarks.scene import open_notebook, time_refit
 from benchmarks.table import print_table, verdict
 from lecturekit.course._material import find_lessons
 
@@ -25,13 +26,13 @@ _SLOWEST_CHANGE = """async app => {
 }"""
 
 
-def report(lab: Any, browser: Any, interact_refit: float, only: Sequence[str]) -> None:
+def report(lab: Any, browser: Any, interact: Any, only: Sequence[str]) -> None:
     header = ["Lesson", "Run All", "Saved", "Players", "Lowest frame rate", "Slowest change"]
-    rows = (_measure(lab, browser, path, interact_refit) for path in find_lessons(only=only))
+    rows = (_measure(lab, browser, path, interact) for path in find_lessons(only=only))
     print_table("The course", [*header, "Times quicker than `interact`"], rows)
 
 
-def _measure(lab: Any, browser: Any, path: Path, interact_refit: float) -> list[str]:
+def _measure(lab: Any, browser: Any, path: Path, interact: Any) -> list[str]:
     shutil.copy(path, lab.folder)
     notebook = open_notebook(lab, browser, path.name)
     notebook.page.wait_for_timeout(2000)
@@ -41,17 +42,18 @@ def _measure(lab: Any, browser: Any, path: Path, interact_refit: float) -> list[
     notebook.page.wait_for_timeout(2000)
     notebook.save()
     size = (lab.folder / path.name).stat().st_size / 1e6
-    rates, changes = [], []
+    rates, changes, theirs = [], [], []
     for app in notebook.page.locator(".lk-app").all():
         app.scroll_into_view_if_needed()
         notebook.page.wait_for_timeout(700)
         rates.append(app.evaluate(_RATE))
         changes.append(app.evaluate(_SLOWEST_CHANGE))
+        theirs.append(time_refit(interact))
     notebook.shut_down()
     notebook.page.close()
 
     rate, change = min(filter(None, rates)), max(filter(None, changes))
-    ratio, target = interact_refit / change, 5 if path.name.startswith(LINEAR_LESSONS) else 1
+    ratio, target = median(theirs) / change, 5 if path.name.startswith(LINEAR_LESSONS) else 1
     return [
         path.name[:2],
         verdict(f"{seconds:.0f} s", seconds <= 20),

@@ -13,7 +13,7 @@ from sklearn.feature_extraction import text
 from sklearn.metrics import log_loss
 from threadpoolctl import threadpool_limits
 
-from benchmarks.table import print_table, verdict
+from benchmarks.table import in_turns, print_table, verdict
 from lecturekit import datasets, models
 from lecturekit.features import CountVectorizer
 
@@ -28,13 +28,10 @@ def report() -> None:
         print_table("Other models: fit and predict 1,000 noisy moons", header, _other_rows())
 
 
-def _seconds(work: Callable[[], Any], repeats: int = 5) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return float(np.median(times))
+def _seconds(work: Callable[[], Any]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def _peak_bytes(work: Callable[[], Any]) -> int:
@@ -56,6 +53,7 @@ def _text_rows() -> Iterator[list[str]]:
         ("Naive Bayes", "film_reviews", models.MultinomialNB(), naive_bayes.MultinomialNB()),
         ("Logistic regression", "film_reviews", models.LogisticRegression(), logistic),
         ("Softmax regression", "authors", models.SoftmaxRegression(), logistic),
+        ("The same, `tol=1e-5`", "authors", models.SoftmaxRegression(tol=1e-5), logistic),
     ]:
         table = datasets.load(data)
         documents, labels = table["text"].tolist(), table.iloc[:, -1].to_numpy(dtype=str)
@@ -67,8 +65,9 @@ def _text_rows() -> Iterator[list[str]]:
             partial(getattr(model, method), *given)
             for model, given in [(theirs, small), (ours, large), (ours, small)]
         )
-        growth = [_seconds(tenfold, 3) / _seconds(once), _peak_bytes(tenfold) / _peak_bytes(once)]
-        ratio, quality = _seconds(once) / _seconds(reference), ""
+        other, own, larger = in_turns([partial(_seconds, w) for w in (reference, once, tenfold)], 5)
+        growth = [larger / own, _peak_bytes(tenfold) / _peak_bytes(once)]
+        ratio, quality = own / other, ""
         if theirs is logistic:
             share = _objective(ours, *small) / _objective(theirs, *small)
             quality = verdict(f"{share:.5f}", share <= 1)
@@ -88,6 +87,6 @@ def _other_rows() -> Iterator[list[str]]:
         (network, neural_network.MLPClassifier(layers, random_state=0)),
     ]:
         work = [lambda model=model: model.fit(X, y).score(X, y) for model in (ours, theirs)]
-        own, other = map(_seconds, work)
+        own, other = in_turns([partial(_seconds, one) for one in work])
         scores = ", ".join(f"{score():.2f}" for score in work)
         yield [f"`{type(ours).__name__}`", f"{1000 * own:.0f} ms", f"{own / other:.1f}", scores]

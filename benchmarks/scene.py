@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from benchmarks.table import print_table, verdict
+from benchmarks.table import in_turns, print_table, verdict
 
 SETUP = """
 import numpy as np
@@ -17,14 +17,14 @@ model = SoftmaxRegression(
 PLAYER = "animate(model, X, y, eta=(0.02, 1.0, 0.02))"
 # The run is cached, so a step costs `interact` only the drawing.
 INTERACT = """
-from functools import cache
+from functools import lru_cache
 import matplotlib.pyplot as plt
 from ipywidgets import interact
 from lecturekit.models.softmax import softmax_loss
 X1, Y = np.c_[np.ones(300), X], np.eye(3)[y]
 u, v = np.meshgrid(np.linspace(-4, 4, 100), np.linspace(-4, 4, 100))
 
-@cache
+@lru_cache(maxsize=1)
 def run(eta):
     weights = [step.w for step in model.set_params(eta=eta).steps(X, y)]
     return weights, [softmax_loss(W, X1, Y) for W in weights]
@@ -41,8 +41,14 @@ def show(step=20, eta=0.1):
     right.set(xlim=(0, 200), ylim=(0, losses[0]), xlabel="updates", ylabel="cross-entropy")
     plt.show()
 """
-_TIME_KEY = """(box, selector) => stopwatch.medianChange(
-    box, 21, () => stopwatch.press([...box.querySelectorAll(selector)].at(-1), 'ArrowRight'))"""
+# A slider goes back to its start before it can reach its end.
+_TIME_KEY = """async (box, selector) => {
+    const node = [...box.querySelectorAll(selector)].at(-1);
+    const push = key => () => stopwatch.press(node, key);
+    const nearEnd = node.ariaValueNow > 0.8 * node.ariaValueMax;
+    if (nearEnd) await stopwatch.medianChange(box, 1, push('Home'));
+    return stopwatch.medianChange(box, 3, push('ArrowRight'));
+}"""
 
 
 def open_notebook(lab: Any, browser: Any, name: str) -> Any:
@@ -61,16 +67,25 @@ def _start(lab: Any, browser: Any, name: str, code: str, ready: str) -> tuple[An
     return notebook, notebook.page.locator(".jp-OutputArea", has=notebook.page.locator(ready)).first
 
 
-def report(lab: Any, browser: Any) -> float:
-    """Print the comparison, and return `interact`'s milliseconds for a new learning rate."""
-    notebook, box = _start(lab, browser, "interact.ipynb", INTERACT, ".widget-output img")
-    their_step = box.evaluate(_TIME_KEY, ".widget-slider:first-child .noUi-handle")
-    their_refit = box.evaluate(_TIME_KEY, ".noUi-handle")
-    notebook.shut_down()
-    notebook.page.close()
+def start_interact(lab: Any, browser: Any) -> Any:
+    return _start(lab, browser, "interact.ipynb", INTERACT, ".widget-output img")[1]
 
+
+def time_refit(box: Any) -> float:
+    """Return the milliseconds until a new learning rate is on screen."""
+    return box.evaluate(_TIME_KEY, ".noUi-handle")
+
+
+def report(lab: Any, browser: Any, theirs: Any) -> None:
     notebook, box = _start(lab, browser, "player.ipynb", PLAYER, ".lk-app .lk-player")
-    step, refit = (box.evaluate(_TIME_KEY, part) for part in (".lk-player", ".noUi-handle"))
+    their_step, step, their_refit, refit = in_turns(
+        [
+            lambda: theirs.evaluate(_TIME_KEY, ".widget-slider:first-child .noUi-handle"),
+            lambda: box.evaluate(_TIME_KEY, ".lk-player"),
+            lambda: time_refit(theirs),
+            lambda: time_refit(box),
+        ]
+    )
     played = box.locator(".lk-player").evaluate("root => stopwatch.play(root, 'Infinity')")
     notebook.save()
     size = (lab.folder / "player.ipynb").stat().st_size / 1000
@@ -90,4 +105,3 @@ def report(lab: Any, browser: Any) -> float:
         ["Saved notebook", "", "", verdict(f"{size:.0f} kB", size <= 250), "250 kB"],
     ]
     print_table("The benchmark scene", ["", "`interact`", "Player", "Result", "Target"], rows)
-    return their_refit

@@ -28,6 +28,7 @@ NO_CHROME = (
     "or put its path in LECTUREKIT_CHROME."
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+QUIET += ["--disable-gpu"]  # On a machine without one, the browser would emulate it.
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
@@ -68,9 +69,9 @@ def jupyterlab(folder):
             *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
             *("--ip=127.0.0.1", f"--port={port}", f"--ServerApp.root_dir={folder}"),
             *("--expose-app-in-browser", "--LabApp.extension_manager=readonly"),
-            "--log-level=CRITICAL",
         ]
-        server = subprocess.Popen(command, env={**os.environ, **private, "JUPYTER_TOKEN": token})
+        environment = {**os.environ, **private, "JUPYTER_TOKEN": token}
+        server = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
         try:
             wait_for_port(port, server)
             yield Lab(Path(folder), f"http://127.0.0.1:{port}", token)
