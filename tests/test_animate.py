@@ -7,7 +7,7 @@ import pytest
 from sklearn.base import is_regressor
 from sklearn.svm import SVC
 
-from lecturekit import animate, datasets
+from lecturekit import PointSet, animate, datasets
 from lecturekit.models import (
     LinearRegression,
     LogisticRegression,
@@ -15,6 +15,7 @@ from lecturekit.models import (
     Perceptron,
     SoftmaxRegression,
 )
+from lecturekit.views._descent import Descent
 from lecturekit.views._recording import record
 from tests.lessons.driving import drive, request
 from tests.models.test_contract import MODELS
@@ -78,6 +79,21 @@ def test_a_diverging_run_still_plays(kind, eta):
     player = animate(kind(solver="batch", eta=eta), X[:, :1], y)
     assert "diverged" in player.scene.captions[-1]
     assert not player._warnings
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        LinearRegression(solver="batch", max_iter=9),
+        LogisticRegression(solver="batch", max_iter=9, C=0.1, l1_ratio=0.5, init="random"),
+        SoftmaxRegression(solver="batch", max_iter=9, C=0.1, l1_ratio=0.5, init="random"),
+    ],
+    ids=repr,
+)
+def test_the_loss_curve_shows_what_the_model_minimizes(model, monkeypatch):
+    monkeypatch.setattr("lecturekit.views._losses._MOST_SCORES", 50)
+    run = Descent(model, PointSet(X, y, regression=is_regressor(model)))
+    assert run.losses == pytest.approx([run.J.value(w, run.X, run.targets) for w in run.weights])
 
 
 def test_zero_weights_draw_a_frame_that_says_there_is_no_line():

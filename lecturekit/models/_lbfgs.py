@@ -15,11 +15,9 @@ def lbfgs(
 ) -> tuple[Array, int, Ending]:
     """Return the weights that minimize J, the number of iterations, and how it ended."""
     shape, smooth = w.shape, replace(J, l1=0.0)
-    settings = {
-        "jac": True,
-        "method": "L-BFGS-B",
-        "options": {"maxiter": max_iter, "gtol": tol, "ftol": 1e-15, "maxls": 50},
-    }
+    memory = 10 if w.size < 1000 else 4  # With many weights, old steps cost more than they save.
+    options = {"maxiter": max_iter, "gtol": tol, "ftol": 1e-15, "maxls": 50, "maxcor": memory}
+    settings = {"jac": True, "method": "L-BFGS-B", "options": options}
 
     def value_and_gradient(flat: Array) -> tuple[float, Array]:
         w = flat.reshape(shape)

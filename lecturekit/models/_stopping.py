@@ -12,23 +12,33 @@ CONVERGED = Ending("converged", "Converged: the loss is level here.")
 DIVERGED = Ending("diverged", "The run diverged: the loss grew. Use a smaller learning rate.")
 
 
+def overflowed(w: Array) -> bool:
+    """Tell whether some weights are NaN, or so large that no loss of them could be computed."""
+    return not np.vdot(w, w) < 1e200
+
+
 def until_settled(
     steps: Iterator[Step], J: Objective, X: Matrix, y: Array, w: Array, epochs: int, tol: Any
 ) -> Run:
-    """Yield the start `w`, then the steps. The loss is looked at only once in an epoch."""
+    """Yield the start `w`, then the steps.
+
+    Looking at the loss and its slopes costs as much as two epochs. So that is done after each of
+    the first five, and then whenever the run has grown by a fifth.
+    """
     yield Step(w)
     # A start at the bottom must not make ordinary noise look like divergence.
     start = max(J.value(w, X, y), J.value(np.zeros_like(w), X, y))
-    seen, m = 0, len(y)
+    seen, m, due = 0, len(y), 1
     while True:
         with np.errstate(over="ignore", invalid="ignore"):
             step = next(steps)
-        if not np.abs(step.w).max() < 1e100:
+        if overflowed(step.w):
             return DIVERGED
         yield step
         seen += m if step.rows is None else len(step.rows)
-        if seen % m:
+        if seen < due * m:
             continue
+        due = min(epochs, due + 1 + due // 5)
         with np.errstate(over="ignore", invalid="ignore"):
             loss = J.value(step.w, X, y)
         if not loss <= 100 * start:

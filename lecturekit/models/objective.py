@@ -22,7 +22,7 @@ class Objective:
     l1: Any = 0.0
 
     def value(self, w: Array, X: Matrix, y: Array) -> float:
-        return float(self.loss(w, X, y) + np.sum(self.l2 * w**2 / 2 + self.l1 * np.abs(w)))
+        return float(self.loss(w, X, y) + (self.l2 / 2 * w**2 + self.l1 * np.abs(w)).sum())
 
     def gradient(self, w: Array, X: Matrix, y: Array) -> Array:
         """Return the gradient without the L1 term, which has none at 0: `shrink` applies that."""
@@ -34,7 +34,7 @@ class Objective:
 
     def shrink(self, w: Array, eta: float) -> Array:
         """Move each weight toward zero by η·l1, and stop at exactly zero."""
-        return w - np.clip(w, -eta * self.l1, eta * self.l1) if np.any(self.l1) else w
+        return w - np.clip(w, -eta * self.l1, eta * self.l1) if np.count_nonzero(self.l1) else w
 
     def slopes(self, w: Array, X: Matrix, y: Array) -> Array:
         """Return how steeply J, L1 term included, falls along each weight: all 0 at the optimum."""

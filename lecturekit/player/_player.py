@@ -21,6 +21,7 @@ from lecturekit.scene import PointSet, Scene
 from lecturekit.scene._drawing import Drawing, draw
 
 _FORMATS = (".html", ".gif", ".png", ".pdf", ".svg")
+_SECONDS_UNTIL_BUSY = 0.2
 
 
 def explore(function: Callable[..., Scene], /, **controls: Any) -> "Player":
@@ -135,12 +136,16 @@ class Player:
 
     def _refresh(self, _change: Any = None) -> None:
         with self._lock:
-            self._canvas.busy = True
+            # A quick refit is quicker still if the page is not told to expect it.
+            notice = threading.Timer(_SECONDS_UNTIL_BUSY, setattr, (self._canvas, "busy", True))
+            notice.start()
             try:
                 self._drawing = self._build()
                 changes = {"packed": self._packed(), "error": ""}
             except (Exception, KeyboardInterrupt) as error:  # The last good picture stays.
                 changes = {"error": f"{type(error).__name__}: {error}"}
+            notice.cancel()
+            notice.join()
             with self._canvas.hold_sync():
                 for name, value in (changes | {"busy": False}).items():
                     setattr(self._canvas, name, value)

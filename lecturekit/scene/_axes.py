@@ -1,6 +1,7 @@
 """Where a panel's plot area lies, and the ticks and labels around it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -78,11 +79,16 @@ def _ticks(axis: Axis, most: int) -> dict[Any, str]:
         powers = np.arange(np.ceil(np.log10(low) - 1e-9), np.log10(high) + 1e-9)
         values = 10.0 ** powers[:: len(powers) // (most + 2) + 1]
     elif values is None:
-        values = MaxNLocator(max(most, 2), steps=[1, 2, 5, 10]).tick_values(low, high)
+        values = _round_numbers(low, high, max(most, 2))
     if not hasattr(values, "items"):
         values = {value: _tick_text(value, 0 if axis.log else high - low) for value in values}
     slack = 1e-9 * (low if axis.log else high - low)
     return {v: str(text) for v, text in values.items() if low - slack <= v <= high + slack}
+
+
+@lru_cache(maxsize=64)
+def _round_numbers(low: float, high: float, most: int) -> tuple[float, ...]:
+    return tuple(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))
 
 
 def _tick_text(value: float, span: float) -> str:

@@ -155,16 +155,20 @@ def _layer(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer:
     if isinstance(mark, Bars):
         paths, style = _bar_outlines(mark), style | {"fill": True, "width": 0}
     elif isinstance(mark, Polygons):
-        paths = _frames(mark.paths)
+        paths = mark.paths
         style |= {"fill": True, "hatch": mark.hatch, "width": mark.outline}
     elif isinstance(mark, Lines):
-        paths = _frames(mark.paths)
+        paths = mark.paths
         style |= {"width": mark.width, "dashed": mark.dashed, "arrow": isinstance(mark, Arrows)}
         if mark.upto is not None:
             tracks["upto"] = _track(mark.upto)
     else:
         raise TypeError(f"A panel holds marks such as Points and Lines, not {type(mark).__name__}.")
-    corners, tracks["counts"] = map(list, zip(*map(_joined, paths)))
+    if (block := _block(paths)) is not None:
+        corners = list(_pairs(block).reshape(len(block), -1, 2))
+        tracks["counts"] = [_joined(block[0])[1]]
+    else:
+        corners, tracks["counts"] = map(list, zip(*map(_joined, _frames(paths))))
     tracks["xy"] = _placed(corners, to_pixels)
     return Layer("paths", style, tracks)
 
@@ -181,7 +185,21 @@ def _numbers(value: Any) -> np.ndarray:
 
 
 def _track(value: Any, convert: Callable[[Any], np.ndarray] = _numbers) -> list[np.ndarray]:
+    if convert in (_numbers, _pairs) and (block := _block(value)) is not None:
+        whole = convert(block)
+        return list(whole.reshape(len(block), -1, *whole.shape[1:]))
     return [convert(one) for one in _frames(value)]
+
+
+def _block(value: Any) -> np.ndarray | None:
+    """Return many frames of one shape as a single array, which is far quicker to convert."""
+    if not isinstance(value, PerFrame):
+        return None
+    try:
+        block = np.array(value, dtype=float)
+    except ValueError:
+        return None
+    return block if block.size else None
 
 
 def _pairs(xy: Any) -> np.ndarray:
@@ -209,9 +227,9 @@ def _joined(paths: Any) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate([_pairs(path) for path in paths]), np.array([len(p) for p in paths])
 
 
-def _bar_outlines(bars: Bars) -> list[np.ndarray]:
+def _bar_outlines(bars: Bars) -> PerFrame:
     tracks = [_track(part) for part in (bars.positions, bars.base, bars.values)]
-    outlines = []
+    outlines = PerFrame()
     for frame in range(max(map(len, tracks))):
         center, base, top = np.broadcast_arrays(*(track[frame % len(track)] for track in tracks))
         left, right = center - bars.thickness / 2, center + bars.thickness / 2

@@ -1,13 +1,11 @@
 """Exact shapes for linear models, and traced outlines for any other."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 
 import contourpy
 import numpy as np
 
 from lecturekit.scene._scene import Axis
-
-Corner = tuple[float, float]
 
 
 def grid(x: Axis, y: Axis, columns: int = 40, rows: int = 32) -> np.ndarray:
@@ -17,33 +15,37 @@ def grid(x: Axis, y: Axis, columns: int = 40, rows: int = 32) -> np.ndarray:
     return np.stack(np.meshgrid(across, up), axis=-1)
 
 
-def positive_region(weights: Iterable[Sequence[float]], x: Axis, y: Axis) -> list[Corner]:
-    """Return the part of the panel where w₀ + w₁x + w₂y > 0 for every given w.
+def positive_regions(weights: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
+    """Return, for each set of w's, the part of the panel where all have w₀ + w₁x + w₂y > 0.
 
+    Shape (sets, cuts, 3) gives (sets, 4 + cuts, 2): a region with fewer corners repeats its last.
     It reaches a little past the panel, so that an outline shows only on the real boundaries.
     """
     (left, right), (bottom, top) = ((a._value(-0.02), a._value(1.02)) for a in (x, y))
-    corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
-    for w0, w1, w2 in weights:
-        scores = [w0 + w1 * u + w2 * v for u, v in corners]
-        kept = []
-        for i, (end, z) in enumerate(zip(corners, scores)):
-            start, z_start = corners[i - 1], scores[i - 1]
-            if (z > 0) != (z_start > 0):
-                t = z_start / (z_start - z)
-                kept.append(
-                    (start[0] + t * (end[0] - start[0]), start[1] + t * (end[1] - start[1]))
-                )
-            if z > 0:
-                kept.append(end)
-        corners = kept
+    box = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+    sets = np.arange(len(weights))[:, None]
+    corners = np.broadcast_to(box, (len(weights), 4, 2))
+    for w in np.swapaxes(weights, 0, 1):
+        z = w[:, :1] + w[:, 1:2] * corners[..., 0] + w[:, 2:] * corners[..., 1]
+        starts, z_start = np.roll(corners, 1, axis=1), np.roll(z, 1, axis=1)
+        crosses = (z > 0) != (z_start > 0)
+        t = np.divide(z_start, z_start - z, out=np.zeros(z.shape), where=crosses)
+        # Each edge offers the spot where it crosses the line, and its own end.
+        offered = np.stack([starts + t[..., None] * (corners - starts), corners], axis=2)
+        kept = np.stack([crosses, z > 0], axis=2).reshape(len(w), -1)
+        counts = kept.sum(axis=1, keepdims=True)
+        places = np.minimum(np.arange(z.shape[1] + 1), counts - 1)
+        order = np.argsort(~kept, axis=1, kind="stable")[sets, places]
+        corners = np.where(counts[..., None], offered.reshape(len(w), -1, 2)[sets, order], box[0])
     return corners
 
 
-def winning_regions(W: np.ndarray, x: Axis, y: Axis) -> list[list[Corner]]:
-    """Return for each row of W the part of the panel where its score is the highest."""
-    leads = (W[:, None] - W[None]).tolist()
-    return [positive_region(lead[:c] + lead[c + 1 :], x, y) for c, lead in enumerate(leads)]
+def winning_regions(weights: np.ndarray, x: Axis, y: Axis) -> list[np.ndarray]:
+    """Return for each class where its score is the highest, given a matrix W for each frame."""
+    return [
+        positive_regions(weights[:, [c]] - np.delete(weights, c, axis=1), x, y)
+        for c in range(weights.shape[1])
+    ]
 
 
 def half_plane(w: np.ndarray, x: Axis, y: Axis) -> np.ndarray:

@@ -9,6 +9,7 @@ from sklearn.base import clone
 from lecturekit.models._base import with_bias
 from lecturekit.models._linear import DESCENT_SOLVERS
 from lecturekit.scene import Panel, PointSet, Scene
+from lecturekit.views._losses import losses
 from lecturekit.views._parts import loss_axis, progress_panel, update_axis
 from lecturekit.views._recording import MOST_FRAMES, Recorded, record
 from lecturekit.views._words import counted, number, vector
@@ -23,7 +24,7 @@ class Descent:
         self.weights = self.recording.weights
         X, self.targets, self.J = self.model._problem(data.X, data.y)
         self.X = with_bias(X)
-        self.losses = np.array([self.J.value(w, self.X, self.targets) for w in self.weights])
+        self.losses = losses(self.J, self.weights, self.X, self.targets)
 
     @property
     def note(self) -> str:
@@ -39,7 +40,7 @@ class Descent:
         loss += " + penalty" if np.any(self.J.l1) or np.any(self.J.l2) else ""
         captions = [
             f"{self.arithmetic(step)} Loss {number(value, 3)}. {detail(frame)}".strip()
-            for frame, (step, value) in enumerate(zip(self.recording.steps, self.losses))
+            for frame, (step, value) in enumerate(zip(self.recording.steps, self.losses.tolist()))
         ]
         numbers, m = self.recording.numbers, len(self.targets)
         size = self.model._examples_per_update(m)
@@ -52,17 +53,19 @@ class Descent:
 
     def arithmetic(self, step: Recorded) -> str:
         """Return one update in numbers; of several weight vectors, the one that moved most."""
-        name, before, after = "w", step.before, step.w
+        name, before, after, moved = "w", step.before, step.w, step.w - step.before
         if after.ndim == 2:
-            c = np.abs(after - before).sum(axis=1).argmax()
-            name, before, after = f"w for {self.model.classes_[c]}", before[c], after[c]
+            sizes = [sum(map(abs, row)) for row in moved.tolist()]
+            c = sizes.index(max(sizes))
+            name = f"w for {self.model.classes_[c]}"
+            before, after, moved = before[c], after[c], moved[c]
         if step.number == 0:
             return f"Start: {name} = {vector(after)}."
         used = "" if step.rows is None else f", on {counted(len(step.rows), 'example')}"
         if self.model.solver in DESCENT_SOLVERS:
             eta = self.model.eta_
-            change = f"− {number(eta, 3)} · {vector((before - after) / eta, 3)}"
+            change = f"− {number(eta, 3)} · {vector(moved / -eta, 3)}"
         else:
-            change = f"+ {vector(after - before, 3)}"
+            change = f"+ {vector(moved, 3)}"
         total = f"{vector(before, 3)} {change} = {vector(after, 3)}"
         return f"Update {step.number:,}{used}: {name} = {total}."

@@ -49,8 +49,7 @@ def two_sides(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> l
 
 def class_regions(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> list[Mark]:
     """Return where each class has the top score, for each frame's matrix of weights."""
-    frames = [winning_regions(W, x, y) for W in planar(weights)]
-    return tinted(frames, styles)
+    return tinted(list(zip(*winning_regions(planar(weights), x, y))), styles)
 
 
 def tinted(frames: Sequence[Sequence[Any]], styles: Sequence[int]) -> list[Mark]:

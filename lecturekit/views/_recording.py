@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lecturekit.models._stopping import overflowed
 from lecturekit.models._types import Ending, Step
 
 MOST_FRAMES = 240
@@ -66,7 +67,7 @@ def record(run: Iterable[Any], frames: int = MOST_FRAMES, limit: int = MOST_UPDA
             break
         w, rows = step if isinstance(step, Step) else (step, None)
         w = _copied(w, last.w.shape if last else None)
-        if last and not np.abs(w).max() < 1e100:
+        if last and overflowed(w):
             ending = Ending("diverged", "The run diverged: the weights overflowed.")
             break
         last = Recorded(number, w, last.w if last else w, rows)

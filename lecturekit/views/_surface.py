@@ -9,9 +9,9 @@ from sklearn.base import clone
 from lecturekit.models import LinearRegression, LogisticRegression
 from lecturekit.models._base import with_bias
 from lecturekit.models._rescaling import Rescaled
-from lecturekit.models.logistic import cross_entropy
 from lecturekit.scene import Axis, Lines, Panel, Points, PointSet, Polygons
 from lecturekit.scene._marks import Mark
+from lecturekit.views._losses import losses
 from lecturekit.views._words import number, vector
 
 Limits = Sequence[tuple[float, float]]
@@ -43,11 +43,7 @@ class Surface:
 
     def heights(self, W: np.ndarray) -> np.ndarray:
         """Return the loss at each row of W."""
-        means = []
-        for part in np.array_split(W, 1 + len(W) * len(self.y) // 1_000_000):
-            z = part @ self.X.T
-            means.append(((z - self.y) ** 2 if self.squared else cross_entropy(z, self.y)).mean(1))
-        return np.concatenate(means) + (self.J.l2 * W**2 / 2 + self.J.l1 * np.abs(W)).sum(axis=1)
+        return losses(self.J, W, self.X, self.y)
 
     def limits_around(self, start: np.ndarray) -> Limits:
         """Return a window on the bottom that holds `start`, and an overshoot of the same size."""

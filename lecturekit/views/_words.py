@@ -1,6 +1,7 @@
 """Numbers as captions write them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 
@@ -10,11 +11,10 @@ def number(value: float, digits: int = 2, signed: bool = False) -> str:
     >>> number(-1.0), number(0.256), number(0.00031), number(3, signed=True), number(1e-17)
     ('−1', '0.26', '0.00031', '+3', '1e−17')
     """
-    if value and not 0.5 * 10**-digits <= abs(value) < 1e7:
+    text = f"{value + 0.0:.{digits}f}"
+    text = text.rstrip("0").rstrip(".") if digits else text
+    if (value and text in ("0", "-0")) or not -1e7 < value < 1e7:
         text = f"{value:.{max(digits, 2)}g}"
-    else:
-        text = f"{value + 0.0:.{digits}f}"
-        text = text.rstrip("0").rstrip(".") if "." in text else text
     return ("+" if signed and value > 0 else "") + text.replace("-", "−")
 
 
@@ -25,9 +25,13 @@ def factor(value: float, digits: int = 2) -> str:
 
 def vector(values: Iterable[Any], digits: int = 2) -> str:
     """Return numbers in parentheses. What is left of a sum that cancels is written as 0."""
-    values = [float(value) for value in values]
+    return _vector(tuple(values.tolist() if hasattr(values, "tolist") else values), digits)
+
+
+@lru_cache(maxsize=64)  # One update's result is the next one's start.
+def _vector(values: tuple[float, ...], digits: int) -> str:
     dust = 1e-13 * max(map(abs, values), default=0)
-    return f"({', '.join(number(v if abs(v) > dust else 0, digits) for v in values)})"
+    return f"({', '.join([number(v if abs(v) > dust else 0, digits) for v in values])})"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

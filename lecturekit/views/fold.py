@@ -8,12 +8,12 @@ from sklearn.base import clone
 from lecturekit.models import LogisticRegression
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, PerFrame, Points, PointSet, Polygons, Scene
-from lecturekit.scene._geometry import positive_region
+from lecturekit.scene._geometry import positive_regions
 from lecturekit.views._space import Camera
 from lecturekit.views._words import number
 
 _PHASE = 16  # frames for each of the three moves
-_INSIDE = Axis(0.02 / 1.04, 1.02 / 1.04)  # `positive_region` reaches from this to exactly 0..1
+_INSIDE = Axis(0.02 / 1.04, 1.02 / 1.04)  # `positive_regions` reaches from this to exactly 0..1
 
 
 def fold_scene(model: LogisticRegression, data: PointSet) -> Scene:
@@ -39,8 +39,9 @@ def fold_scene(model: LogisticRegression, data: PointSet) -> Scene:
         return camera.project(np.c_[xy, height], frame)
 
     def band(low: float, high: float) -> np.ndarray:
-        sides = [w - (low, 0, 0), (high, 0, 0) - w]
-        return np.reshape(positive_region(sides, _INSIDE, _INSIDE), (-1, 2))
+        sides = np.array([[w - (low, 0, 0), (high, 0, 0) - w]])
+        (corners,) = positive_regions(sides, _INSIDE, _INSIDE)
+        return corners if np.ptp(corners, axis=0).any() else corners[:0]
 
     # The surface is level along the boundary, so flat bands parallel to that make it up.
     levels = np.sinh(np.linspace(-1, 1, 25) * np.arcsinh(reach))

@@ -8,6 +8,7 @@ from lecturekit.models import SoftmaxRegression
 from lecturekit.models.softmax import softmax
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, PointSet, Scene, Text, class_styles
 from lecturekit.views._descent import Descent
+from lecturekit.views._losses import from_scores
 from lecturekit.views._parts import MAIN_WIDTH, class_regions, data_panel
 from lecturekit.views._words import counted, number, vector
 
@@ -29,11 +30,13 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
             f"with the sum {number(exponentials.sum())}. Probabilities {vector(softmax(z))}."
         )
 
+    true = np.s_[:, run.targets.argmax(axis=1), np.arange(len(data))]
+    wrong = from_scores(lambda z: (z[true] < z.max(axis=1)).sum(axis=1), run.weights, run.X)
+
     def mistakes(frame: int) -> str:
-        if not run.weights[frame].any():
+        if not np.count_nonzero(run.weights[frame]):
             return "Every class has the same score, so there are no regions yet."
-        wrong = (run.X @ run.weights[frame].T).argmax(axis=1) != run.targets.argmax(axis=1)
-        return f"{counted(wrong.sum(), 'mistake')}."
+        return f"{counted(wrong[frame], 'mistake')}."
 
     if data.X.shape[1] == 2:
         regions = class_regions(run.weights, styles, data.x_axis, data.y_axis)
@@ -42,7 +45,7 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
     xs = np.linspace(data.x_axis.low, data.x_axis.high, 70)
     P = softmax(run.weights[:, None, :, 0] + xs[:, None] * run.weights[:, None, :, 1])
     curves = [
-        Lines(PerFrame(np.c_[xs, p] for p in P[..., c]), color=style, width=3)
+        Lines(PerFrame(np.stack(np.broadcast_arrays(xs, P[..., c]), axis=-1)), color=style, width=3)
         for c, style in enumerate(styles)
     ]
     rugs = data.marks(heights=-0.07 * (data._codes + 1), size=4)

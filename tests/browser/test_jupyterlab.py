@@ -169,7 +169,8 @@ def test_a_flood_leaves_no_backlog_and_an_error_recovers(start):
     root.locator(".lk-stage").evaluate(
         """(stage, [[from, clientY], [to]]) => {
             const busy = document.querySelector('.lk-busy');
-            busy.addEventListener('transitionend', () => (window.saidBusy = true));
+            const look = () => (window.saidBusy ||= getComputedStyle(busy).visibility == 'visible');
+            new MutationObserver(look).observe(stage.parentElement, {attributes: true});
             for (let i = 1; i <= 40; i++) {
                 const clientX = from + (i / 40) * (to - from);
                 stage.dispatchEvent(new PointerEvent('pointermove', {clientX, clientY}));

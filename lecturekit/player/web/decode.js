@@ -4,7 +4,14 @@
  * @returns {Promise<Scene>}
  */
 export async function decode(packed) {
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  // A Blob would do too, but it makes a slow detour through another process.
+  const source = new ReadableStream({
+    start(queue) {
+      queue.enqueue(packed);
+      queue.close();
+    },
+  });
+  const stream = source.pipeThrough(new DecompressionStream("deflate"));
   const buffer = await new Response(stream).arrayBuffer();
   const headerLength = new DataView(buffer).getUint32(0, true);
   const scene = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength)));

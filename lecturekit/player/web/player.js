@@ -20,6 +20,7 @@ export class Player {
   error = element("p", { class: "lk-error", role: "alert" });
   listening = new AbortController();
   size = "";
+  shapes = "";
 
   /**
    * @param {HTMLElement} host
@@ -83,7 +84,15 @@ export class Player {
     this.quiz.hidden = Object.keys(scene.questions).length === 0;
     this.describeOffline();
     this.root.dataset.frames = String(scene.captions.length);
-    this.fit();
+    // Measuring the page makes the browser lay it out an extra time, so only new shapes do.
+    const shapes = String([
+      scene.columns,
+      scene.sheets.map((sheet) => [sheet.width, sheet.height]),
+    ]);
+    if (shapes !== this.shapes || document.fullscreenElement) {
+      this.shapes = shapes;
+      this.fit();
+    }
     this.timeline.load(scene, frame);
   }
 
@@ -123,8 +132,7 @@ export class Player {
       height = Math.round(0.91 * innerHeight - used);
     }
     const width = stage.node.parentElement?.querySelector(".lk-top")?.clientWidth || 880;
-    const shapes = stage.scene.sheets.map((sheet) => [sheet.width, sheet.height]);
-    const size = String([width, height, dark, devicePixelRatio, stage.scene.columns, shapes]);
+    const size = String([width, height, dark, devicePixelRatio, this.shapes]);
     if (size === this.size) return false;
     this.size = size;
     if (dark !== stage.dark) {

@@ -11,6 +11,7 @@ export class Stage {
   /** @type {HTMLCanvasElement[]} */
   canvases = [];
   dark = false;
+  legendKey = "";
 
   /** @param {Scene} scene */
   constructor(scene) {
@@ -38,6 +39,9 @@ export class Stage {
       }
       this.canvases[i].ariaLabel = sheet.summary;
     });
+    const legendKey = JSON.stringify([scene.legend, this.dark]);
+    if (legendKey === this.legendKey) return;
+    this.legendKey = legendKey;
     const entries = scene.legend.map((sheet) => {
       const sample = element("canvas", { width: "112", height: "64", "aria-hidden": "true" });
       paint(sample, sheet, { from: 0, to: 0, t: 1 }, this.look);
