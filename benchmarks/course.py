@@ -13,9 +13,11 @@ from lecturekit.course._material import find_lessons
 
 # In these lessons every control refits a linear model, which has the stricter target.
 LINEAR_LESSONS = ("01", "02", "03", "04", "05", "06", "07")
+# A long run shows a new frame on each refresh. A short one glides, which paints each refresh too.
 _RATE = """async app => {
     const root = app.querySelector('.lk-player');
-    return root.dataset.frames > 1 ? (await stopwatch.play(root, 'Infinity', 1500)).rate : null;
+    const speed = root.dataset.frames > 45 ? 'Infinity' : '4';
+    return root.dataset.frames > 1 ? (await stopwatch.play(root, speed, 2000)).rate : null;
 }"""
 _SLOWEST_CHANGE = """async app => {
     const times = [];
@@ -59,7 +61,7 @@ def _measure(lab: Any, browser: Any, path: Path, interact: Any) -> list[str]:
         verdict(f"{seconds:.0f} s", seconds <= 20),
         verdict(f"{size:.1f} MB", size <= 2),
         str(len(rates)),
-        verdict(f"{rate:.0f}", rate >= 55),
+        verdict(f"{rate:.1f} (player {rates.index(rate) + 1})", rate >= 55),
         f"{change:.0f} ms (player {changes.index(change) + 1})",
         verdict(f"{ratio:.1f}", ratio >= target),
     ]

@@ -18,7 +18,7 @@ async function timeChange(box, act) {
       done(isNew && image.decode());
     });
     observer.observe(box, { subtree: true, childList: true, attributeFilter: ["data-frame"] });
-    setTimeout(() => fail(new Error("The picture did not change.")), 30000);
+    setTimeout(() => fail(new Error(`The picture did not change: ${box.innerText}`)), 30000);
   });
   const start = performance.now();
   act();

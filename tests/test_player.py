@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from lecturekit import Handle, PointSet, explore
+from lecturekit import Handle, PointSet, animate, datasets, explore
+from lecturekit.models import DecisionTree
 from lecturekit.player import _widget
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text
 from tests.lessons.driving import request
@@ -133,3 +134,12 @@ def test_running_a_cell_again_frees_its_old_player(monkeypatch):
     gc.collect()
     assert [player() is not None for player in players] == [False] * 49 + [True]
     assert len(set(counts)) == 1
+
+
+def test_none_is_a_choice_like_any_other():
+    player = animate(DecisionTree(), *datasets.xor(), max_depth={"1": 1, "no limit": None})
+    menu = player.controls["max_depth"]
+    assert (menu.label, menu.value) == ("no limit", None)
+    for index in (0, 1):
+        menu.set_state({"index": index})
+        assert (menu.index, menu.label) == (index, ["1", "no limit"][index])

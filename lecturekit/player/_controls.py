@@ -7,7 +7,9 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import ipywidgets
+import traitlets
 
+from lecturekit.player._widget import close_widget
 from lecturekit.scene import PointSet
 
 # The course's notation, for arguments that Python spells out.
@@ -42,11 +44,22 @@ class Handle:
         self.y = y if "y" in self.along else self.y
 
 
+class _MenuWithNone(ipywidgets.Dropdown):
+    """To ipywidgets, None means that nothing is chosen, so choosing it would blank the menu."""
+
+    @traitlets.observe("value")
+    def _propagate_value(self, change: Any) -> None:
+        if change.new is None:
+            self.index = _choices(self).index(None)
+        else:
+            super()._propagate_value(change)
+
+
 def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
     return {name: one.default for name, one in inspect.signature(function).parameters.items()}
 
 
-def make_control(name: str, given: Any, default: Any = None) -> Any:
+def make_control(name: str, given: Any, default: Any) -> Any:
     """Return the control that `given` stands for, set to `default` if it can hold that."""
     if isinstance(given, Handle | PointSet | ipywidgets.fixed):
         return given
@@ -77,13 +90,19 @@ def _from_abbreviation(name: str, given: Any, default: Any) -> ipywidgets.Widget
             control.value = default
     elif isinstance(default, str | int | float) and default in _choices(control):
         control.value = default
+    if isinstance(control, ipywidgets.Dropdown) and None in _choices(control):
+        index = _choices(control).index(None) if default is None else control.index
+        options = control.options
+        close_widget(control)
+        return _MenuWithNone(options=options, index=index)
     return control
 
 
 def _choices(control: ipywidgets.Widget) -> list[Any]:
+    """Return a menu's values. One that cannot be compared, such as an array, stands as `...`."""
     options = getattr(control, "options", ())
     values = [option[1] if isinstance(option, tuple) else option for option in options]
-    return [value for value in values if isinstance(value, str | int | float)]
+    return [value if isinstance(value, str | int | float | None) else ... for value in values]
 
 
 def value_of(control: Any) -> Any:

@@ -47,7 +47,7 @@ class Player:
     ) -> None:
         self._function = function
         self.controls = {
-            name: make_control(name, given, (defaults or {}).get(name))
+            name: make_control(name, given, (defaults or {}).get(name, ...))
             for name, given in controls.items()
         }
         self._widgets = list(self._controls_of(ipywidgets.DOMWidget).values())
