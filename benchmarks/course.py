@@ -44,13 +44,13 @@ def _measure(lab: Any, browser: Any, path: Path, interact: Any) -> list[str]:
     notebook.page.wait_for_timeout(2000)
     notebook.save()
     size = (lab.folder / path.name).stat().st_size / 1e6
-    rates, changes, theirs = [], [], []
+    rates, changes = [], []
     for app in notebook.page.locator(".lk-app").all():
         app.scroll_into_view_if_needed()
         notebook.page.wait_for_timeout(700)
         rates.append(app.evaluate(_RATE))
         changes.append(app.evaluate(_SLOWEST_CHANGE))
-        theirs.append(time_refit(interact))
+    theirs = [time_refit(interact) for _ in range(2)]
     notebook.shut_down()
     notebook.page.close()
 

@@ -44,6 +44,7 @@ async function play(root, speed, milliseconds) {
   const seen = new Set([0]);
   root.querySelector(".lk-timeline select").value = speed;
   press(root, "Home");
+  await new Promise((done) => setTimeout(done, 200));
   press(root, " ");
   const start = await nextRefresh();
   let [now, refreshes] = [start, 0];

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 
 from lecturekit.models._types import Array, Matrix
 
-MOST_CELLS = 500_000  # numbers in one block of work: 4 MB
+MOST_CELLS = 100_000  # numbers in one block of work: few enough for the processor's cache
 
 
 def squared_distances(A: Matrix, B: Matrix) -> Array:

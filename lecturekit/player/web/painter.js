@@ -19,14 +19,23 @@ const stillLayers = new WeakMap();
 export function paint(canvas, sheet, moment, look) {
   const pen = penFor(canvas, sheet);
   pen.clearRect(0, 0, sheet.width, sheet.height);
+  const count = (/** @type {Layer} */ { kind, tracks }) =>
+    kind === "points" ? tracks.xy[0].length / 2 : 0;
+  const moving = sheet.layers.filter((layer) => !isStill(layer));
+  // A marker's pale rim takes longer to paint than the marker, so a moving crowd does without.
+  const rimless = moving.reduce((sum, layer) => sum + count(layer), 0) > 250;
   for (const layer of sheet.layers) {
-    const isStill = Object.values(layer.tracks).every((track) => track.length === 1);
-    if (isStill && layer.kind === "points" && layer.tracks.xy[0].length > 200) {
+    if (isStill(layer) && count(layer) > 100) {
       pen.drawImage(paintOnce(canvas, sheet, layer, look), 0, 0, sheet.width, sheet.height);
     } else {
-      paintLayer(pen, sheet, layer, moment, look);
+      paintLayer(pen, sheet, layer, moment, { ...look, rimless });
     }
   }
+}
+
+/** @param {Layer} layer */
+function isStill(layer) {
+  return Object.values(layer.tracks).every((track) => track.length === 1);
 }
 
 /**
@@ -125,7 +134,7 @@ function paintPoints(pen, { xy, size, shape }, style, look, dip) {
       pen.fill();
       pen.strokeStyle = look.paper;
     }
-    pen.stroke();
+    if (style.hollow || !look.rimless) pen.stroke();
   }
 }
 
@@ -148,6 +157,7 @@ function paintPaths(pen, { xy, counts, upto, color, opacity }, style, sheet, dip
     let corners = xy.subarray(start, start + 2 * shown);
     start += 2 * count;
     dip(i);
+    if (style.dashed && shown === 2) corners = nearPart(corners, sheet);
     if (style.arrow && shown > 1) corners = paintArrowhead(pen, corners, style.width);
     for (let j = 0; j < corners.length; j += 2) {
       if (j === 0) pen.moveTo(corners[0], corners[1]);
@@ -161,6 +171,22 @@ function paintPaths(pen, { xy, counts, upto, color, opacity }, style, sheet, dip
     if (style.width) pen.stroke();
     pen.beginPath();
   });
+}
+
+/**
+ * Return the part of a segment that passes the panel. Dashes cost time even out of sight.
+ * @param {Float32Array} segment
+ * @param {Sheet} sheet
+ */
+function nearPart([x, y, endX, endY], { width, height }) {
+  const [u, v] = [endX - x, endY - y];
+  const length = Math.hypot(u, v) || 1;
+  const nearest = ((width / 2 - x) * u + (height / 2 - y) * v) / length;
+  const reach = Math.hypot(width, height) / 2;
+  const [s, t] = [nearest - reach, nearest + reach].map((along) =>
+    Math.max(0, Math.min(1, along / length)),
+  );
+  return Float32Array.of(x + s * u, y + s * v, x + t * u, y + t * v);
 }
 
 /**

@@ -76,9 +76,11 @@ export class Player {
     this.stage.load(scene);
     this.pointer.load();
     // Unseen copies of the longest captions keep the height the same on every frame.
-    const weight = (/** @type {string} */ text) => text.length + 80 * text.split("\n").length;
-    const longest = [...scene.captions].sort((a, b) => weight(b) - weight(a)).slice(0, 4);
-    const spacers = longest.map((text) => element("p", { "aria-hidden": "true" }, text));
+    const longest = scene.captions
+      .map((text) => ({ text, weight: text.length + 80 * text.split("\n").length }))
+      .sort((a, b) => b.weight - a.weight)
+      .slice(0, 4);
+    const spacers = longest.map(({ text }) => element("p", { "aria-hidden": "true" }, text));
     this.captionRoom.replaceChildren(...spacers, this.caption);
     this.note.textContent = scene.note;
     this.quiz.hidden = Object.keys(scene.questions).length === 0;

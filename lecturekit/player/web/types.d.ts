@@ -54,6 +54,7 @@ interface Look {
   colors: string[];
   paper: string;
   shapes: [number, number][][];
+  rimless?: boolean;
 }
 
 interface Spot {
