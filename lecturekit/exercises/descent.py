@@ -34,6 +34,8 @@ _PAPER = (np.array([[1.0, 2], [1, -1], [1, 1], [1, 0]]), np.array([1, 0, 0, 1]),
         "The factor 2 belongs to the squared error. The cross-entropy has none.": (
             lambda X, y, w: 2 * logistic_gradient(w, X, y)
         ),
+        "`@ X` has already added up the rows, so `np.mean` averages over the weights. Divide by "
+        "`len(y)` instead.": lambda X, y, w: np.mean((sigmoid(X @ w) - y) @ X),
     },
 )
 def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
@@ -81,6 +83,14 @@ def _faulty(change: Callable[..., np.ndarray], whole_only: bool = False) -> Call
     return loop
 
 
+def _unbatched(
+    X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, size: int, epochs: int
+) -> Any:
+    for _ in range(len(range(0, len(y), size)) * epochs):
+        w = w - eta * logistic_gradient(w, X, y)
+        yield w
+
+
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, *settings: Any) -> str:
     # The batch depends on how far the run has come, which is found by running it again.
     (start,) = (case[2] for case in _RUNS if case[3:] == settings)
@@ -120,6 +130,7 @@ _RUNS = [(_X, _Y, _W, 0.5, 3, 4), (*_PAPER, 1.0, 1, 2), (_X, _Y, -_W, 0.3, 7, 3)
         "The leftover rows are skipped. They make a last, smaller batch.": (
             _faulty(lambda g, rows, size, m: g, whole_only=True)
         ),
+        "Every step uses all the examples. Take the gradient on the batch alone.": _unbatched,
     },
     explain=_explain,
 )

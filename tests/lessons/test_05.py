@@ -5,6 +5,7 @@ import re
 import pytest
 
 from lecturekit.exercises import descent as exercises
+from lecturekit.models.logistic import cross_entropy
 from tests.lessons.running import run_lesson, scene_with
 
 LOWEST = 0.277
@@ -21,6 +22,10 @@ def losses(caption):
 
 def test_the_gradient_on_paper(lesson):
     assert "gradient [ 0.   -0.25]  new loss 0.642" in lesson.printed["source-gradient"]
+
+
+def test_a_nudge_shows_the_slope():
+    assert cross_entropy([0, 0.01], 1).round(3).tolist() == [0.693, 0.688]
 
 
 def test_stochastic_is_nearly_down_before_batch_moves(lesson):

@@ -17,14 +17,26 @@ def divides_by_size(X, y, w, eta, size, epochs):
             yield w
 
 
+def ignores_the_batch(X, y, w, eta, size, epochs):
+    for _ in range(epochs):
+        for _first in range(0, len(y), size):
+            w = w - eta * X.T @ (expit(X @ w) - y) / len(y)
+            yield w
+
+
 WRONG = {
     "gradient": [
         (lambda X, y, w: X.T @ (y - expit(X @ w)) / len(X), "sign is flipped"),
         (lambda X, y, w: X.T @ (expit(X @ w) - y), "the sum"),
+        (lambda X, y, w: (X.T @ (expit(X @ w) - y)).mean(), "averages over the weights"),
     ],
     "count_updates": [
         (lambda m, size, epochs: epochs * int(m / size), "dropped"),
         (lambda m, size, epochs: epochs * m / size, "fraction"),
     ],
-    "train": [(drops_leftovers, "leftover rows"), (divides_by_size, "its own length")],
+    "train": [
+        (drops_leftovers, "leftover rows"),
+        (divides_by_size, "its own length"),
+        (ignores_the_batch, "all the examples"),
+    ],
 }
