@@ -190,7 +190,9 @@ def _general_slip(theirs: Attempt, expected: Any) -> str:
             return f"Expected numbers, but got a {type(theirs.value).__name__}."
     elif got.shape != wanted.shape:
         sizes = [f"shape {a.shape}" if a.ndim else "a single number" for a in (got, wanted)]
-        advice = "Check what you sum over (the axis), and that `return` comes after any loop."
+        advice = (
+            "Check the size of what you build, the axis of any sum, and where `return` is."
+        )
         return f"You returned {sizes[0]}, but {sizes[1]} is expected. {advice}"
     elif theirs.overflowed:
         return "A number overflowed: eᶻ is too large for a float once z passes 709."

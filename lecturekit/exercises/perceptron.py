@@ -116,6 +116,13 @@ def _sweeping(on_correct: bool) -> Callable[..., Any]:
     return loop
 
 
+def _one_pass(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterator[np.ndarray]:
+    for x, label in zip(X, y):
+        if _wrong(x, label, w):
+            w = w + eta * label * x
+            yield w
+
+
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> str:
     i = np.flatnonzero(_wrong(X, y, w))[0]
     change = f"{number(eta)} · ({number(y[i], signed=True)}) · {vector(X[i])}"
@@ -152,6 +159,8 @@ def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> str:
         "You update on correct points too. Only a mistake may change `w`.": _sweeping(True),
         "That is a sound perceptron, but it moves on to the next point after an update. To match "
         "ours step for step, look for the first mistake from row 0 again.": _sweeping(False),
+        "You go through the points only once, but an update can spoil an earlier one. Look for "
+        "the first mistake from row 0 again after each update, until there is none.": _one_pass,
     },
     explain=_explain,
 )

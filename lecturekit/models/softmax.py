@@ -16,22 +16,21 @@ def softmax(z: Any) -> Array:
     >>> softmax([900, 901, 902]).round(5)
     array([0.09003, 0.24473, 0.66524])
     """
-    z = np.asfortranarray(z)  # the same numbers, stored so that rows are summed faster
-    z = z - z.max(axis=-1, keepdims=True)  # changes no ratio, and eᶻ cannot overflow
+    z = z - np.max(z, axis=-1, keepdims=True)  # changes no ratio, and eᶻ cannot overflow
     exponentials = np.exp(z)
     return exponentials / exponentials.sum(axis=-1, keepdims=True)
 
 
 def log_softmax(z: Any) -> Array:
     """Return log softmax(z), which is still exact where the probability rounds to 0."""
-    z = np.asfortranarray(z)
-    z = z - z.max(axis=-1, keepdims=True)
+    z = z - np.max(z, axis=-1, keepdims=True)
     return z - np.log(np.exp(z).sum(axis=-1, keepdims=True))
 
 
 def softmax_loss(W: Array, X: Matrix, Y: Array) -> float:
     """Return the mean of −log P(true class). W has a row per class; Y is 1 at the true one."""
-    return -(Y * log_softmax(X @ W.T)).sum() / len(Y)
+    log_P = log_softmax(X @ W.T)  # np.log(softmax(...)), but safe for tiny probabilities
+    return -np.sum(Y * log_P) / len(Y)
 
 
 def softmax_gradient(W: Array, X: Matrix, Y: Array) -> Array:

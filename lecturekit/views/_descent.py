@@ -31,8 +31,8 @@ class Descent:
         if self.model.solver in (*DESCENT_SOLVERS, "newton"):
             return self.recording.note
         return (
-            f'The solver "{self.model.solver}" has no steps to show, so this is batch descent on '
-            f"rescaled features, at η = {number(self.model.eta_)}. {self.recording.note}"
+            f"This is batch descent on rescaled features, at η = {number(self.model.eta_)}. "
+            f"The model's own method is quicker, but has no steps to show. {self.recording.note}"
         )
 
     def scene(self, panel: Panel, loss: str, detail: Callable[[int], str] = lambda _: "") -> Scene:

@@ -38,7 +38,7 @@ class Recording:
     @property
     def note(self) -> str:
         updates, shown = self.steps[-1].number, len(self.steps) - 1
-        return f"{shown} of the {updates:,} updates are shown." if shown < updates else ""
+        return f"Frames show {shown} of the {updates:,} updates." if shown < updates else ""
 
     def ended(self, captions: list[str]) -> list[str]:
         """Return the captions, with the reason for stopping added to the last."""

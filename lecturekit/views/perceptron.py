@@ -116,7 +116,15 @@ class _Run:
         marks: list[Mark] = [
             *two_sides(weights, data.styles, x, y),
             boundary_line(
-                earlier, x, y, visible=moved, color="muted", dashed=True, width=1.2, glide=False
+                earlier,
+                x,
+                y,
+                visible=moved,
+                color="muted",
+                dashed=True,
+                width=1.2,
+                glide=False,
+                label="old line",
             ),
             Points(
                 used,

@@ -6,11 +6,22 @@ import numpy as np
 
 from lecturekit.models import SoftmaxRegression
 from lecturekit.models.softmax import softmax
-from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, PointSet, Scene, Text, class_styles
+from lecturekit.scene import (
+    Axis,
+    Bars,
+    Lines,
+    Panel,
+    PerFrame,
+    Points,
+    PointSet,
+    Scene,
+    Text,
+    class_styles,
+)
 from lecturekit.views._descent import Descent
 from lecturekit.views._losses import from_scores
 from lecturekit.views._parts import MAIN_WIDTH, class_regions, data_panel
-from lecturekit.views._words import counted, number, vector
+from lecturekit.views._words import number, vector
 
 
 def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
@@ -36,7 +47,7 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
     def mistakes(frame: int) -> str:
         if not np.count_nonzero(run.weights[frame]):
             return "Every class has the same score, so there are no regions yet."
-        return f"{counted(wrong[frame], 'mistake')}."
+        return f"Mistakes: {wrong[frame]:,}."
 
     if data.X.shape[1] == 2:
         regions = class_regions(run.weights, styles, data.x_axis, data.y_axis)
@@ -48,9 +59,13 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
         Lines(PerFrame(np.stack(np.broadcast_arrays(xs, P[..., c]), axis=-1)), color=style, width=3)
         for c, style in enumerate(styles)
     ]
+    # A marker on each curve's peak tells the classes apart without color.
+    inner = P[:, 3:-3]
+    peaks = np.stack([xs[3 + inner.argmax(axis=1)], inner.max(axis=1)], axis=-1)
+    tags = Points(PerFrame(peaks), color=styles, shape=styles, size=7, glide=False)
     rugs = data.marks(heights=-0.07 * (data._codes + 1), size=4)
     scale = Axis(-0.07 * (len(data.classes) + 0.8), 1.05, "probability", ticks=[0, 0.5, 1])
-    panel = Panel(data.x_axis, scale, [*curves, *rugs], width=MAIN_WIDTH, probe=probe)
+    panel = Panel(data.x_axis, scale, [*curves, tags, *rugs], width=MAIN_WIDTH, probe=probe)
     return run.scene(panel, "cross-entropy", mistakes)
 
 

@@ -46,6 +46,13 @@ def returns(X, y, w, eta):
     return w
 
 
+def once_through(X, y, w, eta):
+    for i in range(len(X)):
+        if (1 if w @ X[i] > 0 else -1) != y[i]:
+            w = w + eta * y[i] * X[i]
+            yield w
+
+
 WRONG = {
     "predict": [
         (lambda X, w: [1 if x @ w >= 0 else -1 for x in X], "exactly 0"),
@@ -58,6 +65,7 @@ WRONG = {
         (in_place, "changed its input `w`"),
     ],
     "train": [
+        (once_through, "only once"),
         (subtracts, "sign is flipped"),
         (forgets_eta, "learning rate"),
         (forgets_bias, "bias"),
