@@ -57,6 +57,9 @@ def without(X: np.ndarray, columns: list[int]) -> np.ndarray:
         "That is the spread of the scores. Subtract fold by fold, and take that of the drops.": (
             lambda full, ablated: ((full - ablated).mean(), ablated.std(ddof=1))
         ),
+        "Two spreads cannot be subtracted. Subtract the scores, then take the drops' spread.": (
+            lambda full, ablated: ((full - ablated).mean(), full.std(ddof=1) - ablated.std(ddof=1))
+        ),
         "A fold that improves has a negative drop. Keep its sign.": (
             lambda full, ablated: (abs(full - ablated).mean(), abs(full - ablated).std(ddof=1))
         ),

@@ -19,6 +19,7 @@ def lesson():
 def test_three_questions_get_320_penguins_right(lesson):
     player = lesson.players["grow"]
     assert "320 of 342" in player.scene.captions[3]
+    assert "324 of 342" in player.scene.captions[5]
     assert player.scene.captions[-1].endswith("Stopped at the depth limit of 3.")
     assert scene_with(player, max_depth=8).captions[-1].endswith("every leaf holds a single class.")
     assert player.scene.panels[0].probe(3, 50, 14) == (

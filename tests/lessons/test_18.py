@@ -26,6 +26,7 @@ def test_the_numbers_in_the_text():
     assert list(scores.index[-2:]) == ["nearest neighbors", "baseline"]
     assert "Left out decision tree" in lesson.printed["compare"]
     assert names["tuned"]["score"].iloc[0] - scores.iloc[0] == pytest.approx(0.03, abs=0.005)
+    assert round(names["tuned"]["score"].iloc[0], 3) == 0.916
     caption = lesson.players["test"].scene.captions[0]
     assert "accuracy 0.915" in caption and "Edgeworth called Austen" in caption
     assert lesson.values["errors"]["text"].str.contains("Magazine of 1828").any()

@@ -11,6 +11,7 @@ WRONG = {
         (lambda full, ablated: [mean(full - ablated), pstdev(full - ablated)], "ddof=1"),
         (lambda full, ablated: (mean(full) - mean(ablated), stdev(ablated)), "of the scores"),
         (lambda full, ablated: (np.mean(ablated - full), stdev(full - ablated)), "flipped"),
+        (lambda full, ablated: (mean(full - ablated), stdev(full) - stdev(ablated)), "Two spreads"),
     ],
     "redundant_pairs": [
         (lambda drops, both, limit: [p for p, d in both.items() if d >= limit], "own drop"),
