@@ -57,6 +57,9 @@ def _tally(
         "The winners are swapped: a positive score is a vote for `b`, the second of the pair.": (
             lambda pairs, z, K: _tally(pairs, z > 0, z <= 0, K)
         ),
+        "The test is reversed: a score above 0 is a vote for `b`, and any other for `a`.": (
+            lambda pairs, z, K: _tally(pairs, z >= 0, z < 0, K)
+        ),
         "Only the second class of a pair ever gets a vote. Otherwise, the first one wins.": (
             lambda pairs, z, K: _tally(pairs, 0 * z, z > 0, K)
         ),

@@ -52,6 +52,9 @@ def penalty(w: np.ndarray, lam: float, kind: str) -> float:
         "Small weights jump past 0 to the other side. They must stop at exactly 0.": (
             lambda w, amount: np.r_[w[0], w[1:] - amount * np.sign(w[1:])]
         ),
+        "A weight whose size is below `amount` must end at exactly 0, and 0 must stay 0.": (
+            lambda w, amount: np.r_[w[0], w[1:] - np.where(w[1:] > 0, amount, -amount)]
+        ),
         "The bias, `w[0]`, must stay as it is.": lambda w, amount: w - w.clip(-amount, amount),
         "Negative weights must move up toward 0, by the same amount as positive ones move down.": (
             lambda w, amount: np.r_[w[0], np.maximum(w[1:] - amount, 0)]

@@ -6,6 +6,11 @@ def swapped(pairs, z, K):
     return [winners.count(c) for c in range(K)]
 
 
+def below_zero(pairs, z, K):
+    winners = [b if score < 0 else a for (a, b), score in zip(pairs, z)]
+    return [winners.count(c) for c in range(K)]
+
+
 def no_else(pairs, z, K):
     return [sum(b == c and score > 0 for (_, b), score in zip(pairs, z)) for c in range(K)]
 
@@ -15,5 +20,5 @@ WRONG = {
         (lambda Z: np.argmax(Z, axis=0), "wrong axis"),
         (lambda Z: [max(row) for row in Z], "positions"),
     ],
-    "count_votes": [(swapped, "swapped"), (no_else, "Only the second")],
+    "count_votes": [(swapped, "swapped"), (below_zero, "reversed"), (no_else, "Only the second")],
 }

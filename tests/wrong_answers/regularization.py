@@ -12,6 +12,7 @@ WRONG = {
     ],
     "shrink": [
         (lambda w, amount: [w[0]] + [v - amount * np.sign(v) for v in w[1:]], "past 0"),
+        (lambda w, a: [w[0]] + [v - a if v > 0 else v + a for v in w[1:]], "must stay 0"),
         (lambda w, amount: np.sign(w) * np.clip(abs(w) - amount, 0, None), "bias"),
     ],
     "choose_C": [
