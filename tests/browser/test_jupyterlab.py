@@ -80,6 +80,17 @@ def until(notebook, expression):
     pytest.fail(f"{expression} never became true")
 
 
+def test_a_menu_follows_the_arrow_keys(start):
+    cell = PERCEPTRON.replace("eta=(0.1, 1.0, 0.1)", "patience={'off': None, 'three': 3}")
+    page, notebook, _ = start(cell, "'the next cell'")
+    menu = page.locator(".lk-controls select")
+    menu.focus()
+    for key, value, index in [("ArrowDown", 3, 1), ("ArrowUp", None, 0)]:
+        page.keyboard.press(key)
+        until(notebook, f"player.controls['patience'].value == {value}")
+        expect(menu).to_have_js_property("selectedIndex", index)
+
+
 def test_points_are_added_carried_and_removed_without_a_mouse(start):
     page, notebook, root = start(PERCEPTRON)
     for tool, keys, result in [

@@ -79,6 +79,10 @@ async function render({ model, el }) {
   const arrival = new ResizeObserver(() => {
     if (!el.isConnected) return;
     arrival.disconnect();
+    // Without this, ↓ in a menu would move JupyterLab to the next cell.
+    player.screen.addEventListener("focusin", ({ target }) => {
+      if (target instanceof HTMLElement) target.dataset.lmSuppressShortcuts = "true";
+    });
     requestAnimationFrame(tellStatic);
   });
   el.dataset.live = name;
