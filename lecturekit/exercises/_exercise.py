@@ -23,8 +23,8 @@ Case = tuple[Any, ...]
 
 # Python's own words for a beginner's usual errors, and what they tend to mean here.
 _ERROR_HELP = {
-    "truth value of an array": "`if` needs one True or False, not an array. Loop over the "
-    "elements, or use `np.where`.",
+    "truth value of an array": "`if`, `and`, `or` and `min` need single values, and got an array. "
+    "Loop over it, take its `.mean()`, or use `np.where`, `&` and `|`.",
     "matmul": "The sizes on the two sides of `@` do not fit. Print each `.shape`.",
     "broadcast": "Two arrays have shapes that do not fit. Print each `.shape`.",
     "is not defined": "Check the spelling, and run the cells above this one.",
@@ -190,9 +190,7 @@ def _general_slip(theirs: Attempt, expected: Any) -> str:
             return f"Expected numbers, but got a {type(theirs.value).__name__}."
     elif got.shape != wanted.shape:
         sizes = [f"shape {a.shape}" if a.ndim else "a single number" for a in (got, wanted)]
-        advice = (
-            "Check the size of what you build, the axis of any sum, and where `return` is."
-        )
+        advice = "Check the size of what you build, the axis of any sum, and where `return` is."
         return f"You returned {sizes[0]}, but {sizes[1]} is expected. {advice}"
     elif theirs.overflowed:
         return "A number overflowed: eᶻ is too large for a float once z passes 709."

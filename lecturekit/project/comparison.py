@@ -60,7 +60,7 @@ def compare(
 def _check_suited(model: Any, X: Any) -> None:
     takes = get_tags(model).input_tags
     if sparse.issparse(X) and not takes.sparse:
-        raise ValueError("It needs a few dense columns, and these are many sparse ones.")
+        raise ValueError("It needs dense columns, and these are sparse, as word counts are.")
     if takes.positive_only and X.min() < 0:
         raise ValueError("It needs counts, and some of these features are negative.")
 

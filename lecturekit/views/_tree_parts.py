@@ -74,7 +74,7 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
         elif node.feature is not None:
             marks.append(Text(xy[i] - (0, 8), "more", size=12, color="muted", visible=split))
     if top.splits:
-        halfway = (xy[0] + xy[1:3]) / 2
+        halfway = (xy[0] + xy[1:3]) / 2 + [(-22, 3), (20, 3)]
         marks.append(Text(halfway, ["yes", "no"], size=13, halo=True, visible=shown(0, "splits")))
     sheet = Axis(0, _WIDTH), Axis(0, _HEIGHT)
     return Panel(*sheet, branches + marks, axes=False, width=_WIDTH, height=_HEIGHT)

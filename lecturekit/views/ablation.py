@@ -26,7 +26,8 @@ def ablation_scene(table: pd.DataFrame, measure: str = "accuracy") -> Scene:
     rows = np.arange(len(names))
     done = [rows < frame for frame in range(len(scores))]
     means = drops.mean(axis=1)
-    x = Axis.around([0, *drops.ravel()], f"drop in {measure}" + " (points)" * bool(unit), 0.2)
+    x = Axis.around([0, *drops.ravel()], f"drop in {measure}" + " (points)" * bool(unit), 0.15)
+    x = Axis(x.low, x.high + 0.15 * (x.high - x.low), x.label)  # room for the labels
     marks = [
         Lines([(0, 1), (0, -len(rows))], color="muted", width=1),
         Bars(
@@ -46,7 +47,7 @@ def ablation_scene(table: pd.DataFrame, measure: str = "accuracy") -> Scene:
         ),
         Text(
             np.c_[drops.max(axis=1).clip(0), -rows],
-            [number(round(mean, 2)) for mean in means],
+            [f"mean {number(round(mean, 2))}" for mean in means],
             align="left",
             offset=(9, 0),
             opacity=PerFrame(1.0 * on for on in done),

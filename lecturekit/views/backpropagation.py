@@ -94,11 +94,12 @@ def _links(
     numbers = {_GRADIENT: G, _UPDATE: updated}
     texts = PerFrame([number(v) for v in numbers.get(stage, W)[:, 1:].flat] for stage in _STAGES)
     colors = PerFrame("bad" if stage == _GRADIENT else "ink" for stage in _STAGES)
+    aside = np.c_[-clearance[:, 1], clearance[:, 0]] * (0.35 + 0.3 * abs(clearance[:, 1:]) / 32)
     return [
         Lines(lines, color="muted", width=1.5),
         Arrows(lines, color="accent", visible=PerFrame(stage == ahead for stage in _STAGES)),
         Arrows(lines[:, ::-1], color="bad", visible=PerFrame(stage == back for stage in _STAGES)),
-        Text(ends[:, 0] + 0.3 * direction, texts, color=colors, size=15, halo=True, offset=(0, 11)),
+        Text(ends[:, 0] + 0.3 * direction + aside, texts, color=colors, size=15, halo=True),
     ]
 
 

@@ -77,7 +77,8 @@ def margin_race(
         "Hinge loss + penalty": descend(hinge, y),
     }
     clock = np.unique(np.r_[0, np.geomspace(1, updates, _RACE_FRAMES).round().astype(int)])
-    goal = boundary_line(exact, data.x_axis, data.y_axis, color="accent", label="exact SVM")
+    look = {"color": "accent", "opacity": 0.4, "width": 8, "label": "exact SVM"}
+    goal = boundary_line(exact, data.x_axis, data.y_axis, **look)
     panels: list[Panel] = []
     reports = []
     for name, run in runs.items():

@@ -116,6 +116,8 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
         for column, style, label in zip(heights.T, styles, model.classes_):
             spots = PerFrame((xs[i], column[i]) for i in stops)
             marks.append(Lines(np.c_[xs, column], color=style, width=2.5))
+            along = np.c_[xs, column][6 + 4 * style :: 12]  # tells the curves apart without color
+            marks.append(Points(along, color=style, shape=style, size=3.5))
             marks.append(Points(spots, color=style, shape=style, size=6, label=str(label)))
         return marks
 

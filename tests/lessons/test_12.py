@@ -39,6 +39,12 @@ def test_only_the_discriminative_model_depends_on_the_rival(lesson):
     assert against_products[0] == "“.”"
 
 
+def test_count_is_a_rare_word(lesson):
+    train = lesson.names["train"]
+    labels = train["sentiment"][["count" in text.split() for text in train["text"]]]
+    assert (len(labels), sum(labels == "positive")) == (15, 12)
+
+
 def test_the_spam_example_as_weights(lesson):
     w, column = np.diff(lesson.names["W"], axis=0)[0], lesson.names["nine_words"].vocabulary_
     on_paper = w[[0, 1 + column["book"], 1 + column["technology"]]]
