@@ -49,6 +49,7 @@ class _Renderer(IPythonRenderer):
 
 def _mathml(latex: str, display: str) -> str:
     known = re.sub(r"\\arg\b", r"\\mathrm{arg}\\,", latex.replace("{aligned}", "{align*}"))
+    known = re.sub(r"\\(log|exp|tanh)\b(?=\s*[^\s(_^])", r"\\,\\\1\\,", known)  # as TeX spaces them
     try:
         return convert(known, display=display)
     except Exception:  # The converter has many error classes, and no common base.
