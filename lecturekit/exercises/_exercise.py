@@ -23,8 +23,8 @@ Case = tuple[Any, ...]
 
 # Python's own words for a beginner's usual errors, and what they tend to mean here.
 _ERROR_HELP = {
-    "truth value of an array": "`if`, `and`, `or` and `min` need single values, and got an array. "
-    "Loop over it, take its `.mean()`, or use `np.where`, `&` and `|`.",
+    "truth value of an array": "`if`, `and`, `or` and comparing need one True or False, not an "
+    "array. Loop, take its `.mean()`, or use `np.where`, `&` and `|`.",
     "matmul": "The sizes on the two sides of `@` do not fit. Print each `.shape`.",
     "broadcast": "Two arrays have shapes that do not fit. Print each `.shape`.",
     "is not defined": "Check the spelling, and run the cells above this one.",

@@ -17,7 +17,7 @@ from scipy import sparse
 
 MOST_LINES = 300_000  # far more than any exercise needs, and a second or two of an endless loop
 MOST_STEPS = 500
-_EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+_IDLE_STEPS = {"RESUME", "NOP", "RETURN_VALUE"}
 
 
 class Endless(BaseException):
@@ -39,7 +39,8 @@ class Attempt:
 def is_stub(function: Callable[..., Any]) -> bool:
     """Tell whether a function's body is only a docstring, `...` or `pass`."""
     return inspect.isfunction(function) and all(
-        step.opname in _EMPTY_BODY and ("CONST" not in step.opname or step.argval in (None, ...))
+        step.opname in _IDLE_STEPS
+        or ("CONST" in step.opname and step.argrepr in ("None", "Ellipsis"))
         for step in dis.get_instructions(function)
     )
 

@@ -54,6 +54,8 @@ def run_cells(cells):
         warnings.catch_warnings(),
     ):
         warnings.simplefilter("error")
+        # From scikit-learn 1.10 on, which the lessons that pass it a `C` tell the reader.
+        warnings.filterwarnings("ignore", "'C' was deprecated", FutureWarning)
         for cell in (cell for cell in cells if cell.cell_type == "code"):
             module = ast.parse(cell.source)
             last = (

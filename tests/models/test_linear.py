@@ -17,7 +17,8 @@ from lecturekit.models._types import finish
 from lecturekit.models.logistic import cross_entropy
 from lecturekit.models.softmax import softmax
 
-pytestmark = pytest.mark.filterwarnings("error")
+# The reference warns about its own `C` from scikit-learn 1.10 on.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:'C' was deprecated:FutureWarning")
 PENGUINS = datasets.load("penguins").dropna()
 RAW = PENGUINS.iloc[:, 1:5].to_numpy()
 SCALED = (RAW - RAW.mean(axis=0)) / RAW.std(axis=0)
