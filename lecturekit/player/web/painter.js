@@ -8,6 +8,8 @@ const GLIDING_TRACKS = ["xy", "opacity", "size", "values"];
 
 /** @type {WeakMap<Layer, {key: string, canvas: HTMLCanvasElement}>} */
 const stillLayers = new WeakMap();
+// A field's cells, one pixel each, before they are stretched over the panel.
+const small = new OffscreenCanvas(1, 1);
 
 /**
  * Paint one panel so that it fills the canvas.
@@ -120,20 +122,21 @@ function paintLayer(pen, sheet, layer, moment, look) {
  * @param {Look} look
  * @param {(i: number) => void} dip
  */
-function paintPoints(pen, { xy, size, shape }, style, look, dip) {
+function paintPoints(pen, { xy, size, shape, color, opacity }, style, look, dip) {
   pen.lineWidth = style.hollow ? 2 : 0.7;
+  const alike = color.length === 1 && opacity.length === 1;
   for (let i = 0; i < xy.length / 2; i++) {
     const [x, y, radius] = [xy[2 * i], xy[2 * i + 1], Math.max(0, pick(size, i))];
     const outline = pick(shape, i);
-    dip(i);
+    if (i === 0 || !alike) {
+      dip(i);
+      if (!style.hollow) pen.strokeStyle = look.paper;
+    }
     pen.beginPath();
     if (outline === 0) pen.arc(x, y, radius, 0, 2 * Math.PI);
     else for (const [u, v] of look.shapes[outline]) pen.lineTo(x + radius * u, y + radius * v);
     pen.closePath();
-    if (!style.hollow) {
-      pen.fill();
-      pen.strokeStyle = look.paper;
-    }
+    if (!style.hollow) pen.fill();
     if (style.hollow || !look.rimless) pen.stroke();
   }
 }
@@ -241,12 +244,15 @@ function paintImage(pen, { values, color, opacity }, { rows, columns, low }, she
     [1, 3, 5].map((at) => parseInt(look.colors[index].slice(at, at + 2), 16));
   const [highColor, lowColor] = [channels(color[0]), channels(low ?? color[0])];
   const image = new ImageData(columns, rows);
+  const pixels = image.data;
   values.forEach((value, i) => {
     const at = 4 * ((rows - 1 - Math.floor(i / columns)) * columns + (i % columns));
-    image.data.set(value < 127.5 ? lowColor : highColor, at);
-    image.data[at + 3] = opacity[0] * (low === null ? value : Math.abs(2 * value - 255));
+    const color = value < 127.5 ? lowColor : highColor;
+    for (let channel = 0; channel < 3; channel++) pixels[at + channel] = color[channel];
+    pixels[at + 3] = opacity[0] * (low === null ? value : Math.abs(2 * value - 255));
   });
-  const small = new OffscreenCanvas(columns, rows);
+  if (small.width !== columns || small.height !== rows)
+    [small.width, small.height] = [columns, rows];
   small.getContext("2d")?.putImageData(image, 0, 0);
   pen.drawImage(small, ...sheet.area);
 }
