@@ -8,9 +8,7 @@ import numpy as np
 from lecturekit._labels import position_of_positive
 from lecturekit.metrics import confusion_matrix
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text
-from lecturekit.views._parts import (
-    growing_curve,
-)
+from lecturekit.views._parts import growing_curve
 
 _COLUMNS, _ROWS = 40, 25
 _MOST_FOLDS = 20

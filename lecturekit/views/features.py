@@ -10,9 +10,7 @@ from sklearn.base import clone
 from lecturekit.models._base import with_bias
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
-from lecturekit.views._parts import (
-    growing_curve,
-)
+from lecturekit.views._parts import growing_curve
 from lecturekit.views._words import counted
 
 _MOST_FRAMES = 40

@@ -11,9 +11,7 @@ from sklearn.base import clone
 from lecturekit.models.naive_bayes import MultinomialNB
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
 from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import (
-    growing_curve,
-)
+from lecturekit.views._parts import growing_curve
 from lecturekit.views._words import counted, factor, listed, number
 
 _ROWS = 10

@@ -21,11 +21,7 @@ from lecturekit.scene import (
     Text,
 )
 from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import (
-    need_two_classes,
-    progress_panel,
-    two_sides,
-)
+from lecturekit.views._parts import need_two_classes, progress_panel, two_sides
 from lecturekit.views._space import Camera
 from lecturekit.views._words import counted, factor, number, vector
 

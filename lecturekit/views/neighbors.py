@@ -8,24 +8,9 @@ from sklearn.base import clone
 
 from lecturekit.models._base import check_count
 from lecturekit.models.neighbors import KNearestNeighbors, vote
-from lecturekit.scene import (
-    Axis,
-    Bars,
-    Lines,
-    Panel,
-    PerFrame,
-    Points,
-    PointSet,
-    Scene,
-    Text,
-)
+from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.views._outlines import region_marks, region_outlines
-from lecturekit.views._parts import (
-    SIDE_WIDTH,
-    accuracy_curves,
-    data_panel,
-    tinted,
-)
+from lecturekit.views._parts import SIDE_WIDTH, accuracy_curves, data_panel, tinted
 from lecturekit.views._words import counted, factor, listed, number, vector
 
 _MOST_LINKS = 60  # more lines to neighbors than this are a blur

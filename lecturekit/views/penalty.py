@@ -9,12 +9,7 @@ from sklearn.base import clone
 from lecturekit.models import LogisticRegression
 from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
-from lecturekit.views._parts import (
-    need_two_classes,
-    probability_axis,
-    progress_panel,
-    update_axis,
-)
+from lecturekit.views._parts import need_two_classes, probability_axis, progress_panel, update_axis
 from lecturekit.views._recording import record
 from lecturekit.views._words import number
 

@@ -11,11 +11,7 @@ from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.scene._marks import Mark
 from lecturekit.views._descent import Descent
-from lecturekit.views._parts import (
-    loss_axis,
-    probability_axis,
-    residual_stems,
-)
+from lecturekit.views._parts import loss_axis, probability_axis, residual_stems
 from lecturekit.views._surface import Limits, Surface
 from lecturekit.views._words import counted, listed, number
 

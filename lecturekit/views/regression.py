@@ -10,11 +10,7 @@ from sklearn.base import clone
 from lecturekit.models import LinearRegression
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views._descent import Descent
-from lecturekit.views._parts import (
-    MAIN_WIDTH,
-    data_panel,
-    residual_stems,
-)
+from lecturekit.views._parts import MAIN_WIDTH, data_panel, residual_stems
 from lecturekit.views._surface import Limits, Surface
 from lecturekit.views._words import factor, number
 

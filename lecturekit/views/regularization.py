@@ -7,22 +7,9 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from lecturekit.models.logistic import cross_entropy
-from lecturekit.scene import (
-    Axis,
-    Bars,
-    Lines,
-    Panel,
-    PerFrame,
-    Points,
-    PointSet,
-    Scene,
-    Text,
-)
+from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.scene._geometry import traced_regions
-from lecturekit.views._parts import (
-    data_panel,
-    tinted,
-)
+from lecturekit.views._parts import data_panel, tinted
 from lecturekit.views._words import counted, listed, number
 
 _Fits = Mapping[float, Any]

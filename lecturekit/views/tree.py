@@ -8,12 +8,7 @@ from sklearn.base import clone
 
 from lecturekit.models.tree import DecisionTree, Node, scan
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene
-from lecturekit.views._parts import (
-    SIDE_WIDTH,
-    TINT,
-    accuracy_curves,
-    data_panel,
-)
+from lecturekit.views._parts import SIDE_WIDTH, TINT, accuracy_curves, data_panel
 from lecturekit.views._tree_parts import Stage, boxes, diagram, question
 from lecturekit.views._words import counted, listed, number, vector
 

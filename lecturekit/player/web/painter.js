@@ -9,7 +9,7 @@ const GLIDING_TRACKS = ["xy", "opacity", "size", "values"];
 /** @type {WeakMap<Layer, {key: string, canvas: HTMLCanvasElement}>} */
 const stillLayers = new WeakMap();
 // A field's cells, one pixel each, before they are stretched over the panel.
-const small = new OffscreenCanvas(1, 1);
+const fieldCells = new OffscreenCanvas(1, 1);
 
 /**
  * Paint one panel so that it fills the canvas.
@@ -247,14 +247,14 @@ function paintImage(pen, { values, color, opacity }, { rows, columns, low }, she
   const pixels = image.data;
   values.forEach((value, i) => {
     const at = 4 * ((rows - 1 - Math.floor(i / columns)) * columns + (i % columns));
-    const color = value < 127.5 ? lowColor : highColor;
-    for (let channel = 0; channel < 3; channel++) pixels[at + channel] = color[channel];
+    const tint = value < 127.5 ? lowColor : highColor;
+    for (let channel = 0; channel < 3; channel++) pixels[at + channel] = tint[channel];
     pixels[at + 3] = opacity[0] * (low === null ? value : Math.abs(2 * value - 255));
   });
-  if (small.width !== columns || small.height !== rows)
-    [small.width, small.height] = [columns, rows];
-  small.getContext("2d")?.putImageData(image, 0, 0);
-  pen.drawImage(small, ...sheet.area);
+  if (fieldCells.width !== columns) fieldCells.width = columns;
+  if (fieldCells.height !== rows) fieldCells.height = rows;
+  fieldCells.getContext("2d")?.putImageData(image, 0, 0);
+  pen.drawImage(fieldCells, ...sheet.area);
 }
 
 /**
