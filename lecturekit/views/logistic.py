@@ -18,7 +18,7 @@ from lecturekit.views._parts import (
     probability_axis,
     probability_field,
 )
-from lecturekit.views._words import counted, factor, number, vector
+from lecturekit.views._words import factor, number, vector
 
 _MOST_STEMS = 150
 
@@ -32,7 +32,7 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
 
     def mistakes(frame: int) -> str:
         w = run.weights[frame]
-        wrong = counted(np.sum((run.X @ w > 0) != run.targets), "mistake")
+        wrong = f"Mistakes: {np.sum((run.X @ w > 0) != run.targets):,}"
         return f"{wrong}." if w[1:].any() else "There is no line: p is the same everywhere."
 
     field = probability_field([lambda X, w=w: sigmoid(w[0] + X @ w[1:]) for w in run.weights], data)
