@@ -48,6 +48,12 @@ class Model(BaseEstimator):
         return self._finite(self._checked(X, reset=False))
 
     def _checked(self, *data: Any, **checks: Any) -> Any:
+        if self._needs_no_checks(*data):
+            if len(data) == 2:
+                self.n_features_in_ = data[0].shape[1]
+                return data
+            if data[0].shape[1] == self.n_features_in_:
+                return data[0]
         checks |= {"accept_sparse": self._takes_sparse and "csr", "ensure_all_finite": False}
         try:
             return validate_data(self, *data, dtype=np.float64, **checks)
@@ -63,6 +69,15 @@ class Model(BaseEstimator):
                     'write table[["name"]] or x.reshape(-1, 1).'
                 ) from None
             raise
+
+    def _needs_no_checks(self, X: Any, *y: Any) -> bool:
+        """Tell whether scikit-learn's checks would change nothing. They outlast a small fit."""
+        return (
+            all(type(part) is np.ndarray for part in (X, *y))
+            and (X.dtype == np.float64 and X.ndim == 2 and X.size > 0)
+            and all(part.shape == X.shape[:1] and part.dtype.kind in "biuUO" for part in y)
+            and not hasattr(self, "feature_names_in_")
+        )
 
     @staticmethod
     def _finite(X: Matrix) -> Matrix:

@@ -1,6 +1,6 @@
 """A recorded descent, and the captions and loss curve that go with it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,8 @@ from lecturekit.models._linear import DESCENT_SOLVERS
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views._losses import losses
 from lecturekit.views._parts import loss_axis, progress_panel, update_axis
-from lecturekit.views._recording import MOST_FRAMES, Recorded, record
-from lecturekit.views._words import counted, number, vector
+from lecturekit.views._recording import MOST_FRAMES, record
+from lecturekit.views._words import counted, number, vector, vectors
 
 
 class Descent:
@@ -38,34 +38,39 @@ class Descent:
     def scene(self, panel: Panel, loss: str, detail: Callable[[int], str] = lambda _: "") -> Scene:
         """Return a panel beside the loss curve. `detail(frame)` adds to that frame's caption."""
         loss += " + penalty" if np.any(self.J.l1) or np.any(self.J.l2) else ""
+        updates = self.arithmetic(range(len(self.weights)))
         captions = [
-            f"{self.arithmetic(step)} Loss {number(value, 3)}. {detail(frame)}".strip()
-            for frame, (step, value) in enumerate(zip(self.recording.steps, self.losses.tolist()))
+            f"{update} Loss {number(value, 3)}. {detail(frame)}".strip()
+            for frame, (update, value) in enumerate(zip(updates, self.losses.tolist()))
         ]
         numbers, m = self.recording.numbers, len(self.targets)
         size = self.model._examples_per_update(m)
-        updates = update_axis(numbers[-1], self.model.max_iter * -(-m // size))
+        clock = update_axis(numbers[-1], self.model.max_iter * -(-m // size))
         scale = loss_axis(self.losses[0], loss)
-        curve = progress_panel(numbers, self.losses, updates, scale, height=panel.height)
+        curve = progress_panel(numbers, self.losses, clock, scale, height=panel.height)
         # All-zero weights draw no boundary, which is a poor first picture.
         start = int(len(captions) > 1 and not self.weights[0].any())
         return Scene([panel, curve], self.recording.ended(captions), note=self.note, start=start)
 
-    def arithmetic(self, step: Recorded) -> str:
-        """Return one update in numbers; of several weight vectors, the one that moved most."""
-        name, before, after, moved = "w", step.before, step.w, step.w - step.before
-        if after.ndim == 2:
-            sizes = [sum(map(abs, row)) for row in moved.tolist()]
-            c = sizes.index(max(sizes))
-            name = f"w for {self.model.classes_[c]}"
-            before, after, moved = before[c], after[c], moved[c]
-        if step.number == 0:
-            return f"Start: {name} = {vector(after)}."
-        used = "" if step.rows is None else f", on {counted(len(step.rows), 'example')}"
+    def arithmetic(self, frames: Iterable[int]) -> list[str]:
+        """Return some updates in numbers; of several weight vectors, the one that moved most."""
+        steps = [self.recording.steps[frame] for frame in frames]
+        before, after = np.array([(step.before, step.w) for step in steps]).swapaxes(0, 1)
+        names = ["w"] * len(steps)
+        if after.ndim == 3:
+            most = np.abs(after - before).sum(axis=2).argmax(axis=1)
+            names = [f"w for {name}" for name in self.model.classes_[most].tolist()]
+            before, after = (W[np.arange(len(steps)), most] for W in (before, after))
+        sign, change = "+", after - before
         if self.model.solver in DESCENT_SOLVERS:
-            eta = self.model.eta_
-            change = f"− {number(eta, 3)} · {vector(moved / -eta, 3)}"
-        else:
-            change = f"+ {vector(moved, 3)}"
-        total = f"{vector(before, 3)} {change} = {vector(after, 3)}"
-        return f"Update {step.number:,}{used}: {name} = {total}."
+            sign, change = f"− {number(self.model.eta_, 3)} ·", change / -self.model.eta_
+
+        texts = []
+        sums = zip(vectors(before), vectors(change), vectors(after))
+        for step, name, w, (old, moved, new) in zip(steps, names, after, sums):
+            if step.number == 0:
+                texts.append(f"Start: {name} = {vector(w)}.")
+                continue
+            used = "" if step.rows is None else f", on {counted(len(step.rows), 'example')}"
+            texts.append(f"Update {step.number:,}{used}: {name} = {old} {sign} {moved} = {new}.")
+        return texts

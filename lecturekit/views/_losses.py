@@ -8,7 +8,7 @@ from lecturekit.models.linear_regression import squared_loss
 from lecturekit.models.logistic import cross_entropy
 from lecturekit.models.objective import Objective
 
-_MOST_SCORES = 1_000_000  # held in memory at a time
+_MOST_SCORES = 32_000  # at a time, so that they fit in the processor's cache
 
 
 def from_scores(summary: Callable[..., np.ndarray], W: np.ndarray, X: np.ndarray) -> np.ndarray:

@@ -1,8 +1,10 @@
 """Numbers as captions write them."""
 
+import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
+
+import numpy as np
 
 
 def number(value: float, digits: int = 2, signed: bool = False) -> str:
@@ -25,13 +27,20 @@ def factor(value: float, digits: int = 2) -> str:
 
 def vector(values: Iterable[Any], digits: int = 2) -> str:
     """Return numbers in parentheses. What is left of a sum that cancels is written as 0."""
-    return _vector(tuple(values.tolist() if hasattr(values, "tolist") else values), digits)
+    numbers = values.tolist() if hasattr(values, "tolist") else list(values)
+    dust = 1e-13 * max(map(abs, numbers), default=0)
+    return f"({', '.join([number(v if abs(v) > dust else 0, digits) for v in numbers])})"
 
 
-@lru_cache(maxsize=64)  # One update's result is the next one's start.
-def _vector(values: tuple[float, ...], digits: int) -> str:
-    dust = 1e-13 * max(map(abs, values), default=0)
-    return f"({', '.join([number(v if abs(v) > dust else 0, digits) for v in values])})"
+def vectors(rows: np.ndarray) -> list[str]:
+    """Return `vector(row, 3)` for each row. Ordinary numbers are written all at once, for speed."""
+    pattern = f"({', '.join(['%.3f'] * rows.shape[1])})\n" * len(rows)
+    text = re.sub(r"\.?0+(?=[,)])", "", pattern % tuple(rows.ravel().tolist()))
+    texts = text.replace("-", "−").splitlines()
+    ordinary = ((np.abs(rows) >= 1e-3) & (np.abs(rows) < 1e7)).all(axis=1)
+    for i in np.flatnonzero(~ordinary):
+        texts[i] = vector(rows[i], 3)
+    return texts
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

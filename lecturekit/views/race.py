@@ -57,9 +57,9 @@ def race_scene(
         "loss": lambda: _loss_panel(runs, unit, label, surface, **size),
     }
     captions = []
-    for frame, seen in enumerate(clock):
+    for seen, *texts in zip(clock, *(run.captions() for run in runs)):
         heading = [] if by_epoch else [f"{counted(seen, 'example')} seen ({m:,} in an epoch)."]
-        lines = [f"{run.name} · " * (len(runs) > 1) + run.caption(frame) for run in runs]
+        lines = [f"{run.name} · " * (len(runs) > 1) + text for run, text in zip(runs, texts)]
         captions.append("\n".join(heading + lines))
     notes = [f"{run.name}: {run.descent.note}" for run in runs if run.descent.note]
     if standardize:
@@ -94,12 +94,14 @@ class _Run:
         self.seen = epochs * m + batches * self.size
         self.budget = model.max_iter * m
 
-    def caption(self, frame: int) -> str:
-        i, recording = self.at[frame], self.descent.recording
-        update = self.descent.arithmetic(recording.steps[i])
-        ended = i == len(self.seen) - 1 and (recording.ending.rule != "max_iter")
-        ending = f" {recording.ending.message}" if ended else ""
-        return f"{update} Loss {number(self.descent.losses[i], 3)}.{ending}"
+    def captions(self) -> list[str]:
+        descent, last = self.descent, len(self.seen) - 1
+        rule, message = descent.recording.ending
+        ending = "" if rule == "max_iter" else f" {message}"
+        return [
+            f"{update} Loss {number(descent.losses[i], 3)}.{ending if i == last else ''}"
+            for i, update in zip(self.at, descent.arithmetic(self.at))
+        ]
 
     def head(self, places: np.ndarray) -> Points:
         return Points(PerFrame(places), color=self.color, shape=self.shape, label=self.name, size=6)
