@@ -26,9 +26,7 @@ X = np.abs(X)
 
 def pixels(player):
     layers = [layer for sheet in player._drawing.sheets for layer in sheet.layers]
-    return [
-        np.concatenate(layer.tracks["xy"]).tolist() for layer in layers if layer.kind == "paths"
-    ]
+    return [layer.tracks["xy"].values.tolist() for layer in layers if layer.kind == "paths"]
 
 
 @pytest.mark.parametrize("model", [*MODELS, SVC()], ids=repr)

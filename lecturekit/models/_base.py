@@ -107,7 +107,10 @@ class Classifier(ClassifierMixin, Model):
         return X, self._encode(y)
 
     def _encode(self, y: Array) -> Array:
-        check_classification_targets(y.tolist() if y.dtype == object else y)
+        labels = y.tolist()
+        # A few words or a few whole numbers are surely labels, and need no slow check.
+        if set(map(type, labels)) not in ({str}, {int}) or len(set(labels)) > 10:
+            check_classification_targets(labels if y.dtype == object else y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         name, count = type(self).__name__, len(self.classes_)
         if count < 2:

@@ -11,11 +11,10 @@ import zlib
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
 from lecturekit.scene import Scene
 from lecturekit.scene._drawing import Drawing, Layer, Sheet
 from lecturekit.scene._palette import COLORS, ROLE_COLORS, SHAPES
+from lecturekit.scene._tracks import Track
 
 
 def seconds_per_frame(scene: Scene) -> float:
@@ -26,17 +25,17 @@ def seconds_per_frame(scene: Scene) -> float:
 def pack(drawing: Drawing, extras: dict[str, Any], compression: int = 1) -> bytes:
     """Return the drawing as bytes, with `extras` added to the header."""
     scene = drawing.scene
-    chunks: list[np.ndarray] = []
+    chunks: list[bytes] = []
     written = 0
 
-    def track(frames: list[np.ndarray]) -> list[int]:
+    def track(one: Track) -> list[int]:
         nonlocal written
-        chunks.append(np.concatenate(frames, axis=None, dtype="<f4", casting="unsafe"))
-        start, written = written, written + chunks[-1].size
-        return [start, *(frame.size for frame in frames)]
+        chunks.append(one.values.astype("<f4").tobytes())
+        start, written = written, written + one.values.size
+        return [start, *(one.lengths if one.values.ndim == 1 else [2 * n for n in one.lengths])]
 
     def layer(one: Layer) -> dict[str, Any]:
-        tracks = {name: track(frames) for name, frames in one.tracks.items()}
+        tracks = {name: track(each) for name, each in one.tracks.items()}
         return {"kind": one.kind, "style": one.style, "texts": one.texts, "tracks": tracks}
 
     def sheet(one: Sheet) -> dict[str, Any]:
@@ -66,7 +65,7 @@ def pack(drawing: Drawing, extras: dict[str, Any], compression: int = 1) -> byte
     }
     text = json.dumps(header, separators=(",", ":"), default=lambda number: number.item()).encode()
     text += b" " * (-len(text) % 4)
-    body = struct.pack("<I", len(text)) + text + b"".join(chunk.tobytes() for chunk in chunks)
+    body = struct.pack("<I", len(text)) + text + b"".join(chunks)
     return zlib.compress(body, compression)
 
 

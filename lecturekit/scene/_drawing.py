@@ -24,20 +24,20 @@ from lecturekit.scene._marks import (
 )
 from lecturekit.scene._palette import color_numbers, shape_numbers
 from lecturekit.scene._scene import Panel, Scene
+from lecturekit.scene._tracks import Track, frames_of, pairs, path_tracks, track
 
 
 @dataclass
 class Layer:
-    """One mark, ready to paint. A track holds one array in all, or one for each frame."""
+    """One mark, ready to paint."""
 
     kind: str
     style: dict[str, Any]
-    tracks: dict[str, list[np.ndarray]]
+    tracks: dict[str, Track]
     texts: list[list[str]] = field(default_factory=lambda: [[]])
 
-    def at(self, track: str, frame: int) -> np.ndarray:
-        values = self.tracks[track]
-        return values[frame % len(values)]
+    def at(self, name: str, frame: int) -> np.ndarray:
+        return self.tracks[name].at(frame)
 
 
 @dataclass
@@ -97,7 +97,7 @@ def _furniture(panel: Panel, area: PlotArea) -> Iterator[Mark]:
     across = left + area.width * panel.x._fraction(list(x_ticks))
     down = bottom - area.height * panel.y._fraction(list(y_ticks))
     rules = [[(u, top), (u, bottom)] for u in across] + [[(left, v), (right, v)] for v in down]
-    yield Lines(rules, color="faint", width=1, opacity=0.7)
+    yield Lines(np.reshape(rules, (-1, 2, 2)), color="faint", width=1, opacity=0.7)
     yield Lines([(left, top), (left, bottom), (right, bottom)], color="muted", width=1)
     look: dict[str, Any] = {"color": "muted", "size": axes.TICK_SIZE}
     yield Text([(u, bottom + 13) for u in across], list(x_ticks.values()), **look)
@@ -120,35 +120,39 @@ def _sample(mark: Mark) -> Sheet:
     sample = type(mark)(**{**vars(mark), **shape, "visible": True})
     layer = _layer(sample, np.asarray)
     for name in {"color", "shape"} & set(layer.tracks):
-        layer.tracks[name] = [np.concatenate([*layer.tracks[name], [0]])[:1]]
-    layer.tracks["opacity"] = [np.concatenate([*layer.tracks["opacity"], [0]]).max(keepdims=True)]
+        layer.tracks[name] = track(layer.tracks[name].values[:1].sum())  # the first, or 0 if none
+    layer.tracks["opacity"] = track(layer.tracks["opacity"].values.max(initial=0))
     return Sheet(28, 16, PlotArea(axes.UNIT, axes.UNIT, 0, 0, 28, 16), [layer])
 
 
 def _layer(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer:
+    def placed(xy: Track) -> Track:
+        """Round to sixteenths of a pixel, which compress well."""
+        return Track(np.rint(16 * to_pixels(xy.values)) / 16, xy.lengths)
+
     tracks = {
-        "color": _track(mark.color, color_numbers),
-        "opacity": _track(mark.opacity),
-        "visible": _track(mark.visible),
+        "color": track(mark.color, color_numbers),
+        "opacity": track(mark.opacity),
+        "visible": track(mark.visible),
     }
     style: dict[str, Any] = {"glide": mark.glide}
     if isinstance(mark, Field):
-        grids = _track(mark.values, lambda values: _numbers(values).clip(0, 1))
-        rows, columns = np.shape(_frames(mark.values)[0])
+        grids = track(mark.values)
+        rows, columns = np.shape(frames_of(mark.values)[0])
         low = None if mark.low_color is None else int(color_numbers(mark.low_color)[0])
-        tracks["values"] = [np.rint(255 * values) for values in grids]
+        tracks["values"] = Track(np.rint(255 * grids.values.clip(0, 1)), grids.lengths)
         return Layer("image", style | {"rows": rows, "columns": columns, "low": low}, tracks)
     if isinstance(mark, Points | Text):
-        tracks["xy"] = _placed(_track(mark.xy, _pairs), to_pixels)
-        tracks["size"] = _track(mark.size)
+        tracks["xy"] = placed(track(mark.xy, pairs))
+        tracks["size"] = track(mark.size)
     if isinstance(mark, Points):
-        tracks["shape"] = _track(mark.shape, shape_numbers)
+        tracks["shape"] = track(mark.shape, shape_numbers)
         if mark.rows is not None:
-            tracks["rows"] = _track(mark.rows)
+            tracks["rows"] = track(mark.rows)
         return Layer("points", style | {"hollow": mark.hollow}, tracks)
     if isinstance(mark, Text):
-        tracks["xy"] = [xy + (mark.offset[0], -mark.offset[1]) for xy in tracks["xy"]]
-        texts = [[str(t)] if np.isscalar(t) else list(map(str, t)) for t in _frames(mark.text)]
+        tracks["xy"].values += (mark.offset[0], -mark.offset[1])
+        texts = [[str(t)] if np.isscalar(t) else list(map(str, t)) for t in frames_of(mark.text)]
         style |= {"align": mark.align, "bold": mark.bold, "halo": mark.halo}
         return Layer("text", style, tracks, texts)
 
@@ -161,77 +165,18 @@ def _layer(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer:
         paths = mark.paths
         style |= {"width": mark.width, "dashed": mark.dashed, "arrow": isinstance(mark, Arrows)}
         if mark.upto is not None:
-            tracks["upto"] = _track(mark.upto)
+            tracks["upto"] = track(mark.upto)
     else:
         raise TypeError(f"A panel holds marks such as Points and Lines, not {type(mark).__name__}.")
-    if (block := _block(paths)) is not None:
-        corners = list(_pairs(block).reshape(len(block), -1, 2))
-        tracks["counts"] = [_joined(block[0])[1]]
-    else:
-        corners, tracks["counts"] = map(list, zip(*map(_joined, _frames(paths))))
-    tracks["xy"] = _placed(corners, to_pixels)
-    return Layer("paths", style, tracks)
-
-
-def _frames(value: Any) -> list[Any]:
-    return value if isinstance(value, PerFrame) else [value]
-
-
-def _numbers(value: Any) -> np.ndarray:
-    numbers = np.asarray(value, dtype=float).ravel()
-    if not np.isfinite(numbers).all():
-        raise ValueError("A mark has a value that is NaN or infinite. Leave that element out.")
-    return numbers
-
-
-def _track(value: Any, convert: Callable[[Any], np.ndarray] = _numbers) -> list[np.ndarray]:
-    if convert in (_numbers, _pairs) and (block := _block(value)) is not None:
-        whole = convert(block)
-        return list(whole.reshape(len(block), -1, *whole.shape[1:]))
-    return [convert(one) for one in _frames(value)]
-
-
-def _block(value: Any) -> np.ndarray | None:
-    """Return many frames of one shape as a single array, which is far quicker to convert."""
-    if not isinstance(value, PerFrame):
-        return None
-    try:
-        block = np.array(value, dtype=float)
-    except ValueError:
-        return None
-    return block if block.size else None
-
-
-def _pairs(xy: Any) -> np.ndarray:
-    pairs = np.asarray(xy, dtype=float)
-    if pairs.size and pairs.shape[-1:] != (2,):
-        raise ValueError(
-            f"Positions must be (x, y) pairs, not shape {pairs.shape}. Try np.c_[xs, ys]."
-        )
-    return pairs.reshape(-1, 2)
-
-
-def _placed(frames: list[np.ndarray], to_pixels: Callable[..., np.ndarray]) -> list[np.ndarray]:
-    """Convert all frames at once, to sixteenths of a pixel, which compress well."""
-    pixels = np.rint(16 * to_pixels(np.concatenate(frames))) / 16
-    ends = np.cumsum([len(frame) for frame in frames]).tolist()
-    return [pixels[start:end] for start, end in zip([0, *ends], ends)]
-
-
-def _joined(paths: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Return the corners of one path or of several in a row, and how many each path has."""
-    if isinstance(paths, np.ndarray) and paths.ndim == 3:
-        return _pairs(paths), np.full(len(paths), paths.shape[1])
-    if len(paths) == 0 or (len(paths[0]) and np.isscalar(paths[0][0])):
-        return _pairs(paths), np.array([len(paths)])
-    return np.concatenate([_pairs(path) for path in paths]), np.array([len(p) for p in paths])
+    corners, counts = path_tracks(paths)
+    return Layer("paths", style, tracks | {"counts": counts, "xy": placed(corners)})
 
 
 def _bar_outlines(bars: Bars) -> PerFrame:
-    tracks = [_track(part) for part in (bars.positions, bars.base, bars.values)]
+    tracks = [track(part) for part in (bars.positions, bars.base, bars.values)]
     outlines = PerFrame()
-    for frame in range(max(map(len, tracks))):
-        center, base, top = np.broadcast_arrays(*(track[frame % len(track)] for track in tracks))
+    for frame in range(max(len(one.lengths) for one in tracks)):
+        center, base, top = np.broadcast_arrays(*(one.at(frame) for one in tracks))
         left, right = center - bars.thickness / 2, center + bars.thickness / 2
         corners = np.array([[left, base], [right, base], [right, top], [left, top]])
         outlines.append(corners.transpose(2, 0, 1)[..., :: -1 if bars.horizontal else 1])

@@ -40,30 +40,30 @@ def positive_regions(weights: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
     return corners
 
 
-def winning_regions(weights: np.ndarray, x: Axis, y: Axis) -> list[np.ndarray]:
-    """Return for each class where its score is the highest, given a matrix W for each frame."""
-    return [
-        positive_regions(weights[:, [c]] - np.delete(weights, c, axis=1), x, y)
-        for c in range(weights.shape[1])
-    ]
+def winning_regions(weights: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
+    """Return for each frame's matrix W, and each class, where that class's score is the highest."""
+    frames, K, _ = weights.shape
+    leads = (weights[:, :, None] - weights[:, None])[:, ~np.eye(K, dtype=bool)]
+    return positive_regions(leads.reshape(frames * K, K - 1, 3), x, y).reshape(frames, K, -1, 2)
 
 
 def half_plane(w: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
     """Return four far-off corners that enclose w₀ + w₁x + w₂y > 0, the first two on the line.
 
     Unlike a clipped region it always has the same corners, so it can glide from one w to the next.
-    With w₁ = w₂ = 0 the line lies outside the panel.
+    With w₁ = w₂ = 0 the line lies outside the panel. Shape (..., 3) gives (..., 4, 2).
     """
     center = np.array([x._value(0.5), y._value(0.5)])
     span = np.array([x.high - x.low, y.high - y.low])
-    score, normal = w[0] + w[1:] @ center, w[1:] * span  # in units of the panel's size
-    length = np.hypot(*normal)
-    outside = 2 if score > 0 else -2
-    distance = score / length if abs(score) < 2 * length else outside
-    normal = normal / length if length else np.array([1.0, 0.0])
-    foot, along = -distance * normal, 20 * np.array([-normal[1], normal[0]])
+    score = w[..., :1] + w[..., 1:] @ center[:, None]
+    normal = w[..., 1:] * span  # in units of the panel's size
+    length = np.hypot(normal[..., :1], normal[..., 1:])
+    outside = np.where(score > 0, 2.0, -2.0)
+    distance = np.divide(score, length, out=outside, where=np.abs(score) < 2 * length)
+    normal = np.where(length > 0, normal / np.where(length > 0, length, 1), (1, 0))
+    foot, along = -distance * normal, normal[..., ::-1] * (-20, 20)
     corners = [foot - along, foot + along, foot + along + 20 * normal, foot - along + 20 * normal]
-    return np.asarray(center + span * np.array(corners))
+    return np.asarray(center + span * np.stack(corners, axis=-2))
 
 
 def traced_regions(

@@ -1,13 +1,13 @@
 """Labeled points to draw and to edit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lecturekit.scene._marks import Points
+from lecturekit.scene._marks import PerFrame, Points
 from lecturekit.scene._palette import class_styles
 from lecturekit.scene._scene import Axis
 
@@ -67,7 +67,8 @@ class PointSet:
         look: dict[str, Any] = {"size": size, "opacity": 0.9 if len(rows) < 500 else 0.6}
         if self.regression:
             return [Points(xy[rows], rows=rows, color=0, glide=False, **look)]
-        groups = [rows[self._codes[rows] == code] for code in range(len(self.classes))]
+        codes = self._codes[rows]
+        groups = [rows[codes == code] for code in range(len(self.classes))]
         return [
             Points(xy[own], rows=own, color=style, shape=style, label=name, **look)
             for own, name, style in zip(groups, self._class_names, self.styles)
@@ -80,7 +81,8 @@ class PointSet:
     @property
     def _codes(self) -> np.ndarray:
         """Each point's position in `classes`."""
-        return np.asarray(pd.Index(self.classes).get_indexer(self.y))
+        code_of = {name: code for code, name in enumerate(self.classes)}
+        return np.array([code_of.get(label, -1) for label in self.y.tolist()], dtype=int)
 
     @property
     def _positions(self) -> np.ndarray:
@@ -98,6 +100,12 @@ class PointSet:
             firsts = np.unique(self._codes, return_index=True)[1]
             sample = pd.unique(np.concatenate([firsts, sample]))[:MOST_POINTS_DRAWN]
         return np.sort(sample)
+
+    def _places_of(self, frames: Iterable[Any]) -> PerFrame:
+        """Return the positions of some rows for each frame, without those that are not drawn."""
+        xy, drawn = self._positions, np.zeros(len(self), dtype=bool)
+        drawn[self._drawn_rows] = True
+        return PerFrame(xy[rows][drawn[rows]] for rows in frames)
 
     @property
     def _note(self) -> str:

@@ -1,6 +1,7 @@
 """A recorded descent, and the captions and loss curve that go with it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -35,13 +36,13 @@ class Descent:
             f"The model's own method is quicker, but has no steps to show. {self.recording.note}"
         )
 
-    def scene(self, panel: Panel, loss: str, detail: Callable[[int], str] = lambda _: "") -> Scene:
-        """Return a panel beside the loss curve. `detail(frame)` adds to that frame's caption."""
+    def scene(self, panel: Panel, loss: str, details: Iterable[str] = repeat("")) -> Scene:
+        """Return a panel beside the loss curve. Each of `details` adds to a caption."""
         loss += " + penalty" if np.any(self.J.l1) or np.any(self.J.l2) else ""
         updates = self.arithmetic(range(len(self.weights)))
         captions = [
-            f"{update} Loss {number(value, 3)}. {detail(frame)}".strip()
-            for frame, (update, value) in enumerate(zip(updates, self.losses.tolist()))
+            f"{update} Loss {number(value, 3)}. {detail}".strip()
+            for update, value, detail in zip(updates, self.losses.tolist(), details)
         ]
         numbers, m = self.recording.numbers, len(self.targets)
         size = self.model._examples_per_update(m)

@@ -16,20 +16,19 @@ EDGES: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "edge of the mar
 
 def straight_margin(W: np.ndarray, reach: np.ndarray, data: PointSet) -> list[Mark]:
     """Return for each frame the band in which the score lies between −reach and +reach."""
-    edges = [
-        [half_plane(w + [shift, 0, 0], data.x_axis, data.y_axis)[:2] for shift in (-r, r)]
-        for w, r in zip(planar(W), reach)
-    ]
+    shifted = planar(W)[:, None] + np.multiply.outer(reach, [(-1, 0, 0), (1, 0, 0)])
+    edges = half_plane(shifted, data.x_axis, data.y_axis)[:, :, :2]
+    bands = np.concatenate([edges[:, 0], edges[:, 1, ::-1]], axis=1)
     visible = PerFrame(reach > 0)
     return [
-        Polygons(PerFrame(np.r_[a, b[::-1]] for a, b in edges), visible=visible, **_BAND),
+        Polygons(PerFrame(bands), visible=visible, **_BAND),
         Lines(PerFrame(edges), visible=visible, **EDGES),
     ]
 
 
 def rings(rows: Sequence[np.ndarray], data: PointSet, label: str) -> Points:
     """Return a ring around some rows on each frame."""
-    places = PerFrame(data._positions[np.intersect1d(some, data._drawn_rows)] for some in rows)
+    places = data._places_of(rows)
     size = 1.5 * data.marks()[0].size + 2
     return Points(places, hollow=True, size=size, color="accent", glide=False, label=label)
 

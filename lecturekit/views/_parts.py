@@ -1,6 +1,6 @@
 """Marks and panels that many views share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,16 +30,15 @@ def data_panel(
 
 def boundary_line(weights: np.ndarray, x: Axis, y: Axis, **look: Any) -> Lines:
     """Return the line w·x = 0, for one w or for one on each frame."""
-    if np.ndim(weights) == 1:
-        return Lines(half_plane(planar(np.asarray(weights)), x, y)[:2], **look)
-    return Lines(PerFrame(half_plane(w, x, y)[:2] for w in planar(weights)), **look)
+    ends = half_plane(planar(np.asarray(weights)), x, y)[..., :2, :]
+    return Lines(ends if ends.ndim == 2 else PerFrame(ends), **look)
 
 
 def two_sides(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> list[Mark]:
     """Return the boundary of each frame's weights, with both sides tinted."""
-    corners = np.array([half_plane(w, x, y) for w in planar(weights)])
+    corners = half_plane(planar(weights), x, y)
     mirrored = np.concatenate([corners[:, :2], 2 * corners[:, 1::-1] - corners[:, 2:]], axis=1)
-    any_weight = PerFrame(w.any() for w in weights)
+    any_weight = PerFrame(weights.any(axis=1))
     return [
         Polygons(PerFrame(mirrored), color=styles[0], opacity=TINT),
         Polygons(PerFrame(corners), color=styles[1], opacity=TINT),
@@ -49,10 +48,10 @@ def two_sides(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> l
 
 def class_regions(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> list[Mark]:
     """Return where each class has the top score, for each frame's matrix of weights."""
-    return tinted(list(zip(*winning_regions(planar(weights), x, y))), styles)
+    return tinted(winning_regions(planar(weights), x, y), styles)
 
 
-def tinted(frames: Sequence[Sequence[Any]], styles: Sequence[int]) -> list[Mark]:
+def tinted(frames: Iterable[Any], styles: Sequence[int]) -> list[Mark]:
     """Return the classes' regions, given the outlines of each class on each frame."""
     return [
         Polygons(PerFrame(shapes), color=style, opacity=TINT, outline=1.5, glide=False)

@@ -8,9 +8,11 @@ import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models import LinearRegression, LogisticRegression
+from lecturekit.models._base import with_bias
 from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views._descent import Descent
+from lecturekit.views._losses import from_scores
 from lecturekit.views._parts import (
     boundary_line,
     data_panel,
@@ -30,11 +32,11 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
         panels = _sigmoid_panels(run.weights, data)
         return replace(run.scene(panels[0], "cross-entropy"), panels=panels, start=0)
 
-    def mistakes(frame: int) -> str:
-        w = run.weights[frame]
-        wrong = f"Mistakes: {np.sum((run.X @ w > 0) != run.targets):,}"
-        return f"{wrong}." if w[1:].any() else "There is no line: p is the same everywhere."
-
+    wrong = from_scores(lambda z: ((z > 0) != run.targets).sum(axis=1), run.weights, run.X)
+    mistakes = [
+        f"Mistakes: {count:,}." if has_line else "There is no line: p is the same everywhere."
+        for count, has_line in zip(wrong.tolist(), run.weights[:, 1:].any(axis=1))
+    ]
     field = probability_field([lambda X, w=w: sigmoid(w[0] + X @ w[1:]) for w in run.weights], data)
     line = boundary_line(run.weights, data.x_axis, data.y_axis, width=2.5, label="p = 0.5")
     panel = data_panel(data, [field, line], probe=_probe(run.weights, data))
@@ -113,9 +115,9 @@ def _sigmoid_panels(weights: np.ndarray, data: PointSet, stems: bool = True) -> 
         return PerFrame(values) if len(weights) > 1 else next(iter(values))
 
     xs = np.linspace(data.x_axis.low, data.x_axis.high, 90)
-    rows = data._drawn_rows
+    rows, codes = data._drawn_rows, data._codes
     rows = rows[:: len(rows) // _MOST_STEMS + 1]
-    x, y = data.X[rows, 0], data._codes[rows]
+    x, y = data.X[rows, 0], codes[rows]
     scores = weights[:, :1] + weights[:, 1:] * x
     gaps = frames(np.c_[x, y, x, sigmoid(z)].reshape(-1, 2, 2) for z in scores)
     marks = [
@@ -128,7 +130,9 @@ def _sigmoid_panels(weights: np.ndarray, data: PointSet, stems: bool = True) -> 
 
     top, style = 3.5, np.array(data.styles)[y]
     losses = cross_entropy(scores, y)
-    means = [cross_entropy(w0 + w1 * data.X[:, 0], data._codes).mean() for w0, w1 in weights]
+    means = from_scores(
+        lambda z: cross_entropy(z, codes).mean(axis=1), weights, with_bias(data.X[:, :1])
+    )
     marks = [
         Lines(
             frames(np.c_[x, 0 * x, x, h].reshape(-1, 2, 2) for h in losses), color=style, width=1

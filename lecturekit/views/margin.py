@@ -33,7 +33,7 @@ def widening_scene(perceptrons: Sequence[Perceptron], data: PointSet) -> Scene:
     first, last = (w / np.linalg.norm(w[1:]) for w in (found[-1], widest))
     W = np.r_[found, np.linspace(first, last, _TURNING_FRAMES + 1)[1:]]
 
-    lines = [half_plane(w, data.x_axis, data.y_axis)[:2] for w in planar(found)]
+    lines = half_plane(planar(found), data.x_axis, data.y_axis)[:, :2]
     earlier = PerFrame(lines[:frame] for frame in range(len(W)))
     trail = Lines(earlier, color="muted", width=1, opacity=0.5, glide=False, label="earlier runs")
     distances = [y * (X @ w) / np.linalg.norm(w[1:]) for w in W]

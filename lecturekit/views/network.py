@@ -119,8 +119,8 @@ def _unit_lines(run: _Training) -> list[Mark]:
     if len(run.networks[0]) == 1:
         return []
     x, y = run.data.x_axis, run.data.y_axis
-    units = [planar(layers[0][:_MOST_LINES]) for layers in run.networks]
-    ends = np.array([[half_plane(w, x, y)[:2] for w in W] for W in units])
+    units = np.array([layers[0][:_MOST_LINES] for layers in run.networks])
+    ends = half_plane(planar(units), x, y)[:, :, :2]
     look: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "a hidden unit's line"}
     marks: list[Mark] = [Lines(PerFrame(ends), color="accent", **look)]
     if ends.shape[1] > _MOST_NAMES:

@@ -105,13 +105,10 @@ class _Run:
 
     def panel(self, ring_mistakes: bool = True, **options: Any) -> Panel:
         data, x, y = self.data, self.x_axis, self.y_axis
-        xy, drawn = data._positions, data._drawn_rows
         weights = np.array([step.w for step in self.steps])
         earlier = np.array([step.before for step in self.steps])
         moved = PerFrame(step.rows is not None for step in self.steps)
-        used = PerFrame(
-            xy[np.intersect1d(s.rows, drawn)] if s.rows is not None else [] for s in self.steps
-        )
+        used = data._places_of([] if step.rows is None else step.rows for step in self.steps)
         small = len(data) <= 40
         marks: list[Mark] = [
             *two_sides(weights, data.styles, x, y),
@@ -136,7 +133,7 @@ class _Run:
             ),
         ]
         if ring_mistakes:
-            wrong = PerFrame(xy[np.intersect1d(rows, drawn)] for rows in self.mistakes)
+            wrong = data._places_of(self.mistakes)
             marks.append(
                 Points(
                     wrong,
@@ -150,7 +147,7 @@ class _Run:
             )
         marks += data.marks()
         if len(data) <= _MOST_NUMBERED:
-            marks.append(Text(xy, range(len(data)), offset=(17, 14), halo=True))
+            marks.append(Text(data._positions, range(len(data)), offset=(17, 14), halo=True))
         if self.has_arrows:
             old, new = self.zoom * earlier[:, 1:], self.zoom * weights[:, 1:]
             marks += [

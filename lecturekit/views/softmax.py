@@ -23,6 +23,8 @@ from lecturekit.views._losses import from_scores
 from lecturekit.views._parts import MAIN_WIDTH, class_regions, data_panel
 from lecturekit.views._words import number, vector
 
+_NO_REGIONS = "Every class has the same score, so there are no regions yet."
+
 
 def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
     """Show the regions of two features, or the class curves over one, beside the loss."""
@@ -43,11 +45,10 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
 
     true = np.s_[:, run.targets.argmax(axis=1), np.arange(len(data))]
     wrong = from_scores(lambda z: (z[true] < z.max(axis=1)).sum(axis=1), run.weights, run.X)
-
-    def mistakes(frame: int) -> str:
-        if not np.count_nonzero(run.weights[frame]):
-            return "Every class has the same score, so there are no regions yet."
-        return f"Mistakes: {wrong[frame]:,}."
+    mistakes = [
+        f"Mistakes: {count:,}." if any_weight else _NO_REGIONS
+        for count, any_weight in zip(wrong.tolist(), run.weights.any(axis=(1, 2)))
+    ]
 
     if data.X.shape[1] == 2:
         regions = class_regions(run.weights, styles, data.x_axis, data.y_axis)
