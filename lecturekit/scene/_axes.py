@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -41,11 +41,22 @@ class PlotArea:
         return float(self.x._value(u)), float(self.y._value(1 - v))
 
 
+class Ruling(NamedTuple):
+    """What stands around a plot area. A tick is its pixel and its text."""
+
+    edges: tuple[float, float, float, float]  # left, top, right, bottom
+    across: tuple[tuple[float, str], ...]
+    down: tuple[tuple[float, str], ...]
+    x_label: str
+    y_label: str
+    tick_room: float
+
+
 def plot_area(panel: Panel) -> PlotArea:
     """Return the largest plot area that leaves room for the panel's title and labels."""
     left, right, top, bottom = 6.0, 6.0, 30.0 if panel.title else 10.0, 6.0
     if panel.axes:
-        left += y_tick_room(panel) + (18 if panel.y.label else 0)
+        left += _tick_room(_y_ticks(panel)) + (18 if panel.y.label else 0)
         right, bottom = 18, 49 if panel.x.label else 26
     width, height = panel.width - left - right, panel.height - top - bottom
     if panel.equal:
@@ -56,19 +67,34 @@ def plot_area(panel: Panel) -> PlotArea:
     return PlotArea(panel.x, panel.y, left, top, width, height)
 
 
-def x_ticks(panel: Panel) -> dict[Any, str]:
+def ruling(panel: Panel, area: PlotArea) -> Ruling:
+    x_ticks, y_ticks = _x_ticks(panel), _y_ticks(panel)
+    right, bottom = area.left + area.width, area.top + area.height
+    across = area.left + area.width * panel.x._fraction(list(x_ticks))
+    down = bottom - area.height * panel.y._fraction(list(y_ticks))
+    return Ruling(
+        (area.left, area.top, right, bottom),
+        tuple(zip(across.tolist(), x_ticks.values())),
+        tuple(zip(down.tolist(), y_ticks.values())),
+        str(panel.x.label),
+        str(panel.y.label),
+        _tick_room(y_ticks),
+    )
+
+
+def _x_ticks(panel: Panel) -> dict[Any, str]:
     ticks = _ticks(panel.x, int(panel.width / 65))
     widest = max(map(len, ticks.values()), default=1)
     room = (panel.width - 70) / (_LETTER_WIDTH * TICK_SIZE * (widest + 2))
     return ticks if len(ticks) <= room else _ticks(panel.x, int(room))
 
 
-def y_ticks(panel: Panel) -> dict[Any, str]:
+def _y_ticks(panel: Panel) -> dict[Any, str]:
     return _ticks(panel.y, int(panel.height / 55))
 
 
-def y_tick_room(panel: Panel) -> float:
-    widest = max(map(len, y_ticks(panel).values()), default=0)
+def _tick_room(ticks: dict[Any, str]) -> float:
+    widest = max(map(len, ticks.values()), default=0)
     return 8 + _LETTER_WIDTH * TICK_SIZE * max(widest, 3)
 
 
@@ -88,7 +114,7 @@ def _ticks(axis: Axis, most: int) -> dict[Any, str]:
 
 @lru_cache(maxsize=64)
 def _round_numbers(low: float, high: float, most: int) -> tuple[float, ...]:
-    return tuple(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))
+    return tuple(np.asarray(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)).tolist())
 
 
 def _tick_text(value: float, span: float) -> str:

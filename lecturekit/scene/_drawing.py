@@ -3,14 +3,15 @@
 All positions become pixels here, axes included, so the two painters cannot disagree on layout.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from lecturekit.scene import _axes as axes
-from lecturekit.scene._axes import PlotArea
+from lecturekit.scene._axes import PlotArea, Ruling
 from lecturekit.scene._marks import (
     Arrows,
     Bars,
@@ -79,31 +80,33 @@ def _sheet(panel: Panel) -> Sheet:
     layers = [_layer(mark, area.to_pixels) for mark in panel.marks]
     for layer in layers:
         layer.style["clip"] = panel.axes and layer.kind != "text"
-    furniture = [_layer(mark, np.asarray) for mark in _furniture(panel, area)]
     if panel.axes:
-        furniture[-1].style["upright"] = True
-    return Sheet(panel.width, panel.height, area, furniture + layers)
+        layers[:0] = _axes_layers(axes.ruling(panel, area))
+    if panel.title:
+        spot = (area.left + area.width / 2, area.top - 16)
+        title = Text(spot, panel.title, size=axes.TITLE_SIZE, bold=True)
+        layers.insert(0, _layer(title, np.asarray))
+    return Sheet(panel.width, panel.height, area, layers)
 
 
-def _furniture(panel: Panel, area: PlotArea) -> Iterator[Mark]:
-    """Yield the title, grid, ticks and axis labels, in pixels; the vertical label comes last."""
-    left, top = area.left, area.top
-    right, bottom = left + area.width, top + area.height
-    center = (left + right) / 2
-    yield Text((center, top - 16), panel.title, size=axes.TITLE_SIZE, bold=True)
-    if not panel.axes:
-        return
-    x_ticks, y_ticks = axes.x_ticks(panel), axes.y_ticks(panel)
-    across = left + area.width * panel.x._fraction(list(x_ticks))
-    down = bottom - area.height * panel.y._fraction(list(y_ticks))
+@lru_cache(maxsize=32)  # Axes hold still, so a refit has the same ones.
+def _axes_layers(ruling: Ruling) -> list[Layer]:
+    """Return the grid, the ticks and the two labels."""
+    left, top, right, bottom = ruling.edges
+    across, down = dict(ruling.across), dict(ruling.down)
     rules = [[(u, top), (u, bottom)] for u in across] + [[(left, v), (right, v)] for v in down]
-    yield Lines(np.reshape(rules, (-1, 2, 2)), color="faint", width=1, opacity=0.7)
-    yield Lines([(left, top), (left, bottom), (right, bottom)], color="muted", width=1)
     look: dict[str, Any] = {"color": "muted", "size": axes.TICK_SIZE}
-    yield Text([(u, bottom + 13) for u in across], list(x_ticks.values()), **look)
-    yield Text([(left - 6, v) for v in down], list(y_ticks.values()), align="right", **look)
-    yield Text((center, bottom + 34), panel.x.label, size=axes.LABEL_SIZE)
-    yield Text((left - axes.y_tick_room(panel) - 11, (top + bottom) / 2), panel.y.label)
+    marks = [
+        Lines(rules, color="faint", width=1, opacity=0.7),
+        Lines([(left, top), (left, bottom), (right, bottom)], color="muted", width=1),
+        Text([(u, bottom + 13) for u in across], list(across.values()), **look),
+        Text([(left - 6, v) for v in down], list(down.values()), align="right", **look),
+        Text(((left + right) / 2, bottom + 34), ruling.x_label, size=axes.LABEL_SIZE),
+        Text((left - ruling.tick_room - 11, (top + bottom) / 2), ruling.y_label),
+    ]
+    layers = [_layer(mark, np.asarray) for mark in marks]
+    layers[-1].style["upright"] = True
+    return layers
 
 
 def _sample(mark: Mark) -> Sheet:

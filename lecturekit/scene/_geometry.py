@@ -22,22 +22,22 @@ def positive_regions(weights: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
     It reaches a little past the panel, so that an outline shows only on the real boundaries.
     """
     (left, right), (bottom, top) = ((a._value(-0.02), a._value(1.02)) for a in (x, y))
-    box = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
-    sets = np.arange(len(weights))[:, None]
-    corners = np.broadcast_to(box, (len(weights), 4, 2))
+    # A corner is the complex number x + iy: numpy is slow along an axis as short as a pair.
+    box = np.array([left, right, right, left]) + 1j * np.array([bottom, bottom, top, top])
+    corners = np.tile(box, (len(weights), 1))
     for w in np.swapaxes(weights, 0, 1):
-        z = w[:, :1] + w[:, 1:2] * corners[..., 0] + w[:, 2:] * corners[..., 1]
-        starts, z_start = np.roll(corners, 1, axis=1), np.roll(z, 1, axis=1)
+        z = w[:, :1] + w[:, 1:2] * corners.real + w[:, 2:] * corners.imag
+        previous = np.arange(z.shape[1]) - 1
+        starts, z_start = corners[:, previous], z[:, previous]
         crosses = (z > 0) != (z_start > 0)
         t = np.divide(z_start, z_start - z, out=np.zeros(z.shape), where=crosses)
         # Each edge offers the spot where it crosses the line, and its own end.
-        offered = np.stack([starts + t[..., None] * (corners - starts), corners], axis=2)
-        kept = np.stack([crosses, z > 0], axis=2).reshape(len(w), -1)
-        counts = kept.sum(axis=1, keepdims=True)
-        places = np.minimum(np.arange(z.shape[1] + 1), counts - 1)
-        order = np.argsort(~kept, axis=1, kind="stable")[sets, places]
-        corners = np.where(counts[..., None], offered.reshape(len(w), -1, 2)[sets, order], box[0])
-    return corners
+        offered = np.stack([starts + t * (corners - starts), corners], axis=2)
+        kept = np.stack([crosses, z > 0], axis=2)
+        counts = kept.sum(axis=(1, 2))[:, None]
+        places = counts.cumsum(axis=0) - counts + np.minimum(np.arange(z.shape[1] + 1), counts - 1)
+        corners = np.append(offered[kept], box[0])[np.where(counts, places, -1)]
+    return np.stack([corners.real, corners.imag], axis=-1)
 
 
 def winning_regions(weights: np.ndarray, x: Axis, y: Axis) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -48,12 +49,16 @@ def pairs(xy: Any) -> np.ndarray:
 
 def track(value: Any, convert: Callable[[Any], np.ndarray] = numbers) -> Track:
     """Return the track of a constant or of a `PerFrame`."""
-    if not isinstance(value, PerFrame):
-        values = convert(value)
-        return Track(values, [len(values)])
+    if isinstance(value, str | int | float):
+        return _constant(value, convert)
     if convert in (numbers, pairs) and (block := _block(value)) is not None:
         return _evenly(convert(block), len(block))
-    return Track.of([convert(one) for one in value])
+    return Track.of([convert(one) for one in frames_of(value)])
+
+
+@lru_cache(maxsize=256)  # Most marks share their few colors and sizes.
+def _constant(value: str | float, convert: Callable[[Any], np.ndarray]) -> Track:
+    return Track.of([convert(value)])
 
 
 def path_tracks(paths: Any) -> tuple[Track, Track]:

@@ -4,15 +4,7 @@
  * @returns {Promise<Scene>}
  */
 export async function decode(packed) {
-  // A Blob would do too, but it makes a slow detour through another process.
-  const source = new ReadableStream({
-    start(queue) {
-      queue.enqueue(packed);
-      queue.close();
-    },
-  });
-  const stream = source.pipeThrough(new DecompressionStream("deflate"));
-  const buffer = await new Response(stream).arrayBuffer();
+  const { buffer } = await inflate(packed);
   const headerLength = new DataView(buffer).getUint32(0, true);
   const scene = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength)));
   const numbers = new Float32Array(buffer, 4 + headerLength);
@@ -27,6 +19,26 @@ export async function decode(packed) {
     }
   }
   return scene;
+}
+
+/**
+ * A Blob or a Response would be shorter, but each waits its turn behind the page's other work.
+ * @param {BufferSource} packed
+ */
+async function inflate(packed) {
+  const { writable, readable } = new DecompressionStream("deflate");
+  const [writer, reader] = [writable.getWriter(), readable.getReader()];
+  // The reader gets the same error.
+  Promise.all([writer.write(packed), writer.close()]).catch(() => {});
+  const chunks = [];
+  for (let next; !(next = await reader.read()).done; ) chunks.push(next.value);
+  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let end = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, end);
+    end += chunk.length;
+  }
+  return bytes;
 }
 
 /**

@@ -102,6 +102,7 @@ export class Player {
     const { settings, handles, classes, sheets } = this.stage.scene;
     const needsKernel = settings.length || handles.length || classes || sheets.some((s) => s.probe);
     this.offline.hidden = Boolean(this.pointer.ask) || !needsKernel;
+    if (this.offline.hidden) return;
     const chips = settings.map((text) => element("span", { "aria-disabled": "true" }, text));
     this.offline.replaceChildren(
       ...chips,
