@@ -1,5 +1,6 @@
 """Input checks and scikit-learn's conventions, kept apart from the algorithms."""
 
+from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -23,6 +24,12 @@ class Model(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = self._takes_sparse
         return tags
+
+    @classmethod
+    @cache
+    def _get_param_names(cls) -> list[str]:
+        """Read the signature once, and not for every copy that a refit makes."""
+        return super()._get_param_names()
 
     def _training_data(self, X: Any, y: Any, **checks: Any) -> tuple[Matrix, Array]:
         if hasattr(X, "__len__") and hasattr(y, "__len__") and np.ndim(y):

@@ -29,9 +29,10 @@ def until_settled(
     # A start at the bottom must not make ordinary noise look like divergence.
     start = max(J.value(w, X, y), J.value(np.zeros_like(w), X, y))
     seen, m, due = 0, len(y), 1
+    quietly = np.errstate(over="ignore", invalid="ignore")  # divergence is reported below
+    advance, value = quietly(next), quietly(J.value)
     while True:
-        with np.errstate(over="ignore", invalid="ignore"):
-            step = next(steps)
+        step = advance(steps)
         if overflowed(step.w):
             return DIVERGED
         yield step
@@ -39,11 +40,10 @@ def until_settled(
         if seen < due * m:
             continue
         due = min(epochs, due + 1 + due // 5)
-        with np.errstate(over="ignore", invalid="ignore"):
-            loss = J.value(step.w, X, y)
+        loss = value(step.w, X, y)
         if not loss <= 100 * start:
             return DIVERGED
-        if np.all(J.slopes(step.w, X, y) <= tol):
+        if (J.slopes(step.w, X, y) <= tol).all():
             return CONVERGED
         if seen == epochs * m:
             stopped = Ending("max_iter", f"Stopped at the limit of {epochs:,} epochs.")

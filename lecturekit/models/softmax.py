@@ -72,4 +72,5 @@ class SoftmaxRegression(LogLinearClassifier):
     def _problem(self, X: Any, y: Any) -> tuple[Matrix, Array, Objective]:
         X, codes = self._labeled_data(X, y)
         J = Objective(softmax_loss, softmax_gradient, softmax_hessian)
-        return X, np.eye(len(self.classes_))[codes], self._penalized(J, X)
+        Y = np.eye(len(self.classes_))[codes]
+        return X, np.asfortranarray(Y), self._penalized(J, X)

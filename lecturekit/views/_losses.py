@@ -24,7 +24,8 @@ def losses(J: Objective, W: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndar
     def mean_loss(z: np.ndarray) -> np.ndarray:
         if z.ndim == 3:
             z = z - z.max(axis=1, keepdims=True)  # −log softmax, with the classes on axis 1
-            return (np.log(np.exp(z).sum(axis=1)) - np.einsum("wcm,mc->wm", z, y)).mean(axis=1)
+            true_scores = z.reshape(len(z), -1) @ y.T.ravel()
+            return (np.log(np.exp(z).sum(axis=1)).sum(axis=1) - true_scores) / len(y)
         return ((z - y) ** 2 if J.loss is squared_loss else cross_entropy(z, y)).mean(axis=1)
 
     penalties = (J.l2 / 2 * W**2 + J.l1 * np.abs(W)).reshape(len(W), -1).sum(axis=1)

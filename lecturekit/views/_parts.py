@@ -38,7 +38,7 @@ def two_sides(weights: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> l
     """Return the boundary of each frame's weights, with both sides tinted."""
     corners = half_plane(planar(weights), x, y)
     mirrored = np.concatenate([corners[:, :2], 2 * corners[:, 1::-1] - corners[:, 2:]], axis=1)
-    any_weight = PerFrame(weights.any(axis=1))
+    any_weight = PerFrame(np.count_nonzero(weights, axis=1) > 0)
     return [
         Polygons(PerFrame(mirrored), color=styles[0], opacity=TINT),
         Polygons(PerFrame(corners), color=styles[1], opacity=TINT),

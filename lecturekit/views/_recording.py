@@ -71,7 +71,7 @@ def record(run: Iterable[Any], frames: int = MOST_FRAMES, limit: int = MOST_UPDA
             ending = Ending("diverged", "The run diverged: the weights overflowed.")
             break
         last = Recorded(number, w, last.w if last else w, rows)
-        if not kept or _far_apart(kept[-1], last, coarseness):
+        if not coarseness or _far_apart(kept[-1], last, coarseness):
             kept.append(last)
         while len(kept) > 2 * frames:
             coarseness = 1.1 * coarseness or 1e-3

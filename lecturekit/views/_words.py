@@ -1,6 +1,5 @@
 """Numbers as captions write them."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -34,8 +33,9 @@ def vector(values: Iterable[Any], digits: int = 2) -> str:
 
 def vectors(rows: np.ndarray) -> list[str]:
     """Return `vector(row, 3)` for each row. Ordinary numbers are written all at once, for speed."""
-    pattern = f"({', '.join(['%.3f'] * rows.shape[1])})\n" * len(rows)
-    text = re.sub(r"\.?0+(?=[,)])", "", pattern % tuple(rows.ravel().tolist()))
+    text = f"({', '.join(['%.3f|'] * rows.shape[1])})\n" * len(rows) % tuple(rows.ravel().tolist())
+    for ending in (".000|", "00|", "0|", "|"):
+        text = text.replace(ending, "")
     texts = text.replace("-", "−").splitlines()
     ordinary = ((np.abs(rows) >= 1e-3) & (np.abs(rows) < 1e7)).all(axis=1)
     for i in np.flatnonzero(~ordinary):

@@ -35,7 +35,7 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
     wrong = from_scores(lambda z: ((z > 0) != run.targets).sum(axis=1), run.weights, run.X)
     mistakes = [
         f"Mistakes: {count:,}." if has_line else "There is no line: p is the same everywhere."
-        for count, has_line in zip(wrong.tolist(), run.weights[:, 1:].any(axis=1))
+        for count, has_line in zip(wrong.tolist(), np.count_nonzero(run.weights[:, 1:], axis=1))
     ]
     field = probability_field([lambda X, w=w: sigmoid(w[0] + X @ w[1:]) for w in run.weights], data)
     line = boundary_line(run.weights, data.x_axis, data.y_axis, width=2.5, label="p = 0.5")

@@ -47,7 +47,7 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
     wrong = from_scores(lambda z: (z[true] < z.max(axis=1)).sum(axis=1), run.weights, run.X)
     mistakes = [
         f"Mistakes: {count:,}." if any_weight else _NO_REGIONS
-        for count, any_weight in zip(wrong.tolist(), run.weights.any(axis=(1, 2)))
+        for count, any_weight in zip(wrong.tolist(), np.count_nonzero(run.weights, axis=(1, 2)))
     ]
 
     if data.X.shape[1] == 2:
