@@ -84,7 +84,8 @@ def report(lab: Any, browser: Any, theirs: Any) -> None:
             lambda: box.evaluate(_TIME_KEY, ".lk-player"),
             lambda: time_refit(theirs),
             lambda: time_refit(box),
-        ]
+        ],
+        rounds=25,
     )
     played = box.locator(".lk-player").evaluate("root => stopwatch.play(root, 'Infinity')")
     notebook.save()
