@@ -55,6 +55,23 @@ def test_controls_are_written_as_for_interact():
         explore(scene, a=object())
 
 
+def test_axes_follow_a_control_that_changes_them():
+    def scene(label="mass", top=1):
+        return Scene([Panel(Axis(0, 1, label, ticks=[0, 1]), Axis(0, top, ticks=[1]), [])], ["-"])
+
+    def written():
+        layers = player._drawing.sheets[0].layers
+        return {text: one.at("xy", 0)[-1, 1] for one in layers for text in one.texts[0]}
+
+    player = explore(scene, label=["mass", "length"], top=(1, 2))
+    before = written()
+    player.controls["label"].value = "length"
+    assert written().keys() ^ before.keys() == {"mass", "length"}
+    player.controls["top"].value = 2
+    area = player._drawing.sheets[0].area
+    assert (before["1"], written()["1"]) == (area.top, area.top + area.height / 2)
+
+
 def test_a_handle_moves_along_its_axis_only():
     player = explore(lambda spot: moving_dot(), spot=Handle(0.1, 0.2, along="x"))
     request(player, "handle", across=0.75, up=0.9, name="spot")

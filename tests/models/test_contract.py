@@ -66,13 +66,29 @@ def test_tables_and_sparse_matrices_fit_like_arrays(model):
         ([[1], [2]], ["a", "a"], "one class.*Add"),
         ([[1], [2], [3]], [0, 1], "3 rows but y has 2.*Give"),
         (["good film", "bad film"], [0, 1], "text.*vectorizer"),
-        ([1, 2], [0, 1], "one row per example.*reshape"),
+        ([1.0, 2.0], [0, 1], "one row per example.*reshape"),
     ],
 )
-def test_wrong_use_names_the_cause_and_the_remedy(model, features, labels, words):
+@pytest.mark.parametrize("form", [list, np.array], ids=["lists", "arrays"])
+def test_wrong_use_names_the_cause_and_the_remedy(model, features, labels, words, form):
     with pytest.raises(ValueError, match=words) as error:
-        clone(model).fit(features, labels)
+        clone(model).fit(form(features), form(labels))
     assert len(str(error.value)) < 200
+
+
+@pytest.mark.parametrize("kind", [models.Perceptron, models.SoftmaxRegression])
+def test_plain_arrays_get_the_same_checks_as_tables(kind):
+    model = kind().fit(pd.DataFrame(X, columns=["a", "b"]), y)
+    with pytest.warns(UserWarning, match="does not have valid feature names"):
+        model.predict(X)
+    assert not hasattr(model.fit(X, y), "feature_names_in_")
+    assert model.fit(np.c_[X, X], y).n_features_in_ == 4
+    with pytest.raises(ValueError, match="X has 2 features.*expecting 4"):
+        model.predict(X)
+    with pytest.raises(ValueError, match="NaN or inf"):
+        model.predict(np.full((1, 4), np.inf))
+    with pytest.raises(ValueError, match="Unknown label type"):
+        model.fit(X, y + 0.5)
 
 
 @pytest.mark.parametrize("kind", [models.Perceptron, models.LogisticRegression])
