@@ -140,15 +140,14 @@ class Player:
             notice = threading.Timer(_SECONDS_UNTIL_BUSY, setattr, (self._canvas, "busy", True))
             notice.start()
             try:
-                self._drawing = self._build()
-                changes = {"packed": self._packed(), "error": ""}
+                # The old drawing is freed only once the new one is on its way.
+                _old, self._drawing = self._drawing, self._build()
+                self._canvas.packed, self._canvas.error = self._packed(), ""
             except (Exception, KeyboardInterrupt) as error:  # The last good picture stays.
-                changes = {"error": f"{type(error).__name__}: {error}"}
+                self._canvas.error = f"{type(error).__name__}: {error}"
             notice.cancel()
             notice.join()
-            with self._canvas.hold_sync():
-                for name, value in (changes | {"busy": False}).items():
-                    setattr(self._canvas, name, value)
+            self._canvas.busy = False
 
     def _packed(self, compression: int = 1, **overrides: Any) -> bytes:
         handles = []

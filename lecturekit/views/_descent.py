@@ -39,7 +39,7 @@ class Descent:
     def scene(self, panel: Panel, loss: str, details: Iterable[str] = repeat("")) -> Scene:
         """Return a panel beside the loss curve. Each of `details` adds to a caption."""
         loss += " + penalty" if np.any(self.J.l1) or np.any(self.J.l2) else ""
-        updates = self.arithmetic(range(len(self.weights)))
+        updates = self.arithmetic(np.arange(len(self.weights)))
         captions = [
             f"{update} Loss {number(value, 3)}. {detail}".strip()
             for update, value, detail in zip(updates, self.losses.tolist(), details)
@@ -53,10 +53,10 @@ class Descent:
         start = int(len(captions) > 1 and not self.weights[0].any())
         return Scene([panel, curve], self.recording.ended(captions), note=self.note, start=start)
 
-    def arithmetic(self, frames: Iterable[int]) -> list[str]:
+    def arithmetic(self, frames: np.ndarray) -> list[str]:
         """Return some updates in numbers; of several weight vectors, the one that moved most."""
         steps = [self.recording.steps[frame] for frame in frames]
-        before, after = np.array([(step.before, step.w) for step in steps]).swapaxes(0, 1)
+        before, after = np.array([step.before for step in steps]), self.weights[frames]
         names = ["w"] * len(steps)
         if after.ndim == 3:
             most = np.abs(after - before).sum(axis=2).argmax(axis=1)
