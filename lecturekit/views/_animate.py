@@ -53,7 +53,7 @@ def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
             raise ValueError(f"The model has no argument {name!r}. It has: {', '.join(defaults)}.")
 
         def build(**values: Any) -> Scene:
-            return view(deepcopy(model).set_params(**values), data)
+            return view(clone(model).set_params(**values), data)
     else:
         steps = _replayable(model_or_steps, controls)
         defaults = defaults_of(steps)
