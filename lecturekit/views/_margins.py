@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import Lines, PerFrame, Points, PointSet, Polygons
-from lecturekit.scene._geometry import half_plane
 from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import planar
+from lecturekit.views._parts import line_ends, planar
 
 _BAND: dict[str, Any] = {"color": "paper", "opacity": 0.6}
 EDGES: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "edge of the margin"}
@@ -17,7 +16,7 @@ EDGES: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "edge of the mar
 def straight_margin(W: np.ndarray, reach: np.ndarray, data: PointSet) -> list[Mark]:
     """Return for each frame the band in which the score lies between −reach and +reach."""
     shifted = planar(W)[:, None] + np.multiply.outer(reach, [(-1, 0, 0), (1, 0, 0)])
-    edges = half_plane(shifted, data.x_axis, data.y_axis)[:, :, :2]
+    edges = line_ends(shifted, data.x_axis, data.y_axis)
     bands = np.concatenate([edges[:, 0], edges[:, 1, ::-1]], axis=1)
     visible = PerFrame(reach > 0)
     return [

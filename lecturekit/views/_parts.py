@@ -28,9 +28,14 @@ def data_panel(
     return Panel(data.x_axis, data.y_axis, [*marks, *data.marks(), *over], **options)
 
 
+def line_ends(weights: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
+    """Return two far-off spots on the line w·x = 0, for each w along the last axis."""
+    return half_plane(planar(weights), x, y)[..., :2, :]
+
+
 def boundary_line(weights: np.ndarray, x: Axis, y: Axis, **look: Any) -> Lines:
     """Return the line w·x = 0, for one w or for one on each frame."""
-    ends = half_plane(planar(np.asarray(weights)), x, y)[..., :2, :]
+    ends = line_ends(np.asarray(weights), x, y)
     return Lines(ends if ends.ndim == 2 else PerFrame(ends), **look)
 
 

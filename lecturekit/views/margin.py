@@ -13,10 +13,9 @@ from lecturekit.models.logistic import logistic_gradient, logistic_loss
 from lecturekit.models.objective import Objective
 from lecturekit.models.svm import SupportVectorMachine, hinge_gradient, hinge_loss
 from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Scene
-from lecturekit.scene._geometry import half_plane
 from lecturekit.scene._marks import Mark
 from lecturekit.views._margins import rings, straight_margin, true_to_scale
-from lecturekit.views._parts import boundary_line, data_panel, planar, two_sides
+from lecturekit.views._parts import boundary_line, data_panel, line_ends, two_sides
 from lecturekit.views._recording import record
 from lecturekit.views._words import counted, number
 
@@ -33,7 +32,7 @@ def widening_scene(perceptrons: Sequence[Perceptron], data: PointSet) -> Scene:
     first, last = (w / np.linalg.norm(w[1:]) for w in (found[-1], widest))
     W = np.r_[found, np.linspace(first, last, _TURNING_FRAMES + 1)[1:]]
 
-    lines = half_plane(planar(found), data.x_axis, data.y_axis)[:, :2]
+    lines = line_ends(found, data.x_axis, data.y_axis)
     earlier = PerFrame(lines[:frame] for frame in range(len(W)))
     trail = Lines(earlier, color="muted", width=1, opacity=0.5, glide=False, label="earlier runs")
     distances = [y * (X @ w) / np.linalg.norm(w[1:]) for w in W]

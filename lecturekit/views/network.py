@@ -9,13 +9,13 @@ from sklearn.base import clone
 from lecturekit.models.network import ACTIVATIONS, NeuralNetwork, forward
 from lecturekit.models.softmax import log_softmax, softmax
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
-from lecturekit.scene._geometry import half_plane, traced_regions
+from lecturekit.scene._geometry import traced_regions
 from lecturekit.scene._marks import Mark
 from lecturekit.views._parts import (
     class_regions,
     data_panel,
+    line_ends,
     loss_axis,
-    planar,
     probability_field,
     progress_panel,
     tinted,
@@ -120,7 +120,7 @@ def _unit_lines(run: _Training) -> list[Mark]:
         return []
     x, y = run.data.x_axis, run.data.y_axis
     units = np.array([layers[0][:_MOST_LINES] for layers in run.networks])
-    ends = half_plane(planar(units), x, y)[:, :, :2]
+    ends = line_ends(units, x, y)
     look: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "a hidden unit's line"}
     marks: list[Mark] = [Lines(PerFrame(ends), color="accent", **look)]
     if ends.shape[1] > _MOST_NAMES:
