@@ -66,6 +66,7 @@ def test_tables_and_sparse_matrices_fit_like_arrays(model):
         ([[1], [2]], ["a", "a"], "one class.*Add"),
         ([[1], [2], [3]], [0, 1], "3 rows but y has 2.*Give"),
         (["good film", "bad film"], [0, 1], "text.*vectorizer"),
+        ([1, 2], [0, 1], "one row per example.*reshape"),
         ([1.0, 2.0], [0, 1], "one row per example.*reshape"),
     ],
 )
