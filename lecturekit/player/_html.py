@@ -8,7 +8,7 @@ from pathlib import Path
 
 _WEB = Path(__file__).parent / "web"
 # In order of dependence. Their top-level names must differ, since they are joined into one script.
-_MODULES = ["decode", "dom", "painter", "stage", "timeline", "pointer", "quiz", "player"]
+_MODULES = ["decode", "dom", "painter", "sheet", "stage", "timeline", "pointer", "quiz", "player"]
 
 
 @cache

@@ -6,68 +6,8 @@ import { pick } from "./decode.js";
 const FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
 const GLIDING_TRACKS = ["xy", "opacity", "size", "values"];
 
-/** @type {WeakMap<Layer, {key: string, canvas: HTMLCanvasElement}>} */
-const stillLayers = new WeakMap();
 // A field's cells, one pixel each, before they are stretched over the panel.
 const fieldCells = new OffscreenCanvas(1, 1);
-
-/**
- * Paint one panel so that it fills the canvas.
- * @param {HTMLCanvasElement} canvas
- * @param {Sheet} sheet
- * @param {Moment} moment
- * @param {Look} look
- */
-export function paint(canvas, sheet, moment, look) {
-  const pen = penFor(canvas, sheet);
-  pen.clearRect(0, 0, sheet.width, sheet.height);
-  const count = (/** @type {Layer} */ { kind, tracks }) =>
-    kind === "points" ? tracks.xy[0].length / 2 : 0;
-  const moving = sheet.layers.filter((layer) => !isStill(layer));
-  // A marker's pale rim takes longer to paint than the marker, so a moving crowd does without.
-  const rimless = moving.reduce((sum, layer) => sum + count(layer), 0) > 250;
-  for (const layer of sheet.layers) {
-    if (isStill(layer) && count(layer) > 100) {
-      pen.drawImage(paintOnce(canvas, sheet, layer, look), 0, 0, sheet.width, sheet.height);
-    } else {
-      paintLayer(pen, sheet, layer, moment, { ...look, rimless });
-    }
-  }
-}
-
-/** @param {Layer} layer */
-function isStill(layer) {
-  return Object.values(layer.tracks).every((track) => track.length === 1);
-}
-
-/**
- * @param {HTMLCanvasElement} canvas
- * @param {Sheet} sheet
- */
-function penFor(canvas, sheet) {
-  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
-  pen.setTransform(canvas.width / sheet.width, 0, 0, canvas.height / sheet.height, 0, 0);
-  pen.lineJoin = "round";
-  return pen;
-}
-
-/**
- * Return a picture of a layer that never changes: copying it is quicker than many markers.
- * @param {HTMLCanvasElement} target
- * @param {Sheet} sheet
- * @param {Layer} layer
- * @param {Look} look
- */
-function paintOnce(target, sheet, layer, look) {
-  const key = `${target.width} ${look.paper}`;
-  const kept = stillLayers.get(layer);
-  if (kept?.key === key) return kept.canvas;
-  const canvas = document.createElement("canvas");
-  [canvas.width, canvas.height] = [target.width, target.height];
-  paintLayer(penFor(canvas, sheet), sheet, layer, { from: 0, to: 0, t: 1 }, look);
-  stillLayers.set(layer, { key, canvas });
-  return canvas;
-}
 
 /**
  * Return a layer's numbers, part of the way between two frames where they correspond.
@@ -95,7 +35,7 @@ function valuesAt({ tracks, style }, { from, to, t }) {
  * @param {Moment} moment
  * @param {Look} look
  */
-function paintLayer(pen, sheet, layer, moment, look) {
+export function paintLayer(pen, sheet, layer, moment, look) {
   const values = valuesAt(layer, moment);
   if (!values.visible[0]) return;
   const dip = (/** @type {number} */ i) => {

@@ -1,5 +1,5 @@
 import { element } from "./dom.js";
-import { paint } from "./painter.js";
+import { paint } from "./sheet.js";
 
 // Below this scale, text is too small to read and the panels go one beneath the other.
 const SMALLEST_SCALE = 0.66;
