@@ -59,7 +59,7 @@ def test_the_reference_lists_every_public_name():
     missing = [
         f"{path.stem}.{name}"
         for path in (ROOT / "lecturekit").rglob("*.py")
-        if not re.match(r"_(?!_init__)", path.name)
+        if not any(re.match(r"_(?!_init__)", part) for part in path.relative_to(ROOT).parts)
         for name, value in public_names(path).items()
         if name not in listed and not hasattr(value, "hint")
     ]

@@ -5,7 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from lecturekit.models._types import Array, Matrix, Step
+from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models._solvers.runs import Step
 from lecturekit.models.objective import Objective
 
 

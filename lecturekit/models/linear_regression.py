@@ -7,10 +7,10 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 from sklearn.base import RegressorMixin
 
-from lecturekit.models._linear import DESCENT_SOLVERS, LinearModel
-from lecturekit.models._rescaling import Rescaled
-from lecturekit.models._stopping import CONVERGED
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._estimator.linear import DESCENT_SOLVERS, LinearModel
+from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models._solvers.rescaling import Rescaled
+from lecturekit.models._solvers.stopping import CONVERGED
 from lecturekit.models.objective import Objective
 
 

@@ -8,8 +8,9 @@ from sklearn.base import MetaEstimatorMixin, clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 
-from lecturekit.models._base import Classifier, check_choice
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._estimator.base import Classifier
+from lecturekit.models._estimator.settings import check_choice
+from lecturekit.models._solvers.matrices import Array, Matrix
 from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.models.softmax import softmax
 

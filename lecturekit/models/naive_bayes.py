@@ -8,10 +8,16 @@ from scipy import sparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from lecturekit.models._base import check_count
-from lecturekit.models._bayes import CountingNB, NaiveBayes, class_totals, log, weighted_logs
-from lecturekit.models._rescaling import center_and_spread
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._estimator.bayes import (
+    CountingNB,
+    NaiveBayes,
+    class_totals,
+    log,
+    weighted_logs,
+)
+from lecturekit.models._estimator.settings import check_count
+from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models._solvers.rescaling import center_and_spread
 
 _LEAST_VARIANCE = 1e-9  # as a share of the feature's variance over all the classes
 

@@ -6,9 +6,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import RegressorMixin
 
-from lecturekit.models._base import Classifier, Model, check_count
-from lecturekit.models._distances import MOST_CELLS, smallest, squared_distances
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._estimator.base import Classifier, Model
+from lecturekit.models._estimator.settings import check_count
+from lecturekit.models._solvers.distances import MOST_CELLS, smallest, squared_distances
+from lecturekit.models._solvers.matrices import Array, Matrix
 
 
 def nearest(queries: Matrix, X: Matrix, k: int) -> tuple[Array, Array]:

@@ -10,10 +10,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
-from lecturekit.models._base import Classifier, check_choice, check_count, check_positive
-from lecturekit.models._rescaling import center_and_spread
-from lecturekit.models._stopping import until_settled
-from lecturekit.models._types import Array, Matrix, Run, converted, finish
+from lecturekit.models._estimator.base import Classifier
+from lecturekit.models._estimator.settings import check_choice, check_count, check_positive
+from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models._solvers.rescaling import center_and_spread
+from lecturekit.models._solvers.runs import Run, converted, finish
+from lecturekit.models._solvers.stopping import until_settled
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.logistic import sigmoid
 from lecturekit.models.objective import Objective

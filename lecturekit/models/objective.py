@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._solvers.matrices import Array, Matrix
 
 _OfWeights = Callable[[Array, Matrix, Array], Any]
 

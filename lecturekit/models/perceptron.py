@@ -5,15 +5,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from lecturekit.models._base import (
-    Classifier,
+from lecturekit.models._estimator.base import Classifier
+from lecturekit.models._estimator.settings import (
     check_choice,
     check_count,
     check_positive,
     starting_weights,
-    with_bias,
 )
-from lecturekit.models._types import Array, Ending, Matrix, Run, Step, finish
+from lecturekit.models._solvers.matrices import Array, Matrix, with_bias
+from lecturekit.models._solvers.runs import Ending, Run, Step, finish
 
 
 def threshold(z: Array) -> Array:

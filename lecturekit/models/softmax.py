@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.models._base import weighted_gram
-from lecturekit.models._linear import LogLinearClassifier
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._estimator.linear import LogLinearClassifier
+from lecturekit.models._solvers.matrices import Array, Matrix, weighted_gram
 from lecturekit.models.objective import Objective
 
 

@@ -7,10 +7,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
-from lecturekit.models._base import Classifier, check_choice, check_count, check_positive
-from lecturekit.models._distances import squared_distances
-from lecturekit.models._dual import largest_safe_C, solve_dual
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._estimator.base import Classifier
+from lecturekit.models._estimator.settings import check_choice, check_count, check_positive
+from lecturekit.models._solvers.distances import squared_distances
+from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models._solvers.smo import largest_safe_C, solve_dual
 
 _MOST_ROWS = 6000  # their kernel matrix takes 288 MB
 _BLOCK = 250  # rows whose similarities are computed at a time

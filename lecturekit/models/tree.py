@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import entr
 
-from lecturekit.models._base import Classifier, check_choice, check_count
-from lecturekit.models._types import Array
+from lecturekit.models._estimator.base import Classifier
+from lecturekit.models._estimator.settings import check_choice, check_count
+from lecturekit.models._solvers.matrices import Array
 
 Impurity = Callable[[Array], Array]
 

@@ -2,34 +2,19 @@
 
 from collections.abc import Callable
 from copy import deepcopy
-from importlib import import_module
 from itertools import islice
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone, is_regressor
 
-from lecturekit import models
 from lecturekit.player import Player
 from lecturekit.player._controls import defaults_of
 from lecturekit.scene import PointSet, Scene
+from lecturekit.views._dispatch import view_of
 from lecturekit.views._parts import data_panel
 from lecturekit.views._recording import MOST_UPDATES
 from lecturekit.views._weights import weights_scene
-
-# A model's class, and the module and name of its view. Any other classifier gets `regions_scene`.
-_VIEWS = {
-    models.Perceptron: ("perceptron", "perceptron_scene"),
-    models.LinearRegression: ("regression", "regression_scene"),
-    models.LogisticRegression: ("logistic", "logistic_scene"),
-    models.SoftmaxRegression: ("softmax", "softmax_scene"),
-    models.OneVsRest: ("multiclass", "one_vs_rest_scene"),
-    models.OneVsOne: ("multiclass", "one_vs_one_scene"),
-    models.SupportVectorMachine: ("svm", "svm_scene"),
-    models.DecisionTree: ("tree", "tree_scene"),
-    models.KNearestNeighbors: ("neighbors", "neighbors_scene"),
-    models.NeuralNetwork: ("network", "network_scene"),
-}
 
 
 def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
@@ -48,7 +33,7 @@ def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
         raise ValueError("y has fewer than two classes. Add examples of a second class.")
     if is_model:
         model = _seeded(model_or_steps)
-        defaults, view = model.get_params(), _view_of(model)
+        defaults, view = model.get_params(), view_of(model)
         for name in controls.keys() - defaults.keys():
             raise ValueError(f"The model has no argument {name!r}. It has: {', '.join(defaults)}.")
 
@@ -68,14 +53,6 @@ def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
         return build(**values)
 
     return Player(scene, {"_points": data, **controls}, defaults)
-
-
-def _view_of(model: Any) -> Callable[[Any, PointSet], Scene]:
-    general = (
-        ("regression", "prediction_scene") if is_regressor(model) else ("regions", "regions_scene")
-    )
-    module, name = next((view for kind, view in _VIEWS.items() if isinstance(model, kind)), general)
-    return getattr(import_module(f"lecturekit.views.{module}"), name)
 
 
 def _seeded(model: Any) -> Any:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecturekit.models._stopping import overflowed
-from lecturekit.models._types import Ending, Step
+from lecturekit.models._solvers.runs import Ending, Step
+from lecturekit.models._solvers.stopping import overflowed
 
 MOST_FRAMES = 240
 MOST_UPDATES = 100_000

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models import LinearRegression, LogisticRegression
-from lecturekit.models._base import with_bias
-from lecturekit.models._rescaling import Rescaled
+from lecturekit.models._solvers.matrices import with_bias
+from lecturekit.models._solvers.rescaling import Rescaled
 from lecturekit.scene import Axis, Lines, Panel, Points, PointSet, Polygons
 from lecturekit.scene._marks import Mark
 from lecturekit.views._losses import losses

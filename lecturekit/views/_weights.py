@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.models._base import with_bias
+from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, PointSet, Scene
 from lecturekit.views._parts import (
     class_regions,

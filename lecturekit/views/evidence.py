@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from lecturekit.models._base import check_positive
+from lecturekit.models._estimator.settings import check_positive
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Scene, Text, class_styles
 from lecturekit.views._words import counted, number, shortened

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from lecturekit.models._base import with_bias
+from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
 from lecturekit.views._parts import growing_curve

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.models._base import with_bias
+from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.scene import (
     Arrows,
     Axis,

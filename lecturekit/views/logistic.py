@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models import LinearRegression, LogisticRegression
-from lecturekit.models._base import with_bias
+from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views._descent import Descent

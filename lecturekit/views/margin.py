@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from lecturekit.models import Perceptron
-from lecturekit.models._base import check_count, starting_weights, with_bias
+from lecturekit.models._estimator.settings import check_count, starting_weights
+from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.logistic import logistic_gradient, logistic_loss
 from lecturekit.models.objective import Objective

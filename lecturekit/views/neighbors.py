@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from lecturekit.models._base import check_count
+from lecturekit.models._estimator.settings import check_count
 from lecturekit.models.neighbors import KNearestNeighbors, vote
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.views._outlines import region_marks, region_outlines

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models import Perceptron
-from lecturekit.models._base import with_bias
+from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.perceptron import threshold
 from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Points, PointSet, Question, Scene, Text
 from lecturekit.scene._marks import Mark

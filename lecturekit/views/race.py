@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from lecturekit.models._base import check_choice, starting_weights
+from lecturekit.models._estimator.settings import check_choice, starting_weights
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.scene._marks import Mark

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from lecturekit.models._base import check_count, check_positive
+from lecturekit.models._estimator.settings import check_count, check_positive
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.objective import Objective
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene

@@ -12,8 +12,8 @@ from sklearn.exceptions import ConvergenceWarning
 
 from lecturekit import datasets
 from lecturekit.models import LinearRegression, LogisticRegression, SoftmaxRegression
-from lecturekit.models._base import with_bias
-from lecturekit.models._types import finish
+from lecturekit.models._solvers.matrices import with_bias
+from lecturekit.models._solvers.runs import finish
 from lecturekit.models.logistic import cross_entropy
 from lecturekit.models.softmax import softmax
 

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lecturekit.models._base import with_bias
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._solvers.matrices import Array, Matrix, with_bias
 from lecturekit.models.objective import Objective
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import log_softmax
 from sklearn.utils import Tags
 
-from lecturekit.models._base import Classifier
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._estimator.base import Classifier
+from lecturekit.models._solvers.matrices import Array, Matrix
 
 
 class NaiveBayes(Classifier):

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._solvers.matrices import Array, Matrix
 
 MOST_CELLS = 100_000  # numbers in one block of work: few enough for the processor's cache
 

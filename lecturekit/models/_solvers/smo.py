@@ -6,7 +6,8 @@ With the kernel matrix K, the scores are z = K a + w₀. The best a maximizes y�
 
 import numpy as np
 
-from lecturekit.models._types import Array, Ending
+from lecturekit.models._solvers.matrices import Array
+from lecturekit.models._solvers.runs import Ending
 
 _EPSILON = np.finfo(float).eps
 _MOST_ROUNDING = 1e-3  # in a score, where the margin is at ±1

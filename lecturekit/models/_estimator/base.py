@@ -1,7 +1,6 @@
 """Input checks and scikit-learn's conventions, kept apart from the algorithms."""
 
 from functools import cache
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from lecturekit.models._types import Array, Matrix
+from lecturekit.models._solvers.matrices import Array, Matrix
 
 
 class Model(BaseEstimator):
@@ -128,42 +127,3 @@ class Classifier(ClassifierMixin, Model):
                 f"OneVsRest({name}()) or SoftmaxRegression()."
             )
         return codes
-
-
-def with_bias(X: Any) -> Matrix:
-    """Return X with a first column of ones, x₀ = 1."""
-    if sparse.issparse(X):
-        return sparse.hstack([sparse.csr_array(np.ones((X.shape[0], 1))), X], format="csr")
-    return np.column_stack([np.ones(len(X)), X])
-
-
-def check_choice(name: str, value: Any, choices: tuple[Any, ...]) -> None:
-    if not any(value is choice or (np.isscalar(value) and value == choice) for choice in choices):
-        raise ValueError(f"{name}={value!r} is unknown. Use {' or '.join(map(repr, choices))}.")
-
-
-def check_positive(name: str, value: Any) -> None:
-    if not (isinstance(value, Real) and float(value) > 0):
-        raise ValueError(f"{name} must be a number above 0, not {value!r}.")
-
-
-def check_count(name: str, value: Any, least: int = 1) -> None:
-    if not (isinstance(value, Integral) and int(value) >= least):
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
-
-
-def starting_weights(init: Any, shape: tuple[int, ...], rng: np.random.Generator) -> Array:
-    """Return the weights that `init` asks for: "zeros", "random", or the numbers themselves."""
-    if isinstance(init, str):
-        check_choice("init", init, ("zeros", "random"))
-        return np.zeros(shape) if init == "zeros" else rng.normal(size=shape)
-    w = np.array(init, dtype=float)
-    if w.shape != shape or not np.isfinite(w).all():
-        raise ValueError(f"init must be finite weights of shape {shape}, bias first: got {init!r}.")
-    return w
-
-
-def weighted_gram(X: Matrix, weights: Array) -> Array:
-    """Return the mean of weightᵢ xᵢ xᵢᵀ over the rows, as a dense matrix."""
-    gram = X.T @ (X * weights[:, None]) / len(weights)
-    return np.asarray(gram.toarray() if sparse.issparse(gram) else gram)

@@ -1,12 +1,9 @@
 """What the training loops take and yield."""
 
 from collections.abc import Callable, Generator
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
-Array: TypeAlias = np.ndarray
-Matrix: TypeAlias = Any  # a two-dimensional array, dense or sparse
+from lecturekit.models._solvers.matrices import Array
 
 
 class Step(NamedTuple):

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from lecturekit.models._stopping import CONVERGED
-from lecturekit.models._types import Array, Ending, Matrix
+from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models._solvers.runs import Ending
+from lecturekit.models._solvers.stopping import CONVERGED
 from lecturekit.models.objective import Objective
 
 

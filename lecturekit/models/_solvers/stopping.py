@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.models._types import Array, Ending, Matrix, Run, Step
+from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models._solvers.runs import Ending, Run, Step
 from lecturekit.models.objective import Objective
 
 CONVERGED = Ending("converged", "Converged: the loss is level here.")

@@ -8,19 +8,18 @@ from typing import Any, Self
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from lecturekit.models._base import (
-    Classifier,
-    Model,
+from lecturekit.models._estimator.base import Classifier, Model
+from lecturekit.models._estimator.settings import (
     check_choice,
     check_count,
     check_positive,
     starting_weights,
-    with_bias,
 )
-from lecturekit.models._lbfgs import lbfgs
-from lecturekit.models._rescaling import Rescaled, center_and_spread
-from lecturekit.models._stopping import until_settled
-from lecturekit.models._types import Array, Ending, Matrix, Run, converted, finish
+from lecturekit.models._solvers.lbfgs import lbfgs
+from lecturekit.models._solvers.matrices import Array, Matrix, with_bias
+from lecturekit.models._solvers.rescaling import Rescaled, center_and_spread
+from lecturekit.models._solvers.runs import Ending, Run, converted, finish
+from lecturekit.models._solvers.stopping import until_settled
 from lecturekit.models.descent import descent_steps, newton_steps
 from lecturekit.models.objective import Objective
 

@@ -1,0 +1,1 @@
+"""What makes an algorithm a scikit-learn estimator: checks on its data and its settings."""
