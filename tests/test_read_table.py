@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 from ipywidgets import FileUpload
 
 from lecturekit import datasets
-from lecturekit.datasets import _files, read_table, save_table
+from lecturekit.datasets import read_table, save_table
+from lecturekit.datasets._reader import files
 
 CLEAN = {"len": [1.5, 3.5, 5.0], "mass": [2, 4, 6], "kind": ["a", "b", "a"]}
 BODY = "1.5,2,a\n3.5,4,b\n5,6,a\n"
@@ -281,10 +282,10 @@ def test_limits(tmp_path, monkeypatch):
         read_table(tmp_path / "big.csv")
     (tmp_path / "big.csv").unlink()
     packed = workbook(a=[["same"] * 10] * 500)
-    monkeypatch.setattr(_files, "MOST_BYTES", 2 * len(packed))
+    monkeypatch.setattr(files, "MOST_BYTES", 2 * len(packed))
     with pytest.raises(ValueError, match="unpacked workbook"):
         read_table(packed)
-    monkeypatch.setattr(_files, "MOST_CELLS", 7)
+    monkeypatch.setattr(files, "MOST_CELLS", 7)
     for content in (TABLE, workbook(a=ROWS)):
         with pytest.raises(ValueError, match="over 7 cells"):
             read(content)

@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
-from lecturekit.datasets._columns import Column, decimal_mark
-from lecturekit.datasets._delimited import SEPARATORS, split_text
-from lecturekit.datasets._files import contents, decode
-from lecturekit.datasets._layout import Layout, lay_out
-from lecturekit.datasets._workbook import sheet_rows
+from lecturekit.datasets._reader.columns import Column, decimal_mark
+from lecturekit.datasets._reader.delimited import SEPARATORS, split_text
+from lecturekit.datasets._reader.files import contents, decode
+from lecturekit.datasets._reader.layout import Layout, lay_out
+from lecturekit.datasets._reader.workbook import sheet_rows
 
 _MOST_NOTES = 20
 

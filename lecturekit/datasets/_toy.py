@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.datasets import make_circles, make_moons
 
 Examples = tuple[np.ndarray, np.ndarray]
 
@@ -27,9 +26,13 @@ def xor(m: int = 4, noise: float = 0.0, seed: int = 0) -> Examples:
 
 def moons(m: int = 100, noise: float = 0.2, seed: int = 0) -> Examples:
     """Return two interlocking arcs."""
+    from sklearn.datasets import make_moons  # slow to import
+
     return make_moons(m, noise=noise, random_state=seed)
 
 
 def circles(m: int = 100, noise: float = 0.1, seed: int = 0) -> Examples:
     """Return one ring inside another."""
+    from sklearn.datasets import make_circles  # slow to import
+
     return make_circles(m, noise=noise, factor=0.45, random_state=seed)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecturekit.datasets._columns import merger, near_duplicates
+from lecturekit.datasets._reader.columns import merger, near_duplicates
 from lecturekit.project._leaks import gives_away
 from lecturekit.project.table_features import column_kinds
 

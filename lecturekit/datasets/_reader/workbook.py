@@ -8,8 +8,8 @@ import zlib
 from contextlib import closing
 from typing import Any
 
-from lecturekit.datasets._delimited import Row, filled_width
-from lecturekit.datasets._files import check_bytes, check_cells
+from lecturekit.datasets._reader.delimited import Row, filled_width
+from lecturekit.datasets._reader.files import check_bytes, check_cells
 
 # XML parsers raise subclasses of SyntaxError.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, KeyError, IndexError, EOFError, OSError)

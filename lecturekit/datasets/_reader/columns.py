@@ -9,8 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lecturekit.datasets import _numbers
-from lecturekit.datasets._numbers import GAPS, decimal_marks, is_number, unit_of, without_unit
+from lecturekit.datasets._reader.numbers import (
+    GAPS,
+    decimal_marks,
+    is_number,
+    plain,
+    unit_of,
+    without_unit,
+)
 
 _MOST_CATEGORIES = 50
 # Leading zeros, or more digits than a float keeps: a number would not give the cell back.
@@ -44,15 +50,15 @@ class Column:
         return f"{value[:40]!r} on line {line}"
 
     def as_numbers(self, decimal: str, notes: list[str]) -> np.ndarray:
-        plain = {v: _numbers.plain(without_unit(v), decimal) for v in self._present}
-        numbers = np.array([float(plain.get(value, "nan")) for value in self._values])
-        if all(plain.get(v, "").lstrip("+-").isdigit() for v in self._values):
+        spelled = {v: plain(without_unit(v), decimal) for v in self._present}
+        numbers = np.array([float(spelled.get(value, "nan")) for value in self._values])
+        if all(spelled.get(v, "").lstrip("+-").isdigit() for v in self._values):
             numbers = numbers.astype(np.int64) if np.abs(numbers).max() < 2**53 else numbers
         if unit := unit_of(self._present[0]):
             notes.append(f"{self.name!r} is read as numbers, without its {unit!r}. See text=.")
         if grouped := self.example(holding="," if decimal == "." else "."):
-            notes.append(f"In {self.name!r}, {self.place(grouped)} is read as {plain[grouped]}.")
-        if words := sorted({value for value in self._values if value and value not in plain}):
+            notes.append(f"In {self.name!r}, {self.place(grouped)} is read as {spelled[grouped]}.")
+        if words := sorted({value for value in self._values if value and value not in spelled}):
             notes.append(f"In {self.name!r}, {words} is read as missing. See missing=.")
         return numbers[self._codes]
 
@@ -111,7 +117,7 @@ def decimal_mark(column: Column, proven: set[str], separator: str) -> str:
         return "."
     if len(proven) == 1 and (proven == {"."} or separator != "," or "," in doubtful):
         return min(proven)
-    point, comma = (_numbers.plain(without_unit(doubtful), mark) for mark in ".,")
+    point, comma = (plain(without_unit(doubtful), mark) for mark in ".,")
     raise ValueError(
         f"In {column.name!r}, {column.place(doubtful)} is ambiguous. Pass decimal='.' if it means "
         f"{point}, or decimal=',' if it means {comma}."

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lecturekit.datasets._delimited import Row, filled_width, on_lines
-from lecturekit.datasets._files import check_cells
-from lecturekit.datasets._numbers import GAPS, is_number
+from lecturekit.datasets._reader.delimited import Row, filled_width, on_lines
+from lecturekit.datasets._reader.files import check_cells
+from lecturekit.datasets._reader.numbers import GAPS, is_number
 
 _SAMPLE = 1000
 

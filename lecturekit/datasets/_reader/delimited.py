@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from lecturekit.datasets._files import MOST_BYTES, check_cells
-from lecturekit.datasets._numbers import is_number
+from lecturekit.datasets._reader.files import MOST_BYTES, check_cells
+from lecturekit.datasets._reader.numbers import is_number
 
 # Of two that fit equally well the earlier wins, since a comma is the likeliest inside a cell.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
