@@ -16,7 +16,7 @@ from lecturekit.models import (
     SoftmaxRegression,
 )
 from lecturekit.views._descent import Descent
-from lecturekit.views._recording import record
+from lecturekit.views.kit._recording import record
 from tests.lessons.driving import drive, request
 from tests.models.test_contract import MODELS
 

@@ -13,8 +13,8 @@ from lecturekit.player._controls import defaults_of
 from lecturekit.scene import PointSet, Scene
 from lecturekit.views._dispatch import view_of
 from lecturekit.views._parts import data_panel
-from lecturekit.views._recording import MOST_UPDATES
 from lecturekit.views._weights import weights_scene
+from lecturekit.views.kit._recording import MOST_UPDATES
 
 
 def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:

@@ -12,8 +12,8 @@ from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views._losses import losses
 from lecturekit.views._parts import loss_axis, progress_panel, update_axis
-from lecturekit.views._recording import MOST_FRAMES, record
 from lecturekit.views._words import counted, number, vector, vectors
+from lecturekit.views.kit._recording import MOST_FRAMES, record
 
 
 class Descent:

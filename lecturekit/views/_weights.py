@@ -15,8 +15,8 @@ from lecturekit.views._parts import (
     two_sides,
     update_axis,
 )
-from lecturekit.views._recording import record
 from lecturekit.views._words import counted, number, vector
+from lecturekit.views.kit._recording import record
 
 
 def weights_scene(steps: Iterable[Any], data: PointSet) -> Scene:

@@ -17,8 +17,8 @@ from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Scene
 from lecturekit.scene._marks import Mark
 from lecturekit.views._margins import rings, straight_margin, true_to_scale
 from lecturekit.views._parts import boundary_line, data_panel, line_ends, two_sides
-from lecturekit.views._recording import record
 from lecturekit.views._words import counted, number
+from lecturekit.views.kit._recording import record
 
 _TURNING_FRAMES, _RACE_FRAMES = 10, 70
 

@@ -22,8 +22,8 @@ from lecturekit.views._parts import (
     two_sides,
     update_axis,
 )
-from lecturekit.views._recording import record
 from lecturekit.views._words import counted, number, subscripted, vector
+from lecturekit.views.kit._recording import record
 
 _FRAMES = 50
 _MOST_LINES, _MOST_NAMES, _MOST_MOVING = 12, 4, 400

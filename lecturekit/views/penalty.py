@@ -10,8 +10,8 @@ from lecturekit.models import LogisticRegression
 from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views._parts import need_two_classes, probability_axis, progress_panel, update_axis
-from lecturekit.views._recording import record
 from lecturekit.views._words import number
+from lecturekit.views.kit._recording import record
 
 
 def runaway_scene(model: LogisticRegression, data: PointSet) -> Scene:

@@ -13,8 +13,8 @@ from lecturekit.models.perceptron import threshold
 from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Points, PointSet, Question, Scene, Text
 from lecturekit.scene._marks import Mark
 from lecturekit.views._parts import boundary_line, progress_panel, two_sides, update_axis
-from lecturekit.views._recording import Recorded, Recording, record
 from lecturekit.views._words import counted, factor, listed, number, vector
+from lecturekit.views.kit._recording import Recorded, Recording, record
 
 _MOST_NUMBERED = 12
 

@@ -1,0 +1,39 @@
+"""The parts that most views are made of. `docs/extending.md` builds a lesson from them.
+
+Whatever moves is given as a list or an array with one entry for each frame. A single entry holds
+still. `look` is passed on to the mark (`color`, `label`, ...), and `options` to the `Panel`.
+"""
+
+from lecturekit.views._words import counted, listed, number, vector
+from lecturekit.views.kit._charts import (
+    bars,
+    column_axis,
+    cursor,
+    curve,
+    progress_panel,
+    row_axis,
+    table,
+)
+from lecturekit.views.kit._plane import boundary, data_panel, linear_regions, regions, rings
+from lecturekit.views.kit._recording import Recording, record
+
+__all__ = [
+    "Recording",
+    "bars",
+    "boundary",
+    "column_axis",
+    "counted",
+    "cursor",
+    "curve",
+    "data_panel",
+    "linear_regions",
+    "listed",
+    "number",
+    "progress_panel",
+    "record",
+    "regions",
+    "rings",
+    "row_axis",
+    "table",
+    "vector",
+]
