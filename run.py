@@ -54,7 +54,7 @@ def main(arguments: list[str]) -> int:
     set_up("--latest" in arguments)
     arguments = [argument for argument in arguments if argument != "--latest"]
     if arguments[:1] == ["test"]:
-        command = ["pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]]
+        command = ["pytest", "-n", "2", *arguments[1:]]
     else:
         command = ["lecturekit", "lab", str(ROOT), *arguments]
     os.chdir(ROOT)

@@ -10,6 +10,7 @@ from typing import Any
 from benchmarks.scene import open_notebook, time_refit
 from benchmarks.table import print_table, verdict
 from lecturekit.course._material import find_lessons
+from tests.selection import number_of
 
 # In these lessons every control refits a linear model, which has the stricter target.
 LINEAR_LESSONS = ("01", "02", "03", "04", "05", "06", "07")
@@ -57,7 +58,7 @@ def _measure(lab: Any, browser: Any, path: Path, interact: Any) -> list[str]:
     rate, change = min(filter(None, rates)), max(filter(None, changes))
     ratio, target = median(theirs) / change, 5 if path.name.startswith(LINEAR_LESSONS) else 1
     return [
-        path.name[:2],
+        number_of(path.stem),
         verdict(f"{seconds:.0f} s", seconds <= 20),
         verdict(f"{size:.1f} MB", size <= 2),
         str(len(rates)),

@@ -18,6 +18,7 @@ from benchmarks.table import print_table, verdict
 from lecturekit.course._lab import copy_course
 from lecturekit.course._material import find_lessons
 from tests.browser.lab import QUIET, Notebook, find_chrome, free_port, wait_for_port
+from tests.selection import number_of
 
 CONFIG = """
 c.JupyterHub.bind_url = "http://127.0.0.1:{port}"
@@ -75,7 +76,7 @@ def main(folder: Path) -> None:
                     app.locator(".lk-player").press("ArrowRight")
                     app.locator(".noUi-handle").press("ArrowLeft")
                     expect(app.locator(".lk-caption")).to_contain_text("+ 0.4 ·")
-                used[lesson.name[:2]] = megabytes(psutil.Process(hub.pid))
+                used[number_of(lesson.stem)] = megabytes(psutil.Process(hub.pid))
                 notebook.save()
                 notebook.shut_down()
                 page.wait_for_timeout(2000)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -12,6 +13,7 @@ from PIL import Image
 from lecturekit.course import _lab
 from lecturekit.course._command import main
 from lecturekit.course._material import find_lessons
+from tests.selection import number_of
 
 PLAYER = """
 from lecturekit import explore
@@ -70,6 +72,7 @@ def test_lab_adds_what_is_missing_and_never_overwrites(tmp_path, monkeypatch, ca
     assert lab() == ""
 
 
+@pytest.mark.subprocess
 def test_a_site_survives_a_failed_build_and_spares_other_files(tmp_path, capsys):
     course, site = tmp_path / "course", tmp_path / "site"
     build = ["site", str(site), "--lessons", str(course)]
@@ -105,6 +108,22 @@ def test_a_site_does_not_replace_someone_elses_front_page(tmp_path, capsys):
     assert (tmp_path / "index.html").read_text() == "mine"
 
 
+@pytest.mark.subprocess
+def test_a_second_half_follows_its_first_and_projects_come_last(tmp_path):
+    names = ["04_z", "04b_a", "05_a", "project_1_a"]
+    for name in reversed(names):
+        write(tmp_path, name, "")
+    assert [path.stem for path in find_lessons(tmp_path)] == names
+    assert [path.stem for path in find_lessons(tmp_path, ["04"])] == names[:2]
+    assert list(map(number_of, names)) == ["04", "04b", "05", "project_1"]
+    assert main(["site", str(tmp_path / "site"), "--lessons", str(tmp_path)]) == 0
+    pages = {name: (tmp_path / f"site/lessons/{name}.html").read_text("utf-8") for name in names}
+    for before, after in pairwise(names):
+        assert f'rel="next" href="{after}.html"' in pages[before]
+        assert f'rel="prev" href="{before}.html"' in pages[after]
+
+
+@pytest.mark.subprocess
 def test_figures_are_written_in_three_formats(tmp_path):
     write(tmp_path, "01_a", PLAYER)
     assert main(["figures", str(tmp_path / "out"), "--lessons", str(tmp_path)]) == 0

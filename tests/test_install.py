@@ -17,6 +17,7 @@ from tests.browser.lab import free_port, wait_for_port
 from tests.lessons.running import LESSONS, ROOT
 
 
+@pytest.mark.subprocess
 def test_the_wheel_carries_the_whole_course(tmp_path, monkeypatch):
     def call(*command):
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
@@ -49,12 +50,14 @@ def test_the_wheel_carries_the_whole_course(tmp_path, monkeypatch):
     call(scripts / "lecturekit", "lab", "mine", "--copy-only")
     for lesson in LESSONS:
         assert (tmp_path / "mine/notebooks" / lesson.name).exists()
-        assert (tmp_path / "mine/figures" / f"{lesson.stem}.png").exists()
+    for picture in (ROOT / "figures").glob("*.png"):
+        assert (tmp_path / "mine/figures" / picture.name).exists()
     call(scripts / "lecturekit", "site", "site", "--lessons", "mine", "--only", "02")
     assert "lk-static" in (tmp_path / "site/lessons/02_perceptron.html").read_text("utf-8")
     call(python, "-c", "import sys, lecturekit; assert lecturekit.__file__.startswith(sys.prefix)")
 
 
+@pytest.mark.subprocess
 def test_lab_opens_the_first_lesson_and_wants_its_token(tmp_path):
     port = free_port()
     command = [

@@ -13,7 +13,10 @@ class CourseError(Exception):
 
 
 def find_lessons(folder: Path = MATERIAL, only: Sequence[str] = ()) -> list[Path]:
-    """Return the notebooks in a folder or in its `notebooks`, or those that start with `only`."""
+    """Return the notebooks in a folder or in its `notebooks`, or those that start with `only`.
+
+    The order of the names is that of the course: 04_, 04b_, 05_, and last project_1_.
+    """
     folder = folder / "notebooks" if (folder / "notebooks").is_dir() else folder
     lessons = sorted(folder.resolve().glob("*.ipynb"))
     if not lessons:

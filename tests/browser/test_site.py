@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lecturekit.course._command import main
-from tests.lessons.running import LESSONS, cells_of
+from tests.lessons.running import LESSONS, code_of, is_project
 
 # What a reader sees, apart from code and from the text of players, where "$5" is just text.
 PROSE = """() => {
@@ -54,7 +54,11 @@ def visit(open_page, site):
 
 def test_the_front_page_has_a_picture_for_each_lesson(visit):
     page = visit("index.html")
-    expect(page.locator(".cards img")).to_have_count(len(LESSONS))
+    cards = page.locator(".cards a")
+    expect(cards).to_have_count(len(LESSONS))
+    for card, path in zip(cards.all(), LESSONS):
+        assert card.get_attribute("href") == f"lessons/{path.stem}.html"
+        assert card.locator("img").count() or is_project(path)
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
@@ -62,7 +66,7 @@ def test_the_front_page_has_a_picture_for_each_lesson(visit):
 def test_a_lesson_reads_and_plays_on_a_phone(visit, path):
     page = visit(f"lessons/{path.stem}.html")
     hosts = page.locator(".lk-static").count()
-    assert hosts
+    assert hosts or is_project(path)
     expect(page.locator(".lk-player")).to_have_count(hosts)
     for root in page.locator(".lk-player").all():
         assert root.evaluate(STEP_TO_THE_END) == 1
@@ -70,12 +74,10 @@ def test_a_lesson_reads_and_plays_on_a_phone(visit, path):
     assert page.locator(".highlight .kn").count()
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
-    checks = sum(
-        cell.source.count(".check(") for cell in cells_of(path) if cell.cell_type == "code"
-    )
     solutions = page.locator("details:has(> summary:text-is('Solution'))")
-    assert 2 <= solutions.count() <= checks
-    for fold in (solutions.first, page.locator("details:has(blockquote)").first):
+    assert 2 <= solutions.count() <= code_of(path).count(".check(")
+    answers = [] if is_project(path) else [page.locator("details:has(blockquote)").first]
+    for fold in (solutions.first, *answers):
         inside = fold.locator("pre, blockquote")
         expect(inside).to_be_hidden()
         fold.locator("summary").click()

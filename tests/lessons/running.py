@@ -2,41 +2,63 @@
 
 import ast
 import io
+import re
 import tempfile
 import warnings
 from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from unittest import mock
 
 import nbformat
 
 from lecturekit import Player
+from lecturekit.course._material import find_lessons
+from tests.selection import number_of
 
 ROOT = Path(__file__).parents[2]
-LESSONS = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
+LESSONS = [path for path in find_lessons(ROOT) if number_of(path.stem)]
 
 
 @dataclass
 class Lesson:
-    """`names` are the variables at the end. The other three are keyed by cell id."""
+    """`names` are the variables at the end. The others are keyed by cell id."""
 
     names: dict = field(default_factory=lambda: {"__name__": "__main__"})
     players: dict = field(default_factory=dict)
     printed: dict = field(default_factory=dict)
     values: dict = field(default_factory=dict)
+    warned: dict = field(default_factory=dict)
 
 
 def cells_of(path):
     return nbformat.read(path, 4).cells
 
 
+@cache
+def code_of(path):
+    return "\n".join(cell.source for cell in cells_of(path) if cell.cell_type == "code")
+
+
+def exercises_checked_in(path):
+    """Return the names of the exercises that a notebook sets. Its module may hold others."""
+    return set(re.findall(r"\bexercises\.(\w+)\.check\(", code_of(path)))
+
+
+def is_project(path):
+    return path.name.startswith("project_")
+
+
+def path_of(number):
+    (path,) = (path for path in LESSONS if number_of(path.stem) == number)
+    return path
+
+
 @lru_cache(maxsize=1)
 def run_lesson(number):
-    """Return the lesson with this number, such as "02", run from top to bottom."""
-    (path,) = (path for path in LESSONS if path.name.startswith(number))
-    return run_cells(cells_of(path))
+    """Return a lesson, such as "04", "04b" or "project_1", run from top to bottom."""
+    return run_cells(cells_of(path_of(number)))
 
 
 def run_cells(cells):
@@ -46,6 +68,8 @@ def run_cells(cells):
     def keep(player, *arguments):
         make_player(player, *arguments)
         lesson.players[cell.id + "'" * (cell.id in lesson.players)] = player
+        if player._warnings:
+            lesson.warned[cell.id] = player._warnings
 
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+from functools import cache
 from importlib import import_module
 
 import pytest
@@ -9,9 +10,18 @@ import pytest
 from lecturekit import exercises
 from lecturekit.exercises import Exercise
 from tests.lessons.driving import drive
-from tests.lessons.running import LESSONS, cells_of, run_lesson
+from tests.lessons.running import (
+    LESSONS,
+    cells_of,
+    code_of,
+    exercises_checked_in,
+    is_project,
+    path_of,
+    run_lesson,
+)
+from tests.selection import number_of
 
-each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+NUMBERS = [number_of(path.stem) for path in LESSONS]
 MODULES = [m.name for m in pkgutil.iter_modules(exercises.__path__) if not m.name.startswith("_")]
 
 
@@ -20,25 +30,51 @@ def exercises_in(module):
     return {name: value for name, value in members.items() if isinstance(value, Exercise)}
 
 
-@each_lesson
-def test_stubs_are_not_attempted_and_every_control_reaches_both_ends(path):
-    lesson = run_lesson(path.name[:2])
-    own = exercises_in(lesson.names["exercises"].__name__.rpartition(".")[2])
-    assert 2 <= len(own) <= 4
-    for name, exercise in own.items():
+@cache
+def notebooks_that_set(module):
+    """Return each notebook that takes its exercises from this module, with their names."""
+    users = (path for path in LESSONS if f"import {module} as exercises" in code_of(path))
+    return {path: exercises_checked_in(path) for path in users}
+
+
+def imports_of(path):
+    names = {}
+    for line in re.findall(r"^(?:from \S+ )?import (?:\([^)]*\)|.*)", code_of(path), re.MULTILINE):
+        exec(line, names)
+    return names
+
+
+@pytest.mark.parametrize("number", [pytest.param(n, marks=pytest.mark.drives(n)) for n in NUMBERS])
+def test_stubs_are_not_attempted_and_every_control_reaches_both_ends(number):
+    lesson, path = run_lesson(number), path_of(number)
+    own = exercises_checked_in(path)
+    assert len(own) >= 2
+    assert len(own) <= 5 or is_project(path)
+    for name in own:
+        exercise = getattr(lesson.names["exercises"], name)
         assert exercise.check(lesson.names[name]).outcome == "not attempted"
     checks = [value for value in lesson.values.values() if hasattr(value, "outcome")]
     assert len(checks) >= len(own)
-    assert lesson.players
+    assert lesson.players or is_project(path)
+    assert not lesson.warned
     for player in lesson.players.values():
-        assert not player._warnings
         drive(player)
 
 
-@each_lesson
-def test_notebook_is_clean_and_has_the_parts_of_a_lesson(path):
+def test_every_notebook_has_a_number_of_its_own():
+    assert len(set(NUMBERS)) == len(list(LESSONS[0].parent.glob("*.ipynb")))
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_notebook_is_stored_without_outputs(path):
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells_of(path))
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in LESSONS if not is_project(p)], ids=lambda path: path.stem
+)
+def test_notebook_has_the_parts_of_a_lesson(path):
     cells = cells_of(path)
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert f"](../figures/{path.stem}.png)" in cells[0].source
     tags = [tag for cell in cells for tag in cell.metadata.get("tags", [])]
@@ -62,13 +98,11 @@ def test_solution_passes_and_wrong_answers_are_diagnosed(module, name):
     exercise = exercises_in(module)[name]
 
     # The text that the student is shown must work where it is pasted: in the lesson.
-    (path,) = (p for p in LESSONS if f"import {module} as exercises" in p.read_text("utf-8"))
-    names = {}
-    for cell in cells_of(path):
-        imports = re.findall(r"^(?:from \S+ )?import (?:\([^)]*\)|.*)", cell.source, re.MULTILINE)
-        exec("\n".join(imports) if cell.cell_type == "code" else "", names)
-    exec(exercise.solution().data.strip("`").removeprefix("python"), names)
-    assert exercise.check(names[name]).outcome == "right"
+    # An exercise that only earlier editions set is tried with its own module's names.
+    places = [imports_of(path) for path, own in notebooks_that_set(module).items() if name in own]
+    for names in places or [dict(vars(import_module(f"lecturekit.exercises.{module}")))]:
+        exec(exercise.solution().data.strip("`").removeprefix("python"), names)
+        assert exercise.check(names[name]).outcome == "right"
 
     wrong = import_module(f"tests.wrong_answers.{module}").WRONG[name]
     assert len(wrong) >= 2
