@@ -4,6 +4,8 @@ import unicodedata
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,10 +14,18 @@ from sklearn import feature_extraction, svm
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from lecturekit import datasets
-from lecturekit.features import CountVectorizer, DictVectorizer, sentiment_features, tokenize
+from lecturekit.features import (
+    CountVectorizer,
+    DictVectorizer,
+    TfidfVectorizer,
+    inverse_document_frequency,
+    sentiment_features,
+    tf_idf,
+    tokenize,
+)
 from lecturekit.models import MultinomialNB
 
 REVIEWS = datasets.load("product_reviews").head(300)
@@ -43,6 +53,104 @@ def test_tokens(text, tokens):
 @given(st.text("aB1_' -") | st.text(st.characters(codec="ascii")))
 def test_ascii_is_cut_like_any_other_text(text):
     assert tokenize(text + " é") == [*tokenize(text), "é"]
+
+
+def test_emoji_are_dropped_unless_asked_for():
+    text = "great😀film 👍🏽 :)"
+    assert tokenize(text) == ["great", "film"]
+    assert tokenize(text, emoji=True) == ["great", "😀", "film", "👍🏽", ":)"]
+    assert list(CountVectorizer().fit([text]).vocabulary_) == ["film", "great"]
+    for kind in (CountVectorizer, TfidfVectorizer):
+        assert set(kind(emoji=True).fit([text]).vocabulary_) == {
+            "great",
+            "😀",
+            "film",
+            "👍🏽",
+            ":)",
+        }
+    assert CountVectorizer(emoji=True, lowercase=False).build_analyzer()("Ha :D") == ["Ha", ":D"]
+
+
+@pytest.mark.parametrize(
+    "tokens",
+    [
+        ["😀", "😀", "🇳🇴", "🇸🇪", "👩\u200d👩\u200d👧", "❤\ufe0f", "1\ufe0f\u20e3"],
+        ["fine", ":-)", ";)", ":'(", ":d", "<3", "^_^", ":/"],
+    ],
+)
+def test_each_emoji_and_emoticon_is_one_token(tokens):
+    assert tokenize("".join(tokens), emoji=True) == tokens
+
+
+def test_punctuation_is_no_emoticon():
+    text = "http://a.org note:(see) re:play 10:30 2<3 x<30 f=(a) Acme™ © #1 c:/d"
+    assert tokenize(text, emoji=True) == tokenize(text)
+
+
+CONTAINERS = {
+    "tuple": tuple,
+    "generator": iter,
+    "array": np.array,
+    "column array": lambda texts: np.array(texts)[:, None],
+    "shuffled index": lambda texts: pd.Series(texts, index=[2, 0, 1]),
+    "categorical": pd.Categorical,
+    "nullable": lambda texts: pd.Series(texts, dtype="string"),
+    "Arrow-backed": lambda texts: pd.Series(texts, dtype=pd.ArrowDtype(pa.string())),
+    "table": lambda texts: pd.DataFrame({"text": texts}),
+    "records": lambda texts: pd.DataFrame({"text": texts}).to_records(index=False),
+    "Arrow": pa.array,
+    "Arrow table": lambda texts: pa.table({"text": texts}),
+    "polars": pl.Series,
+    "polars categorical": lambda texts: pl.Series(texts, dtype=pl.Categorical),
+    "polars table": lambda texts: pl.DataFrame({"text": texts}),
+}
+
+
+@pytest.mark.parametrize("kind", [CountVectorizer, TfidfVectorizer])
+@pytest.mark.parametrize("container", CONTAINERS)
+def test_any_container_gives_the_result_of_a_list(container, kind):
+    texts, hold = ["red fox, red", "", "owl"], CONTAINERS[container]
+    vectorizer, expected = kind(), kind().fit_transform(texts).toarray()
+    assert np.array_equal(vectorizer.fit_transform(hold(texts)).toarray(), expected)
+    assert np.array_equal(vectorizer.transform(hold(texts)).toarray(), expected)
+    assert list(vectorizer.vocabulary_) == ["fox", "owl", "red"]
+    with pytest.raises(ValueError, match="dropna"):
+        vectorizer.transform(hold(["owl", None, "fox"]))
+
+
+@pytest.mark.parametrize("container", ["tuple", "table", "Arrow", "polars", "polars table"])
+@pytest.mark.parametrize("passes", [{"tokenizer": list}, {"analyzer": lambda tokens: tokens}])
+def test_token_lists_are_counted_as_they_are(container, passes):
+    lists = CONTAINERS[container]([["New York", "fox", "fox"], ["owl"], []])
+    vectorizer = CountVectorizer(**passes)
+    assert vectorizer.fit_transform(lists).toarray().tolist() == [[1, 2, 0], [0, 0, 1], [0, 0, 0]]
+    assert list(vectorizer.vocabulary_) == ["New York", "fox", "owl"]
+
+
+def test_tf_idf_on_paper():
+    counts, rare = np.array([[2, 1], [1, 0], [0, 0]]), 1 + np.log(4 / 2)
+    common = 1 + np.log(4 / 3)
+    idf = inverse_document_frequency(counts)
+    np.testing.assert_allclose(idf, [common, rare])
+    rows = [np.array([2 * common, rare]) / np.hypot(2 * common, rare), [1, 0], [0, 0]]
+    np.testing.assert_allclose(tf_idf(counts, idf), rows)
+    np.testing.assert_allclose(tf_idf(pd.DataFrame(counts), idf), rows)
+    np.testing.assert_allclose(TfidfVectorizer().fit_transform(["a b a", "a", ""]).toarray(), rows)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"sublinear_tf": True}, {"binary": True}, {"ngram_range": (1, 2), "min_df": 2}],
+    ids=str,
+)
+def test_tf_idf_matches_scikit_learn(settings):
+    theirs = feature_extraction.text.TfidfVectorizer(token_pattern=r"\w+(?:'\w+)*", **settings)
+    ours, train = clone(TfidfVectorizer(**settings)), REVIEWS.text[:200]
+    test = [*REVIEWS.text[200:], "", "zzzz"]
+    assert abs(ours.fit_transform(train) - theirs.fit_transform(train)).max() < 1e-12
+    assert abs(ours.transform(test) - theirs.transform(test)).max() < 1e-12
+    np.testing.assert_allclose(ours.idf_, theirs.idf_)
+    assert ours.transform(["", "zzzz"]).nnz == 0
 
 
 def test_texts_without_spaces_share_character_ngrams():
@@ -90,12 +198,13 @@ def test_max_features_keeps_the_commonest_and_breaks_ties_alphabetically(binary,
     assert list(vectorizer.get_feature_names_out()) == kept
 
 
-def test_the_counts_suit_scikit_learn_s_searches_and_models():
-    pipeline = make_pipeline(CountVectorizer(), svm.LinearSVC())
-    grid = {"countvectorizer__max_features": [1, 500]}
+@pytest.mark.parametrize("kind", [CountVectorizer, TfidfVectorizer])
+def test_the_rows_suit_scikit_learn_s_searches_and_models(kind):
+    pipeline = Pipeline([("words", kind()), ("model", svm.LinearSVC())])
+    grid = {"words__max_features": [1, 500]}
     search = GridSearchCV(pipeline, grid, cv=2, error_score="raise")
     search.fit(REVIEWS.text, REVIEWS.sentiment)
-    assert search.best_params_ == {"countvectorizer__max_features": 500}
+    assert search.best_params_ == {"words__max_features": 500}
 
 
 def test_an_empty_or_unknown_text_gets_the_prior():
@@ -140,7 +249,24 @@ def test_six_sentiment_features():
     ("vectorizer", "given", "words"),
     [
         (CountVectorizer(), "one text", r"single one.*\[text\]"),
-        (CountVectorizer(), pd.DataFrame({"text": ["a"]}), "table.*one column"),
+        (CountVectorizer(), pd.DataFrame({"text": ["a"], "y": [1]}), "table.*one column"),
+        (CountVectorizer(), pl.DataFrame({"text": ["a"], "y": [1]}), "table.*one column"),
+        (CountVectorizer(), pa.table({"text": ["a"], "y": [1]}), "table.*one column"),
+        (CountVectorizer(), {"doc1": "red fox"}, r"dictionary.*\.values\(\)"),
+        (
+            CountVectorizer(),
+            [["red", "fox"], ["owl"]],
+            r"Join each.*tokenizer=list\)\.$",
+        ),
+        (CountVectorizer(tokenizer=str.split), [["red", "fox"]], "Join each list"),
+        (CountVectorizer(ngram_range=(3, 3)), ["red fox", "owl"], r"ngram_range=\(3, 3\).* 2 or"),
+        (TfidfVectorizer(analyzer="char", ngram_range=(4, 5)), ["owl"], "ngram_range.* 3 or"),
+        (CountVectorizer(ngram_range=(3, 3)), ["?"], "Give texts with words"),
+        (CountVectorizer(), ["😀", ":)"], "emoji=True"),
+        (CountVectorizer(), [b"owl"], "decode"),
+        (CountVectorizer(), [{"a": 1}], "DictVectorizer"),
+        (CountVectorizer(), pd.Series([3, 4]), "not 3. Pass the column"),
+        (CountVectorizer(), None, "list of texts, not None"),
         (CountVectorizer(), ["a", np.nan], "not nan.*dropna"),
         (CountVectorizer(), ["", "?"], "empty.*Give"),
         (CountVectorizer(min_df=3), ["a", "a"], "Lower min_df"),

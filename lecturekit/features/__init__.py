@@ -3,6 +3,22 @@
 from lecturekit.features._counts import CountVectorizer
 from lecturekit.features._dictionaries import DictVectorizer
 from lecturekit.features._sentiment import sentiment_features
+from lecturekit.features._tfidf import (
+    TfidfVectorizer,
+    inverse_document_frequency,
+    tf_idf,
+    unit_length,
+)
 from lecturekit.features._tokens import ngrams, tokenize
 
-__all__ = ["CountVectorizer", "DictVectorizer", "ngrams", "sentiment_features", "tokenize"]
+__all__ = [
+    "CountVectorizer",
+    "DictVectorizer",
+    "TfidfVectorizer",
+    "inverse_document_frequency",
+    "ngrams",
+    "sentiment_features",
+    "tf_idf",
+    "tokenize",
+    "unit_length",
+]

@@ -9,10 +9,12 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from lecturekit.features._tokens import ngrams, normalize, words
-from lecturekit.features._vectorizer import Vectorizer, checked_texts, sparse_rows
+from lecturekit.features._texts import is_token_list, listed_texts, not_a_text
+from lecturekit.features._tokens import find_words, lower_case, ngrams, normalize, tokenize
+from lecturekit.features._vectorizer import Vectorizer, sparse_rows
 
 Analyzer = Callable[[str], Iterable[str]]
 _SPACES = re.compile(r"\s\s+")
@@ -23,8 +25,9 @@ class CountVectorizer(Vectorizer):
 
     `analyzer` is "word", "char", "char_wb" (characters within words) or a function from a text to
     its terms, and `ngram_range` is the shortest and longest run of them. `tokenizer` replaces the
-    rule of `tokenize`. `binary` records presence only. A term gets a column if it is in at least
-    `min_df` texts (a number, or a share) and among the `max_features` most frequent.
+    rule of `tokenize`, and `emoji` is passed on to that rule. `binary` records presence only. A
+    term gets a column if it is in at least `min_df` texts (a number, or a share) and among the
+    `max_features` most frequent.
 
     >>> vectorizer = CountVectorizer().fit(["a rose is a rose", "a violet"])
     >>> vectorizer.vocabulary_
@@ -33,13 +36,16 @@ class CountVectorizer(Vectorizer):
     array([[2, 0, 1, 0]])
     """
 
+    emoji = False  # for a vectorizer that version 1.0 pickled
+
     def __init__(
         self,
         *,
         analyzer: str | Analyzer = "word",
         ngram_range: tuple[int, int] = (1, 1),
-        tokenizer: Callable[[str], list[str]] | None = None,
+        tokenizer: Callable[[Any], list[str]] | None = None,
         lowercase: bool = True,
+        emoji: bool = False,
         binary: bool = False,
         min_df: float = 1,
         max_features: int | None = None,
@@ -48,6 +54,7 @@ class CountVectorizer(Vectorizer):
         self.ngram_range = ngram_range
         self.tokenizer = tokenizer
         self.lowercase = lowercase
+        self.emoji = emoji
         self.binary = binary
         self.min_df = min_df
         self.max_features = max_features
@@ -60,10 +67,11 @@ class CountVectorizer(Vectorizer):
     def fit_transform(self, texts: Iterable[str], y: Any = None) -> sparse.csr_array:
         """Learn the vocabulary and return the counts, reading each text once."""
         self._check_limits()
+        texts = listed_texts(texts)
         seen: dict[str, int] = defaultdict(count().__next__)  # a new term takes the next number
         columns, starts = self._read(texts, lambda terms: map(seen.__getitem__, terms))
         if not seen:
-            raise ValueError("The vocabulary is empty. Give texts with words in them.")
+            raise ValueError(f"The vocabulary is empty. {self._why_empty(texts)}")
         names = sorted(seen)
         alphabetical = np.empty(len(names), dtype=int)
         alphabetical[[seen[name] for name in names]] = np.arange(len(names))
@@ -77,6 +85,7 @@ class CountVectorizer(Vectorizer):
     def transform(self, texts: Iterable[str]) -> sparse.csr_array:
         """Return one row of counts for each text. Terms outside the vocabulary are dropped."""
         check_is_fitted(self)
+        texts = listed_texts(texts)
         column_of = self.vocabulary_.get
         columns, starts = self._read(texts, lambda terms: map(column_of, terms, repeat(-1)))
         return self._count(columns, starts, len(self.vocabulary_))
@@ -86,13 +95,12 @@ class CountVectorizer(Vectorizer):
         if callable(self.analyzer):
             return self.analyzer
         low, high = self._checked_range()
-        split, lower = self.tokenizer or words, self.lowercase
         analyzers: dict[str, Analyzer] = {
-            "word": lambda text: ngrams(split(normalize(text, lower)), low, high),
-            "char": lambda text: ngrams(_SPACES.sub(" ", normalize(text, lower)), low, high, ""),
+            "word": self._words if high == 1 else lambda text: ngrams(self._words(text), low, high),
+            "char": lambda text: ngrams(_SPACES.sub(" ", self._cleaned(text)), low, high, ""),
             "char_wb": lambda text: [
                 gram
-                for word in normalize(text, lower).split()
+                for word in self._cleaned(text).split()
                 for gram in ngrams(f" {word} ", min(low, len(word) + 2), high, "")
             ],
         }
@@ -102,12 +110,40 @@ class CountVectorizer(Vectorizer):
             )
         return analyzers[self.analyzer]
 
+    def _cleaned(self, text: str) -> str:
+        return lower_case(normalize(text)) if self.lowercase else normalize(text)
+
+    def _words(self, text: Any) -> list[str]:
+        if self.tokenizer is None and self.lowercase:
+            return tokenize(text, self.emoji)
+        if self.tokenizer is None:
+            return find_words(normalize(text), self.emoji)
+        if not is_token_list(text):
+            return list(self.tokenizer(self._cleaned(text)))
+        try:
+            return list(self.tokenizer(list(text)))
+        except (TypeError, AttributeError) as error:  # This tokenizer needs a string.
+            raise not_a_text(text) from error
+
+    def _why_empty(self, texts: list[Any]) -> str:
+        if self.analyzer in ("word", "char"):
+            single = clone(self).set_params(ngram_range=(1, 1)).build_analyzer()
+            if longest := max((len(list(single(text))) for text in texts), default=0):
+                return (
+                    f"No text is long enough for ngram_range={self.ngram_range}. Start the range "
+                    f"at {longest} or below."
+                )
+        plain_words = self.analyzer == "word" and self.tokenizer is None
+        if plain_words and any(tokenize(text, emoji=True) for text in texts):
+            return "The texts hold only emoji. To count them, pass emoji=True."
+        return "Give texts with words in them."
+
     def _read(self, texts: Any, look_up: Callable[..., Any]) -> tuple[np.ndarray, list[int]]:
         """Return the column of every term in turn, and where each text starts among them."""
         analyze = self.build_analyzer()
         columns: list[int] = []
         starts = [0]
-        for text in checked_texts(texts):
+        for text in texts:
             columns += look_up(analyze(text))
             starts.append(len(columns))
         return np.fromiter(columns, dtype=int, count=len(columns)), starts

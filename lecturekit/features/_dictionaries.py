@@ -5,7 +5,6 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
@@ -68,8 +67,10 @@ def _entries(example: Features) -> Iterator[tuple[str, Any]]:
 
 
 def _checked(examples: Any) -> list[Features]:
-    if isinstance(examples, pd.DataFrame):
+    if hasattr(examples, "columns"):
         raise ValueError('Expected dictionaries, but got a table. Write table.to_dict("records").')
+    if hasattr(examples, "__array__"):  # Arrow would give its own scalars, not dictionaries.
+        examples = np.asarray(examples)
     examples = [examples] if isinstance(examples, Mapping) else list(examples)
     for example in examples:
         if not isinstance(example, Mapping):

@@ -1,10 +1,9 @@
-"""What the two vectorizers have in common."""
+"""What the vectorizers have in common."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
@@ -42,11 +41,3 @@ def sparse_rows(values: Any, columns: Any, starts: Any, width: int) -> sparse.cs
     X.sum_duplicates()
     X.eliminate_zeros()
     return X
-
-
-def checked_texts(texts: Any) -> Any:
-    if isinstance(texts, str | bytes):
-        raise ValueError("Expected a list of texts, but got a single one. Write [text].")
-    if isinstance(texts, pd.DataFrame):
-        raise ValueError('Expected texts, but got a table. Pass one column: table["text"].')
-    return texts
