@@ -5,9 +5,15 @@ import pytest
 
 from lecturekit import PointSet
 from lecturekit.exercises import perceptron
+from lecturekit.exercises._checker import running
 from lecturekit.models import Perceptron
 from lecturekit.views.perceptron import perceptron_quiz
 from tests.wrong_answers.perceptron import first_mistake, forgets_eta
+
+
+@pytest.fixture(autouse=True)
+def short_budget(monkeypatch):
+    monkeypatch.setattr(running, "SECONDS", 0.5)
 
 
 def only_pass(X, w):
@@ -54,12 +60,12 @@ def interrupted(X, w):
     [
         (prints, "`return` missing"),
         (misspells, "return np.where(score > 0, 1, -1)"),
-        (returns_in_the_loop, "a single number, but shape (2,)"),
+        (returns_in_the_loop, "a single number (an int), but an array of shape (2,)"),
         (spins, "run for ever"),
         (interrupted, "was stopped"),
         (lambda X, w: np.where(X @ w > 0, -1, 1), "sign is flipped"),
         (lambda X, w: w @ X, "Print each `.shape`"),
-        (lambda X, w: "yes", "Expected numbers"),
+        (lambda X, w: "yes", "a string, but an array"),
         (lambda X: X, "def predict(X, w):"),
         (np.array([1, -1]), "uncalled"),
     ],

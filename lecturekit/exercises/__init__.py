@@ -3,7 +3,7 @@
 Each exercise has `check(function)`, `hint()` and `solution()`. These files hold the answers.
 """
 
-from lecturekit.exercises._exercise import Exercise, exercise
-from lecturekit.exercises._loop import loop_exercise
+from lecturekit.exercises._checker.exercise import Exercise, exercise
+from lecturekit.exercises._checker.loop import loop_exercise
 
 __all__ = ["Exercise", "exercise", "loop_exercise"]

@@ -14,7 +14,7 @@ def _one_at_a_time(X: np.ndarray, columns: list[int]) -> np.ndarray:
 
 
 @exercise(
-    cases=[(_X[:2, :3], [1]), (_X, [0, 2]), (_X[:3], [2, 1]), (_X[:2], [])],
+    cases=[(_X[:2, :3], [1]), (_X, [0, 2]), (_X[:3], [2, 1]), (_X[:2], []), (_X[:2] / 7, [0])],
     hints=[
         "First list the numbers of the columns that stay. There are `X.shape[1]` in all.",
         "`kept = [j for j in range(X.shape[1]) if j not in columns]`, then index with `kept`.",
@@ -84,6 +84,12 @@ def drop_and_spread(full: np.ndarray, ablated: np.ndarray) -> tuple[float, float
             2.0,
         ),
         ({"a": 0.1, "b": 0.2}, {("a", "b"): 0.3}, 0.5),
+        ({"a": 0.8, "b": 0.7, "c": 0.1}, {("a", "b"): 1.2, ("b", "c"): 0.9}, 1.0),
+        (
+            {"a": 1.0, "b": 0.0, "c": 1.0, "d": 0.5},
+            {("a", "b"): 3.0, ("b", "c"): 3.0, ("b", "d"): 1.0},
+            1.0,
+        ),
     ],
     hints=[
         "Three things must hold for a pair: one about each feature alone, and one about both.",
@@ -102,6 +108,13 @@ def drop_and_spread(full: np.ndarray, ablated: np.ndarray) -> tuple[float, float
         "Two useless features are cheap alone too. The pair's drop must be above the limit.": (
             lambda drops, pairs, limit: [
                 (a, b) for a, b in pairs if max(drops[a], drops[b]) < limit
+            ]
+        ),
+        "Compare the pair's drop with `limit`, not with the sum of the two single drops.": (
+            lambda drops, pairs, limit: [
+                (a, b)
+                for a, b in pairs
+                if max(drops[a], drops[b]) < limit and pairs[a, b] > drops[a] + drops[b]
             ]
         ),
     },

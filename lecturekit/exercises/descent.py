@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from lecturekit.exercises import exercise, loop_exercise
-from lecturekit.models.logistic import logistic_gradient, sigmoid
-from lecturekit.views._words import listed, number, vector
+from lecturekit.exercises._checker.deferred import deferred
+
+logistic_gradient = deferred("lecturekit.models.logistic:logistic_gradient")
+sigmoid = deferred("lecturekit.models.logistic:sigmoid")
 
 _X = np.array([[1.0, -2, 1], [1, 2, 2], [1, -1, -1], [1, 3, 0], [1, 0, -2], [1, 1, 1], [1, 1, -1]])
 _Y = np.array([0, 1, 0, 1, 0, 1, 1])
@@ -92,6 +94,8 @@ def _unbatched(
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, *settings: Any) -> str:
+    from lecturekit.views._words import listed, number, vector
+
     # The batch depends on how far the run has come, which is found by running it again.
     (start,) = (case[2] for case in _RUNS if case[3:] == settings)
     eta, size, _epochs = settings

@@ -2,8 +2,12 @@
 
 import numpy as np
 
-from lecturekit import metrics
 from lecturekit.exercises import exercise
+from lecturekit.exercises._checker.deferred import deferred
+
+_precision = deferred("lecturekit.metrics:precision")
+_precision_recall_curve = deferred("lecturekit.metrics:precision_recall_curve")
+_recall = deferred("lecturekit.metrics:recall")
 
 
 def _labels(*texts: str) -> tuple[np.ndarray, ...]:
@@ -20,13 +24,13 @@ def _labels(*texts: str) -> tuple[np.ndarray, ...]:
     ],
     slips={
         "The two are swapped. Precision divides by the predicted positives, recall by the true.": (
-            lambda y, guess: (metrics.recall(y, guess), metrics.precision(y, guess))
+            lambda y, guess: (_recall(y, guess), _precision(y, guess))
         ),
         "You count every correct answer. TP counts only those where both labels are 1.": (
             lambda y, guess: (np.sum(y == guess) / guess.sum(), np.sum(y == guess) / y.sum())
         ),
         "These are the scores of class 0. The positive class is 1.": (
-            lambda y, guess: (metrics.precision(1 - y, 1 - guess), metrics.recall(1 - y, 1 - guess))
+            lambda y, guess: (_precision(1 - y, 1 - guess), _recall(1 - y, 1 - guess))
         ),
     },
 )
@@ -78,7 +82,7 @@ def macro_f(matrix: np.ndarray) -> float:
 
 
 def _before_first_dip(y: np.ndarray, scores: np.ndarray, wanted: float) -> float:
-    precision, _, thresholds = metrics.precision_recall_curve(y, scores)
+    precision, _, thresholds = _precision_recall_curve(y, scores)
     return float(thresholds[np.minimum.accumulate(precision) >= wanted].min())
 
 
@@ -88,6 +92,7 @@ def _before_first_dip(y: np.ndarray, scores: np.ndarray, wanted: float) -> float
         (*_labels("011010"), np.array([0.8, 0.6, 0.9, 0.1, 0.7, 0.3]), 0.7),
         (*_labels("11001"), np.array([0.9, 0.5, 0.5, 0.5, 0.8]), 0.7),
         (*_labels("0101"), np.array([0.2, 0.4, 0.6, 0.8]), 0.5),
+        (*_labels("0101"), np.array([1, 5, 2, 3]) / 7, 1.0),
     ],
     hints=[
         "Try each score as the threshold `t`, lowest first. Stop at the first that is good enough.",

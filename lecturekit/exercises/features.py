@@ -9,6 +9,7 @@ from lecturekit.exercises import exercise
         ("a", ["a", "b", "c"]),
         ("x", ["z", "x", "y"]),
         ("adverb", ["noun", "verb"]),
+        ("verb", ["adverb", "verb", "verbs"]),
     ],
     hints=[
         "The result has one number for each known value, in the order given.",
@@ -24,6 +25,9 @@ from lecturekit.exercises import exercise
         ),
         "An unseen value must not add a column: the model has no weight for it.": (
             lambda value, known: [int(entry == value) for entry in dict.fromkeys([*known, value])]
+        ),
+        "`in` also finds a piece of a word, like the “verb” in “adverb”. Compare with `==`.": (
+            lambda value, known: [int(value in entry) for entry in known]
         ),
     },
 )

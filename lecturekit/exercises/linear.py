@@ -11,6 +11,7 @@ from lecturekit.exercises import exercise
         (np.array([1, -1, -1, -1, 1]), np.array([1, 1, 1, 1, 1])),
         (np.array([-1, 1]), np.array([-1, 1])),
         (np.array([-1, -1, 1]), np.array([1, 1, -1])),
+        (np.array([1, -1, 1]), np.array([1, -1, -1])),
     ],
     hints=[
         "Count the places where the two arrays agree, and divide by how many places there are.",
@@ -75,6 +76,7 @@ def standardize(train: np.ndarray, new: np.ndarray) -> np.ndarray:
         (np.array([[2.0, 1], [0, 3]]), np.array([-1.0, 2, -1])),
         (np.array([[4.0], [-2], [0.5]]), np.array([3.0, -2])),
         (np.array([[1.0, 0, 2], [-1, 5, 0.5]]), np.array([0.5, 1, 2, -4])),
+        (np.array([[1.0, 2], [4, -1]]), np.array([1, 2, -3]) / 7),
     ],
     hints=[
         "`w` is one longer than a row of `X`: `w[0]` is the bias, and `w[1:]` is the rest.",

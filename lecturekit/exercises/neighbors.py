@@ -8,6 +8,8 @@ from lecturekit.exercises import exercise
 
 _X = np.array([[1.0, 1], [2, 4], [5, 2], [6, 6], [-1, 3], [4, -2], [8, 1]])
 _FRUIT = np.array(["pear", "fig", "fig", "plum", "pear", "plum", "fig"])
+# Nearest to the origin: row 0 along the axes, row 1 in a straight line, row 2 by its longer side.
+_RING = np.array([[5.0, 0], [4, 2], [3.5, 3.5]])
 _PRICES = np.array([3.0, 10, 5, 20, 1, 8, 13])
 
 
@@ -63,6 +65,7 @@ def distances(X: np.ndarray, q: np.ndarray) -> np.ndarray:
         (_X, _FRUIT, np.array([6.0, 5]), 2),
         (_X, _FRUIT, np.array([2.0, 3.5]), 2),
         (_X, np.array([4, 7, 7, 4, 4, 7, 4]), np.array([1.0, 0]), 5),
+        (_RING, _FRUIT[2:5], np.array([0.0, 0]), 1),
     ],
     hints=[
         "Find the labels of the k nearest rows, nearest first. Then count them.",
@@ -82,6 +85,9 @@ def distances(X: np.ndarray, q: np.ndarray) -> np.ndarray:
         "Every example votes. Keep only the `k` nearest.": (
             lambda X, y, q, k: _most_common(y[_order(X, q)])
         ),
+        "That measures the way along the axes. Use the straight line, as in exercise 1.": (
+            lambda X, y, q, k: _most_common(y[np.argsort(np.abs(X - q).sum(axis=1))[:k]])
+        ),
     },
 )
 def classify(X: np.ndarray, y: np.ndarray, q: np.ndarray, k: int) -> Any:
@@ -96,6 +102,7 @@ def classify(X: np.ndarray, y: np.ndarray, q: np.ndarray, k: int) -> Any:
         (_X, _PRICES, np.array([2.5, 1.8]), 3),
         (_X, _PRICES, np.array([7.0, 2]), 1),
         (_X, _PRICES, np.array([1.0, 0]), 5),
+        (_RING, _PRICES[:3] / 7, np.array([0.0, 0]), 1),
     ],
     hints=[
         "The neighbors are found as in exercise 2. Only the last step differs.",

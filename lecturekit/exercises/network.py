@@ -3,7 +3,9 @@
 import numpy as np
 
 from lecturekit.exercises import exercise
-from lecturekit.models.softmax import softmax
+from lecturekit.exercises._checker.deferred import deferred
+
+softmax = deferred("lecturekit.models.softmax:softmax")
 
 _X = np.array([[1.0, -1], [0.5, 2], [-1, 0], [0, 0.3]])
 _W = np.array([[0.5, 1, -1], [-1, 0.5, 0.2], [0, -0.3, 0.8]])
@@ -76,6 +78,7 @@ def probabilities(X: np.ndarray, W: np.ndarray, V: np.ndarray) -> np.ndarray:
         (np.array([0.9, -0.9]), np.array([[0.0, 1, -1], [0, -1, 0.5]]), np.array([0.5, 0])),
         (np.array([-0.3, 0.3]), _V, np.array([0.2, -0.8, 1])),
         (np.array([0.1, -0.6, 0.5]), _W, np.array([-0.4, 0.7])),
+        (np.array([0.35, -0.35]), _V, np.array([0.123, -0.456, 0.789])),
     ],
     hints=[
         "Each hidden unit collects the output errors, times the weights that lead to them. Then "

@@ -14,6 +14,7 @@ def _commonest(labels: list[str]) -> str:
         (["a", "a", "b"], ["a", "b", "b", "b"]),
         (["x", "z", "z", "y", "z"], ["z", "z", "x", "y", "z", "x", "z", "z"]),
         (["ham", "spam", "spam"], ["ham", "ham"]),
+        (["b", "a", "c", "d", "e", "d", "f"], ["d", "b", "d"]),
     ],
     hints=[
         "Find the most common label in `y_train`. Then count how often it occurs in `y_test`.",
@@ -49,6 +50,7 @@ def _filled(column: np.ndarray, value: float | np.floating) -> np.ndarray:
         (np.array([1.0, 2, 9]), np.array([np.nan, 20])),
         (np.array([4.0, np.nan, 10, 6, 100]), np.array([1, np.nan, 3, np.nan])),
         (np.array([-3.0, 5]), np.array([7.0, 8])),
+        (np.array([1.0, 2, 4]) / 7, np.array([np.nan, 0.5])),
     ],
     hints=[
         "The value to fill in comes from `train` alone, which may have gaps of its own.",
@@ -81,6 +83,7 @@ def fill_gaps(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         (["emma", "emma", "moby"], ["emma", "ball", "emma", "emma"]),
         (["a", "b", "c", "c", "d"], ["c", "e", "e", "f", "a"]),
         (["a"], ["b", "c"]),
+        (["a", "b"], ["b", "c", "ab"]),
     ],
     hints=[
         "Go through the test rows, and count those whose group is also among the training rows.",

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from lecturekit.exercises import exercise, loop_exercise
-from lecturekit.views._words import number, vector
 
 _X = np.array([[1.0, 2, 1], [1, -1, 2], [1, -2, -1], [1, 1, -2], [1, 0, 1]])
 _Y = np.array([1, -1, -1, 1, -1])
@@ -48,6 +47,7 @@ def predict(X: np.ndarray, w: np.ndarray) -> np.ndarray:
         (np.array([0.0, 1, 1]), np.array([1.0, 2, 3]), 1, 0.5),
         (np.array([0.0, 0]), np.array([1.0, 3]), 1, 2.0),
         (np.array([0.0, 0]), np.array([1.0, 3]), -1, 2.0),
+        (np.array([0.1, 0.2]), np.array([1.0, 2]), -1, 1 / 3),
     ],
     hints=[
         "There are two cases. What does the perceptron do when its prediction is already right?",
@@ -124,6 +124,8 @@ def _one_pass(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterat
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> str:
+    from lecturekit.views._words import number, vector
+
     i = np.flatnonzero(_wrong(X, y, w))[0]
     change = f"{number(eta)} · ({number(y[i], signed=True)}) · {vector(X[i])}"
     result = vector(w + eta * y[i] * X[i])
@@ -136,6 +138,7 @@ def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> str:
         (_X[::-1], -_Y[::-1], np.array([2.0, 3, 2]), 0.25),
         (np.array([[1.0, 1, 0], [1, 3, 1], [1, 2, -1]]), np.array([-1, 1, 1]), np.zeros(3), 2.0),
         (_X, _Y, np.array([0.0, 1, -1]), 0.5),
+        (_X, _Y, np.array([0.11, -0.52, 0.77]), 1 / 3),
     ],
     hints=[
         "Repeat: list the mistakes; stop if there are none; correct the first one; `yield w`.",

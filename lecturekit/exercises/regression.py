@@ -6,9 +6,11 @@ from functools import partial
 import numpy as np
 
 from lecturekit.exercises import exercise, loop_exercise
-from lecturekit.exercises._loop import faulty_descent
-from lecturekit.models.linear_regression import squared_gradient, squared_loss
-from lecturekit.views._words import number, vector
+from lecturekit.exercises._checker.deferred import deferred
+from lecturekit.exercises._checker.loop import faulty_descent
+
+squared_gradient = deferred("lecturekit.models.linear_regression:squared_gradient")
+squared_loss = deferred("lecturekit.models.linear_regression:squared_loss")
 
 _PAPER = (np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 2, 6]), np.array([0.0, 1]))
 _LINE = (
@@ -54,6 +56,7 @@ def mse(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
         (np.array([0.0, 1, 2]), np.array([1.0, 2, 6])),
         (np.array([1.0, 3]), np.array([10.0, 4])),
         (np.array([160.0, 170, 175, 190]), np.array([61.0, 80, 72, 95])),
+        (np.array([0.0, 1, 3]), np.array([1.0, 3, 2])),
     ],
     hints=[
         "Use the two formulas of the analytic solution: the slope first, then the bias.",
@@ -79,6 +82,8 @@ _faulty = partial(faulty_descent, squared_gradient)
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, _epochs: int) -> str:
+    from lecturekit.views._words import number, vector
+
     slopes = squared_gradient(w, X, y)
     change = f"{number(eta)} · {vector(slopes, 3)}"
     return f"w = {vector(w, 3)} − {change} = {vector(w - eta * slopes, 3)}."

@@ -3,7 +3,9 @@
 import numpy as np
 
 from lecturekit.exercises import exercise
-from lecturekit.models.logistic import cross_entropy
+from lecturekit.exercises._checker.deferred import deferred
+
+cross_entropy = deferred("lecturekit.models.logistic:cross_entropy")
 
 
 @exercise(
@@ -12,6 +14,7 @@ from lecturekit.models.logistic import cross_entropy
         (np.array([0.0, 3, -4]), 1.0, "L1"),
         (np.array([5.0, -1, 2]), 0.5, "L2"),
         (np.array([-2.0, 0.5, 0, -1.5]), 3.0, "L1"),
+        (np.array([1.0, 0.123, -0.456]), 0.1, "L2"),
     ],
     hints=[
         "Leave out the bias, add up the squares or the absolute values, and multiply by `lam`.",
@@ -42,6 +45,7 @@ def penalty(w: np.ndarray, lam: float, kind: str) -> float:
         (np.array([0.0, 2, -2]), 0.5),
         (np.array([0.0, 0.25, -0.25, 1]), 0.5),
         (np.array([3.0, -1.5, 0, 0.5]), 1.0),
+        (np.array([-0.25, 1, -2, 0.125]), 1 / 3),
     ],
     hints=[
         "A weight keeps its sign, and its size drops by `amount`, but never below 0.",
@@ -82,6 +86,14 @@ def shrink(w: np.ndarray, amount: float) -> np.ndarray:
             np.array([1, 0, 1, 0]),
         ),
         ({10: np.array([-4.0, 3, 3]), 0.5: np.array([-1.0, 1, 0.5])}, np.array([0, 1, 0])),
+        (
+            {0.00001: np.array([0.1, 0.1]), 1: np.array([2.0, 3]), 10: np.array([4.0, 9])},
+            np.array([1, 0]),
+        ),
+        (
+            {0.1: np.array([0.5, -0.2]), 1: np.array([1.0, -1]), 50: np.array([4.0, -3])},
+            np.array([1, 0]),
+        ),
     ],
     hints=[
         "Work out the mean cross-entropy for each `C`, and return the `C` with the lowest.",

@@ -6,9 +6,11 @@ from functools import partial
 import numpy as np
 
 from lecturekit.exercises import exercise, loop_exercise
-from lecturekit.exercises._loop import faulty_descent
-from lecturekit.models.softmax import softmax, softmax_gradient
-from lecturekit.views._words import number, vector
+from lecturekit.exercises._checker.deferred import deferred
+from lecturekit.exercises._checker.loop import faulty_descent
+
+softmax = deferred("lecturekit.models.softmax:softmax")
+softmax_gradient = deferred("lecturekit.models.softmax:softmax_gradient")
 
 _X = np.array([[1.0, -2, 1], [1, -1, 2], [1, 2, 2], [1, 3, 0], [1, 0, -2], [1, -1, -1], [1, 1, -1]])
 _Y = np.eye(3)[[0, 0, 1, 1, 2, 2, 2]]
@@ -26,6 +28,7 @@ def _shares(values: np.ndarray, axis: int | None = 1) -> np.ndarray:
         (np.array([[0.0, 0, 0], [1, -2, 3]]),),
         (np.array([[900.0, 901, 902]]),),
         (np.array([[1000.0, 999], [-1000, -1001]]),),
+        (np.array([[1000.0, -1000, -1000]]),),
     ],
     hints=[
         "Exponentiate, then divide each row by its own sum. Guard against huge scores first.",
@@ -67,6 +70,7 @@ def softmax_rows(Z: np.ndarray) -> np.ndarray:
         (np.array([1.0, 5]), 1, 3),
         (np.array([1.0, 2, 3]), 0, 2),
         (np.array([1.0, -4, 0.5]), 3, 4),
+        (np.array([1, 1 / 3]), 1, 2),
     ],
     hints=[
         "The result has K blocks, each as long as `x`. All are zeros but block number `c`.",
@@ -94,6 +98,8 @@ _faulty = partial(faulty_descent, softmax_gradient)
 
 
 def _explain(X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, _epochs: int) -> str:
+    from lecturekit.views._words import number, vector
+
     gradient = softmax_gradient(W, X, Y)
     c = np.abs(gradient).sum(axis=1).argmax()
     change = f"{number(eta)} · {vector(gradient[c], 3)}"

@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 
 from lecturekit.exercises import exercise
-from lecturekit.models.tree import entropy, gini
+from lecturekit.exercises._checker.deferred import deferred
+
+entropy = deferred("lecturekit.models.tree:entropy")
+gini = deferred("lecturekit.models.tree:gini")
 
 
 def _counts(y: np.ndarray) -> np.ndarray:
@@ -49,13 +52,14 @@ def _search(
     pick: Callable[..., Any] = min,
     place: float = 0.5,
     order: Callable[..., Any] = np.unique,
+    measure: Callable[..., Any] = gini,
 ) -> Callable[..., float]:
     """Return a search for the best threshold, with any one of its parts replaced."""
 
     def search(x: np.ndarray, y: np.ndarray) -> float:
         def remaining(t: float) -> float:
             sides = [side for side in (y[x <= t], y[x > t]) if len(side)]
-            return sum(weight(side) * float(gini(_counts(side))) for side in sides)
+            return sum(weight(side) * float(measure(_counts(side))) for side in sides)
 
         values = order(x)
         return pick(values[:-1] + place * np.diff(values), key=remaining)
@@ -70,6 +74,8 @@ def _search(
         (np.array([9.0, 1, 4, 12, 2, 7]), np.array([1, 0, 0, 1, 0, 1])),
         (np.array([5.0, 1, 5, 2, 9, 5, 7, 2]), np.array([1, 0, 0, 0, 2, 1, 2, 1])),
         (np.arange(1.0, 10), np.array([0, 0, 1, 0, 0, 1, 1, 0, 1])),
+        (np.arange(1.0, 11), np.array([1, 1, 0, 2, 1, 0, 1, 2, 1, 2])),
+        (np.array([1.0, 2, 4]) / 7, np.array([0, 1, 1])),
     ],
     hints=[
         "`np.unique(x)` gives the different values in order. Try the midpoint of each neighboring "
@@ -86,6 +92,9 @@ def _search(
         ),
         "`x` is not always in order. Sort its values first, with `np.unique`.": (
             _search(order=np.asarray)
+        ),
+        "That counts the mistakes on each side. Use the Gini impurity.": _search(
+            measure=lambda counts: 1 - counts.max() / counts.sum()
         ),
     },
 )

@@ -2,6 +2,12 @@ from statistics import mean, pstdev, stdev
 
 import numpy as np
 
+
+def more_than_the_sum(drops, both, limit):
+    cheap = [(a, b) for a, b in both if drops[a] < limit and drops[b] < limit]
+    return [(a, b) for a, b in cheap if both[a, b] > drops[a] + drops[b]]
+
+
 WRONG = {
     "without": [
         (lambda X, columns: X.T[columns].T, "kept the listed"),
@@ -14,7 +20,13 @@ WRONG = {
         (lambda full, ablated: (mean(full - ablated), stdev(full) - stdev(ablated)), "Two spreads"),
     ],
     "redundant_pairs": [
-        (lambda drops, both, limit: [p for p, d in both.items() if d >= limit], "own drop"),
+        (lambda drops, both, limit: [p for p, d in both.items() if d >= limit], "differs"),
+        (more_than_the_sum, "sum of the two"),
+        (
+            lambda d, both, limit: [(a, b) for a, b in both if d[a] + d[b] < limit < both[a, b]],
+            "differs",
+        ),
+        (lambda drops, both, limit: [p for p, d in both.items() if d > limit], "own drop"),
         (lambda drops, both, limit: [p for p in both if all(drops[f] < limit for f in p)], "above"),
     ],
 }

@@ -37,3 +37,13 @@ WRONG = {
         (lambda y_true, scores, wanted: scores.max(), "highest"),
     ],
 }
+
+EQUIVALENT = {
+    "macro_f": dict.fromkeys(
+        [
+            "fn, fp = (matrix.sum(axis=0) - tp, matrix.sum(axis=1) - tp)",
+            "fp, fn = (matrix.sum(axis=1) - tp, matrix.sum(axis=0) - tp)",
+        ],
+        "Only the sum FP + FN is used.",
+    )
+}

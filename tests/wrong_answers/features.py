@@ -10,7 +10,12 @@ def stops_early(text, n):
 
 
 WRONG = {
-    "one_hot": [(grows, "must not add a column"), (lambda v, k: list(k).index(v), "position")],
+    "one_hot": [
+        (lambda v, k: [int(entry.find(v) >= 0) for entry in k], "piece of a word"),
+        (lambda v, k: [int(entry in v) for entry in k], "differs"),
+        (grows, "must not add a column"),
+        (lambda v, k: list(k).index(v), "position"),
+    ],
     "bag_of_words": [
         (lambda t, v: [Counter(t)[w] for w in t], "Loop over the vocabulary"),
         (lambda t, v: [min(Counter(t)[w], 1) for w in v], "presence"),

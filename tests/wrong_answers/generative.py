@@ -16,6 +16,7 @@ def without_a_break(p_word, draws):
 
 WRONG = {
     "write_text": [
+        (lambda p, draws: np.array([*p])[np.cumsum([*p.values()]).searchsorted(draws)], "never"),
         (lambda p, draws: [sorted(p, key=p.get)[-1]] * len(draws), "likeliest word"),
         (lambda p, draws: [[*p][math.floor(d * len(p))] for d in draws], "equal stretch"),
         (without_a_break, "`break`"),

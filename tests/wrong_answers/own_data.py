@@ -5,6 +5,7 @@ import pandas as pd
 
 WRONG = {
     "baseline_accuracy": [
+        (lambda train, test: test.count(train[1]) / len(test), "differs"),
         (lambda train, test: max(Counter(test).values()) / len(test), "looking at the test set"),
         (lambda train, test: pd.Series(train).value_counts(normalize=True).max(), "training set"),
     ],
@@ -18,3 +19,5 @@ WRONG = {
         (lambda train, test: np.isin(train, test).mean(), "training rows"),
     ],
 }
+
+EQUIVALENT = {"overlap": {"seen = train_groups": "The set is only there for speed."}}

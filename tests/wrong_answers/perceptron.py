@@ -73,3 +73,8 @@ WRONG = {
         (returns, "`yield w`"),
     ],
 }
+
+EQUIVALENT = {
+    "update": {"return w + eta / y * x": "y is +1 or −1."},
+    "train": {"w = w + eta / y[i] * X[i]": "y is +1 or −1."},
+}

@@ -25,3 +25,16 @@ WRONG = {
     ],
     "train": [(forgets_the_two, "factor 2"), (uses_the_residual, "sign is flipped")],
 }
+
+EQUIVALENT = {
+    "best_line": dict.fromkeys(
+        [
+            "dx, dy = (x - x.mean(), y + y.mean())",
+            "dx, dy = (x - x.mean(), y)",
+            "dx, dy = (x - x.mean(), y - y.max())",
+            "dx, dy = (x - x.mean(), y - y.sum())",
+            "dx, dy = (x - x.mean(), y - x.mean())",
+        ],
+        "dx sums to 0, so a shift of y drops out of dx @ dy.",
+    )
+}

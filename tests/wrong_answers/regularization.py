@@ -16,7 +16,13 @@ WRONG = {
         (lambda w, amount: np.sign(w) * np.clip(abs(w) - amount, 0, None), "bias"),
     ],
     "choose_C": [
+        (lambda scores, y: list(scores)[1], "differs"),
+        (lambda scores, y: min(scores, key=lambda C: abs(C - 1)), "differs"),
+        (lambda scores, y: min(scores, key=lambda C: abs(np.log(C))), "differs"),
         (lambda scores, y: min(_losses(scores, y).values()), "loss itself"),
         (lambda scores, y: sorted(scores, key=_losses(scores, y).get)[-1], "highest loss"),
     ],
 }
+
+_SUMMED = "return min(scores, key=lambda C: cross_entropy(scores[C], y).sum())"
+EQUIVALENT = {"choose_C": {_SUMMED: "A common factor keeps the order."}}

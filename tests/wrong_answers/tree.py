@@ -18,6 +18,14 @@ def on_a_value(x, y):
     )
 
 
+def by_error_rate(x, y):
+    def mistakes(t):
+        return sum(len(side) - np.bincount(side).max() for side in (y[x <= t], y[x > t]))
+
+    values = np.unique(x)
+    return min((values[1:] + values[:-1]) / 2, key=mistakes)
+
+
 def strict(tree, x):
     if isinstance(tree, str):
         return tree
@@ -36,6 +44,38 @@ WRONG = {
         (lambda y: 1 - np.mean(y) ** 2 - (1 - np.mean(y)) ** 2, "more classes"),
         (lambda y: 1 - sum(np.bincount(y) / len(y)) ** 2, "Square each share"),
     ],
-    "best_threshold": [(unweighted, "Weight each side"), (on_a_value, "halfway")],
+    "best_threshold": [
+        (by_error_rate, "counts the mistakes"),
+        (unweighted, "Weight each side"),
+        (on_a_value, "halfway"),
+    ],
     "classify": [(strict, "equal to the threshold"), (one_question, "one question")],
+}
+
+EQUIVALENT = {
+    "best_threshold": {
+        **dict.fromkeys(
+            [
+                "no, yes = (np.bincount(y[x <= t]), np.bincount(y[x > t]))",
+                "yes, no = (np.bincount(y[x > t]), np.bincount(y[x <= t]))",
+            ],
+            "The two sides are treated alike.",
+        ),
+        **dict.fromkeys(
+            [
+                "yes, no = (np.bincount(y[x < t]), np.bincount(y[x > t]))",
+                "yes, no = (np.bincount(y[x <= t]), np.bincount(y[x >= t]))",
+            ],
+            "No value lies on a midpoint.",
+        ),
+        **dict.fromkeys(
+            [
+                "remaining.append((yes.sum() * gini(yes) + no.sum() * gini(no)) * len(y))",
+                "remaining.append((yes.sum() * gini(yes) + no.sum() * gini(no)) / (len(y) + 1))",
+                "remaining.append((yes.sum() * gini(yes) + no.sum() * gini(no)) / (len(y) - 1))",
+                "remaining.append(yes.sum() * gini(yes) + no.sum() * gini(no))",
+            ],
+            "A common factor keeps the order.",
+        ),
+    }
 }

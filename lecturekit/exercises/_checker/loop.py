@@ -1,16 +1,15 @@
 """An exercise whose answer is a training loop: its run is played beside the reference."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises._exercise import Case, Exercise, Function, crash_feedback
-from lecturekit.exercises._feedback import NOT_YET, RIGHT, Feedback, shown
-from lecturekit.exercises._running import MOST_STEPS, Attempt, as_numbers, attempt, same
-from lecturekit.player import Player
-from lecturekit.scene import PointSet
-from lecturekit.views._comparison import comparison_scene
+from lecturekit.exercises._checker.comparing import as_numbers, same
+from lecturekit.exercises._checker.exercise import Exercise
+from lecturekit.exercises._checker.feedback import NOT_YET, RIGHT, Feedback, shown
+from lecturekit.exercises._checker.running import Attempt, Case, Function
 
 
 def loop_exercise(
@@ -41,23 +40,21 @@ class LoopExercise(Exercise):
     _explain: Callable[..., str]
     _regression: bool
 
-    def _praise(self, function: Function) -> Feedback:
-        case = self._cases[0]
-        steps = self._updates(attempt(function, case), case)
+    def _praise(self, runs: list[Attempt]) -> Feedback:
+        steps = self._updates(runs[0], 0)
         message = f"Your loop makes the same updates as ours on all {len(self._cases)} inputs."
-        return Feedback(RIGHT, message, player=self._player(case, steps, steps, 0))
+        return Feedback(RIGHT, message, {}, partial(self._player, self._cases[0], steps, steps, 0))
 
-    def _problem(self, function: Function, case: Case, theirs: Attempt) -> Feedback | None:
-        if theirs.error:
-            return crash_feedback(theirs)
-        ours = attempt(self._solution, case).value
+    def _problem(self, function: Function, runs: list[Attempt]) -> Feedback | None:
+        last = len(runs) - 1
+        theirs, case, ours = runs[last], self._cases[last], self._ours[last].value
         if not theirs.yielded and not _holds_weights(theirs.value, case):
             message = "Nothing was yielded. Put `yield w` inside the loop, after each update."
             return Feedback(NOT_YET, message, {"You returned": shown(theirs.value)})
         if not _holds_weights(theirs.value, case):
             message = f"Each step must be the weights alone, with shape {np.shape(case[2])}."
             return Feedback(NOT_YET, message, {"You yielded": shown(theirs.value[:3])})
-        steps = self._updates(theirs, case)
+        steps = self._updates(theirs, last)
         if same(steps, ours):
             return self._changed_input(case, theirs)
 
@@ -70,28 +67,32 @@ class LoopExercise(Exercise):
             for whose, run in [("Your", steps), ("Our", ours)]
         }
         parts_early = agreed < min(4, len(steps), len(ours))
-        slip = self._named_slip(function, case, theirs) if parts_early else ""
+        slip = self._named_slip(function, runs) if parts_early else ""
         message = slip or _general_slip(theirs, steps, ours, agreed)
-        if len(theirs.value) == MOST_STEPS:
-            message += f" Your loop had not ended after {MOST_STEPS} steps, so it was cut off."
-        return Feedback(NOT_YET, message, evidence, self._player(case, steps, ours, agreed + 1))
+        if theirs.cut_off:
+            message += f" Your loop had not ended after {len(steps)} steps, so it was cut off."
+        player = partial(self._player, case, steps, ours, agreed + 1)
+        return Feedback(NOT_YET, message, evidence, player)
 
-    def _alike(self, one: Attempt, other: Attempt, case: Case) -> bool:
+    def _alike(self, one: Attempt, other: Attempt, i: int) -> bool:
         # A slip shows in the first steps. After that, two faulty loops may end differently.
-        ours = attempt(self._solution, case).value
-        first, second = (self._updates(run, case)[: min(4, len(ours))] for run in (one, other))
-        return same(first, second)
+        early = min(4, len(self._ours[i].value))
+        return same(self._updates(one, i)[:early], self._updates(other, i)[:early])
 
-    def _updates(self, run: Attempt, case: Case) -> list[Any]:
-        """Return a run's steps, without the start if it yielded that too."""
-        steps = list(run.value) if _holds_weights(run.value, case) else []
-        ours = attempt(self._solution, case).value
+    def _updates(self, run: Attempt, i: int) -> list[Any]:
+        """Return a run's steps on case i, without the start if it yielded that too."""
+        case, ours = self._cases[i], self._ours[i].value
+        steps = list(map(as_numbers, run.value)) if _holds_weights(run.value, case) else []
         yields_start = steps and same(steps[0], case[2])
         if yields_start and ours and same(ours[0], case[2]):
             yields_start = len(steps) > len(ours)
         return steps[1:] if yields_start else steps
 
-    def _player(self, case: Case, theirs: list[Any], ours: list[Any], start: int) -> Player:
+    def _player(self, case: Case, theirs: list[Any], ours: list[Any], start: int) -> Any:
+        from lecturekit.player import Player
+        from lecturekit.scene import PointSet
+        from lecturekit.views._comparison import comparison_scene
+
         X, y, w, *settings = case
         labels = np.argmax(y, axis=1) if np.ndim(y) == 2 else y
         data = PointSet(X[:, 1:], labels, regression=self._regression)

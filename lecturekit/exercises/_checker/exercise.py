@@ -2,13 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-from IPython.display import Markdown
 
-from lecturekit._source import highlighted, source_of
-from lecturekit.exercises._feedback import (
+from lecturekit.exercises._checker.comparing import same
+from lecturekit.exercises._checker.diagnosis import crash_feedback, general_slip, was_stopped
+from lecturekit.exercises._checker.feedback import (
     NOT_ATTEMPTED,
     NOT_YET,
     RIGHT,
@@ -16,22 +17,10 @@ from lecturekit.exercises._feedback import (
     call_in_words,
     shown,
 )
-from lecturekit.exercises._running import Attempt, Endless, as_numbers, attempt, is_stub, same
+from lecturekit.exercises._checker.running import Attempt, Case, Function, attempt, is_stub
 
-Function = Callable[..., Any]
-Case = tuple[Any, ...]
-
-# Python's own words for a beginner's usual errors, and what they tend to mean here.
-_ERROR_HELP = {
-    "truth value of an array": "`if`, `and`, `or` and comparing need one True or False, not an "
-    "array. Loop, take its `.mean()`, or use `np.where`, `&` and `|`.",
-    "matmul": "The sizes on the two sides of `@` do not fit. Print each `.shape`.",
-    "broadcast": "Two arrays have shapes that do not fit. Print each `.shape`.",
-    "is not defined": "Check the spelling, and run the cells above this one.",
-    "math range error": "That is an overflow: eᶻ is too large for a float.",
-    "division by zero": "Decide what to return when there is nothing to divide by.",
-    "'ellipsis'": "There is still a `...` to replace.",
-}
+if TYPE_CHECKING:
+    from IPython.display import Markdown
 
 
 def exercise(
@@ -67,8 +56,10 @@ class Exercise:
     def __repr__(self) -> str:
         return f"Exercise {self._name}: use .check({self._name}), .hint() or .solution()"
 
-    def hint(self) -> Markdown:
+    def hint(self) -> "Markdown":
         """Return the hints so far, with one more each time."""
+        from IPython.display import Markdown
+
         self._hints_given = min(self._hints_given + 1, len(self._hints))
         lines = [
             f"**Hint {number} of {len(self._hints)}.** {hint}"
@@ -78,13 +69,17 @@ class Exercise:
         lines.append("Run this again for more." if more else "`.solution()` shows an answer.")
         return Markdown("\n\n".join(lines))
 
-    def solution(self) -> Markdown:
+    def solution(self) -> "Markdown":
         """Return the source of the answer that the check compares yours with."""
+        from lecturekit._source import highlighted, source_of
+
         _header, body = source_of(self._solution).split(":\n", 1)
         return highlighted(f"{self._first_line}\n{body}")
 
-    def _folded(self) -> Markdown:
+    def _folded(self) -> "Markdown":
         """Return the hints and the solution for a page without a kernel, each behind a click."""
+        from IPython.display import Markdown
+
         parts = {f"Hint {number}": hint for number, hint in enumerate(self._hints, start=1)}
         parts["Solution"] = self.solution().data
         fold = "<details><summary>{}</summary>\n\n{}\n\n</details>"
@@ -92,38 +87,59 @@ class Exercise:
 
     def check(self, function: Function) -> Feedback:
         """Try the function on several inputs, and say how it did. This never raises."""
+        try:
+            return self._check(function)
+        except Exception as error:  # A result's own methods can raise anything when it is read.
+            message = f"Your result could not be compared with ours: {shown(error)}."
+            return Feedback(NOT_YET, message)
+
+    @cached_property
+    def _ours(self) -> list[Attempt]:
+        """The solution's attempt at each case."""
+        runs = []
+        for case in self._cases:
+            runs.append(run := attempt(self._solution, case))
+            if run.error:
+                raise run.error
+        return runs
+
+    def _check(self, function: Function) -> Feedback:
         if not callable(function):
             return Feedback(NOT_YET, f"Pass the function itself, uncalled: `check({self._name})`.")
         if is_stub(function):
             return self._not_attempted()
         if not _accepts(function, len(self._parameters)):
             return Feedback(NOT_YET, f"Keep the first line as it was: `{self._first_line}`")
-        for case in self._cases:
-            theirs = attempt(function, case)
+        runs = []
+        for case, ours in zip(self._cases, self._ours):
+            runs.append(theirs := attempt(function, case, ours))
             if isinstance(theirs.error, NotImplementedError):
                 return self._not_attempted()
-            if problem := self._problem(function, case, theirs):
-                problem.evidence = {
-                    "Input": call_in_words(self._solution, case),
-                    **problem.evidence,
-                }
-                return problem
-        return self._praise(function)
+            feedback = crash_feedback(theirs) if theirs.error else self._problem(function, runs)
+            if feedback:
+                given = call_in_words(self._solution, case)
+                feedback.evidence = {"Input": given, **feedback.evidence}
+                break
+        else:
+            feedback = self._praise(runs)
+        if runs[-1].printed:
+            feedback.evidence["You printed"] = runs[-1].printed
+        return feedback
 
     def _not_attempted(self) -> Feedback:
         advice = "Replace the `...` with your code and run the cell again."
         return Feedback(NOT_ATTEMPTED, f"{advice} Stuck? Run `exercises.{self._name}.hint()`.")
 
-    def _praise(self, function: Function) -> Feedback:
+    def _praise(self, runs: list[Attempt]) -> Feedback:
         return Feedback(RIGHT, f"`{self._name}` is correct on all {len(self._cases)} inputs.")
 
-    def _problem(self, function: Function, case: Case, theirs: Attempt) -> Feedback | None:
-        if theirs.error:
-            return crash_feedback(theirs)
-        expected = attempt(self._solution, case).value
+    def _problem(self, function: Function, runs: list[Attempt]) -> Feedback | None:
+        """Return what is wrong with the last of the function's runs, one for each case so far."""
+        last = len(runs) - 1
+        theirs, case, expected = runs[last], self._cases[last], self._ours[last].value
         if same(theirs.value, expected):
             return self._changed_input(case, theirs)
-        message = self._named_slip(function, case, theirs) or _general_slip(theirs, expected)
+        message = self._named_slip(function, runs) or general_slip(theirs, expected)
         return Feedback(
             NOT_YET, message, {"You returned": shown(theirs.value), "Expected": shown(expected)}
         )
@@ -139,17 +155,25 @@ class Exercise:
                 return Feedback(NOT_YET, message, {f"{name} afterward": shown(after)})
         return None
 
-    def _named_slip(self, function: Function, failed: Case, theirs: Attempt) -> str:
+    def _named_slip(self, function: Function, runs: list[Attempt]) -> str:
         """Return the diagnosis of a slip that behaves like the function on every case."""
-        for diagnosis, slip in self._slips.items():
-            if self._alike(theirs, attempt(slip, failed), failed) and all(
-                self._alike(attempt(function, case), attempt(slip, case), case)
-                for case in self._cases
-            ):
-                return diagnosis
-        return ""
+        slips = dict(self._slips)
+        failed = len(runs) - 1  # This case goes first, since it rules out the most.
+        for i in sorted(range(len(self._cases)), key=lambda i: i != failed):
+            case, ours = self._cases[i], self._ours[i]
+            theirs = runs[i] if i <= failed else attempt(function, case, ours)
+            if was_stopped(theirs):
+                return ""
+            slips = {
+                diagnosis: slip
+                for diagnosis, slip in slips.items()
+                if self._alike(theirs, attempt(slip, case, ours), i)
+            }
+            if not slips:
+                return ""
+        return next(iter(slips))
 
-    def _alike(self, one: Attempt, other: Attempt, case: Case) -> bool:
+    def _alike(self, one: Attempt, other: Attempt, i: int) -> bool:
         if one.error or other.error:
             return bool(one.error and other.error)
         return same(one.value, other.value)
@@ -163,41 +187,3 @@ def _accepts(function: Function, count: int) -> bool:
     except ValueError:  # Some built-in functions do not tell.
         pass
     return True
-
-
-def crash_feedback(theirs: Attempt) -> Feedback:
-    if isinstance(theirs.error, Endless | KeyboardInterrupt):
-        message = (
-            "Your function was stopped, since it seemed to run for ever. Check that something "
-            "changes on each turn of the loop, and that the loop has a way out."
-        )
-    else:
-        text = str(theirs.error)
-        advice = next((help for words, help in _ERROR_HELP.items() if words in text), "")
-        message = (
-            f"Your code raised {type(theirs.error).__name__}: {text[:160].rstrip('. ')}. {advice}"
-        )
-    return Feedback(NOT_YET, message.strip(), {"Your line": theirs.line} if theirs.line else {})
-
-
-def _general_slip(theirs: Attempt, expected: Any) -> str:
-    """Return what can be said of a wrong value without knowing the exercise."""
-    if theirs.value is None:
-        return "Your function returned nothing. Is a `return` missing? `print` only shows a value."
-    got, wanted = as_numbers(theirs.value), as_numbers(expected)
-    if got is None or wanted is None:
-        if wanted is not None:
-            return f"Expected numbers, but got a {type(theirs.value).__name__}."
-    elif got.shape != wanted.shape:
-        sizes = [f"shape {a.shape}" if a.ndim else "a single number" for a in (got, wanted)]
-        advice = "Check the size of what you build, the axis of any sum, and where `return` is."
-        return f"You returned {sizes[0]}, but {sizes[1]} is expected. {advice}"
-    elif theirs.overflowed:
-        return "A number overflowed: eᶻ is too large for a float once z passes 709."
-    elif (np.isfinite(wanted) & ~np.isfinite(got)).any():
-        return "Your result holds nan or inf. Look for log(0) or a division by zero."
-    elif same(-got, wanted):
-        return "The size is right, but the sign is flipped."
-    return (
-        "The result differs on this input. Work it out on paper, then follow your code through it."
-    )

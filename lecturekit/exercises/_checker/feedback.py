@@ -2,14 +2,18 @@
 
 import inspect
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape
+from itertools import islice
 from typing import Any
 
 import numpy as np
-from IPython.display import display
-from scipy import sparse
 
+from lecturekit.exercises._checker.comparing import unwrapped
+
+_MOST_LETTERS = 400
 NOT_ATTEMPTED, NOT_YET, RIGHT = "not attempted", "not yet", "right"
 _LOOKS = {NOT_ATTEMPTED: ("○", "#8a929e"), NOT_YET: ("✗", "#e07b00"), RIGHT: ("✓", "#009e73")}
 
@@ -21,13 +25,19 @@ class Feedback:
     outcome: str
     message: str
     evidence: dict[str, str] = field(default_factory=dict)
-    player: Any = None
+    make_player: Callable[[], Any] | None = None
+
+    @cached_property
+    def player(self) -> Any:
+        return self.make_player() if self.make_player else None
 
     def __repr__(self) -> str:
         rows = [f"{name}: {value}" for name, value in self.evidence.items()]
         return "\n".join([f"{self.outcome.capitalize()}. {self.message}", *rows])
 
     def _ipython_display_(self) -> None:
+        from IPython.display import display
+
         sign, color = _LOOKS[self.outcome]
         rows = "".join(
             f'<span>{escape(name)}</span><code style="white-space:pre-wrap;background:none">'
@@ -48,12 +58,14 @@ class Feedback:
 
 def shown(value: Any) -> str:
     """Return a value as a student would type it, cut off if it is long."""
-    if sparse.issparse(value):
-        value = value.toarray()
-    if isinstance(value, np.ndarray) and value.size > 60:
-        return f"an array of shape {value.shape}"
-    text = repr(_plain(value))
-    return text if len(text) <= 400 else f"{text[:400]} …"
+    try:
+        value = unwrapped(value)
+        if isinstance(value, np.ndarray) and value.size > 60:
+            return f"an array of shape {value.shape}"
+        text = repr(_plain(value))
+    except Exception:
+        return f"{type_in_words(value)} that cannot be shown"
+    return text if len(text) <= _MOST_LETTERS else f"{text[:_MOST_LETTERS]} …"
 
 
 def _plain(value: Any) -> Any:
@@ -62,10 +74,17 @@ def _plain(value: Any) -> Any:
     if isinstance(value, float):
         return float(f"{value:.6g}")
     if isinstance(value, list | tuple):
-        return (list if isinstance(value, list) else tuple)(map(_plain, value))
+        return (list if isinstance(value, list) else tuple)(map(_plain, value[:_MOST_LETTERS]))
     if isinstance(value, dict):
-        return {_plain(key): _plain(item) for key, item in value.items()}
+        return {_plain(key): _plain(item) for key, item in islice(value.items(), _MOST_LETTERS)}
     return value
+
+
+def type_in_words(value: Any) -> str:
+    """Return "a list" or "an int"; numpy's scalars go by Python's names."""
+    name = type(value.item() if isinstance(value, np.generic) else value).__name__
+    name = {"ndarray": "array", "str": "string"}.get(name, name)
+    return f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"
 
 
 def call_in_words(function: Any, case: tuple[Any, ...]) -> str:

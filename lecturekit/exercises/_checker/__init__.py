@@ -1,0 +1,1 @@
+"""The machinery behind `check`. Importing it loads numpy and no other library."""
