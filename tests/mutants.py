@@ -3,11 +3,11 @@
 import ast
 import copy
 import difflib
-from collections.abc import Iterator
 
 import numpy as np
 
 from lecturekit._source import source_of
+from lecturekit.exercises._checker.running import attempt
 
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -201,8 +201,9 @@ def _difference(original, source):
 
 
 def _result(function, case):
-    value = function(*copy.deepcopy(case))
-    return [copy.deepcopy(step) for step in value] if isinstance(value, Iterator) else value
+    run = attempt(function, case)
+    assert run.error is None
+    return run.value
 
 
 def _has_floats(value):
