@@ -1,9 +1,14 @@
 """Set up the course in a private environment, then open it.
 
-    python3 run.py          open the lessons in JupyterLab (other options go to JupyterLab)
-    python3 run.py test     run every test (other options go to pytest)
+    python3 run.py                open your own copy of the lessons, in classification-course
+    python3 run.py --add-newer    the same, with any revised lessons put beside your own
+    python3 run.py --author       open the originals in notebooks, to edit the course itself
+    python3 run.py test           install the test tools too, and run every test
+    python3 run.py test --quick   leave out the tests that run a whole lesson, or that need
+                                  a kernel, a server or a browser
 
-Add --latest to use the newest libraries in place of the tested ones.
+Other options go to JupyterLab, or after `test` to pytest. Add --latest to use the newest
+libraries in place of the tested ones.
 """
 
 from __future__ import annotations  # so that an old Python gets as far as the message below
@@ -16,17 +21,19 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+OWN_COPY = ROOT / "classification-course"
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 RECEIPT = ENVIRONMENT / "installed.txt"  # written last, so it is missing after an interruption
 
 
-def set_up(latest: bool) -> None:
-    """Install the package, unless this very set-up has been completed before."""
+def set_up(latest: bool, testing: bool) -> None:
+    """Install the package, and for testing its tools, unless that has been completed before."""
     recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     home, wanted = f"{ROOT} {sys.version}", f"{hashlib.sha256(recipe).hexdigest()} {latest}"
     receipt = RECEIPT.read_text("utf-8") if RECEIPT.exists() and PYTHON.exists() else ""
-    if receipt == f"{home}\n{wanted}":
+    package = ".[test]" if testing else "."
+    if receipt in (f"{home}\n{wanted} {package}", f"{home}\n{wanted} .[test]"):
         return
     RECEIPT.unlink(missing_ok=True)
     if not receipt.startswith(f"{home}\n"):
@@ -35,14 +42,15 @@ def set_up(latest: bool) -> None:
             venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"That failed: {error}\nOn Debian or Ubuntu, install python3-venv first.")
-    print("Installing the course. This takes a few minutes, but only once.", flush=True)
+    what = "the course and its test tools" if testing else "the course"
+    print(f"Installing {what}. This takes a few minutes, but only once.", flush=True)
     versions = ["--upgrade", "--upgrade-strategy=eager"] if latest else ["-c", "constraints.txt"]
-    if subprocess.call([PYTHON, "-m", "pip", "install", *versions, "-e", ".[test]"], cwd=ROOT):
+    if subprocess.call([PYTHON, "-m", "pip", "install", *versions, "-e", package], cwd=ROOT):
         sys.exit(
             "The installation failed; pip's reason is above. Check the network and run this again. "
             "If your Python is newer than the tested libraries support, add --latest."
         )
-    RECEIPT.write_text(f"{home}\n{wanted}", "utf-8")
+    RECEIPT.write_text(f"{home}\n{wanted} {package}", "utf-8")
 
 
 def main(arguments: list[str]) -> int:
@@ -51,12 +59,13 @@ def main(arguments: list[str]) -> int:
         return 0
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("The course needs Python 3.11 or later. Install it from python.org.")
-    set_up("--latest" in arguments)
-    arguments = [argument for argument in arguments if argument != "--latest"]
-    if arguments[:1] == ["test"]:
-        command = ["pytest", "-n", "2", *arguments[1:]]
+    others = [argument for argument in arguments if argument not in ("--latest", "--author")]
+    testing = others[:1] == ["test"]
+    set_up("--latest" in arguments, testing)
+    if testing:
+        command = ["pytest", "-n", "2", *others[1:]]
     else:
-        command = ["lecturekit", "lab", str(ROOT), *arguments]
+        command = ["lecturekit", "lab", str(ROOT if "--author" in arguments else OWN_COPY), *others]
     os.chdir(ROOT)
     if os.name == "posix":
         os.execv(PYTHON, [str(PYTHON), "-m", *command])

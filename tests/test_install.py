@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import run
+from lecturekit.course._material import OWN_COPY
 from tests.browser.lab import free_port, wait_for_port
 from tests.lessons.running import LESSONS, ROOT
 
@@ -93,10 +94,32 @@ def test_set_up_starts_afresh_after_an_interruption_and_is_then_skipped(tmp_path
         run.subprocess, "call", lambda *_, **__: done.append("pip") or next(results)
     )
     with pytest.raises(SystemExit, match="run this again"):
-        run.set_up(latest=False)
+        run.set_up(latest=False, testing=False)
     for latest in (False, False, True):
-        run.set_up(latest)
+        run.set_up(latest, testing=False)
     assert done == ["create", "pip", "create", "pip", "pip"]
+
+
+def test_the_test_tools_come_only_for_testing_and_only_once(tmp_path, monkeypatch):
+    installed, started = [], []
+    monkeypatch.setattr(run, "RECEIPT", tmp_path / "installed.txt")
+    monkeypatch.setattr(run, "PYTHON", Path(sys.executable))
+    monkeypatch.setattr(run.venv, "create", lambda *_, **__: None)
+    monkeypatch.setattr(run.os, "execv", lambda *_: None)
+    monkeypatch.chdir(tmp_path)
+
+    def call(command, **_):
+        installed.append(command[-1]) if "pip" in command else started.append(command[2:])
+
+    monkeypatch.setattr(run.subprocess, "call", call)
+    for arguments in (["--port=1"], ["--author"], ["test", "--quick"], [], ["test"]):
+        run.main(arguments)
+    assert installed == [".", ".[test]"]
+    assert started[:3] == [
+        ["lecturekit", "lab", str(ROOT / OWN_COPY), "--port=1"],
+        ["lecturekit", "lab", str(ROOT)],
+        ["pytest", "-n", "2", "--quick"],
+    ]
 
 
 def test_figures_hold_only_what_is_used_and_stay_small():

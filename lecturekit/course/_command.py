@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from lecturekit.course._material import MATERIAL, CourseError, find_lessons
+from lecturekit.course._material import MATERIAL, OWN_COPY, CourseError, find_lessons
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -18,8 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if given.command == "lab":
             from lecturekit.course._lab import copy_course, open_lab
 
-            copy_course(given.folder, given.add_newer)
-            return 0 if given.copy_only else open_lab(given.folder, others)
+            first = copy_course(given.folder, given.add_newer)
+            return 0 if given.copy_only else open_lab(given.folder, first, others)
         lessons = find_lessons(given.lessons, given.only)
         if given.command == "site":
             from lecturekit.course._site import build_site
@@ -58,7 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     lab.add_argument(
         "folder",
         nargs="?",
-        default="classification-course",
+        default=OWN_COPY,
         help="default: %(default)s",
         type=Path,
         metavar="FOLDER",

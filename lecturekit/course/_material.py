@@ -6,6 +6,7 @@ from pathlib import Path
 _PACKED = Path(__file__).parent / "material"
 # A wheel carries them inside the package; a checkout has them beside it.
 MATERIAL = _PACKED if _PACKED.is_dir() else Path(__file__).parents[2]
+OWN_COPY = "classification-course"  # `run.py` and .gitignore name it too
 
 
 class CourseError(Exception):

@@ -1,0 +1,57 @@
+"""Which edition of a lesson a copy came from, and how a copy is written.
+
+Each copy records its edition in its metadata. That tells a lesson which the student has edited
+from one which the course has revised.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+Notebook = dict[str, Any]
+
+
+def parse(content: bytes | None) -> Notebook | None:
+    """Return a notebook, or None for anything else, such as one with git's conflict marks."""
+    try:
+        notebook = json.loads(content or b"")
+        edition(notebook)
+        return notebook if isinstance(notebook["metadata"], dict) else None
+    except (ValueError, LookupError, TypeError):
+        return None
+
+
+def edition(notebook: Notebook) -> str:
+    sources = ["".join(cell["source"]) for cell in notebook["cells"]]
+    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:8]
+
+
+def stamped(notebook: Notebook, original: Notebook) -> bytes:
+    """Return a notebook's file, marked as a copy of the original."""
+    metadata = notebook["metadata"] | {"lecturekit": {"format": 1, "edition": edition(original)}}
+    text = json.dumps(notebook | {"metadata": metadata}, indent=1, ensure_ascii=False)
+    return text.encode(errors="backslashreplace")  # An output may hold half of an emoji.
+
+
+def stamp_of(path: Path) -> str | None:
+    try:
+        return json.loads(path.read_bytes())["metadata"]["lecturekit"]["edition"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def create(path: Path, content: bytes | Path) -> bool:
+    """Write some bytes, or copy a file, unless the path exists. Tell whether it was written."""
+    if os.path.lexists(path):
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")  # An interrupted copy must not count as one.
+    if isinstance(content, Path):
+        shutil.copyfile(content, partial)
+    else:
+        partial.write_bytes(content)
+    partial.replace(path)
+    return True
