@@ -1,11 +1,11 @@
 """Where a panel's plot area lies, and the ticks and labels around it."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from lecturekit.scene._scene import Axis, Panel
 
@@ -114,7 +114,20 @@ def _ticks(axis: Axis, most: int) -> dict[Any, str]:
 
 @lru_cache(maxsize=64)
 def _round_numbers(low: float, high: float, most: int) -> tuple[float, ...]:
-    return tuple(np.asarray(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)).tolist())
+    """Return the multiples of 1, 2 or 5 times a power of ten that leave at most `most` gaps.
+
+    If that gives fewer than two numbers, the next smaller step is taken.
+    """
+    least = (high - low) / most
+    power = 10.0 ** math.floor(math.log10(least))
+    steps = [factor * power for factor in (0.2, 0.5, 1, 2, 5, 10, 20)]
+    first = next(step for step in steps if step >= least)
+    for step in reversed(steps[: steps.index(first) + 1]):
+        multiples = range(math.floor(low / step), math.ceil(high / step) + 1)
+        numbers = tuple(k * step for k in multiples)
+        if sum(low <= number <= high for number in numbers) >= 2:
+            break
+    return numbers
 
 
 def _tick_text(value: float, span: float) -> str:
