@@ -2,14 +2,15 @@
 
 import inspect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import ipywidgets
-import traitlets
 
-from lecturekit.player._widget import close_widget
+from lecturekit.player._menus import Menu, is_number, menu, plain
 from lecturekit.scene import PointSet
 
 # The course's notation, for arguments that Python spells out.
@@ -20,6 +21,8 @@ _LABELS = {
     "hidden_layer_sizes": "hidden units",
     "random_state": "seed",
 }
+# These are no counts, even where the model's own value is a word such as "auto".
+_CONTINUOUS = {"eta", "alpha", "C"}
 
 
 @dataclass(eq=False)
@@ -44,17 +47,6 @@ class Handle:
         self.y = y if "y" in self.along else self.y
 
 
-class _MenuWithNone(ipywidgets.Dropdown):
-    """To ipywidgets, None means that nothing is chosen, so choosing it would blank the menu."""
-
-    @traitlets.observe("value")
-    def _propagate_value(self, change: Any) -> None:
-        if change.new is None:
-            self.index = _choices(self).index(None)
-        else:
-            super()._propagate_value(change)
-
-
 def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
     return {name: one.default for name, one in inspect.signature(function).parameters.items()}
 
@@ -73,36 +65,64 @@ def make_control(name: str, given: Any, default: Any) -> Any:
 
 
 def _from_abbreviation(name: str, given: Any, default: Any) -> ipywidgets.Widget:
-    if isinstance(given, dict):
-        given = list(given.items())
+    given, default = plain(given), plain(default)
+    if isinstance(given, tuple) and len(given) in (2, 3) and all(map(is_number, given)):
+        return _slider(name, given, default)
+    if isinstance(given, Iterable) and not isinstance(given, str | type):
+        return menu(name, given, default)
     control = ipywidgets.interactive.widget_from_abbrev(given)
     if control is None:
         raise ValueError(
             f"{name}={given!r} is no control. Give a range (low, high), a list of choices or a "
             "widget; wrap a constant in ipywidgets.fixed()."
         )
-    if isinstance(given, tuple) and isinstance(control, ipywidgets.FloatSlider):
-        if len(given) == 2:  # interact's step of 0.1 is too coarse for a range such as (0, 0.1).
-            control.step = min(control.step, (control.max - control.min) / 20)
-        control.readout_format = f".{max(2, math.ceil(-math.log10(control.step)))}f"
-    if isinstance(given, tuple) and isinstance(default, int | float) and hasattr(control, "min"):
-        if control.min <= default <= control.max:
-            control.value = default
-    elif isinstance(default, str | int | float) and default in _choices(control):
-        control.value = default
-    if isinstance(control, ipywidgets.Dropdown) and None in _choices(control):
-        index = _choices(control).index(None) if default is None else control.index
-        options = control.options
-        close_widget(control)
-        return _MenuWithNone(options=options, index=index)
     return control
 
 
-def _choices(control: ipywidgets.Widget) -> list[Any]:
-    """Return a menu's values. One that cannot be compared, such as an array, stands as `...`."""
-    options = getattr(control, "options", ())
-    values = [option[1] if isinstance(option, tuple) else option for option in options]
-    return [value if isinstance(value, str | int | float | None) else ... for value in values]
+def _slider(name: str, given: tuple[float, ...], default: Any) -> ipywidgets.Widget:
+    """Return a slider for (low, high) or (low, high, step), at the default or the nearer end."""
+    low, high, *step = given
+    is_sequence = isinstance(default, tuple | list)
+    in_order = low < high if is_sequence else low <= high  # (4, 4) was meant as two layers.
+    if not (in_order and all(map(math.isfinite, given)) and min(step, default=1) > 0):
+        raise ValueError(
+            f"{name}={given!r} is no range. Write (low, high) or (low, high, step) with finite "
+            f"numbers; for a menu, put the choices in a list, as in [{given!r}, …]."
+        )
+    if is_sequence and len(default) == 1:
+        (default,) = default
+    continuous = isinstance(default, float) if is_number(default) else name in _CONTINUOUS
+    slider = ipywidgets.interactive.widget_from_abbrev(
+        tuple(map(float, given)) if continuous else given
+    )
+    start = min(max(default, low), high) if is_number(default) else slider.value
+    is_float = isinstance(slider, ipywidgets.FloatSlider)
+    if is_float and not step and low < high:  # interact's 0.1 is too coarse for (0, 0.1).
+        slider.step = min(0.1, 10 ** math.floor(math.log10((high - low) / 20)))
+    if start < high:  # The browser would move the handle to a step, and so change the model.
+        slider.step = type(slider.step)(_step_through(start, low, slider.step))
+    if is_float:
+        decimals = max(-int(_decimal(number).as_tuple().exponent) for number in (low, slider.step))
+        slider.readout_format = f".{max(2, decimals)}f"
+    slider.value = start
+    return slider
+
+
+def _step_through(value: float, low: float, step: float) -> Fraction:
+    """Return the largest step from `low` that reaches the value and all the given steps."""
+    a, b = Fraction(_decimal(step)), Fraction(_decimal(value) - _decimal(low))
+    while b:  # Euclid's greatest common divisor
+        a, b = b, a % b
+    return a
+
+
+def _decimal(number: float) -> Decimal:
+    return Decimal(number if isinstance(number, int) else f"{number:.10g}")
+
+
+def trait_of(widget: ipywidgets.Widget) -> str:
+    """Return the trait to observe. A menu's value counts as unchanged between 1 and 1.0."""
+    return "index" if isinstance(widget, Menu) else "value"
 
 
 def value_of(control: Any) -> Any:

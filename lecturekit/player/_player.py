@@ -14,14 +14,20 @@ import numpy as np
 from IPython.display import display
 
 from lecturekit.player import _html
-from lecturekit.player._controls import Handle, defaults_of, describe, make_control, value_of
+from lecturekit.player._controls import (
+    Handle,
+    defaults_of,
+    describe,
+    make_control,
+    trait_of,
+    value_of,
+)
 from lecturekit.player._widget import Canvas, close_widget, retire_older
 from lecturekit.player._wire import pack, seconds_per_frame
 from lecturekit.scene import PointSet, Scene
 from lecturekit.scene._drawing import Drawing, draw
 
 _FORMATS = (".html", ".gif", ".png", ".pdf", ".svg")
-_SECONDS_UNTIL_BUSY = 0.2
 
 
 def explore(function: Callable[..., Scene], /, **controls: Any) -> "Player":
@@ -61,7 +67,7 @@ class Player:
         ]
         self._owned = [self._box, row, self._canvas, *made]
         for widget in self._widgets:
-            widget.observe(self._refresh, "value")
+            widget.observe(self._refresh, trait_of(widget))
         retire_older(self._close)
 
     @property
@@ -136,18 +142,16 @@ class Player:
 
     def _refresh(self, _change: Any = None) -> None:
         with self._lock:
-            # A quick refit is quicker still if the page is not told to expect it.
-            notice = threading.Timer(_SECONDS_UNTIL_BUSY, setattr, (self._canvas, "busy", True))
-            notice.start()
-            try:
-                # The old drawing is freed only once the new one is on its way.
-                _old, self._drawing = self._drawing, self._build()
-                self._canvas.packed, self._canvas.error = self._packed(), ""
-            except (Exception, KeyboardInterrupt) as error:  # The last good picture stays.
-                self._canvas.error = f"{type(error).__name__}: {error}"
-            notice.cancel()
-            notice.join()
-            self._canvas.busy = False
+            self._canvas.busy = True  # The page says so only if it lasts.
+            with self._canvas.hold_sync():  # One message brings the result and ends the wait.
+                try:
+                    # The old drawing is freed only once the new one is on its way.
+                    _old, self._drawing = self._drawing, self._build()
+                    self._canvas.packed, self._canvas.error = self._packed(), ""
+                except (Exception, KeyboardInterrupt) as error:  # The last good picture stays.
+                    self._canvas.error = f"{type(error).__name__}: {error}"
+                finally:
+                    self._canvas.busy = False
 
     def _packed(self, compression: int = 1, **overrides: Any) -> bytes:
         handles = []
@@ -202,7 +206,7 @@ class Player:
 
     def _close(self) -> None:
         for widget in self._widgets:
-            widget.unobserve(self._refresh, "value")
+            widget.unobserve(self._refresh, trait_of(widget))
         self._canvas.on_msg(self._on_request, remove=True)
         for widget in self._owned:
             close_widget(widget)

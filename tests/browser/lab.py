@@ -118,6 +118,11 @@ class Notebook:
         self.page.evaluate(f"({self.CURRENT}).content.activeCellIndex = {cell}")
         self.command("notebook:run-cell")
 
+    def start(self, cell):
+        """Run a cell without waiting for its end."""
+        self.page.evaluate(f"({self.CURRENT}).content.activeCellIndex = {cell}")
+        self.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+
     def value(self, expression):
         """Return an expression's value in the kernel, by way of JSON."""
         reply = self.page.evaluate(

@@ -241,3 +241,47 @@ def test_the_full_screen_has_the_controls_the_mouse_and_the_clicker(start):
     until(notebook, "abs(player.data.X[0] - [3, -2]).max() < 0.05")
     page.mouse.click(*on_screen(notebook, root, 0, 2))
     expect(root.locator(".lk-readout")).to_contain_text("so ŷ = +1")
+
+
+GATED = """
+import pathlib, time
+from lecturekit import Handle, explore
+from lecturekit.scene import Axis, Panel, Scene
+gate = pathlib.Path("gate")
+def gated(spot, k=0):
+    while gate.exists():
+        time.sleep(0.02)
+    return Scene([Panel(Axis(0, 1), Axis(0, 1), [])], [str(1 / (1 - k))])
+player = explore(gated, spot=Handle(0.2, 0.5, along="x"), k=(0, 3))
+player
+"""
+
+
+def test_working_shows_while_python_does_and_clears_however_it_ends(start, lab):
+    page, notebook, root = start(GATED, "player.controls['k'].value = 2")
+    busy, gate = root.locator(".lk-busy"), lab.folder / "gate"
+    for change, caption, error in [
+        (lambda: root.locator(".lk-handle").press("ArrowUp"), "1.0", ""),  # the same picture
+        (lambda: page.locator(".noUi-handle").press("ArrowRight"), "1.0", "ZeroDivisionError"),
+        (lambda: notebook.start(1), "-1.0", ""),
+    ]:
+        gate.touch()
+        change()
+        expect(busy).to_be_visible()
+        gate.unlink()
+        expect(busy).to_be_hidden()
+        expect(root.locator(".lk-caption")).to_have_text(caption)
+        expect(root.locator(".lk-error")).to_contain_text(error)
+    gate.touch()
+    page.locator(".noUi-handle").press("ArrowRight")
+    expect(busy).to_be_visible()
+    notebook.kernel("restart")
+    expect(page.locator(".lk-busy:visible")).to_have_count(0)
+
+
+def test_a_value_between_steps_is_shown_and_trained_as_it_is(start):
+    cell = PERCEPTRON.replace("eta=0.5", "eta=0.125, max_updates=14")
+    page, notebook, root = start(cell.replace("0.1))", "0.1), max_updates=(10, 50, 10))"))
+    page.wait_for_timeout(1000)
+    assert notebook.value("[w.value for w in player._widgets]") == [0.125, 14]
+    expect(page.locator(".widget-readout")).to_have_text(["0.125", "14"])

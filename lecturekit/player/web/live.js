@@ -57,7 +57,7 @@ async function render({ model, el }) {
     });
   };
   const showStatus = () => {
-    player.root.ariaBusy = String(model.get("busy"));
+    player.setBusy(model.get("busy"));
     player.error.textContent = model.get("error");
   };
   model.on("change:packed", showScene);

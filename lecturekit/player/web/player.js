@@ -4,6 +4,8 @@ import { askQuestions } from "./quiz.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
+const MILLISECONDS_UNTIL_BUSY = 200;
+
 /** One player on the page: stage, timeline, caption and tools, with their keys. */
 export class Player {
   root = element("div", {
@@ -21,6 +23,7 @@ export class Player {
   listening = new AbortController();
   size = "";
   shapes = "";
+  busyTimer = 0;
 
   /**
    * @param {HTMLElement} host
@@ -190,16 +193,28 @@ export class Player {
     event.stopPropagation();
   }
 
+  /**
+   * Say "Working…" while Python is, but only after a moment, so that a quick refit does not flash.
+   * @param {boolean} busy
+   */
+  setBusy(busy) {
+    clearTimeout(this.busyTimer);
+    const say = () => (this.root.ariaBusy = String(busy));
+    if (busy) this.busyTimer = setTimeout(say, MILLISECONDS_UNTIL_BUSY);
+    else say();
+  }
+
   /** Turn off whatever needs the kernel. */
   disconnect() {
     this.pointer.ask = null;
     this.pointer.load();
     this.describeOffline();
-    this.root.ariaBusy = "false";
+    this.setBusy(false);
     this.screen.querySelector(".lk-controls")?.setAttribute("inert", "");
   }
 
   destroy() {
+    this.setBusy(false);
     this.timeline.stop();
     this.observer.disconnect();
     this.listening.abort();
