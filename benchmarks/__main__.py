@@ -8,11 +8,13 @@ import tempfile
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import course, models, scene
+from benchmarks import course, models, reader, scene
 from tests.browser.lab import NO_CHROME, QUIET, find_chrome, jupyterlab
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
-parser.add_argument("--skip", nargs="+", default=[], choices=["browser", "course", "models"])
+parser.add_argument(
+    "--skip", nargs="+", default=[], choices=["browser", "course", "models", "reader"]
+)
 parser.add_argument("--only", nargs="+", default=[], metavar="NN", help="just these lessons")
 options = parser.parse_args()
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
@@ -30,3 +32,5 @@ if "browser" not in options.skip:
     shutil.rmtree(folder)
 if "models" not in options.skip:
     models.report()
+if "reader" not in options.skip:
+    reader.report()

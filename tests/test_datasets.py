@@ -37,6 +37,19 @@ def test_toy_sets_follow_their_seed(make):
     assert not np.array_equal(first, other)
 
 
+def test_the_data_sets_import_their_libraries_on_use():
+    code = """
+import sys
+from lecturekit import datasets
+heavy = {"sklearn", "scipy", "openpyxl", "chardet", "IPython", "matplotlib", "ipywidgets"}
+datasets.load("penguins"), datasets.blobs()
+assert not heavy & set(sys.modules), heavy & set(sys.modules)
+datasets.read_table(b"a,b\\n1,2")
+assert heavy & set(sys.modules) == {"chardet"}
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_importing_the_package_loads_no_heavy_library():
     code = "import sys, lecturekit; assert not {'numpy', 'ipywidgets'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -138,24 +138,69 @@ def test_words_that_look_missing_are_missing_only_among_numbers(capsys):
     assert read("x,y\n1,a\n-999,b", missing=[-999])["x"] == [1, None]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
-def test_encodings(encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_unicode_needs_no_guess(encoding, capsys):
     content = "text,label\ncafé – 5€,a\n".encode(encoding)
     assert read(content) == {"text": ["café – 5€"], "label": ["a"]}
+    assert "guess" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
+    ("texts", "encoding"),
     [
+        ("café – 5€|un thé à la menthe|la crème brûlée était très bonne|déjà fermé", "cp1252"),
+        ("it’s “fine” – £5", "cp1252"),
         ("Größe und Gewicht der Vögel", "cp1252"),
         ("blåbær på øya", "cp1252"),
+        ("Bu film çok güzeldi|Oyuncular başarılı değildi|Işıklar ve müzik harikaydı", "cp1254"),
+        ("这部电影非常好看|演员的表演让人失望|故事太长了", "gb18030"),
+        ("이 영화는 정말 재미있었어요|배우들의 연기가 아쉬웠다|이야기가 너무 길어요", "cp949"),
         ("Это очень хороший фильм и мне он понравился", "cp1251"),
         ("この映画はとても面白かったです", "cp932"),
     ],
 )
-def test_an_older_encoding_is_guessed_and_called_a_guess(text, encoding, capsys):
-    assert read(f"text;label\n{text};a\n".encode(encoding))["text"] == [text]
+def test_an_older_encoding_is_guessed_and_called_a_guess(texts, encoding, capsys):
+    content = "text;label\n" + "".join(f"{text};a\n" for text in texts.split("|"))
+    assert read(content.encode(encoding))["text"] == texts.split("|")
     assert "is a guess" in capsys.readouterr().out
+
+
+def test_an_accent_far_down_the_file_is_found_and_shown(capsys):
+    content = "text,label\n" + "a good meal,a\n" * 20_000 + "it’s Müller’s café,b\n"
+    assert read(content.encode("cp1252"))["text"][-1] == "it’s Müller’s café"
+    assert "'café' looks wrong" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("form", "separator"), [("{!r}", ","), ("{:.18e}", " "), ("{:.40f}", "\t"), ("{:,.4f}", ";")]
+)
+def test_every_number_is_read_to_its_last_bit(form, separator):
+    rng = np.random.default_rng(0)
+    numbers = rng.normal(size=2000) * 10.0 ** rng.integers(-8, 12, size=2000)
+    cells = [form.format(number) for number in numbers.tolist()]
+    expected = [float(cell.replace(",", "")) for cell in cells]
+    content = f"x{separator}y\n" + "".join(f"{cell}{separator}a\n" for cell in cells)
+    assert read(content)["x"] == expected
+    if separator != ",":
+        assert read(content.translate(str.maketrans(".,", ",.")))["x"] == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "values"),
+    [
+        (["107", "007", "207"], {}, ["107", "007", "207"]),
+        (["-123", "-999", "-456", "-999"], {"missing": ["-999"]}, [-123, None, -456, None]),
+        (["-999", "-123", "-456"], {"missing": ["-999"]}, [None, -123, -456]),
+        (["1.234", "0.234", "5.678"], {}, [1.234, 0.234, 5.678]),
+        (["inf", "inf", "2e999", "2e100", "2e999"], {}, [np.inf] * 3 + [2e100, np.inf]),
+        (["−1.234,5 €", "−6.789,1 €"], {}, [-1234.5, -6789.1]),
+        (["#DIV/0!", "12", "#DIV/0!", "34"], {}, [None, 12, None, 34]),
+        (["1", "a1", "a2"], {}, ["1", "a1", "a2"]),
+        (["x" * 40 + "a", "x" * 40 + "b"], {}, ["x" * 40 + "a", "x" * 40 + "b"]),
+    ],
+)
+def test_cells_of_one_form_keep_their_own_values(cells, options, values):
+    assert read("x;y\n" + "".join(f"{cell};a\n" for cell in cells), **options)["x"] == values
 
 
 def test_numbers_in_either_convention():
@@ -251,8 +296,9 @@ def test_workbook_values_and_saved_formulas():
         (workbook(a=[["a", "b"], ["39,1", "3.750"]]), {}, "'3.750' on line 2 is ambiguous"),
         ("text,label\nfine,pos\nwell, dull,neg\nok,pos", {}, "Line 3 has 3 cells"),
         ('a,b\n"x,1\n', {"quotes": True}, "quotes on line 2"),
-        ("a,b\n1,x\0y\n", {}, "Line 2 holds a NUL"),
-        ("a,b\nééé,1\n".encode() + b"\xe9,2", {}, "Line 3 is not valid UTF-8"),
+        ("a,b\n1,x\0y\n", {}, "text with NUL"),
+        ("a,b\n1,x\0y\n" + "2,fine\n" * 50, {}, "Line 2 holds a NUL"),
+        ("a,b\nééé,1\n".encode() + b"\xe9,2", {"encoding": "UTF-8"}, "Line 3 is not valid UTF-8"),
         ('[{"a": 1, "b": 2}]', {}, "JSON"),
         ("<!DOCTYPE html>\n<p>a,b</p>", {}, "web page"),
         (b"%PDF-1.7", {}, "PDF"),

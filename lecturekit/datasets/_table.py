@@ -46,7 +46,9 @@ def read_table(
         rows, separator, found = rows[skip:], ",", [f"sheet {sheet!r}"]
     else:
         decoded, encoding = decode(data, encoding, notes)
+        del data
         rows, separator = split_text(decoded, separator, quotes, skip or 0, notes)
+        del decoded
         between = SEPARATORS.get(separator, repr(separator))
         found = [f"separated by {between}" if separator else "no separator", encoding]
     layout = lay_out(rows, header, skip is None, workbook, notes)

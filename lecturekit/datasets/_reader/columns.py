@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lecturekit.datasets._reader.cells import Cells, floats, forms
 from lecturekit.datasets._reader.numbers import (
     GAPS,
     decimal_marks,
@@ -24,34 +25,51 @@ _CODE = re.compile(r"0\d+|[-+]?\d{16,}")
 
 
 class Column:
-    """The cells of one column. Each different spelling is looked at once."""
+    """The cells of one column, in groups. Only the first cell of each group is looked at.
+
+    Among numbers a group is a form, since 12.5 and 37.1 pass and fail the same tests. Among words
+    it is a spelling.
+    """
 
     def __init__(
-        self, name: str, cells: Sequence[str], lines: list[int], missing: Collection[str] | None
+        self, name: str, cells: Cells, lines: np.ndarray, missing: Collection[str] | None
     ) -> None:
-        self.name, self._lines, self._gaps_given = name, lines, missing is not None
-        self._codes, self._typed = pd.factorize(np.array(cells, dtype=object))
-        absent = {"", *(missing or ())}
-        self._values = ["" if (v := cell.strip()) in absent else v for cell in self._typed]
-        gaps = {""} if self._gaps_given else GAPS
-        self._present = [value for value in self._values if value.lower() not in gaps]
+        self.name, self._cells, self._lines = name, cells, lines
+        self._gaps_given, self._absent = missing is not None, {"", *(missing or ())}
+        first = cells[:1].strings()[0].strip()
+        self._group(by_form=is_number(first) or first.lower() in GAPS or first in self._absent)
         self.marks = ""  # The decimal marks under which the column is numeric.
         if self._present and is_number(self._present[0]):
             one_unit = len(set(map(unit_of, self._present))) == 1
             if one_unit and not any(map(_CODE.fullmatch, self._present)):
                 self.marks = decimal_marks(map(without_unit, self._present))
 
+    def _group(self, by_form: bool) -> None:
+        self._by_form, block, self._apart = by_form, self._cells.block(), self._cells.long()
+        if by_form:
+            for word in self._absent:
+                if re.search(r"\d", word):  # -999 may be a gap where -123 is a number.
+                    whole = block.view(f"S{block.shape[1]}").ravel()
+                    self._apart |= np.strings.find(whole, word.encode()) >= 0
+            self._block, block = block, forms(block)
+        self._codes, self._firsts = self._cells.groups(block, self._apart)
+        self._typed = self._cells[self._firsts].strings()
+        self._values = ["" if (v := cell.strip()) in self._absent else v for cell in self._typed]
+        gaps = {""} if self._gaps_given else GAPS
+        self._present = [value for value in self._values if value.lower() not in gaps]
+
     def example(self, holding: str) -> str:
         """Return the first value that holds one of these characters, or ""."""
         return next((v for v in self._present if any(mark in v for mark in holding)), "")
 
     def place(self, value: str) -> str:
-        line = self._lines[np.argmax(self._codes == self._values.index(value))]
+        line = self._lines[self._firsts[self._values.index(value)]]
         return f"{value[:40]!r} on line {line}"
 
     def as_numbers(self, decimal: str, notes: list[str]) -> np.ndarray:
         spelled = {v: plain(without_unit(v), decimal) for v in self._present}
         numbers = np.array([float(spelled.get(value, "nan")) for value in self._values])
+        numbers = self._each_number(numbers, decimal)
         if all(spelled.get(v, "").lstrip("+-").isdigit() for v in self._values):
             numbers = numbers.astype(np.int64) if np.abs(numbers).max() < 2**53 else numbers
         if unit := unit_of(self._present[0]):
@@ -60,16 +78,32 @@ class Column:
             notes.append(f"In {self.name!r}, {self.place(grouped)} is read as {spelled[grouped]}.")
         if words := sorted({value for value in self._values if value and value not in spelled}):
             notes.append(f"In {self.name!r}, {words} is read as missing. See missing=.")
-        return numbers[self._codes]
+        return numbers
+
+    def _each_number(self, firsts: np.ndarray, decimal: str) -> np.ndarray:
+        """Return the number in every cell, given that in the first cell of each group."""
+        numbers = firsts[self._codes]
+        digits = np.array([any(map(str.isdigit, value)) for value in self._values])
+        unread = (digits & ~np.isnan(firsts))[self._codes] & ~self._apart  # not gaps, or "inf"
+        unread[self._firsts] = False
+        if unread.any():
+            signs = set("".join(self._typed))
+            spelled = {sign: plain(without_unit(sign.strip()), decimal) for sign in signs}
+            changes = {old: new for old, new in spelled.items() if new != old}
+            numbers[unread] = floats(self._block.compress(unread, axis=0), changes)
+        return numbers
 
     def as_text(self, notes: list[str], asked: bool = False) -> pd.Series:
         """Return the cells as text: exactly as typed, if the user asked for text."""
+        if self._by_form:
+            self._group(by_form=False)
         if asked:
             values = [cell if value else "" for cell, value in zip(self._typed, self._values)]
         else:
             values = self._values
             notes.extend(self._doubts())
-        return pd.Series(np.array([value or np.nan for value in values], dtype=object)[self._codes])
+        spellings = pd.Series(np.array([value or np.nan for value in values], dtype=object))
+        return spellings.take(self._codes).reset_index(drop=True)
 
     def _doubts(self) -> Iterable[str]:
         sample = self._present[:1000]

@@ -5,19 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from itertools import islice
 
-from lecturekit.datasets._reader.files import MOST_BYTES, check_cells
+import numpy as np
+
+from lecturekit.datasets._reader.cells import Row, Rows
+from lecturekit.datasets._reader.files import MOST_BYTES, check_count
 from lecturekit.datasets._reader.numbers import is_number
 
 # Of two that fit equally well the earlier wins, since a comma is the likeliest inside a cell.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _SAMPLE = 300
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
 
 
 def filled_width(cells: list[str]) -> int:
@@ -36,22 +34,23 @@ def on_lines(numbers: list[int]) -> str:
 
 def split_text(
     text: str, separator: str | None, quotes: bool | None, skip: int, notes: list[str]
-) -> tuple[list[Row], str]:
+) -> tuple[Rows, str]:
     """Return the rows below the first `skip` lines, and their separator ("" for one column)."""
-    check_cells(text.count("\n"))
-    lines = text.split("\n")
-    lines[:skip] = [""] * min(skip, len(lines))
-    if lines[0].startswith("```") and text.rstrip().endswith("\n```"):  # copied from a web page
-        lines[0] = lines[text.rstrip().count("\n")] = ""
+    check_count(text, "\n")
+    if skip:
+        *above, below = text.split("\n", skip)
+        text = "\n" * len(above) + (below if len(above) == skip else "")
+    if text.startswith("```") and text.rstrip().endswith("\n```"):  # copied from a web page
+        text = text[text.index("\n") :].rstrip().removesuffix("```")
         notes.append("Skipped the ``` lines around the table.")
-    if hint := re.fullmatch(r'"?sep=(.)"?', lines[0]):  # Excel's way to name the separator.
-        lines[0], separator = "", hint[1] if separator is None else separator
+    if hint := re.match(r'"?sep=(.)"?(?=\n|$)', text):  # Excel's way to name the separator.
+        text, separator = text[hint.end() :], hint[1] if separator is None else separator
     with _long_cells():
         if separator is None:
-            separator = _guess_separator(lines, quotes)
+            separator = _guess_separator(text, quotes)
         if separator.strip(" "):
-            check_cells(text.count(separator))
-        rows, stray = _rows(lines, separator, quotes)
+            check_count(text, separator)
+        rows, stray = _rows(text, separator, quotes)
     if stray:
         notes.append(f"Stray quotes are kept as text on {on_lines(stray)}. See quotes=.")
     return rows, separator
@@ -66,13 +65,15 @@ def _long_cells() -> Iterator[None]:
         csv.field_size_limit(before)
 
 
-def _guess_separator(lines: list[str], quotes: bool | None) -> str:
-    sample = [line for line in lines if line.strip()][:_SAMPLE]
+def _guess_separator(text: str, quotes: bool | None) -> str:
+    lines = (line[0] for line in re.finditer(".+", text))
+    sample = list(islice(filter(str.strip, lines), _SAMPLE))
     if all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in sample[1:]) and (
         sample and not re.search(r"[,;|\t]", sample[0])
     ):
         return ""  # One column, perhaps with decimal commas.
-    fits = {mark: _fit(_rows(sample, mark, quotes and None)[0], mark) for mark in SEPARATORS}
+    start = "\n".join(sample)
+    fits = {mark: _fit(_rows(start, mark, quotes and None)[0], mark) for mark in SEPARATORS}
     spaces = fits.pop(" ")
     if fits[","] and _is_prose(sample):
         fits[","] = 0
@@ -88,29 +89,39 @@ def _is_prose(lines: list[str]) -> bool:
     return len(set(ends)) > 0.75 * len(ends) and 2 * sum(map(is_number, ends)) < len(ends)
 
 
-def _fit(rows: list[Row], separator: str) -> float:
+def _fit(rows: Rows, separator: str) -> float:
     """Return the share of rows that have the usual number of cells, or 0 if this is no table."""
-    widths = [len(row.cells) for row in rows]
+    widths = rows.widths.tolist()
     wide = Counter(width for width in widths if width > 1)
     if not wide:
         return 0
     usual, count = wide.most_common(1)[0]
     below_title = widths[widths.index(usual) :]
     if separator == " ":  # Sentences have spaces too, so ask for a column of numbers.
-        columns = zip(*(row.cells for row in rows[1:]))
+        columns = (rows[1:].column(j).strings() for j in range(usual))
         regular = count == len(rows) > 1 and any(all(map(is_number, one)) for one in columns)
         return float(regular)
     like_a_table = widths[0] > 1 and (separator == "\t" or 2 * wide.total() >= len(rows))
     return count / len(rows) if like_a_table or count >= max(2, 0.7 * len(below_title)) else 0
 
 
-def _rows(lines: list[str], separator: str, quotes: bool | None) -> tuple[list[Row], list[int]]:
+def _rows(text: str, separator: str, quotes: bool | None) -> tuple[Rows, list[int]]:
     """Return the rows, and the lines whose quotes are plain characters."""
-    if quotes is False:
-        return [Row(i, _plain(line, separator)) for i, line in enumerate(lines, 1)], []
-    rows, stray, spans = [], [], {}
-    start = reread = 0
-    while start < len(lines):
+    if separator == " ":
+        rows = Rows.split("\n".join([" ".join(line.split()) for line in text.split("\n")]), " ")
+    else:
+        rows = Rows.split(text, separator)
+    if quotes is False or '"' not in text:
+        return rows, []
+    unread = _unquote(rows, separator)
+    if not unread.any():
+        return rows, []
+    lines = text.split("\n")
+    quoted, stray, spans = [], [], {}
+    end = reread = 0
+    for start in np.flatnonzero(unread).tolist():
+        if start < end:
+            continue
         cells, used = _record(lines, start, separator)
         if cells is None:
             reread += used
@@ -123,13 +134,30 @@ def _rows(lines: list[str], separator: str, quotes: bool | None) -> tuple[list[R
             stray.append(start + 1)
         elif used > 1:
             spans[start + 1] = lines[start : start + used]
-        rows.append(Row(start + 1, cells))
-        start += used
+            unread[start : start + used] = True
+        quoted.append(Row(start + 1, cells))
+        end = start + used
+    rows = rows[~unread].merged(quoted)
     if spans and quotes is None and separator:
-        swallowed = _swallowed_rows(rows, spans, separator)
-        rows = [one for row in rows for one in swallowed.get(row.line, [row])]
+        swallowed = _swallowed_rows(list(rows), spans, separator)
+        parts = [row for span in swallowed.values() for row in span]
+        rows = rows[~np.isin(rows.lines, list(swallowed))].merged(parts)
         stray += [row.line for span in swallowed.values() for row in (span[0], span[-1])]
     return rows, sorted(stray)
+
+
+def _unquote(rows: Rows, separator: str) -> np.ndarray:
+    """Take the quotes off each "simple" cell, and return which lines need a closer reading."""
+    cells, quote = rows.cells, ord('"')
+    places = np.flatnonzero(np.frombuffer(cells.data, np.uint8) == quote)
+    counts = np.diff(places.searchsorted(cells.starts[rows.firsts]), append=len(places))
+    opening = cells.byte(cells.starts)
+    simple = (opening == quote) & (cells.byte(cells.ends - 1) == quote) & (cells.lengths > 1)
+    cells.starts[simple] += 1
+    cells.ends[simple] -= 1
+    other_quotes = counts > 2 * np.add.reduceat(simple, rows.firsts, dtype=np.int32)
+    spaced = np.logical_or.reduceat(opening == ord(" "), rows.firsts) | (separator == " ")
+    return other_quotes | (spaced & (counts > 0))
 
 
 def _plain(line: str, separator: str) -> list[str]:

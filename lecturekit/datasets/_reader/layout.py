@@ -6,21 +6,24 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lecturekit.datasets._reader.delimited import Row, filled_width, on_lines
+import numpy as np
+
+from lecturekit.datasets._reader.cells import Cells, Row, Rows
+from lecturekit.datasets._reader.delimited import filled_width, on_lines
 from lecturekit.datasets._reader.files import check_cells
-from lecturekit.datasets._reader.numbers import GAPS, is_number
+from lecturekit.datasets._reader.numbers import GAPS, is_number, mostly_numbers
 
 _SAMPLE = 1000
 
 
 class Layout(NamedTuple):
-    columns: dict[str, tuple[str, ...]]
-    lines: list[int]
+    columns: dict[str, Cells]
+    lines: np.ndarray
     header_line: int | None
 
 
 def lay_out(
-    rows: list[Row], header: bool | None, guess_furniture: bool, ragged: bool, notes: list[str]
+    rows: Rows, header: bool | None, guess_furniture: bool, ragged: bool, notes: list[str]
 ) -> Layout:
     """Return the cells by column. `ragged` says that rows end at their last value, as in Excel."""
     rows = _without_blanks(rows, notes)
@@ -31,27 +34,33 @@ def lay_out(
         rows = _without_footnotes(rows, notes)
     if header is None:
         header = _has_header(rows)
-    head, body = (rows[0], _without_repeats(rows, notes)) if header else (None, rows)
+    head, body = (rows.row(0), _without_repeats(rows, notes)) if header else (None, rows)
     if head and body and guess_furniture and _gives_units(body):
         notes.append(f"Skipped as units: {_quoted(body[:1])}. To keep it, pass skip=.")
         body = body[1:]
     if not body:
         raise ValueError(
-            f"Line {rows[0].line} is the only row, so this is no table. If it is data and not a "
+            f"Line {rows.lines[0]} is the only row, so this is no table. If it is data and not a "
             "header, pass header=False."
         )
     if ragged:
-        width = max(len(row.cells) for row in rows)
+        width = int(rows.widths.max())
     else:
-        width = len(head.cells) if head else _usual(len(row.cells) for row in body)
+        width = len(head.cells) if head else _usual(body.widths.tolist())
         _check_widths(body, width, filled_width(head.cells) if head else width, notes)
     check_cells(width * len(body))
-    cells = zip(*(c if len(c) == width else (c + [""] * width)[:width] for _, c in body))
+    cells = map(body.column, range(width))
     names = [*(head.cells if head else []), *[""] * width]
-    columns = [(n, c) for n, c in zip(names, cells) if n.strip() or any(map(str.strip, c))]
+    columns = [(n, c) for n, c in zip(names, cells) if n.strip() or _holds_something(c)]
     names = _clean_names([name for name, _ in columns], notes if head else [])
-    lines = [row.line for row in body]
-    return Layout(dict(zip(names, (c for _, c in columns))), lines, head.line if head else None)
+    named = dict(zip(names, (c for _, c in columns)))
+    return Layout(named, body.lines, head.line if head else None)
+
+
+def _holds_something(cells: Cells) -> bool:
+    if cells.surely_filled().any():
+        return True
+    return any(map(str.strip, cells[cells.lengths > 0].strings()))
 
 
 def _usual(widths: Iterable[int]) -> int:
@@ -59,28 +68,30 @@ def _usual(widths: Iterable[int]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def _quoted(rows: list[Row]) -> str:
-    words = " ".join(cell.strip() for cell in rows[0].cells if cell.strip())
-    return f"{on_lines([row.line for row in rows])} ({words[:40]!r})"
+def _quoted(rows: Rows) -> str:
+    words = " ".join(cell.strip() for cell in rows.row(0).cells if cell.strip())
+    return f"{on_lines(rows.lines.tolist())} ({words[:40]!r})"
 
 
-def _without_blanks(rows: list[Row], notes: list[str]) -> list[Row]:
-    kept = [row for row in rows if any(map(str.strip, row.cells))]
-    if kept:
-        lines = {row.line for row in kept}
-        inside = [r.line for r in rows if kept[0].line < r.line < kept[-1].line]
-        if blank := [line for line in inside if line not in lines]:
-            notes.append(f"Skipped as blank: {on_lines(blank)}.")
+def _without_blanks(rows: Rows, notes: list[str]) -> Rows:
+    filled = rows.filled()
+    kept, blank = rows[filled], rows.lines[~filled]
+    if kept and (inside := blank[(kept.lines[0] < blank) & (blank < kept.lines[-1])].tolist()):
+        notes.append(f"Skipped as blank: {on_lines(inside)}.")
     return kept
 
 
-def _without_title(rows: list[Row], notes: list[str]) -> list[Row]:
+def _without_title(rows: Rows, notes: list[str]) -> Rows:
     """Drop the leading rows that are far narrower than the table, or narrower and set apart."""
-    widths = [filled_width(row.cells) for row in rows[:_SAMPLE]]
-    margin = min(_indent(row) for row in rows[:_SAMPLE])
+    top = rows.row(0).cells
+    if filled_width(top) == rows[:_SAMPLE].widths.max() and not top[0].startswith("#"):
+        return rows
+    sample = list(rows[:_SAMPLE])
+    widths = [filled_width(row.cells) for row in sample]
+    margin = min(map(_indent, sample))
     usual = _usual(widths[len(widths) // 2 :])
     start = 0
-    for i, (row, below) in enumerate(zip(rows[:30], rows[1:])):
+    for i, (row, below) in enumerate(zip(sample[:30], sample[1:])):
         comment = row.cells[0].startswith("#") and widths[i] != usual
         if widths[i] >= usual and not comment:
             break
@@ -90,7 +101,7 @@ def _without_title(rows: list[Row], notes: list[str]) -> list[Row]:
     if not start:
         return rows
     title, table = rows[:start], rows[start:]
-    if not _has_header(table) and any(map(is_number, title[-1].cells)):
+    if not _has_header(table) and any(map(is_number, title.row(-1).cells)):
         return rows  # More likely a row of data with gaps.
     notes.append(f"Skipped as a title: {_quoted(title)}. To keep it, pass skip=0.")
     return table
@@ -100,36 +111,38 @@ def _indent(row: Row) -> int:
     return next(j for j, cell in enumerate(row.cells) if cell.strip())
 
 
-def _without_footnotes(rows: list[Row], notes: list[str]) -> list[Row]:
+def _without_footnotes(rows: Rows, notes: list[str]) -> Rows:
     """Drop lone cells at the end, if a blank line sets them apart and they lack separators."""
     end = len(rows)
-    while end > 2 and len(rows[end - 1].cells) == 1 < filled_width(rows[0].cells):
+    width = filled_width(rows.row(0).cells)
+    while end > 2 and rows.widths[end - 1] == 1 < width:
         end -= 1
-    last = rows[end - 1]
+    last = rows.row(end - 1)
     breaks = sum(cell.count("\n") for cell in last.cells)
-    if end < len(rows) and rows[end].line > last.line + breaks + 1:
+    if end < len(rows) and rows.lines[end] > last.line + breaks + 1:
         notes.append(f"Skipped as a footnote: {_quoted(rows[end:])}. To keep it, pass skip=.")
         rows = rows[:end]
-    if re.fullmatch(r"(grand )?totals?:?|sum", rows[-1].cells[0].strip(), re.IGNORECASE):
-        notes.append(f"Line {rows[-1].line} looks like totals. It is kept; .iloc[:-1] drops it.")
+    if re.fullmatch(r"(grand )?totals?:?|sum", rows.row(-1).cells[0].strip(), re.IGNORECASE):
+        notes.append(f"Line {rows.lines[-1]} looks like totals. It is kept; .iloc[:-1] drops it.")
     return rows
 
 
-def _has_header(rows: list[Row]) -> bool:
+def _has_header(rows: Rows) -> bool:
     """Return whether the first row differs in kind from those below it."""
-    first = [cell.strip() for cell in rows[0].cells]
-    below = [row.cells for row in rows[1:_SAMPLE] if row.cells != rows[0].cells]
+    below = rows[1:_SAMPLE]
+    below = below[~_copies(rows.row(0), below)]
+    first = [cell.strip() for cell in rows.row(0).cells]
     numeric, worded = [], []
     for j, top in enumerate(first):
-        values = [cells[j].strip() for cells in below if j < len(cells)]
+        values = [cell.strip() for cell in below.column(j).strings()]
         values = [value for value in values if value.casefold() not in GAPS]
         if values and top.casefold() not in GAPS:
-            if 2 * sum(map(is_number, values)) > len(values):
+            if not mostly_numbers(values):
+                worded.append((top, set(values)))
+            elif is_number(top):
                 numeric.append(top)
             else:
-                worded.append((top, set(values)))
-    if not all(map(is_number, numeric)):
-        return True
+                return True
     # A label comes again further down; the name of the label's column does not.
     fewest = min((len(values) for _, values in worded), default=0)
     if len(first) > 1 and any(top in values for top, values in worded if len(values) == fewest):
@@ -140,37 +153,46 @@ def _has_header(rows: list[Row]) -> bool:
     return not numeric or (counting and (len(numeric) > 2 or bool(worded)) and len(below) > 5)
 
 
-def _gives_units(body: list[Row]) -> bool:
+def _gives_units(body: Rows) -> bool:
     """Return whether the first row has only words, and only above numbers."""
-    first = [(j, cell.strip()) for j, cell in enumerate(body[0].cells) if cell.strip()]
-    below = [row.cells for row in body[1:_SAMPLE]]
-    if len(body[0].cells) < 2 or not below:
+    first, below = body.row(0).cells, body[1:_SAMPLE]
+    if len(first) < 2 or not below:
         return False
     return all(
         not is_number(top)
         and (top == "-" or top.casefold() not in GAPS)
-        and 2 * sum(j < len(cells) and is_number(cells[j].strip()) for cells in below) > len(below)
-        for j, top in first
+        and mostly_numbers([cell.strip() for cell in below.column(j).strings()])
+        for j, top in enumerate(map(str.strip, first))
+        if top
     )
 
 
-def _without_repeats(rows: list[Row], notes: list[str]) -> list[Row]:
+def _without_repeats(rows: Rows, notes: list[str]) -> Rows:
     """Return the rows below the header, less the copies of it that joining files leaves."""
-    head, body = rows[0].cells, rows[1:]
-    if filled_width(head) > 1 and (again := [row.line for row in body if row.cells == head]):
-        notes.append(f"Skipped as a repeat of the header: {on_lines(again)}.")
-        return [row for row in body if row.cells != head]
+    head, body = rows.row(0), rows[1:]
+    if filled_width(head.cells) > 1 and (again := _copies(head, body)).any():
+        notes.append(f"Skipped as a repeat of the header: {on_lines(body.lines[again].tolist())}.")
+        return body[~again]
     return body
 
 
-def _check_widths(body: list[Row], most: int, least: int, notes: list[str]) -> None:
-    for line, cells in body:
-        if len(cells) > most and filled_width(cells) > most:
-            raise ValueError(
-                f"Line {line} has {filled_width(cells)} cells, but the table has {most} columns. "
-                'Put "quotes" around a cell that holds the separator, or give separator= or skip=.'
-            )
-    if short := [line for line, cells in body if len(cells) < least]:
+def _copies(head: Row, rows: Rows) -> np.ndarray:
+    """Return which rows have the same cells as `head`."""
+    j = next(j for j, name in enumerate(head.cells) if name)
+    cells, name = rows.column(j), head.cells[j].encode()
+    alike = (cells.lengths == len(name)) & (cells.byte(cells.starts) == name[0])
+    alike[alike] = [row.cells == head.cells for row in rows[alike]]
+    return alike
+
+
+def _check_widths(body: Rows, most: int, least: int, notes: list[str]) -> None:
+    if too_wide := body[body.filled(start=most)]:
+        line, cells = too_wide.row(0)
+        raise ValueError(
+            f"Line {line} has {filled_width(cells)} cells, but the table has {most} columns. "
+            'Put "quotes" around a cell that holds the separator, or give separator= or skip=.'
+        )
+    if short := body.lines[body.widths < least].tolist():
         notes.append(f"Too few cells on {on_lines(short)}: the last ones are read as missing.")
 
 

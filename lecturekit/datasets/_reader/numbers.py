@@ -38,6 +38,10 @@ def is_number(cell: str) -> bool:
     return bool(PATTERNS["."].fullmatch(bare) or PATTERNS[","].fullmatch(bare))
 
 
+def mostly_numbers(cells: list[str]) -> bool:
+    return 2 * sum(map(is_number, cells)) > len(cells)
+
+
 def decimal_marks(cells: Iterable[str]) -> str:
     """Return the decimal marks under which all the cells are numbers.
 

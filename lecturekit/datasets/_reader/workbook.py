@@ -8,16 +8,15 @@ import zlib
 from contextlib import closing
 from typing import Any
 
-from lecturekit.datasets._reader.delimited import Row, filled_width
+from lecturekit.datasets._reader.cells import Row, Rows
+from lecturekit.datasets._reader.delimited import filled_width
 from lecturekit.datasets._reader.files import check_bytes, check_cells
 
 # XML parsers raise subclasses of SyntaxError.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, KeyError, IndexError, EOFError, OSError)
 
 
-def sheet_rows(
-    data: bytes, sheet: str | None, decimal: str, notes: list[str]
-) -> tuple[list[Row], str]:
+def sheet_rows(data: bytes, sheet: str | None, decimal: str, notes: list[str]) -> tuple[Rows, str]:
     """Return the rows and the name of a sheet: by default, the first visible one with a table."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -29,7 +28,8 @@ def sheet_rows(
             values, name = _chosen_sheet(data, sheet, notes)
     except _DAMAGE:
         raise ValueError("The workbook is damaged. Open it and save it again.") from None
-    return [Row(i, [_text(v, decimal) for v in row]) for i, row in enumerate(values, 1)], name
+    rows = [Row(i, [_text(v, decimal) for v in row]) for i, row in enumerate(values, 1)]
+    return Rows.of(rows), name
 
 
 def _open(data: bytes, results: bool) -> Any:
