@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lecturekit._inputs import as_column, as_numbers, check_one_kind
+
 
 def encoded(
     y_true: Any, y_predicted: Any, classes: Any = None
@@ -13,10 +15,10 @@ def encoded(
     """Return the classes, and each true and each predicted label as its position among them."""
     true, predicted = _column(y_true, "y_true"), _column(y_predicted, "y_predicted")
     _need_same_length(true, predicted, "y_predicted")
-    codes, seen = pd.factorize(np.concatenate([true, predicted]))
+    codes, seen = pd.factorize(np.concatenate([true, predicted], dtype=object))
     names = _sorted_classes(seen)
     if classes is not None:
-        names = list(_column(classes, "classes"))
+        names = _column(classes, "classes").tolist()
         if len(set(names)) < len(names):
             raise ValueError("classes names a class twice. List each one once.")
     position = {name: c for c, name in enumerate(names)}
@@ -49,26 +51,15 @@ def checked_scores(y_true: Any, scores: Any, positive: Any) -> tuple[np.ndarray,
     classes, codes, _ = encoded(y_true, y_true)
     column = _column(scores, "scores")
     _need_same_length(codes, column, "scores")
-    if pd.api.types.infer_dtype(column) in ("string", "mixed", "mixed-integer"):
-        raise ValueError("scores must be numbers. Use predict_proba(X)[:, 1], not predict(X).")
+    column = as_numbers(column, "Use predict_proba(X)[:, 1], not predict(X).", "scores")
     c = position_of_positive(classes, positive)
-    return codes == (-1 if c is None else c), column.astype(float)
+    return codes == (-1 if c is None else c), column
 
 
 def _column(values: Any, name: str) -> np.ndarray:
-    # As objects, since numpy would turn a list of numbers and text into all text.
-    column = np.asarray(values, dtype=object)
-    if column.ndim == 2 and column.shape[1] == 1:
-        column = column[:, 0]
-    if column.ndim != 1:
-        raise ValueError(
-            f"{name} must be a list or one column, but has shape {column.shape}. "
-            "From a table, choose a column, such as [:, 1]."
-        )
+    column = as_column(values, name)
     if not len(column):
         raise ValueError(f"{name} is empty. Give at least one value.")
-    if pd.isna(column).any():
-        raise ValueError(f"{name} holds missing values (NaN). Drop those rows first.")
     return column
 
 
@@ -80,16 +71,10 @@ def _need_same_length(true: np.ndarray, other: np.ndarray, name: str) -> None:
 
 
 def _sorted_classes(labels: np.ndarray) -> list[Any]:
-    numbers = [label for label in labels if isinstance(label, Real | np.bool_)]
-    if 0 < len(numbers) < len(labels):
-        text = next(label for label in labels if label not in numbers)
+    check_one_kind(labels.tolist())
+    if fractions := [label for label in labels if isinstance(label, Real) and float(label) % 1]:
         raise ValueError(
-            f"The labels mix text ({text!r}) and numbers ({numbers[0]}), which never match. "
-            "Convert one kind to the other."
-        )
-    if fractions := [label for label in numbers if float(label) % 1]:
-        raise ValueError(
-            f"{fractions[0]} looks like a score, not a label. Use predict(X), or compare the "
-            "scores with a threshold first."
+            f"{fractions[0]} looks like a score or another number, not a label. Use predict(X), "
+            "or compare the scores with a threshold first."
         )
     return sorted(labels)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from lecturekit._inputs import check_class_count
 from lecturekit._labels import checked_scores, encoded, position_of_positive
 
 
@@ -22,6 +23,7 @@ def confusion_matrix(y_true: Any, y_predicted: Any, *, classes: Any = None) -> p
     1
     """
     names, true, predicted = encoded(y_true, y_predicted, classes)
+    check_class_count(len(names))
     counts = np.zeros((len(names), len(names)), dtype=int)
     np.add.at(counts, (true, predicted), 1)
     return pd.DataFrame(counts, names.rename("true"), names.rename("predicted"))

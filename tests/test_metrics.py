@@ -134,7 +134,7 @@ def test_report_keeps_a_label_as_text():
         (lambda: metrics.confusion_matrix([0, 1], [0, 2], classes=[0, 1]), "not in classes"),
         (lambda: metrics.confusion_matrix([0], [0], classes=[0, 0]), "twice"),
         (lambda: metrics.roc_auc([0, 1], [[0.9, 0.1], [0.2, 0.8]]), "choose a column"),
-        (lambda: metrics.roc_auc([0, 1], ["ham", "spam"]), "must be numbers"),
+        (lambda: metrics.roc_auc([0, 1], ["ham", "spam"]), "must hold numbers.*predict_proba"),
         (lambda: metrics.roc_auc([0, 1], [0.1, np.nan]), "missing"),
     ],
 )

@@ -1,5 +1,6 @@
 """Linear regression: the weights with the least mean squared error."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -7,16 +8,23 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 from sklearn.base import RegressorMixin
 
-from lecturekit.models._estimator.linear import DESCENT_SOLVERS, LinearModel
+from lecturekit.models._estimator.base import Model
 from lecturekit.models._solvers.matrices import Array, Matrix
 from lecturekit.models._solvers.rescaling import Rescaled
+from lecturekit.models._solvers.runs import Run
 from lecturekit.models._solvers.stopping import CONVERGED
+from lecturekit.models._solvers.training import (
+    Training,
+    examples_per_update,
+    warn_unless_converged,
+)
+from lecturekit.models.descent import descend, minimize
 from lecturekit.models.objective import Objective
 
 
 def squared_loss(w: Array, X: Matrix, y: Array) -> float:
     """Return the mean squared error."""
-    return np.mean((X @ w - y) ** 2)  # the mean of (ŷᵢ − yᵢ)²
+    return np.mean((X @ w - y) ** 2, axis=0)  # the mean of (ŷᵢ − yᵢ)²
 
 
 def squared_gradient(w: Array, X: Matrix, y: Array) -> Array:
@@ -35,30 +43,25 @@ def least_squares(X: Matrix, y: Array) -> Array:
     return np.linalg.lstsq(X, y)[0]  # solves it without forming XᵀX, which would lose digits
 
 
-class LinearRegression(RegressorMixin, LinearModel):
+@dataclass(kw_only=True, eq=False, repr=False)
+class LinearRegression(RegressorMixin, Model):
     """ŷ = w·x. `solver` is "analytic", "batch", "stochastic" or "minibatch".
 
     The last three descend at the rate `eta` from `init` ("zeros", "random" or the weights, bias
     first) for at most `max_iter` epochs.
     """
 
-    _curvature = 2
-    _solvers = ("analytic", *DESCENT_SOLVERS)
+    solver: str = "analytic"
+    eta: float | str = "auto"
+    batch_size: int = 16
+    max_iter: int = 1000
+    tol: float = 1e-7
+    init: Any = "zeros"
+    random_state: Any = None
 
-    def __init__(
-        self,
-        *,
-        solver: str = "analytic",
-        eta: float | str = "auto",
-        batch_size: int = 16,
-        max_iter: int = 1000,
-        tol: float = 1e-7,
-        init: Any = "zeros",
-        random_state: Any = None,
-    ) -> None:
-        self.solver, self.eta, self.batch_size = solver, eta, batch_size
-        self.max_iter, self.tol = max_iter, tol
-        self.init, self.random_state = init, random_state
+    _fast_solvers = ("analytic",)
+    _curvature = 2
+    _examples_per_update = examples_per_update
 
     def fit(self, X: Any, y: Any) -> Self:
         if self.solver == "analytic":
@@ -68,10 +71,14 @@ class LinearRegression(RegressorMixin, LinearModel):
             w[0] += y.mean()
             self.n_iter_, self.ending_ = 1, CONVERGED
         else:
-            w, self.n_iter_, self.ending_ = self._fit_by_steps(X, y)
+            w, self.n_iter_, self.ending_ = minimize(Training(self, *self._problem(X, y)))
         self.intercept_, self.coef_ = w[0], w[1:]
-        self._warn_unless_converged()
+        warn_unless_converged(self.ending_)
         return self
+
+    def steps(self, X: Any, y: Any) -> Run:
+        """Yield the starting weights, then those after each update. Return why it stopped."""
+        return descend(Training(self, *self._problem(X, y)))
 
     def predict(self, X: Any) -> Array:
         return self._query_data(X) @ self.coef_ + self.intercept_

@@ -8,6 +8,7 @@ from sklearn.base import MetaEstimatorMixin, clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 
+from lecturekit._inputs import as_cells, one_per_row
 from lecturekit.models._estimator.base import Classifier
 from lecturekit.models._estimator.settings import check_choice
 from lecturekit.models._solvers.matrices import Array, Matrix
@@ -69,10 +70,11 @@ class OneVsRest(_Committee):
         self.model = model
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.multilabel_ = np.asarray(y).ndim == 2 and np.asarray(y).shape[1] > 1
+        Y = np.empty(0) if y is None else as_cells(y)
+        self.multilabel_ = Y.ndim == 2 and Y.shape[1] > 1
         if self.multilabel_:
-            X, Y = self._training_data(X, y, multi_output=True)
-            if not np.isin(Y, [0, 1]).all():
+            X = self._features(X, fitting=True)
+            if not np.isin(one_per_row(Y, X.shape[0]), [0, 1]).all():
                 raise ValueError("A y with several columns must hold only 0 and 1, one per label.")
             self.classes_ = np.arange(Y.shape[1])
             self.estimators_ = [clone(self.model).fit(X, label.astype(int)) for label in Y.T]
@@ -113,6 +115,8 @@ class OneVsOne(_Committee):
     With `voting="plain"` each has one vote, and the largest summed confidence breaks a tie.
     With "weighted", each splits its vote between its two classes by the sigmoid of its confidence.
     """
+
+    _most_classes = 100  # 4,950 pairs
 
     def __init__(self, model: Any, *, voting: str = "plain") -> None:
         self.model = model

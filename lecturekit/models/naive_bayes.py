@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
+from lecturekit._inputs import as_cells
 from lecturekit.models._estimator.bayes import (
     CountingNB,
     NaiveBayes,
@@ -41,14 +42,17 @@ class MultinomialNB(CountingNB):
     """
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = self._count_classes(X, y)  # the prior P(c)
-        self.feature_count_ = class_totals(X, y)  # one row per class, one column per word
-        self._check_every_class_has_words()
-        self.feature_log_prob_ = log(smoothed(self.feature_count_, self.alpha))
+        X, y = self._labeled_data(X, y)  # checks them, and numbers the classes from 0
+        self.class_count_ = np.bincount(y).astype(float)
+        self.class_log_prior_ = log(self.class_count_ / len(y))  # log P(c)
+        self.feature_count_ = np.array([X[y == c].sum(axis=0) for c in np.unique(y)])
+        self.feature_log_prob_ = log(smoothed(self.feature_count_, self.alpha))  # log P(word | c)
         return self
 
-    def _log_likelihood(self, X: Matrix) -> Array:
-        return weighted_logs(X, self.feature_log_prob_)  # Σ xⱼ log P(word j | c)
+    def predict_joint_log_proba(self, X: Any) -> Array:
+        """Return log P(c) + Σⱼ xⱼ log P(word j | c), with one column per class."""
+        X = self._query_data(X)
+        return self.class_log_prior_ + X @ self.feature_log_prob_.T
 
     def linear_weights(self) -> Array:
         """Return one row of weights per class, bias first, such that w·x = log P(c, x)."""
@@ -70,18 +74,26 @@ class MultinomialNB(CountingNB):
         tags.input_tags.positive_only = True
         return tags
 
-    def _finite(self, X: Matrix) -> Matrix:  # type: ignore[override]
-        X = super()._finite(X)
+    def _matrix(self, table: Any) -> Matrix:
+        X = super()._matrix(table)
         if ((X.data if sparse.issparse(X) else X) < 0).any():
             raise ValueError(
                 "Negative values in data cannot be counts. Use GaussianNB for measurements."
             )
         return X
 
-    def _check_every_class_has_words(self) -> None:
-        empty = self.classes_[~self.feature_count_.any(axis=1)]
-        if self.alpha == 0 and len(empty):
+    def _labeled_data(self, X: Any, y: Any) -> tuple[Matrix, Array]:
+        X, y = super()._labeled_data(X, y)
+        if self.alpha == 0 and len(empty := self.classes_[np.bincount(y, X.sum(axis=1)) == 0]):
             raise ValueError(f"Class {empty[0]} has no words to count. Smooth with alpha above 0.")
+        return X, y
+
+    def _query_data(self, X: Any) -> Matrix:
+        X = super()._query_data(X)
+        if np.isinf(self.feature_log_prob_).any():  # A sparse product skips every 0 · log 0.
+            X = sparse.csr_array(X, copy=True)
+            X.eliminate_zeros()
+        return X
 
 
 class BernoulliNB(CountingNB):
@@ -143,14 +155,14 @@ class CategoricalNB(CountingNB):
         tags.input_tags.categorical = tags.input_tags.string = True
         return tags
 
-    def _checked(self, X: Any, *y: Any, **checks: Any) -> Any:
-        if isinstance(X, list | tuple):
-            X = np.array(X, dtype=object)  # or a number beside a string would become a string
-        return validate_data(self, X, *y, dtype=None, ensure_all_finite=False, **checks)
-
-    def _finite(self, X: Matrix) -> Matrix:  # type: ignore[override]
+    def _matrix(self, table: Any) -> Matrix:
+        X = self._shaped(table if sparse.issparse(table) else as_cells(table))
+        if np.iscomplexobj(X):
+            raise ValueError("Complex data not supported. Give each feature a few plain values.")
         if pd.isna(X).any() or np.isin(X.astype(object), [np.inf, -np.inf]).any():
-            raise ValueError('X contains NaN or inf. Drop those rows, or write fillna("unknown").')
+            raise ValueError(
+                'X holds missing values (NaN or inf). Drop those rows, or write fillna("unknown").'
+            )
         return X
 
 

@@ -8,8 +8,14 @@ from sklearn.base import RegressorMixin
 
 from lecturekit.models._estimator.base import Classifier, Model
 from lecturekit.models._estimator.settings import check_count
-from lecturekit.models._solvers.distances import MOST_CELLS, smallest, squared_distances
+from lecturekit.models._solvers.distances import (
+    MOST_CELLS,
+    nearest_by_partial_sort,
+    squared_distances,
+)
 from lecturekit.models._solvers.matrices import Array, Matrix
+
+_FEW_QUERIES = 20
 
 
 def nearest(queries: Matrix, X: Matrix, k: int) -> tuple[Array, Array]:
@@ -19,8 +25,8 @@ def nearest(queries: Matrix, X: Matrix, k: int) -> tuple[Array, Array]:
     (array([[1., 5.]]), array([[2, 1]]))
     """
     D = squared_distances(queries, X)  # Σⱼ (qⱼ − xⱼ)², for every query and every example
-    rows = smallest(D, k)  # of two equally near examples, the earlier one comes first
-    return np.sqrt(np.take_along_axis(D, rows, axis=1)), rows
+    rows = np.argsort(D, stable=True)[:, :k]  # of two equally near examples, the earlier first
+    return np.sqrt(np.sort(D)[:, :k]), rows
 
 
 def vote(labels: Array, K: int) -> tuple[Array, Array]:
@@ -57,9 +63,11 @@ class _Neighbors(Model):
         X = self._query_data(X)
         self._check_k(len(self._targets))
         size = MOST_CELLS // len(self._targets) + 1
+        # In a long search, a partial sort stands in for sorting every row in full.
+        search = nearest if X.shape[0] <= _FEW_QUERIES else nearest_by_partial_sort
         for start in range(0, X.shape[0], size):
             block = X[start : start + size] / self._unit
-            distances, rows = nearest(block, self._X, self.n_neighbors)
+            distances, rows = search(block, self._X, self.n_neighbors)
             yield distances * self._unit, rows
 
     def _ask(self, X: Any, combine: Callable[[Array], Array]) -> Array:

@@ -2,18 +2,19 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from itertools import pairwise
 from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from lecturekit.models._estimator.base import Classifier
 from lecturekit.models._estimator.settings import check_choice, check_count, check_positive
 from lecturekit.models._solvers.matrices import Array, Matrix
-from lecturekit.models._solvers.rescaling import center_and_spread
+from lecturekit.models._solvers.rescaling import Rescaled, center_and_size
 from lecturekit.models._solvers.runs import Run, converted, finish
 from lecturekit.models._solvers.stopping import until_settled
 from lecturekit.models.descent import descent_steps
@@ -67,6 +68,7 @@ def backpropagate(
     return gradients[::-1]
 
 
+@dataclass(eq=False, repr=False)
 class NeuralNetwork(Classifier):
     """Hidden layers of the given sizes under a softmax output, trained by mini-batch descent.
 
@@ -80,38 +82,28 @@ class NeuralNetwork(Classifier):
     array([0, 1, 1, 0])
     """
 
-    def __init__(
-        self,
-        hidden_layer_sizes: int | Sequence[int] = (8,),
-        *,
-        activation: str = "tanh",
-        C: float = 100.0,
-        eta: float | str = "auto",
-        batch_size: int = 100,
-        max_iter: int | str = "auto",
-        tol: float = 1e-4,
-        random_state: Any = None,
-    ) -> None:
-        self.hidden_layer_sizes = hidden_layer_sizes
-        self.activation = activation
-        self.C = C
-        self.eta = eta
-        self.batch_size = batch_size
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
-
-    def steps(self, X: Any, y: Any) -> Run:
-        """Yield all the layers' weights as one vector, at the start and after each update."""
-        return converted(self._run(X, y), self._in_given_units)
+    hidden_layer_sizes: int | Sequence[int] = (8,)
+    _: KW_ONLY
+    activation: str = "tanh"
+    C: float = 100.0
+    eta: float | str = "auto"
+    batch_size: int = 100
+    max_iter: int | str = "auto"
+    tol: float = 1e-4
+    random_state: Any = None
 
     def fit(self, X: Any, y: Any) -> Self:
-        w, updates, self.ending_ = finish(self._run(X, y))
-        self.layers_ = self._layers(self._in_given_units(w))
+        run, in_given_units = self._run(X, y)
+        w, updates, self.ending_ = finish(run)
+        self.layers_ = self._layers(in_given_units(w))
         self.n_iter_ = -(-updates // self._batches)  # epochs, rounded up
         if self.ending_.rule == "diverged":
             warnings.warn(self.ending_.message, ConvergenceWarning, stacklevel=2)
         return self
+
+    def steps(self, X: Any, y: Any) -> Run:
+        """Yield all the layers' weights as one vector, at the start and after each update."""
+        return converted(*self._run(X, y))
 
     def decision_function(self, X: Any) -> Array:
         """Return each class's score; for two classes, the lead of the second over the first."""
@@ -126,12 +118,13 @@ class NeuralNetwork(Classifier):
         X = self._query_data(X)
         return forward(self.layers_, X, ACTIVATIONS[self.activation])[1]
 
-    def _run(self, X: Any, y: Any) -> Run:
+    def _run(self, X: Any, y: Any) -> tuple[Run, Callable[[Array], Array]]:
+        """Return a descent on standardized features, and what converts its weights back."""
         self._check_settings()
         X, codes = self._labeled_data(X, y)
         self._shapes = self._layer_shapes(X.shape[1])
-        X, self._center, self._scale = _standardized(X)
-        Y, J = np.eye(len(self.classes_))[codes], self._objective(len(codes))
+        units = Rescaled(X, measure=center_and_size)
+        X, Y, J = units.features, np.eye(len(self.classes_))[codes], self._objective(len(codes))
         # Units that start equal would stay equal. This spread keeps every score near ±1 at first.
         rng = np.random.default_rng(self.random_state)
         w = np.concatenate([rng.normal(0, (n - 1) ** -0.5, u * n) for u, n in self._shapes])
@@ -141,7 +134,8 @@ class NeuralNetwork(Classifier):
         self._epochs = enough if self.max_iter == "auto" else int(self.max_iter)
         self.eta_ = self._suitable_rate(J, len(Y)) if self.eta == "auto" else float(self.eta)
         steps = descent_steps(J, X, Y, w, self.eta_, self.batch_size, rng)
-        return until_settled(steps, J, X, Y, w, self._epochs, self.tol)
+        run = until_settled(steps, J, X, Y, w, self._epochs, self.tol)
+        return run, partial(self._in_given_units, units)
 
     def _suitable_rate(self, J: Objective, m: int) -> float:
         """Return 0.5, or less for many hidden units, for tiny batches or for a strong penalty."""
@@ -169,12 +163,9 @@ class NeuralNetwork(Classifier):
             start += units * n
         return layers
 
-    def _in_given_units(self, w: Array) -> Array:
-        w = w.copy()
-        W = self._layers(w)[0]
-        W[:, 1:] /= self._scale
-        W[:, 0] -= W[:, 1:] @ self._center
-        return w
+    def _in_given_units(self, units: Rescaled, w: Array) -> Array:
+        first, *others = self._layers(w)
+        return np.concatenate([units.to_original(first), *others], axis=None)
 
     def _layer_shapes(self, n: int) -> list[tuple[int, int]]:
         given: Any = self.hidden_layer_sizes
@@ -199,26 +190,3 @@ class NeuralNetwork(Classifier):
             check_positive("eta", self.eta)
         if self.max_iter != "auto":
             check_count("max_iter", self.max_iter)
-
-
-def _standardized(X: Matrix) -> tuple[Matrix, Array, Array]:
-    """Return (X − center) / scale, the center and the scale, alike for dense and sparse input.
-
-    A column that is mostly zeros keeps its zeros, and its other values get a size of about 1.
-    Standardizing it would turn the rarest words into the largest numbers.
-    """
-    m, entries = X.shape[0], sparse.coo_array(X)
-    entries.sum_duplicates()
-    entries.eliminate_zeros()
-    counts = np.bincount(entries.col, minlength=X.shape[1])
-    center = np.zeros(X.shape[1])
-    scale = np.bincount(entries.col, np.abs(entries.data), X.shape[1]) / counts.clip(1)
-    full = np.flatnonzero(counts > m / 2)
-    columns = X[:, full].toarray() if sparse.issparse(X) else X[:, full]
-    center[full], scale[full] = center_and_spread(columns)
-    scale = np.where(scale > 0, scale, np.where(center, np.abs(center), 1))
-    if not sparse.issparse(X):
-        return (X - center) / scale, center, scale
-    X = X - sparse.csr_array(np.ones((m, 1))) @ sparse.csr_array(center[None])
-    X.data /= scale[X.indices]
-    return X, center, scale

@@ -22,7 +22,10 @@ class Objective:
     l1: Any = 0.0
 
     def value(self, w: Array, X: Matrix, y: Array) -> float:
-        return float(self.loss(w, X, y) + (self.l2 / 2 * w**2 + self.l1 * np.abs(w)).sum())
+        return float(self.loss(w, X, y) + self._penalties(w).sum())
+
+    def _penalties(self, w: Array) -> Array:
+        return self.l2 / 2 * w**2 + self.l1 * np.abs(w)
 
     def gradient(self, w: Array, X: Matrix, y: Array) -> Array:
         """Return the gradient without the L1 term, which has none at 0: `shrink` applies that."""

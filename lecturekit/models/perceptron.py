@@ -1,6 +1,7 @@
 """The perceptron: a threshold unit that learns from its mistakes."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -39,6 +40,7 @@ def perceptron_steps(
         w = w + eta * y[rows] @ X[rows]  # w ← w + η Σ yᵢ xᵢ
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Perceptron(Classifier):
     """A linear classifier for two classes; the later one in sorted order is +1.
 
@@ -52,28 +54,16 @@ class Perceptron(Classifier):
     (array([1.]), array([[2.]]), 'converged')
     """
 
-    _binary = True
+    eta: float = 1.0
+    mode: str = "online"
+    init: Any = "zeros"
+    max_updates: int = 1000
+    max_mistakes: int = 0
+    patience: int | None = None
+    shuffle: bool = False
+    random_state: Any = None
 
-    def __init__(
-        self,
-        *,
-        eta: float = 1.0,
-        mode: str = "online",
-        init: Any = "zeros",
-        max_updates: int = 1000,
-        max_mistakes: int = 0,
-        patience: int | None = None,
-        shuffle: bool = False,
-        random_state: Any = None,
-    ) -> None:
-        self.eta = eta
-        self.mode = mode
-        self.init = init
-        self.max_updates = max_updates
-        self.max_mistakes = max_mistakes
-        self.patience = patience
-        self.shuffle = shuffle
-        self.random_state = random_state
+    _binary = True
 
     def steps(self, X: Any, y: Any) -> Run:
         """Yield the starting weights, then those after each update. Return why it stopped."""

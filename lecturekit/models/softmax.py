@@ -1,29 +1,39 @@
 """Softmax regression: one weight vector for each class."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from lecturekit.models._estimator.linear import LogLinearClassifier
+from lecturekit.models._estimator.base import Classifier
 from lecturekit.models._solvers.matrices import Array, Matrix, weighted_gram
+from lecturekit.models._solvers.runs import Run
+from lecturekit.models._solvers.scores import rowwise
+from lecturekit.models._solvers.training import (
+    Training,
+    examples_per_update,
+    penalized,
+    warn_unless_best,
+)
+from lecturekit.models.descent import descend, minimize
 from lecturekit.models.objective import Objective
 
 
+@rowwise
 def softmax(z: Any) -> Array:
     """Return probabilities in proportion to eᶻ, for each row of scores.
 
     >>> softmax([900, 901, 902]).round(5)
     array([0.09003, 0.24473, 0.66524])
     """
-    z = np.asfortranarray(z)  # the same numbers, stored so that short rows are quick to sum
     z = z - z.max(axis=-1, keepdims=True)  # changes no ratio, and eᶻ cannot overflow
     exponentials = np.exp(z)
     return exponentials / exponentials.sum(axis=-1, keepdims=True)
 
 
+@rowwise
 def log_softmax(z: Any) -> Array:
     """Return log softmax(z), which is still exact where the probability rounds to 0."""
-    z = np.asfortranarray(z)
     z = z - z.max(axis=-1, keepdims=True)
     return z - np.log(np.exp(z).sum(axis=-1, keepdims=True))
 
@@ -31,7 +41,8 @@ def log_softmax(z: Any) -> Array:
 def softmax_loss(W: Array, X: Matrix, Y: Array) -> float:
     """Return the mean of −log P(true class). W has a row per class; Y is 1 at the true one."""
     log_P = log_softmax(X @ W.T)  # np.log(softmax(...)), but safe for tiny probabilities
-    return -np.sum(Y * log_P) / len(Y)
+    losses = -np.sum(Y * log_P, axis=-1)  # Y picks out each example's true class
+    return losses.mean(axis=-1)
 
 
 def softmax_gradient(W: Array, X: Matrix, Y: Array) -> Array:
@@ -48,19 +59,47 @@ def softmax_hessian(W: Array, X: Matrix, Y: Array) -> Array:
     )
 
 
-class SoftmaxRegression(LogLinearClassifier):
+@dataclass(kw_only=True, eq=False, repr=False)
+class SoftmaxRegression(Classifier):
     """P(c | x) = softmax(W x), with the same settings as `LogisticRegression`.
 
     `coef_` has a row for each class, even for two; then it predicts like logistic regression
     with twice the `C` (for L2), since two half-size weight vectors pay half the penalty.
     """
 
+    C: float = 1.0
+    l1_ratio: float = 0.0
+    solver: str = "lbfgs"
+    eta: float | str = "auto"
+    batch_size: int = 16
+    max_iter: int = 1000
+    tol: float = 1e-7
+    init: Any = "zeros"
+    random_state: Any = None
+
+    _fast_solvers = ("lbfgs", "newton")
     _curvature = 1 / 2
+    _examples_per_update = examples_per_update
+
+    def fit(self, X: Any, y: Any) -> Self:
+        task = Training(self, *self._problem(X, y))
+        W, self.n_iter_, self.ending_ = minimize(task)
+        self.intercept_, self.coef_ = W[:, 0], W[:, 1:]
+        warn_unless_best(self, X, task.y)
+        return self
+
+    def steps(self, X: Any, y: Any) -> Run:
+        """Yield the starting weights, then those after each update. Return why it stopped."""
+        return descend(Training(self, *self._problem(X, y)))
 
     def decision_function(self, X: Any) -> Array:
         """Return each class's score; for two classes, the lead of the second over the first."""
         Z = self._scores(X)
         return Z[:, 1] - Z[:, 0] if Z.shape[1] == 2 else Z
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return the probability of each class, in the order of `classes_`."""
+        return softmax(self._scores(X))
 
     def predict_log_proba(self, X: Any) -> Array:
         return log_softmax(self._scores(X))
@@ -69,7 +108,8 @@ class SoftmaxRegression(LogLinearClassifier):
         return self._query_data(X) @ self.coef_.T + self.intercept_
 
     def _problem(self, X: Any, y: Any) -> tuple[Matrix, Array, Objective]:
+        """Return the checked features, the labels as one-hot rows, and what to minimize."""
         X, codes = self._labeled_data(X, y)
         J = Objective(softmax_loss, softmax_gradient, softmax_hessian)
         Y = np.eye(len(self.classes_))[codes]
-        return X, np.asfortranarray(Y), self._penalized(J, X)
+        return X, np.asfortranarray(Y), penalized(J, X, self.C, self.l1_ratio)

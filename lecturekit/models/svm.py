@@ -1,6 +1,7 @@
 """The support vector machine: the boundary with the widest margin."""
 
 import warnings
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from lecturekit.models._estimator.base import Classifier
 from lecturekit.models._estimator.settings import check_choice, check_count, check_positive
 from lecturekit.models._solvers.distances import squared_distances
 from lecturekit.models._solvers.matrices import Array, Matrix
-from lecturekit.models._solvers.smo import largest_safe_C, solve_dual
+from lecturekit.models._solvers.smo import largest_safe_C, smo
 
 _MOST_ROWS = 6000  # their kernel matrix takes 288 MB
 _BLOCK = 250  # rows whose similarities are computed at a time
@@ -37,6 +38,7 @@ def rbf_kernel(A: Matrix, B: Matrix, gamma: float) -> Array:
     return np.exp(-gamma * squared_distances(A, B))  # exp(−γ ‖a − b‖²)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SupportVectorMachine(Classifier):
     """Minimize ½‖w‖² + C Σ hinge loss, for two classes; the later one in sorted order is +1.
 
@@ -44,25 +46,20 @@ class SupportVectorMachine(Classifier):
     "scale", for 1 / (number of features · variance of X). `support_` holds the row numbers of the
     support vectors. A linear fit also has `coef_`, and `margin_`, which is 1 / ‖w‖.
 
+    Descent with `hinge_gradient` only creeps toward the optimum, so `fit` finds it by sequential
+    minimal optimization (SMO).
+
     >>> model = SupportVectorMachine().fit([[0], [1], [5], [9]], ["no", "no", "yes", "yes"])
     >>> model.intercept_, model.coef_, model.support_, model.margin_
     (array([-1.5]), array([[0.5]]), array([1, 2]), 2.0)
     """
 
-    _binary = True
+    C: float = 1.0
+    kernel: str = "linear"
+    gamma: float | str = "scale"
+    max_iter: int = 100_000
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        kernel: str = "linear",
-        gamma: float | str = "scale",
-        max_iter: int = 100_000,
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.gamma = gamma
-        self.max_iter = max_iter
+    _binary = True
 
     def fit(self, X: Any, y: Any) -> Self:
         X, codes = self._labeled_data(X, y)
@@ -130,7 +127,7 @@ class SupportVectorMachine(Classifier):
             )
 
     def _solve(self, K: Array, y: Array) -> tuple[Array, float, int]:
-        a, bias, updates, ending = solve_dual(K, y, self.C, self.max_iter)
+        a, bias, updates, ending = smo(K, y, self.C, self.max_iter)
         if ending.rule == "rounding" and np.isinf(self.C):
             raise ValueError(
                 "C=np.inf asks for a hard margin, but no gap between the classes was found. "
@@ -139,7 +136,7 @@ class SupportVectorMachine(Classifier):
         problem = "" if ending.rule == "converged" else ending.message
         if ending.rule == "rounding":
             C = largest_safe_C(K)
-            a, bias, updates, _ = solve_dual(K, y, C, self.max_iter)
+            a, bias, updates, _ = smo(K, y, C, self.max_iter)
             problem += f" C={C:.2g} was used in place of {self.C:g}."
         if problem:
             message = f"{problem} Standardize the features, or lower C."

@@ -51,9 +51,9 @@ def best_split(X: Array, Y: Array, impurity: Impurity) -> tuple[int, float] | No
     best, least = None, np.inf
     for feature, x in enumerate(X.T):
         thresholds, remaining = scan(x, Y, impurity)
-        if len(thresholds) and remaining.min() < least - 1e-12:  # less by more than rounding
-            least = remaining.min()
-            best = feature, float(thresholds[remaining <= least + 1e-12][0])
+        remaining = remaining.round(12)  # so that equally good questions tie exactly
+        if len(thresholds) and remaining.min() < least:
+            best, least = (feature, float(thresholds[remaining.argmin()])), remaining.min()
     return best
 
 

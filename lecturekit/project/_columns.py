@@ -13,7 +13,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.pipeline import Pipeline
 
-from lecturekit.project._folds import Fold, take_rows
+from lecturekit.project._folds import Fold, split_rows
 
 Group = Any  # a feature's name, a list of names, or a function that says whether a name belongs
 
@@ -32,7 +32,7 @@ class Split:
 
 def split_of(model: Any, X: Any, y: Any, fold: Fold, names: Sequence[Any] | None) -> Split:
     """Return a fold's tables. Texts or dictionaries go through the pipeline's vectorizer first."""
-    (X_train, y_train), (X_test, y_test) = ((take_rows(X, r), take_rows(y, r)) for r in fold)
+    X_train, y_train, X_test, y_test = split_rows(X, y, fold)
     vectorizer = None
     while not _is_table(X_train):
         if not isinstance(model, Pipeline) or len(model) < 2:

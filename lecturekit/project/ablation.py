@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import is_classifier
-from sklearn.metrics import check_scoring
 
 from lecturekit.project._columns import Group, Split, members_of, narrowed, split_of, take_columns
-from lecturekit.project._folds import make_folds, progress
+from lecturekit.project._folds import examples, make_folds, progress
+from lecturekit.project._scoring import scorer_for
 
 _NOTHING = "(nothing)"
 _MOST_UNASKED = 100  # Without `groups`, a vocabulary would mean hours of training.
@@ -27,6 +26,7 @@ def ablate(
     names: Sequence[Any] | None = None,
     cv: Any = 5,
     scoring: Any = None,
+    positive: Any = None,
 ) -> pd.DataFrame:
     """Return a table of what the model loses when it is trained without each feature.
 
@@ -36,7 +36,7 @@ def ablate(
 
     `groups` lists the features to try, or maps a label to some that go together: a list of names,
     or a function that says whether a name belongs. `pairs=True` adds a row "a + b" for every two.
-    `cv` and `scoring` are as in scikit-learn, but a number of folds shuffles, with a fixed seed.
+    `cv`, `scoring` and `positive` are as for `compare`.
 
     The first row removes nothing. `score` is the mean over the folds, `drop` is how far that lies
     below the first row, and `spread` is the standard deviation of the drops in the single folds.
@@ -47,9 +47,9 @@ def ablate(
     >>> ablate(LogisticRegression(), X, X["a"], pairs=True)[["score", "drop"]].to_dict("list")
     {'score': [1.0, 1.0, 1.0, 0.5], 'drop': [0.0, 0.0, 0.0, 0.5]}
     """
-    X = X.tocsr() if sparse.issparse(X) else X
+    X, y = examples(X, y, classes=is_classifier(model))
     folds = make_folds(X, y, cv, stratify=is_classifier(model))
-    scorer = check_scoring(model, scoring) if scoring else lambda fit, X, y: fit.score(X, y)
+    scorer = scorer_for(scoring, y, positive)
     splits = [split_of(model, X, y, fold, names) for fold in progress(folds, "Preparing folds")]
     features = list(dict.fromkeys(name for split in splits for name in split.names))
     if groups is None and len(features) > _MOST_UNASKED:

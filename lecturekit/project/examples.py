@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lecturekit._inputs import as_column, as_rows, holds_dates
 from lecturekit.datasets._reader.columns import merger, near_duplicates
 from lecturekit.project._leaks import gives_away
 from lecturekit.project.table_features import column_kinds
@@ -29,7 +30,9 @@ def examples_from(
     ...
     """
     ignore = [ignore] if isinstance(ignore, str) else list(ignore)
+    table = as_rows(table) if hasattr(table, "shape") else table
     _check_columns(table, label, ignore)
+    as_column(table[label].dropna(), repr(label))  # refuses lists, and labels of mixed types
     if alike := near_duplicates(table[label].dropna().unique()):
         advice = merger(label)
         warnings.warn(f"Some labels are nearly the same: {alike}. To merge: {advice}", stacklevel=2)
@@ -70,8 +73,9 @@ def _usable_rows(labels: pd.Series) -> tuple[np.ndarray, list[str]]:
     mostly_rare = 2 * rare.sum() > sizes.sum()
     if len(sizes) - (0 if mostly_rare else len(rare)) > _MOST_CLASSES:
         raise ValueError(
-            f"{labels.name!r} has {len(sizes):,} different values, and a comparison takes up to "
-            f"{_MOST_CLASSES} classes. Choose another label, or group its values (see pd.qcut)."
+            f"{labels.name!r} has {len(sizes):,} different values, so it looks like a number or an "
+            f"identifier. A comparison takes up to {_MOST_CLASSES} classes: choose another label, "
+            "or group its values (pd.cut)."
         )
     if len(sizes) - len(rare) < 2:
         raise ValueError(
@@ -106,6 +110,8 @@ def _column_notes(X: pd.DataFrame, kinds: dict[Any, str]) -> Iterator[str]:
         distinct = X[name].nunique()
         if distinct < 2:
             yield f"{name!r} has {'one value only' if distinct else 'no values'}."
+        elif holds_dates(X[name].dropna()):
+            yield f"{name!r} holds dates, which count as text. Ignore it, or take the year."
         elif distinct == len(X) and (kind == "characters" or _counts_rows(X[name])):
             yield f"{name!r} differs in every row. If it is an ID, ignore it."
 

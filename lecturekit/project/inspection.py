@@ -4,31 +4,30 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
+
+from lecturekit._inputs import as_column, as_rows, check_one_kind, one_per_row
+from lecturekit.project._scoring import class_scores
 
 
 def worst_errors(model: Any, X: Any, y: Any, count: int = 5) -> pd.DataFrame:
     """Return the misclassified rows in which the true class trails the furthest."""
-    table, y, predicted = pd.DataFrame(X), np.asarray(y), model.predict(X)
-    scores = _scores(model, X)
+    X = as_rows(X)
+    predicted, scores = model.predict(X), class_scores(model, X)
+    y = one_per_row(as_column(y, "y"), len(predicted))
+    check_one_kind([*y[:1].tolist(), *predicted[:1].tolist()])
     true = pd.Index(model.classes_).get_indexer(y)
     own = np.where(true < 0, -np.inf, scores[np.arange(len(y)), true])  # −1: never seen in training
     wrong = np.flatnonzero(predicted != y)
     rows = wrong[np.argsort((own - scores.max(axis=1))[wrong], kind="stable")][:count]
-    errors = table.iloc[rows].copy()
+    if sparse.issparse(X):
+        errors = pd.DataFrame(X[rows].toarray(), index=rows)
+    else:
+        errors = pd.DataFrame(X).iloc[rows].copy()
     errors.insert(0, "predicted", predicted[rows], allow_duplicates=True)
     errors.insert(0, "true", y[rows], allow_duplicates=True)
     return errors
-
-
-def _scores(model: Any, X: Any) -> np.ndarray:
-    """Return a score for each class. Probabilities come last, since many round to exactly 1."""
-    for method in ("decision_function", "predict_log_proba", "predict_proba"):
-        if hasattr(model, method):
-            with np.errstate(divide="ignore"):
-                scores = getattr(model, method)(X)
-            return scores if scores.ndim == 2 else np.column_stack([np.zeros(len(scores)), scores])
-    raise ValueError("This model gives no scores or probabilities to rank its errors by.")
 
 
 def telling_features(pipeline: Any, count: int = 8) -> pd.DataFrame:

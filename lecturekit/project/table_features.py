@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
+from lecturekit._inputs import as_numbers, as_rows
 from lecturekit.features import CountVectorizer
 
 _ENCODERS = {
@@ -32,7 +33,19 @@ def column_kinds(X: pd.DataFrame) -> dict[Any, str]:
     >>> column_kinds(pd.DataFrame({"a": [1, 2], "b": ["x", "x"], "c": ["so dull", "a fine film"]}))
     {'a': 'number', 'b': 'category', 'c': 'words'}
     """
-    return {name: _kind(column.dropna()) for name, column in X.items()}
+    return {name: _kind(column.dropna()) for name, column in _table(X).items()}
+
+
+def _table(X: Any) -> pd.DataFrame:
+    table = pd.DataFrame(as_rows(X))
+    for name, column in table.items():
+        nested = (isinstance(cell, list | set | dict | np.ndarray) for cell in column)
+        if column.dtype == object and any(nested):
+            raise ValueError(
+                f"The column {name!r} holds lists. Join tokens into one text, with "
+                f'table[{name!r}].str.join(" "), or leave it out.'
+            )
+    return table
 
 
 def _kind(column: pd.Series) -> str:
@@ -72,7 +85,7 @@ class TableFeatures(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """Learn from a table, or a list of dictionaries, and return its rows of numbers."""
-        X = pd.DataFrame(X)
+        X = _table(X)
         self._encoders, self.groups_, parts = {}, {}, []
         for name in X.columns:
             kind = self._kind_of(name)
@@ -89,7 +102,7 @@ class TableFeatures(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Any:
         """Return rows of numbers: sparse if there is text or a great many features."""
         check_is_fitted(self)
-        X = pd.DataFrame(X)
+        X = _table(X)
         if absent := [name for name in self._encoders if name not in X.columns]:
             raise ValueError(f"The table lacks the columns {absent}, which it had in training.")
         encoders = self._encoders.items()
@@ -117,10 +130,7 @@ class TableFeatures(TransformerMixin, BaseEstimator):
 def _cells(column: pd.Series, kind: Any) -> Any:
     """Return a column in the form that its encoder takes."""
     if kind == "number":
-        try:
-            values = column.to_numpy(dtype=float, na_value=np.nan)
-        except (TypeError, ValueError):
-            raise ValueError(f"{column.name!r} holds text, so its kind cannot be number.") from None
+        values = as_numbers(column, "Give it another kind.", f"The column {column.name!r}")
         return np.where(np.isfinite(values), values, np.nan)[:, None]
     gap = "(missing)" if kind == "category" else ""
     texts = [gap if absent else _text(cell) for cell, absent in zip(column, column.isna())]

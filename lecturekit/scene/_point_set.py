@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from lecturekit import _inputs
 from lecturekit.scene._marks import PerFrame, Points
 from lecturekit.scene._palette import class_styles
 from lecturekit.scene._scene import Axis
 
 MOST_POINTS_DRAWN = 1500
+MOST_CLASSES_DRAWN = 50
 
 
 class PointSet:
@@ -33,12 +36,16 @@ class PointSet:
         limits: Sequence[tuple[float, float]] | None = None,
         regression: bool = False,
     ) -> None:
+        X, y = _inputs.as_rows(X), _inputs.as_rows(y)
         self.X = _features(X)
-        self.y = _labels(y, len(self.X), regression)
+        if regression:
+            self.y = _inputs.as_targets(y, len(self.X))
+        else:
+            self.y = _inputs.as_labels(y, len(self.X), MOST_CLASSES_DRAWN).copy()
         self.regression = regression
-        self.target = str(getattr(y, "name", None) or "y")
+        self.target = str((_names_in(y) or ["y"])[0])
         if names is None:
-            names = [X.name] if getattr(X, "name", None) else getattr(X, "columns", ["x₁", "x₂"])
+            names = _names_in(X) or ["x₁", "x₂"]
         self.names = [str(name) for name in names][: self.X.shape[1]]
         self.classes = [] if regression else sorted({*self.y.tolist(), *_listed(classes)})
         self.styles = class_styles(self.classes)
@@ -147,29 +154,19 @@ def _label_type(classes: list[Any]) -> Any:
     return object if natural.kind in "US" else natural
 
 
-def _features(X: Any) -> np.ndarray:
-    try:
-        X = np.array(X.toarray() if hasattr(X, "toarray") and X.shape[1] <= 2 else X, dtype=float)
-    except (TypeError, ValueError):
-        if not hasattr(X, "toarray"):
-            raise ValueError(
-                "X must hold numbers, not text. Choose one or two numeric columns."
-            ) from None
+def _names_in(rows: Any) -> list[Any]:
+    if isinstance(rows, pd.Series):
+        return [rows.name] if rows.name else []
+    return list(getattr(rows, "columns", []))
+
+
+def _features(rows: Any) -> np.ndarray:
+    X = _inputs.as_numbers(rows, "Choose one or two numeric columns.")
     X = X[:, None] if X.ndim == 1 else X
     if X.ndim != 2 or X.shape[1] not in (1, 2):
         raise ValueError(
             f"A picture has room for one or two features, but X has shape {X.shape}. "
             "Choose two columns, such as X[:, :2]."
         )
-    if not np.isfinite(X).all():
-        raise ValueError("X holds NaN or infinite values. Drop those rows first, with dropna().")
-    return X
-
-
-def _labels(y: Any, count: int, regression: bool) -> np.ndarray:
-    y = np.array(y, dtype=float if regression else None).ravel()
-    if len(y) != count:
-        raise ValueError(f"X has {count} rows but y has {len(y)} labels. Give one for each row.")
-    if pd.isna(y).any():
-        raise ValueError("y holds missing labels (NaN). Drop those rows first, with dropna().")
-    return y
+    _inputs.check_finite(X)
+    return X.toarray() if sparse.issparse(X) else X.copy()

@@ -2,12 +2,18 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import clone, is_regressor
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
+from lecturekit._inputs import as_column, as_rows, for_scikit_learn
+from lecturekit.models._estimator.base import Model
 from lecturekit.player import Player
 from lecturekit.player._controls import defaults_of
 from lecturekit.scene import PointSet, Scene
@@ -27,6 +33,9 @@ def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
     is_model = hasattr(model_or_steps, "fit")
     if isinstance(model_or_steps, type):
         raise TypeError(f"Make a model first: write {model_or_steps.__name__}() with parentheses.")
+    X, y = as_rows(X), as_rows(y)
+    if is_model and not isinstance(model_or_steps, Model):
+        y = _named_labels(y)
     regression = is_regressor(model_or_steps) if is_model else _is_measurement(y)
     data = PointSet(X, y, regression=regression)
     if not regression and len(data.classes) < 2:
@@ -38,7 +47,7 @@ def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
             raise ValueError(f"The model has no argument {name!r}. It has: {', '.join(defaults)}.")
 
         def build(**values: Any) -> Scene:
-            return view(clone(model).set_params(**values), data)
+            return view(_reading_names(clone(model).set_params(**values), X), data)
     else:
         steps = _replayable(model_or_steps, controls)
         defaults = defaults_of(steps)
@@ -62,8 +71,22 @@ def _seeded(model: Any) -> Any:
     return clone(model).set_params(**dict.fromkeys(unset, 0))
 
 
+def _reading_names(model: Any, X: Any) -> Any:
+    """Give X's column names back to a pipeline, which may choose columns by name."""
+    parts = [model, *model.get_params().values()]
+    if isinstance(X, pd.DataFrame) and any(isinstance(part, Pipeline) for part in parts):
+        return make_pipeline(FunctionTransformer(partial(pd.DataFrame, columns=X.columns)), model)
+    return model
+
+
+def _named_labels(y: Any) -> Any:
+    labels = as_column(y, "y")
+    named = for_scikit_learn(labels)
+    return y if named is labels else pd.Series(named, name=getattr(y, "name", None))
+
+
 def _is_measurement(y: Any) -> bool:
-    y = np.asarray(y)
+    y = as_column(y, "y")
     return y.dtype.kind == "f" and len(np.unique(y)) > 2 and bool((y != y.round()).any())
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from lecturekit.models._estimator.linear import DESCENT_SOLVERS
 from lecturekit.models._solvers.matrices import with_bias
+from lecturekit.models._solvers.training import DESCENT_SOLVERS
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views._losses import losses
 from lecturekit.views._parts import loss_axis, progress_panel, update_axis

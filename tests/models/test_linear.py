@@ -1,5 +1,7 @@
 """Linear, logistic and softmax regression, against paper, finite differences and scikit-learn."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -14,7 +16,8 @@ from lecturekit import datasets
 from lecturekit.models import LinearRegression, LogisticRegression, SoftmaxRegression
 from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models._solvers.runs import finish
-from lecturekit.models.logistic import cross_entropy
+from lecturekit.models.descent import descent_steps
+from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.models.softmax import softmax
 
 # The reference warns about its own `C` from scikit-learn 1.10 on.
@@ -44,8 +47,8 @@ def test_softmax_sums_to_one_and_ignores_a_shift(z, shift):
 )
 def test_derivatives_match_finite_differences_with_the_penalty_on(model):
     y = {LogisticRegression: TASKS[0][1], SoftmaxRegression: TASKS[1][1]}.get(type(model))
-    X, targets, J, w, rng = model._prepare(SCALED, SCALED[:, 0] ** 2 if y is None else y)
-    X, w = with_bias(X), rng.normal(size=w.shape)
+    X, targets, J = model._problem(SCALED, SCALED[:, 0] ** 2 if y is None else y)
+    X, w = with_bias(X), np.random.default_rng(0).normal(size=(*targets.shape[1:], 5))
 
     def numeric(function):
         flat = lambda v: np.ravel(function(v.reshape(w.shape), X, targets))  # noqa: E731
@@ -78,6 +81,20 @@ def test_l1_gives_scikit_learns_weights_and_its_exact_zeros(kind, y, solver, l1_
     assert_allclose(model.coef_, reference.coef_, atol=1e-3)
     assert ((model.coef_ == 0) == (reference.coef_ == 0)).all()
     assert (model.coef_ == 0).any()
+
+
+@each_classifier
+def test_lbfgs_reaches_the_same_optimum_as_the_lessons_loop(kind, y):
+    fast = kind(C=0.1).fit(SCALED, y)
+    X, targets, J = fast._problem(SCALED, y)
+    best = np.c_[fast.intercept_, fast.coef_].squeeze()
+    loop = descent_steps(J, with_bias(X), targets, 0 * best, 1.0, len(y), np.random.default_rng(0))
+    assert_allclose(next(islice(loop, 2000, None)).w, best, atol=1e-5)
+
+
+def test_the_formulas_take_lists_and_huge_scores():
+    assert_allclose(sigmoid([-800, 0, 800]), [0, 0.5, 1])
+    assert_allclose(cross_entropy(z=[0, 800], y=[1, 0]), [np.log(2), 800])
 
 
 @each_classifier

@@ -9,6 +9,8 @@ from sklearn import neighbors
 
 from lecturekit import datasets
 from lecturekit.models import KNearestNeighbors, KNearestNeighborsRegressor
+from lecturekit.models._solvers.distances import nearest_by_partial_sort
+from lecturekit.models.neighbors import nearest
 
 X, y = datasets.blobs(90, [(0, 0), (1, 1), (0, 2)], noise=0.8)
 QUERIES = np.random.default_rng(1).normal(size=(200, 2))
@@ -90,3 +92,10 @@ def test_the_stored_examples_are_a_copy():
 def test_an_impossible_k_is_refused(k, words):
     with pytest.raises(ValueError, match=words):
         KNearestNeighbors(k).fit(X, y)
+
+
+@pytest.mark.parametrize("k", [1, 4, 40])
+def test_the_partial_sort_finds_what_the_lessons_full_sort_does(k):
+    queries, examples = np.random.default_rng(k).integers(4, size=(2, 40, 2))  # full of ties
+    fast, plain = (search(queries, examples, k) for search in (nearest_by_partial_sort, nearest))
+    np.testing.assert_array_equal(fast, plain)

@@ -114,6 +114,16 @@ def test_hinge_gradient_matches_finite_differences():
     np.testing.assert_allclose(hinge_gradient(w, rows, signs), expected, atol=1e-6)
 
 
+@pytest.mark.parametrize("C", [0.1, 3])
+def test_smo_reaches_the_same_optimum_as_descent_on_the_hinge_loss(C):
+    rows, signs, w = np.c_[np.ones(len(X)), X], 2 * y - 1, np.zeros(3)
+    for update in range(1, 8000):  # At the hinge's corner, only a shrinking rate settles.
+        slopes = hinge_gradient(w, rows, signs) + np.r_[0, w[1:]] / (C * len(y))
+        w = w - 2 / update**0.5 * slopes
+    model = SupportVectorMachine(C=C).fit(X, y)
+    np.testing.assert_allclose(w, np.r_[model.intercept_, model.coef_[0]], atol=0.02)
+
+
 def test_running_out_of_updates_warns():
     with pytest.warns(ConvergenceWarning, match="in 3 updates"):
         SupportVectorMachine(max_iter=3).fit(X, y)

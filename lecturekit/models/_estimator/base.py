@@ -1,17 +1,19 @@
 """Input checks and scikit-learn's conventions, kept apart from the algorithms."""
 
-from functools import cache
+import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import Tags, check_array, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from lecturekit import _inputs, _labels
 from lecturekit.models._solvers.matrices import Array, Matrix
+
+_FOR_TEXT = "Choose numeric columns, or turn the text into counts with a vectorizer first."
 
 
 class Model(BaseEstimator):
@@ -24,78 +26,47 @@ class Model(BaseEstimator):
         tags.input_tags.sparse = self._takes_sparse
         return tags
 
-    @classmethod
-    @cache
-    def _get_param_names(cls) -> list[str]:
-        """Read the signature once, and not for every copy that a refit makes."""
-        return super()._get_param_names()
-
-    def _training_data(self, X: Any, y: Any, **checks: Any) -> tuple[Matrix, Array]:
-        if hasattr(X, "__len__") and hasattr(y, "__len__") and np.ndim(y):
-            rows = X.shape[0] if sparse.issparse(X) else len(X)
-            if rows != len(y):
-                raise ValueError(f"X has {rows} rows but y has {len(y)}. Give one label per row.")
-            if pd.isna(np.asarray(y, dtype=object)).any():
-                raise ValueError("Input y contains NaN. Drop the rows that have no label.")
-        X, y = self._checked(X, y, **checks)
-        return self._finite(X), y
-
     def _numeric_data(self, X: Any, y: Any) -> tuple[Matrix, Array]:
-        X, y = self._training_data(X, y)
-        try:
-            return X, y.astype(float)
-        except ValueError:
-            raise ValueError(
-                "y holds text, but regression needs numbers. Use a classifier."
-            ) from None
+        X = self._features(X, fitting=True)
+        return X, _inputs.as_targets(_required(y), X.shape[0])
 
     def _query_data(self, X: Any) -> Matrix:
         check_is_fitted(self)
-        return self._finite(self._checked(X, reset=False))
+        return self._features(X, fitting=False)
 
-    def _checked(self, *data: Any, **checks: Any) -> Any:
-        if self._needs_no_checks(*data):
-            if len(data) == 2:
-                self.n_features_in_ = data[0].shape[1]
-                return data
-            if data[0].shape[1] == self.n_features_in_:
-                return data[0]
-        checks |= {"accept_sparse": self._takes_sparse and "csr", "ensure_all_finite": False}
-        try:
-            return validate_data(self, *data, dtype=np.float64, **checks)
-        except ValueError as error:
-            if "could not convert string" in str(error):
-                raise ValueError(
-                    "X holds text, but this model needs numbers. Choose numeric columns, or turn "
-                    "the text into counts with a vectorizer first."
-                ) from None
-            if "got 1D array" in str(error) or "2-dimensional container" in str(error):
-                raise ValueError(
-                    "X must have one row per example. Reshape your data: for a single feature, "
-                    'write table[["name"]] or x.reshape(-1, 1).'
-                ) from None
-            raise
+    def _features(self, X: Any, fitting: bool) -> Matrix:
+        """Return X as a matrix. Fitting notes its columns, and later tables must have the same."""
+        table = _inputs.as_rows(X)
+        matrix = self._matrix(table)
+        named = table if isinstance(table, pd.DataFrame) else matrix
+        validate_data(self, named, reset=fitting, skip_check_array=True)
+        return matrix
 
-    def _needs_no_checks(self, X: Any, *y: Any) -> bool:
-        """Tell whether scikit-learn's checks would change nothing. They outlast a small fit."""
-        return (
-            all(type(part) is np.ndarray for part in (X, *y))
-            and (X.dtype == np.float64 and X.ndim == 2 and X.size > 0)
-            and all(part.shape == X.shape[:1] and part.dtype.kind in "biuUO" for part in y)
-            and not hasattr(self, "feature_names_in_")
-        )
+    def _matrix(self, table: Any) -> Matrix:
+        X = _inputs.as_numbers(table, _FOR_TEXT)
+        if sparse.issparse(X) and isinstance(table, pd.DataFrame) and not self._takes_sparse:
+            X = X.toarray()
+        _inputs.check_finite(X)
+        return self._shaped(X)
 
-    @staticmethod
-    def _finite(X: Matrix) -> Matrix:
-        if not np.isfinite(X.data if sparse.issparse(X) else X).all():
-            raise ValueError("X contains NaN or inf. Drop those rows with dropna(), or fill them.")
-        return sparse.csr_array(X) if sparse.issparse(X) else X
+    def _shaped(self, X: Matrix) -> Matrix:
+        if X.ndim == 1:
+            raise ValueError(
+                "X must have one row per example. Reshape your data: for a single feature, "
+                'write table[["name"]] or x.reshape(-1, 1).'
+            )
+        if sparse.issparse(X) and not self._takes_sparse:
+            raise TypeError("This model needs dense rows, and X is sparse. Use X.toarray().")
+        if X.ndim != 2 or 0 in X.shape:
+            check_array(X, accept_sparse=True, dtype=None)  # raises, in the conventional words
+        return X
 
 
 class Classifier(ClassifierMixin, Model):
     """A model that predicts the class with the highest score."""
 
     _binary = False
+    _most_classes = _inputs.MOST_CLASSES
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -107,23 +78,51 @@ class Classifier(ClassifierMixin, Model):
         scores = self.decision_function(X)
         return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy: the share of the rows whose prediction is right."""
+        predicted = self.predict(X)
+        if predicted.ndim == 2:  # multi-label
+            return super().score(X, _inputs.as_cells(y).astype(int), sample_weight)
+        y = _inputs.one_per_row(_inputs.as_column(y, "y"), len(predicted))
+        _, true, predicted = _labels.encoded(y, predicted)
+        return float(np.average(true == predicted, weights=sample_weight))
+
     def _labeled_data(self, X: Any, y: Any) -> tuple[Matrix, Array]:
         """Set `classes_`; return X, and each label as its position there."""
-        X, y = self._training_data(X, y)
-        return X, self._encode(y)
-
-    def _encode(self, y: Array) -> Array:
-        labels = y.tolist()
-        # A few words or a few whole numbers are surely labels, and need no slow check.
-        if set(map(type, labels)) not in ({str}, {int}) or len(set(labels)) > 10:
-            check_classification_targets(labels if y.dtype == object else y)
+        X = self._features(X, fitting=True)
+        y = _inputs.as_labels(_required(y), X.shape[0])
+        if y.dtype.kind == "f" and not (np.isfinite(y) & (y == y.round())).all():
+            raise ValueError(
+                "Unknown label type: y is continuous, so it looks like a number, not a class. "
+                "Use a regressor, or group its values (pd.cut)."
+            )
         self.classes_, codes = np.unique(y, return_inverse=True)
-        name, count = type(self).__name__, len(self.classes_)
+        self._check_classes(len(y))
+        return X, codes
+
+    def _check_classes(self, rows: int) -> None:
+        count = len(self.classes_)
+        _inputs.check_class_count(count, self._most_classes)
         if count < 2:
-            raise ValueError(f"y has only one class, {y[0]}. Add examples of a second class.")
+            raise ValueError(
+                f"y has only one class, {self.classes_[0]}. Add examples of a second class."
+            )
+        if count > max(20, rows / 2):
+            warnings.warn(
+                f"y has {count:,} classes in {rows:,} rows. It looks like a number or an "
+                "identifier: is it the right column?",
+                stacklevel=4,
+            )
         if count > 2 and self._binary:
             raise ValueError(
                 f"Only binary classification is supported. y has {count} classes: use "
-                f"OneVsRest({name}()) or SoftmaxRegression()."
+                f"OneVsRest({type(self).__name__}()) or SoftmaxRegression()."
             )
-        return codes
+
+
+def _required(y: Any) -> Any:
+    """Treat a missing y, and an array of shape (m, 1), as scikit-learn's estimators must."""
+    if y is None:
+        raise ValueError("fit requires y to be passed, but the target y is None. Give the labels.")
+    is_column_vector = isinstance(y, np.ndarray) and y.shape[1:] == (1,)
+    return column_or_1d(y, warn=True) if is_column_vector else y

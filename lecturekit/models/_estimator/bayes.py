@@ -62,10 +62,10 @@ class CountingNB(NaiveBayes):
         tags.classifier_tags.poor_score = True  # scikit-learn's checks score it on measurements
         return tags
 
-    def _count_classes(self, X: Any, y: Any) -> tuple[Matrix, Array]:
+    def _labeled_data(self, X: Any, y: Any) -> tuple[Matrix, Array]:
         if not (isinstance(self.alpha, Real) and 0 <= float(self.alpha) < np.inf):
             raise ValueError(f"alpha must be a number, 0 or more, not {self.alpha!r}.")
-        return super()._count_classes(X, y)
+        return super()._labeled_data(X, y)
 
 
 def class_totals(X: Matrix, y: Array) -> Array:

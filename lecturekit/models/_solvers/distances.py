@@ -25,13 +25,19 @@ def squared_distances(A: Matrix, B: Matrix) -> Array:
     return D
 
 
+def nearest_by_partial_sort(queries: Matrix, X: Matrix, k: int) -> tuple[Array, Array]:
+    """Return the same as `neighbors.nearest`, several times sooner."""
+    D = squared_distances(queries, X)
+    rows = smallest(D, k)
+    return np.sqrt(np.take_along_axis(D, rows, axis=1)), rows
+
+
 def smallest(D: Array, k: int) -> Array:
     """Return the columns of each row's k smallest values, in order; among equals, the first.
 
     >>> smallest(np.array([[5, 1, 3, 1, 3]]), 3)
     array([[1, 3, 2]])
     """
-    # The result is that of a stable sort of each whole row, which is several times slower.
     limit = np.partition(D, k - 1, axis=1)[:, [k - 1]]
     chosen = limit >= D
     tied = np.flatnonzero(chosen.sum(axis=1) > k)

@@ -1,5 +1,6 @@
 """Arithmetic that works alike on dense and sparse matrices."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,3 +21,14 @@ def weighted_gram(X: Matrix, weights: Array) -> Array:
     """Return the mean of weightᵢ xᵢ xᵢᵀ over the rows, as a dense matrix."""
     gram = X.T @ (X * weights[:, None]) / len(weights)
     return np.asarray(gram.toarray() if sparse.issparse(gram) else gram)
+
+
+def shuffled_batches(
+    X: Matrix, y: Array, size: int, rng: np.random.Generator
+) -> Iterator[tuple[Array | None, Matrix, Array]]:
+    """Yield the row numbers, features and targets of each batch. None stands for all the rows."""
+    if size >= len(y):
+        yield None, X, y
+        return
+    for rows in np.split(rng.permutation(len(y)), range(size, len(y), size)):
+        yield rows, X[rows], y[rows]

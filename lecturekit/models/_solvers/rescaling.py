@@ -4,7 +4,9 @@ Solvers see centered features of similar spread, so a timestamp beside a fractio
 time nor precision. The penalty is converted with them, and the weights are converted back.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,21 +34,45 @@ def center_and_spread(X: Matrix) -> tuple[Array, Array]:
     return center, spread
 
 
-class Rescaled:
-    """The features in the new units, with their bias column, as `X`."""
+def center_and_size(X: Matrix) -> tuple[Array, Array]:
+    """Return `center_and_spread`, but 0 and the mean size of its values for a column of mostly 0.
 
-    def __init__(self, X: Matrix, l2: Any = 0.0) -> None:
-        self.center, spread = center_and_spread(X)
+    Standardizing such a column would turn the rarest words into the largest numbers.
+    """
+    entries, n = sparse.coo_array(X), X.shape[1]
+    entries.sum_duplicates()
+    entries.eliminate_zeros()
+    counts = np.bincount(entries.col, minlength=n)
+    center, size = np.zeros(n), np.bincount(entries.col, np.abs(entries.data), n) / counts.clip(1)
+    full = np.flatnonzero(counts > X.shape[0] / 2)
+    columns = X[:, full].toarray() if sparse.issparse(X) else X[:, full]
+    center[full], size[full] = center_and_spread(columns)
+    return center, np.where(size > 0, size, np.abs(center))
+
+
+class Rescaled:
+    """The `features` in the new units; with their bias column, `X`."""
+
+    def __init__(
+        self,
+        X: Matrix,
+        l2: Any = 0.0,
+        measure: Callable[[Matrix], tuple[Array, Array]] = center_and_spread,
+    ) -> None:
+        self.center, spread = measure(X)
         # The penalty adds to a weight's curvature, as 4·l2 would to its feature's variance.
         scale = np.hypot(spread, 2 * np.sqrt(l2))
         self.scale = np.where(scale > 0, scale, 1)
         if sparse.issparse(X):
             ones = sparse.csr_array(np.ones((X.shape[0], 1)))
-            X = X - ones @ sparse.csr_array(self.center[None])
-            X.data /= self.scale[X.indices]
-            self.X = with_bias(X)
+            self.features = X - ones @ sparse.csr_array(self.center[None])
+            self.features.data /= self.scale[self.features.indices]
         else:
-            self.X = with_bias((X - self.center) / self.scale)
+            self.features = (X - self.center) / self.scale
+
+    @cached_property
+    def X(self) -> Matrix:
+        return with_bias(self.features)
 
     def objective(self, J: Objective) -> Objective:
         scale = np.r_[1, self.scale]

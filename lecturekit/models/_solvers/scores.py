@@ -1,0 +1,34 @@
+"""Decorators that let a formula be written as in the book, and still take any scores."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+Formula = Callable[..., Any]
+
+
+def elementwise(formula: Formula) -> Formula:
+    """Take lists as arrays, and let eᶻ reach infinity without a warning, since 1 / ∞ is 0."""
+
+    @wraps(formula)
+    @np.errstate(over="ignore")
+    def on_arrays(*values: Any, **named: Any) -> Any:
+        return formula(*map(_array, values), **{name: _array(v) for name, v in named.items()})
+
+    return on_arrays
+
+
+def rowwise(formula: Formula) -> Formula:
+    """Store the scores column by column, which makes short rows several times quicker to sum."""
+
+    @wraps(formula)
+    def on_columns(z: Any) -> Any:
+        return formula(np.asfortranarray(z))
+
+    return on_columns
+
+
+def _array(value: Any) -> Any:
+    return np.array(value) if isinstance(value, list | tuple | range) else value
