@@ -90,7 +90,7 @@ def as_column(values: Any, name: str) -> np.ndarray:
     if cells.ndim != 1:
         _refuse_table(cells, name)
     if pd.isna(cells).any():
-        what = "values" if name == "scores" else "labels"
+        what = "values" if name in ("scores", "texts") else "labels"
         raise ValueError(f"{name} holds missing {what} (NaN). Drop those rows, with dropna().")
     if cells.dtype != object or not len(cells):
         return cells

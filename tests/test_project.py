@@ -17,7 +17,7 @@ from lecturekit.features import CountVectorizer
 from lecturekit.project.ablation import ablate
 from lecturekit.project.comparison import compare
 from lecturekit.project.examples import examples_from
-from lecturekit.project.inspection import telling_features, worst_errors
+from lecturekit.project.inspection import explain_errors, telling_features, worst_errors
 from lecturekit.project.table_features import TableFeatures, column_kinds
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -178,3 +178,28 @@ def test_telling_features_favor_their_class(model):
     pipeline = make_pipeline(CountVectorizer(), model).fit(texts, ["pos", "neg"])
     expected = {"neg": ["bad", "dull"], "pos": ["good", "fine"]}
     assert telling_features(pipeline, count=2).to_dict("list") == expected
+
+
+@pytest.mark.parametrize("model", [models.MultinomialNB(), naive_bayes.MultinomialNB()])
+def test_an_error_is_explained_by_its_words(model):
+    # With α = 1, "good" has the probabilities 3/4 and 1/3, and "bad" 1/4 and 2/3.
+    pipeline = make_pipeline(CountVectorizer(), model).fit(["good good", "bad"], ["pos", "neg"])
+    errors = explain_errors(pipeline, ["<b>$good$ good, bad", "bad"], ["neg", "neg"])
+    assert errors.to_dict("records") == [
+        {
+            "true": "neg",
+            "predicted": "pos",
+            "text": "<b>$good$ good, bad",
+            "misled by": f"good (+{2 * np.log(9 / 4):.2f})",
+            "in spite of": f"bad (−{np.log(8 / 3):.2f})",
+        }
+    ]
+    assert "&lt;b&gt;$good$" in errors._repr_html_()
+    assert explain_errors(pipeline, ["bad"], ["neg"]).empty
+
+
+def test_an_error_on_numbers_shows_the_text_behind_them():
+    X, y = pd.DataFrame({"up": [3, 2, 0, 0, 3]}), ["pos", "pos", "neg", "neg", "neg"]
+    model = models.LogisticRegression().fit(X, y)
+    errors = explain_errors(model, X, y, 1, show=list("abcde"))
+    assert errors.iloc[0].tolist() == ["neg", "pos", "e", f"up (+{3 * model.coef_[0, 0]:.2f})", ""]

@@ -5,5 +5,6 @@ Each exercise has `check(function)`, `hint()` and `solution()`. These files hold
 
 from lecturekit.exercises._checker.exercise import Exercise, exercise
 from lecturekit.exercises._checker.loop import loop_exercise
+from lecturekit.exercises._checker.task import Task, task
 
-__all__ = ["Exercise", "exercise", "loop_exercise"]
+__all__ = ["Exercise", "Task", "exercise", "loop_exercise", "task"]

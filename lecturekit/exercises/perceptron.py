@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises import exercise, loop_exercise
+from lecturekit.exercises import exercise, loop_exercise, task
 
 _X = np.array([[1.0, 2, 1], [1, -1, 2], [1, -2, -1], [1, 1, -2], [1, 0, 1]])
 _Y = np.array([1, -1, -1, 1, -1])
@@ -175,3 +175,46 @@ def train(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterator[n
         i = mistakes[0]
         w = w + eta * y[i] * X[i]
         yield w
+
+
+def _film_accuracy(data: str = "film_reviews", held_out: bool = True) -> float:
+    from sklearn.linear_model import Perceptron
+    from sklearn.model_selection import train_test_split
+
+    from lecturekit import datasets
+    from lecturekit.features import listed_words
+
+    reviews = datasets.load(data)
+    X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
+    X_train, X_test, y_train, y_test = train_test_split(X, reviews["sentiment"], random_state=0)
+    model = Perceptron(random_state=0).fit(X_train, y_train)
+    return model.score(X_test, y_test) if held_out else model.score(X_train, y_train)
+
+
+@task(
+    hints=[
+        'Start from the cell under "Real reviews", and load `"film_reviews"` in it.',
+        "`train_test_split(X, y, random_state=0)` returns `X_train, X_test, y_train, y_test`. "
+        "Call `fit` on the training part and `score` on the other.",
+    ],
+    slips={
+        "That is the accuracy on the training part. Score the held-out part.": (
+            lambda: _film_accuracy(held_out=False)
+        ),
+        'Those are the product reviews. Load `"film_reviews"`.': (
+            lambda: _film_accuracy("product_reviews")
+        ),
+    },
+)
+def film_accuracy() -> float:
+    from sklearn.linear_model import Perceptron
+    from sklearn.model_selection import train_test_split
+
+    from lecturekit import datasets
+    from lecturekit.features import listed_words
+
+    films = datasets.load("film_reviews")
+    X = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
+    X_train, X_test, y_train, y_test = train_test_split(X, films["sentiment"], random_state=0)
+    model = Perceptron(random_state=0).fit(X_train, y_train)
+    return model.score(X_test, y_test)

@@ -2,7 +2,7 @@
 
 from lecturekit.features._counts import CountVectorizer
 from lecturekit.features._dictionaries import DictVectorizer
-from lecturekit.features._sentiment import sentiment_features
+from lecturekit.features._sentiment import listed_words, sentiment_features
 from lecturekit.features._tfidf import (
     TfidfVectorizer,
     inverse_document_frequency,
@@ -16,6 +16,7 @@ __all__ = [
     "DictVectorizer",
     "TfidfVectorizer",
     "inverse_document_frequency",
+    "listed_words",
     "ngrams",
     "sentiment_features",
     "tf_idf",

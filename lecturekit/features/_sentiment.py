@@ -1,14 +1,35 @@
-"""Six features for sentiment, designed by a person rather than collected from the data."""
+"""Features for sentiment, designed by a person rather than collected from the data."""
 
 import math
 from collections.abc import Container
+from typing import Any
 
+import pandas as pd
+
+from lecturekit._inputs import as_column
 from lecturekit.features._tokens import tokenize
 
 _PRONOUNS = {
     *("i", "me", "my", "mine", "myself", "we", "us", "our", "ours", "ourselves"),
     *("you", "your", "yours", "yourself", "yourselves"),
 }
+
+
+def listed_words(texts: Any, lexicon: pd.DataFrame) -> pd.DataFrame:
+    """Return the words of each text that a lexicon lists, in a column for each of its labels.
+
+    `lexicon` has a column of words, then one of labels. To count them, write `.map(len)`.
+
+    >>> lexicon = pd.DataFrame({"word": ["fun", "dull"], "polarity": ["positive", "negative"]})
+    >>> listed_words(["Fun, fun, and never dull"], lexicon).to_dict("records")
+    [{'positive words': ['fun', 'fun'], 'negative words': ['dull']}]
+    """
+    tokens = [tokenize(text) for text in as_column(texts, "texts").tolist()]
+    columns = {}
+    for label, words in lexicon.iloc[:, 0].groupby(lexicon.iloc[:, 1], sort=False):
+        listed = set(words)
+        columns[f"{label} words"] = [[word for word in text if word in listed] for text in tokens]
+    return pd.DataFrame(columns, texts.index if isinstance(texts, pd.Series) else None)
 
 
 def sentiment_features(

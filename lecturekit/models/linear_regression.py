@@ -24,12 +24,12 @@ from lecturekit.models.objective import Objective
 
 def squared_loss(w: Array, X: Matrix, y: Array) -> float:
     """Return the mean squared error."""
-    return np.mean((X @ w - y) ** 2, axis=0)  # the mean of (ŷᵢ − yᵢ)²
+    return np.mean((X @ w - y) ** 2, axis=0)  # the mean of (ŷ⁽ⁱ⁾ − y⁽ⁱ⁾)²
 
 
 def squared_gradient(w: Array, X: Matrix, y: Array) -> Array:
     """Return the slope of the mean squared error along each weight."""
-    return 2 * (X @ w - y) @ X / len(y)  # the mean of 2 (ŷᵢ − yᵢ) xᵢ
+    return 2 * (X @ w - y) @ X / len(y)  # the mean of 2 (ŷ⁽ⁱ⁾ − y⁽ⁱ⁾) x⁽ⁱ⁾
 
 
 def least_squares(X: Matrix, y: Array) -> Array:

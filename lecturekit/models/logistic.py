@@ -45,13 +45,13 @@ def logistic_loss(w: Array, X: Matrix, y: Array) -> float:
 def logistic_gradient(w: Array, X: Matrix, y: Array) -> Array:
     """Return the slope of the loss along each weight."""
     p = sigmoid(X @ w)
-    return (p - y) @ X / len(y)  # the mean of (pᵢ − yᵢ) xᵢ
+    return (p - y) @ X / len(y)  # the mean of (p⁽ⁱ⁾ − y⁽ⁱ⁾) x⁽ⁱ⁾
 
 
 def logistic_hessian(w: Array, X: Matrix, y: Array) -> Array:
     """Return the curvature of the loss along each pair of weights."""
     z = X @ w
-    return weighted_gram(X, sigmoid(z) * sigmoid(-z))  # the mean of pᵢ (1 − pᵢ) xᵢ xᵢᵀ
+    return weighted_gram(X, sigmoid(z) * sigmoid(-z))  # the mean of p⁽ⁱ⁾ (1 − p⁽ⁱ⁾) x⁽ⁱ⁾ x⁽ⁱ⁾ᵀ
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

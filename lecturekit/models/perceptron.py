@@ -37,7 +37,7 @@ def perceptron_steps(
         if len(mistakes) == 0:
             return
         rows = choose(mistakes)  # online: one of them; batch: all of them
-        w = w + eta * y[rows] @ X[rows]  # w ← w + η Σ yᵢ xᵢ
+        w = w + eta * y[rows] @ X[rows]  # w ← w + η Σ y⁽ⁱ⁾ x⁽ⁱ⁾
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -30,7 +30,7 @@ def hinge_loss(z: Any, y: Any) -> Any:
 def hinge_gradient(w: Array, X: Matrix, y: Array) -> Array:
     """Return the slope of the mean hinge loss along each weight."""
     short = y * (X @ w) < 1  # the points that fall short of their edge of the margin
-    return -(y * short) @ X / len(y)  # each adds −yᵢ xᵢ, and the others nothing
+    return -(y * short) @ X / len(y)  # each adds −y⁽ⁱ⁾ x⁽ⁱ⁾, and the others nothing
 
 
 def rbf_kernel(A: Matrix, B: Matrix, gamma: float) -> Array:
@@ -76,7 +76,7 @@ class SupportVectorMachine(Classifier):
         self.support_ = np.flatnonzero(a)
         self.support_vectors_, self.dual_coef_ = X[self.support_], a[None, self.support_]
         self.intercept_ = np.array([self._bias])
-        self._w = a @ centered if self.kernel == "linear" else None  # w = Σ aᵢ xᵢ
+        self._w = a @ centered if self.kernel == "linear" else None  # w = Σ a⁽ⁱ⁾ x⁽ⁱ⁾
         if self._w is not None and self._origin is not None:
             self.intercept_ -= self._w @ self._origin
         return self
@@ -87,7 +87,7 @@ class SupportVectorMachine(Classifier):
         blocks = (self._centered(X[i : i + _BLOCK]) for i in range(0, X.shape[0], _BLOCK))
         if self._w is not None:
             return np.concatenate([block @ self._w for block in blocks]) + self._bias
-        # z = Σ aᵢ similarity(x, xᵢ) + w₀, over the support vectors
+        # z = Σ a⁽ⁱ⁾ similarity(x, x⁽ⁱ⁾) + w₀, over the support vectors
         vectors, a = self._centered(self.support_vectors_), self.dual_coef_[0]
         return np.concatenate([self._kernel(block, vectors) @ a for block in blocks]) + self._bias
 

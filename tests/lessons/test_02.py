@@ -9,7 +9,8 @@ def test_the_example_on_paper_is_the_first_animation():
     assert "w = (1, −3, 1) + 0.5 · (+1) · (1, 2, 1) = (1.5, −2, 1.5)" in captions[1]
     assert captions[2].startswith("Point 0 ")
     assert "Converged" in captions[-1]
-    assert "limit of 12" in scene_with(player, eta=0.1).captions[-1]
+    assert len(captions) - 1 == 4
+    assert "now: 2. Stopped at the limit of 12" in scene_with(player, eta=0.1).captions[-1]
 
 
 def test_every_seed_of_the_quiz_has_questions():
@@ -22,6 +23,9 @@ def test_the_penguins_take_24_updates_and_from_zero_the_rate_does_not_matter():
     captions = lesson.players["penguins"].scene.captions
     assert (len(captions) - 1, len(lesson.names["y"])) == (24, 274)
     assert captions[0].endswith("Mistakes now: 235.")
+    player = lesson.players["penguins"]
+    settings = [{"eta": 0.2}, {"eta": 0.5}, {"init": "zeros"}]
+    assert [len(scene_with(player, **values)) - 1 for values in settings] == [13, 7, 4]
     model, X, y = (lesson.names[name] for name in ("model", "X", "y"))
     slow, fast = (
         [s.w / eta for s in model.set_params(init="zeros", eta=eta).steps(X, y)]
@@ -46,3 +50,12 @@ def test_xor_cycles_until_a_rule_ends_it():
     assert [caption[-2] for caption in captions[2:4]] == ["1", "3"]
     assert "few enough" in scene_with(player, max_mistakes=1).captions[-1]
     assert "no improvement" in scene_with(player, patience=3).captions[-1]
+    settings = [{"max_mistakes": 1}, {"patience": 3}]
+    assert [len(scene_with(player, **values)) - 1 for values in settings] == [2, 5]
+
+
+def test_on_reviews_the_accuracy_jumps_and_a_negation_misleads():
+    lesson = run_lesson("02")
+    accuracies = [float(line.split()[-1]) for line in lesson.printed["reviews"].splitlines()]
+    assert (min(accuracies), max(accuracies)) == (0.51, 0.84)
+    assert lesson.values["reviews-errors"]["text"].str.contains("Not perfect").any()

@@ -47,14 +47,16 @@ def imports_of(path):
 @pytest.mark.parametrize("number", [pytest.param(n, marks=pytest.mark.drives(n)) for n in NUMBERS])
 def test_stubs_are_not_attempted_and_every_control_reaches_both_ends(number):
     lesson, path = run_lesson(number), path_of(number)
-    own = exercises_checked_in(path)
+    module = lesson.names["exercises"]
+    own = [n for n in exercises_checked_in(path) if isinstance(getattr(module, n), Exercise)]
     assert len(own) >= 2
     assert len(own) <= 5 or is_project(path)
     for name in own:
-        exercise = getattr(lesson.names["exercises"], name)
+        exercise = getattr(module, name)
         assert exercise.check(lesson.names[name]).outcome == "not attempted"
     checks = [value for value in lesson.values.values() if hasattr(value, "outcome")]
-    assert len(checks) >= len(own)
+    assert len(checks) >= len(exercises_checked_in(path))
+    assert {check.outcome for check in checks} == {"not attempted"}
     assert lesson.players or is_project(path)
     assert not lesson.warned
     for player in lesson.players.values():
@@ -81,6 +83,9 @@ def test_notebook_has_the_parts_of_a_lesson(path):
     assert sum(tag.startswith("cover") for tag in tags) == 1
     for part in ["**Predict", "**Notice", "**Try", "## Take-aways", "**Further reading"]:
         assert part in prose
+    tries = re.findall(r"^\*\*Try\b.*\n\n(.*)", prose, re.MULTILINE)
+    assert set(tries) == {"<details><summary>Answer</summary>"}
+    assert not re.findall(r"\b[xyp]_i\b", prose), "An example's number is raised: x^{(i)}."
     questions = re.split(r"\n\*\*\d\. ", prose.split("## Questions")[1])[1:]
     assert 3 <= len(questions) <= 5
     for question in questions:

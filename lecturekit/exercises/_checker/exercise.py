@@ -34,27 +34,12 @@ def exercise(
     return lambda solution: Exercise(solution, cases, hints, slips)
 
 
-class Exercise:
-    """A function for the student to write."""
+class Help:
+    """The hints and the solution of an exercise or a task."""
 
-    _may_change: tuple[str, ...] = ()
-
-    def __init__(
-        self,
-        solution: Function,
-        cases: Sequence[Case],
-        hints: Sequence[str],
-        slips: Mapping[str, Function],
-    ) -> None:
-        self._solution, self._cases, self._hints, self._slips = solution, cases, hints, slips
-        self._name = solution.__name__
-        self._parameters = list(inspect.signature(solution).parameters)
-        # As in the stub: without annotations, which may name things that the lesson lacks.
-        self._first_line = f"def {self._name}({', '.join(self._parameters)}):"
-        self._hints_given = 0
-
-    def __repr__(self) -> str:
-        return f"Exercise {self._name}: use .check({self._name}), .hint() or .solution()"
+    def __init__(self, solution: Function, hints: Sequence[str]) -> None:
+        self._solution, self._name = solution, solution.__name__
+        self._hints, self._hints_given = hints, 0
 
     def hint(self) -> "Markdown":
         """Return the hints so far, with one more each time."""
@@ -70,11 +55,7 @@ class Exercise:
         return Markdown("\n\n".join(lines))
 
     def solution(self) -> "Markdown":
-        """Return the source of the answer that the check compares yours with."""
-        from lecturekit._source import highlighted, source_of
-
-        _header, body = source_of(self._solution).split(":\n", 1)
-        return highlighted(f"{self._first_line}\n{body}")
+        raise NotImplementedError
 
     def _folded(self) -> "Markdown":
         """Return the hints and the solution for a page without a kernel, each behind a click."""
@@ -84,6 +65,35 @@ class Exercise:
         parts["Solution"] = self.solution().data
         fold = "<details><summary>{}</summary>\n\n{}\n\n</details>"
         return Markdown("\n".join(fold.format(*part) for part in parts.items()))
+
+
+class Exercise(Help):
+    """A function for the student to write."""
+
+    _may_change: tuple[str, ...] = ()
+
+    def __init__(
+        self,
+        solution: Function,
+        cases: Sequence[Case],
+        hints: Sequence[str],
+        slips: Mapping[str, Function],
+    ) -> None:
+        super().__init__(solution, hints)
+        self._cases, self._slips = cases, slips
+        self._parameters = list(inspect.signature(solution).parameters)
+        # As in the stub: without annotations, which may name things that the lesson lacks.
+        self._first_line = f"def {self._name}({', '.join(self._parameters)}):"
+
+    def __repr__(self) -> str:
+        return f"Exercise {self._name}: use .check({self._name}), .hint() or .solution()"
+
+    def solution(self) -> "Markdown":
+        """Return the source of the answer that the check compares yours with."""
+        from lecturekit._source import highlighted, source_of
+
+        _header, body = source_of(self._solution).split(":\n", 1)
+        return highlighted(f"{self._first_line}\n{body}")
 
     def check(self, function: Function) -> Feedback:
         """Try the function on several inputs, and say how it did. This never raises."""

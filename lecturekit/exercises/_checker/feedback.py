@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
@@ -20,12 +20,14 @@ _LOOKS = {NOT_ATTEMPTED: ("○", "#8a929e"), NOT_YET: ("✗", "#e07b00"), RIGHT:
 
 @dataclass
 class Feedback:
-    """An outcome, a message, rows of evidence, and for a loop a player."""
+    """An outcome, a message, rows of evidence, for a loop a player, and for a task its help."""
 
     outcome: str
     message: str
     evidence: dict[str, str] = field(default_factory=dict)
     make_player: Callable[[], Any] | None = None
+    hints: Sequence[str] = ()
+    solution: str = ""
 
     @cached_property
     def player(self) -> Any:
@@ -44,16 +46,22 @@ class Feedback:
             f"{escape(value)}</code>"
             for name, value in self.evidence.items()
         )
-        message = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(self.message))
+        folds = {f"Hint {number}": _marked_up(hint) for number, hint in enumerate(self.hints, 1)}
+        folds |= {"Solution": f"<pre>{escape(self.solution)}</pre>"} if self.solution else {}
+        help = "".join(f"<details><summary>{k}</summary>{v}</details>" for k, v in folds.items())
         html = (
             f'<div class="lk-check" style="border-left:4px solid {color};padding:.3em .8em">'
-            f"<b>{sign} {self.outcome.capitalize()}.</b> {message}"
+            f"<b>{sign} {self.outcome.capitalize()}.</b> {_marked_up(self.message)}"
             '<div style="display:grid;grid-template-columns:auto 1fr;gap:.2em 1em;'
-            f'align-items:baseline;margin-top:.3em">{rows}</div></div>'
+            f'align-items:baseline;margin-top:.3em">{rows}</div>{help}</div>'
         )
         display({"text/html": html, "text/plain": repr(self)}, raw=True)
         if self.player is not None:
             display(self.player)
+
+
+def _marked_up(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def shown(value: Any) -> str:
