@@ -15,7 +15,7 @@ from lecturekit.models import (
     Perceptron,
     SoftmaxRegression,
 )
-from lecturekit.views._descent import Descent
+from lecturekit.views._parts.descent import Descent
 from lecturekit.views.kit._recording import record
 from tests.lessons.driving import drive, request
 from tests.models.test_contract import MODELS

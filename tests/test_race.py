@@ -7,7 +7,7 @@ from sklearn.metrics import log_loss
 
 from lecturekit import PointSet, explore
 from lecturekit.models import LinearRegression, LogisticRegression, Perceptron
-from lecturekit.views._surface import Surface
+from lecturekit.views._parts.surface import Surface
 from lecturekit.views.race import race_scene
 
 x = np.array([1.0, 2, 3, 4, 5.5, 4.5, 6, 7, 8, 9])

@@ -18,8 +18,8 @@ from lecturekit.player import Player
 from lecturekit.player._controls import defaults_of
 from lecturekit.scene import PointSet, Scene
 from lecturekit.views._dispatch import view_of
-from lecturekit.views._parts import data_panel
-from lecturekit.views._weights import weights_scene
+from lecturekit.views._parts.steps import weights_scene
+from lecturekit.views.kit import data_panel
 from lecturekit.views.kit._recording import MOST_UPDATES
 
 

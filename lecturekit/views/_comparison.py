@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import PointSet, Scene, Text
-from lecturekit.views._weights import change_in_words, weights_panel
+from lecturekit.views._parts.steps import change_in_words, weights_panel
 from lecturekit.views._words import counted
 
 

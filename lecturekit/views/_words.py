@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 
 def number(value: float, digits: int = 2, signed: bool = False) -> str:
     """Return a short number with a real minus sign, never rounded away to 0.
@@ -31,16 +29,9 @@ def vector(values: Iterable[Any], digits: int = 2) -> str:
     return f"({', '.join([number(v if abs(v) > dust else 0, digits) for v in numbers])})"
 
 
-def vectors(rows: np.ndarray) -> list[str]:
-    """Return `vector(row, 3)` for each row. Ordinary numbers are written all at once, for speed."""
-    text = f"({', '.join(['%.3f|'] * rows.shape[1])})\n" * len(rows) % tuple(rows.ravel().tolist())
-    for ending in (".000|", "00|", "0|", "|"):
-        text = text.replace(ending, "")
-    texts = text.replace("-", "−").splitlines()
-    ordinary = ((np.abs(rows) >= 1e-3) & (np.abs(rows) < 1e7)).all(axis=1)
-    for i in np.flatnonzero(~ordinary):
-        texts[i] = vector(rows[i], 3)
-    return texts
+def products(left: Iterable[float], right: Iterable[float]) -> str:
+    """Return a dot product term by term, as in "1 · 2 + (−3) · 4"."""
+    return " + ".join(f"{factor(a)} · {factor(b)}" for a, b in zip(left, right))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

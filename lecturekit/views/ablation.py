@@ -11,8 +11,12 @@ from sklearn.base import clone
 
 from lecturekit.project._folds import make_folds
 from lecturekit.project.ablation import _pair_label
-from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
+from lecturekit.views import kit
+from lecturekit.views._parts.common import stems
 from lecturekit.views._words import factor, listed, number, shortened
+from lecturekit.views.kit._charts import boxes
+from lecturekit.views.kit._frames import revealed
 
 _MOST_ROWS = 15
 _LABEL_LETTERS = 22
@@ -23,35 +27,20 @@ def ablation_scene(table: pd.DataFrame, measure: str = "accuracy") -> Scene:
     scores, unit = _fold_scores(table)
     names, drops = list(table.index[1:]), scores[0] - scores[1:]
     _need_room(names)
-    rows = np.arange(len(names))
-    done = [rows < frame for frame in range(len(scores))]
-    means = drops.mean(axis=1)
+    rows, means, frames = np.arange(len(names)), drops.mean(axis=1), len(scores)
     x = Axis.around([0, *drops.ravel()], f"drop in {measure}" + " (points)" * bool(unit), 0.15)
     x = Axis(x.low, x.high + 0.15 * (x.high - x.low), x.label)  # room for the labels
+    y, dot_rows = _name_axis(names), rows.repeat(drops.shape[1])
+    shown, dots_shown = revealed(rows + 1, frames), revealed(dot_rows + 1, frames, 0.8)
+    texts = [f"mean {number(round(mean, 2))}" for mean in means]
+    ends = np.c_[drops.max(axis=1).clip(0), rows]
     marks = [
-        Lines([(0, 1), (0, -len(rows))], color="muted", width=1),
-        Bars(
-            -rows,
-            PerFrame(means * on for on in done),
-            horizontal=True,
-            thickness=0.6,
-            color="accent",
-            opacity=0.35,
-            label="mean drop",
-        ),
+        kit.cursor(0, y),
+        *kit.bars(means * np.array(shown), thickness=0.6, opacity=0.35, label="mean drop"),
         Points(
-            np.c_[drops.ravel(), -rows.repeat(drops.shape[1])],
-            size=3,
-            opacity=PerFrame(0.8 * on.repeat(drops.shape[1]) for on in done),
-            label="drop in one fold",
+            np.c_[drops.ravel(), dot_rows], size=3, opacity=dots_shown, label="drop in one fold"
         ),
-        Text(
-            np.c_[drops.max(axis=1).clip(0), -rows],
-            [f"mean {number(round(mean, 2))}" for mean in means],
-            align="left",
-            offset=(9, 0),
-            opacity=PerFrame(1.0 * on for on in done),
-        ),
+        Text(ends, texts, align="left", offset=(9, 0), opacity=shown),
     ]
     titles = PerFrame(
         ["All features", *(f"Without “{shortened(name, _LABEL_LETTERS)}”" for name in names)]
@@ -59,7 +48,7 @@ def ablation_scene(table: pd.DataFrame, measure: str = "accuracy") -> Scene:
     scale = Axis.around(scores, measure + " (%)" * bool(unit))
     panels = [
         _folds_panel(scores[0], scores, scale, titles),
-        Panel(x, _name_axis(names), marks, title="What each removal costs", width=520),
+        Panel(x, y, marks, title="What each removal costs", width=520),
     ]
     captions = [f"With all features the mean {measure} is {number(scores[0].mean())}{unit}."]
     captions += [_verdict([name], scores[0], row) for name, row in zip(names, scores[1:])]
@@ -91,26 +80,17 @@ def switchboard(model: Any, X: pd.DataFrame, y: Any) -> Callable[..., Scene]:
     guess = 100 * pd.Series(y).value_counts(normalize=True).max()
     scale = Axis.around([guess, *full], "accuracy (%)")
     reach = 1.5 * np.abs(all_weights).max() or 1
-    rows = np.arange(len(names))
+    across, down = Axis(-reach, reach, "weight (mean over the folds)"), _name_axis(names)
 
     def scene(**switches: bool) -> Scene:
         on = tuple(bool(switches.get(name, True)) for name in names)
         weights, scores = trained(on)
-        ends = weights.clip(-0.8 * reach, 0.8 * reach)
-        marks = [
-            Lines([(0, 1), (0, -len(rows))], color="muted", width=1),
-            Bars(-rows, weights, horizontal=True, thickness=0.6, color="accent", opacity=0.5),
-            Text(
-                np.c_[ends.clip(0), -rows],
-                [number(w) if used else "off" for w, used in zip(weights, on)],
-                align="left",
-                offset=(6, 0),
-                color=["ink" if used else "muted" for used in on],
-            ),
-        ]
-        x = Axis(-reach, reach, "weight (mean over the folds)")
+        texts = [number(w) if used else "off" for w, used in zip(weights, on)]
+        bars, labels = kit.bars(weights, texts, text_limit=0.8 * reach, thickness=0.6, opacity=0.5)
+        labels.color = ["ink" if used else "muted" for used in on]
+        marks = [kit.cursor(0, down), bars, labels]
         panels = [
-            Panel(x, _name_axis(names), marks, title="The retrained model", width=520),
+            Panel(across, down, marks, title="The retrained model", width=520),
             _folds_panel(full, scores[None], scale, "Held-out accuracy"),
         ]
         off = [name for name, used in zip(names, on) if not used]
@@ -132,19 +112,16 @@ def pairs_scene(table: pd.DataFrame) -> Scene:
         for i, j in cells
     }
     drop = {cell: float(np.mean(scores[0] - scores[row_of[cell]])) for cell in cells}
-    shown = [np.array([i == j or i <= frame for i, j in cells]) for frame in range(n)]
+    first_frames = [0 if i == j else i for i, j in cells]
     strength = np.array(list(drop.values())).clip(0) / max(*drop.values(), 1e-12)
-    square = 0.47 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-    squares = [square + (j, -i) for i, j in cells]
+    centers = [(j, -i) for i, j in cells]
+    squares, singles = boxes(centers, 0.94, 0.94), boxes([(i, -i) for i in range(n)], 0.94, 0.94)
+    texts = [number(round(drop[cell], 1 if unit else 2)) for cell in cells]
     marks = [
         Polygons(squares, color="faint", opacity=0.5),
-        Polygons(squares, color="accent", opacity=PerFrame(0.5 * strength * on for on in shown)),
-        Lines([square[[0, 1, 2, 3, 0]] + (i, -i) for i in range(n)], width=1.5),
-        Text(
-            [(j, -i) for i, j in cells],
-            [number(round(drop[cell], 1 if unit else 2)) for cell in cells],
-            opacity=PerFrame(1.0 * on for on in shown),
-        ),
+        Polygons(squares, color="accent", opacity=revealed(first_frames, n, 0.5 * strength)),
+        Lines(singles[:, [0, 1, 2, 3, 0]], width=1.5),
+        Text(centers, texts, opacity=revealed(first_frames, n)),
     ]
 
     def probe(_frame: int, across: float, up: float) -> str:
@@ -193,20 +170,15 @@ def _need_room(names: list[str]) -> None:
 
 
 def _name_axis(names: list[str]) -> Axis:
-    return Axis(
-        0.4 - len(names),
-        0.6,
-        ticks={-i: shortened(name, _LABEL_LETTERS) for i, name in enumerate(names)},
-    )
+    return kit.row_axis(shortened(name, _LABEL_LETTERS) for name in names)
 
 
 def _folds_panel(full: np.ndarray, frames: np.ndarray, y: Axis, title: Any) -> Panel:
     """Return each fold's score with all features, joined to its score on each frame."""
     folds = np.arange(1, len(full) + 1)
-    gaps = PerFrame(np.c_[folds, full, folds, row].reshape(-1, 2, 2) for row in frames)
     now = PerFrame(np.c_[folds, row] for row in frames)
     marks = [
-        Lines(gaps, color="accent"),
+        stems(folds, full, frames, color="accent"),
         Points(np.c_[folds, full], hollow=True, size=8, label="all features"),
         Points(now, color="accent", shape="diamond", size=4.5, label="retrained"),
     ]

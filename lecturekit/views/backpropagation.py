@@ -9,7 +9,7 @@ from lecturekit.models.network import ACTIVATIONS, backpropagate, forward
 from lecturekit.models.softmax import log_softmax, softmax
 from lecturekit.scene import Arrows, Axis, Lines, Panel, PerFrame, Points, Scene, Text
 from lecturekit.scene._marks import Mark
-from lecturekit.views._words import factor, number, subscripted, vector
+from lecturekit.views._words import factor, number, products, subscripted, vector
 
 _START, _HIDDEN, _OUTPUT, _ERROR, _BACK, _GRADIENT, _UPDATE = _STAGES = range(7)
 _COLUMNS = (70, 420, 770)  # the positions of the layers, in pixels like all others here
@@ -30,16 +30,16 @@ def backpropagation_scene(layers: Sequence[Any], x: Sequence[float], y: int, eta
 
     captions = [
         f"The example x = {vector(x)} belongs to class {y}. The numbers on the lines are weights.",
-        f"Forward: h₁ = tanh({number(W[0, 0])} + {_products(W[0, 1:], x)}) = {number(h[0])}, "
+        f"Forward: h₁ = tanh({number(W[0, 0])} + {products(W[0, 1:], x)}) = {number(h[0])}, "
         "and likewise for each hidden unit.",
-        f"Forward: the score of class 0 is {number(V[0, 0])} + {_products(V[0, 1:], h)} = "
+        f"Forward: the score of class 0 is {number(V[0, 0])} + {products(V[0, 1:], h)} = "
         f"{number(z[0])}. Softmax turns the scores {vector(z)} into p = {vector(p)}. "
         f"The loss is −log {number(p[y])} = {number(loss)}.",
         f"The output errors are δ = p − y = {vector(p)} − {vector(Y[0])} = {vector(outer)}.",
-        f"Backward: h₁ collects {_products(outer, V[:, 1])} = {number(outer @ V[:, 1])}. Times its "
+        f"Backward: h₁ collects {products(outer, V[:, 1])} = {number(outer @ V[:, 1])}. Times its "
         f"slope 1 − {factor(h[0])}² = {number(tanh.slope(h)[0])}, that is δ = {number(inner[0])}.",
         "Each weight's slope is the δ on its right times the value on its left. From x₁ to h₁: "
-        f"{_products(inner[:1], x)} = {number(gradients[0][0, 1])}.",
+        f"{products(inner[:1], x)} = {number(gradients[0][0, 1])}.",
         f"Every weight steps against its slope. From x₁ to h₁: {number(W[0, 1])} − {number(eta)} · "
         f"{factor(gradients[0][0, 1])} = {number(updated[0][0, 1])}. "
         f"The loss goes from {number(loss)} to {number(new_loss)}.",
@@ -72,10 +72,6 @@ def backpropagation_scene(layers: Sequence[Any], x: Sequence[float], y: int, eta
     across, up = Axis(0, 840), Axis(20 - height / 2, height / 2 - 20)
     panel = Panel(across, up, marks, title=PerFrame(titles), width=852, height=height, axes=False)
     return Scene([panel], captions, seconds=2.5, note="The biases are updated too, but not drawn.")
-
-
-def _products(left: Any, right: Any) -> str:
-    return " + ".join(f"{factor(a)} · {factor(b)}" for a, b in zip(left, right))
 
 
 def _column(across: float, count: int) -> np.ndarray:

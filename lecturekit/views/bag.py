@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Polygons, Scene, Text
+from lecturekit.scene import Arrows, PerFrame, Polygons, Scene, Text
+from lecturekit.views._parts.common import sheet
 from lecturekit.views._words import counted, shortened
+from lecturekit.views.kit._charts import boxes
 
 _WIDTH, _HEIGHT = 880, 245
 _ACROSS, _MOST_TERMS, _MOST_COLUMNS, _LETTERS = 9, 18, 10, 10
@@ -33,18 +35,18 @@ def bag_scene(text: str, vectorizer: Any) -> Scene:
     across = _centered(min(len(drawn), _ACROSS), _TERM_WIDTH)
     chips = np.c_[across[place % _ACROSS], 218 - 38 * (place // _ACROSS)]
     targets = [cells[labels.index(term)] if term in labels else outside for term in drawn]
-    arrows = [[(chip - (0, 15), target + (0, 26))] for chip, target in zip(chips, targets)]
-    trail = PerFrame([arrow for (arrow,) in arrows[:done]] for done in range(len(drawn) + 2))
-    lit = [[_box(chip, _TERM_WIDTH - 6, 30)] for chip in chips]
+    arrows = [(chip - (0, 15), target + (0, 26)) for chip, target in zip(chips, targets)]
+    trail = PerFrame(arrows[:done] for done in range(len(drawn) + 2))
+    cards = boxes(chips, _TERM_WIDTH - 6, 30)
     elsewhere = "unknown" if len(names) <= _MOST_COLUMNS else "elsewhere"
 
     marks = [
         Arrows(trail, color="muted", width=1, opacity=0.6, glide=False),
-        Polygons([_box(chip, _TERM_WIDTH - 6, 30) for chip in chips], color="faint"),
-        Polygons(PerFrame([[], *lit, []]), color="accent", opacity=0.2, outline=2, glide=False),
+        Polygons(list(cards), color="faint"),
+        Polygons(PerFrame([[], *cards, []]), color="accent", opacity=0.2, outline=2, glide=False),
         Arrows(PerFrame([[], *arrows, []]), color="accent", glide=False),
         Text(chips, [shortened(term, _LETTERS) for term in drawn], size=13.5),
-        Polygons([_box(c, _CELL_WIDTH, 48) for c in cells], color="muted", opacity=0.05, outline=1),
+        Polygons(boxes(cells, _CELL_WIDTH, 48), color="muted", opacity=0.05, outline=1),
         Text(
             cells,
             PerFrame([str(count) for count in frame] for frame in counts),
@@ -55,9 +57,7 @@ def bag_scene(text: str, vectorizer: Any) -> Scene:
         Text(cells, [shortened(label, _LETTERS) for label in labels], offset=(0, -36), size=13.5),
         Text([outside], [elsewhere], color="muted", size=13),
     ]
-    panel = Panel(
-        Axis(0, _WIDTH), Axis(0, _HEIGHT), marks, width=_WIDTH, height=_HEIGHT, axes=False
-    )
+    panel = sheet(marks, _WIDTH, _HEIGHT)
     notes = [
         f"Only the first {_MOST_TERMS} of {len(terms):,} terms are drawn. All count in the end."
         * (len(terms) > _MOST_TERMS),
@@ -85,7 +85,3 @@ def _tally(terms: list[str], vectorizer: Any, columns: np.ndarray) -> tuple[list
 
 def _centered(count: int, width: float) -> np.ndarray:
     return _WIDTH / 2 + width * (np.arange(count) - (count - 1) / 2)
-
-
-def _box(center: np.ndarray, width: float, height: float) -> np.ndarray:
-    return center + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / 2, height / 2)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lecturekit.metrics import confusion_matrix
 from lecturekit.scene import Scene
-from lecturekit.views._matrix import matrix_panel
+from lecturekit.views._parts.matrix import matrix_panel
 from lecturekit.views._words import counted
 
 

@@ -7,8 +7,10 @@ import numpy as np
 
 from lecturekit._labels import position_of_positive
 from lecturekit.metrics import confusion_matrix
-from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text
-from lecturekit.views._parts import growing_curve
+from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene, Text
+from lecturekit.scene._marks import Mark
+from lecturekit.views import kit
+from lecturekit.views.kit._frames import revealed
 
 _COLUMNS, _ROWS = 40, 25
 _MOST_FOLDS = 20
@@ -35,43 +37,23 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
 
     spots = np.column_stack(np.divmod(np.arange(total), _COLUMNS)[::-1])
     groups = zip(*(np.split(spots, np.cumsum(counts)) for counts in zip(tp, fn, fp)))
-    looks = [
-        (f"{yes}, found", c, 1, False),
-        (f"{yes}, missed", c, 1, True),
-        (f"{no}, false alarm", 1 - c, 1, True),
-        (f"{no}, left alone", 1 - c, 0.35, False),
-    ]
+    kinds = [f"{yes}, found", f"{yes}, missed", f"{no}, false alarm", f"{no}, left alone"]
     dots = [
-        Points(
-            PerFrame(xy),
-            label=label,
-            color=style,
-            shape=style,
-            opacity=opacity,
-            hollow=hollow,
-            size=3.4,
-            glide=False,
-        )
-        for xy, (label, style, opacity, hollow) in zip(groups, looks)
+        Points(PerFrame(xy), label=kind, color=style, shape=style, size=3.4, glide=False)
+        for xy, kind, style in zip(groups, kinds, [c, c, 1 - c, 1 - c])
     ]
-    crowd = Panel(
-        Axis(-1, _COLUMNS),
-        Axis(_ROWS, -1),
-        dots,
-        axes=False,
-        width=470,
-        height=330,
-        title=f"{total:,} examples; the classifier's mistakes are hollow",
-    )
+    _, missed, false_alarms, left_alone = dots
+    missed.hollow = false_alarms.hollow = True
+    left_alone.opacity = 0.35
+    title = f"{total:,} examples; the classifier's mistakes are hollow"
+    across, down = Axis(-1, _COLUMNS), Axis(_ROWS, -1)
+    crowd = Panel(across, down, dots, axes=False, width=470, height=330, title=title)
 
     percent = 100 * positives / total
-    marks: list[Any] = []
-    for right, label, color, dashed in [
-        (tp + tn, "classifier", "accent", False),
-        (negatives, f"always “{no}”", "ink", True),
-    ]:
-        curve = np.column_stack([percent, right / total])
-        marks += growing_curve(curve, color, dashed=dashed, label=label)
+    marks = [
+        *kit.curve(percent, (tp + tn) / total, label="classifier"),
+        *kit.curve(percent, negatives / total, color="ink", dashed=True, label=f"always “{no}”"),
+    ]
     share = Axis(52, -1, f"share of {yes}", ticks={n: f"{n}%" for n in range(0, 51, 10)})
     floor = min(0.5, (tp + tn).min() / total) - 0.03
     race = Panel(share, Axis(floor, 1.02, "accuracy"), marks, width=410, height=330)
@@ -93,9 +75,7 @@ def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
     if not np.isfinite(table).all():
         raise ValueError("A fold's score is undefined. Use fewer folds, so each has every class.")
     folds = np.arange(1, shape[0] + 1)
-
-    def revealed(rounds: np.ndarray, opacity: float = 1) -> PerFrame:
-        return PerFrame(opacity * (rounds <= now) for now in folds)
+    shown = revealed(folds - 1, len(folds))
 
     rounds, parts = (grid.ravel() for grid in np.meshgrid(folds, folds))
     blocks = [
@@ -109,36 +89,20 @@ def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
         )
         for own, color, opacity in [(rounds != parts, "muted", 0.3), (rounds == parts, "accent", 1)]
     ]
-    held_out = Text(
-        np.column_stack([folds, folds]),
-        ["score" if len(folds) <= 7 else "•"] * len(folds),
-        color="paper",
-        opacity=revealed(folds),
-        bold=True,
-    )
+    words = ["score" if len(folds) <= 7 else "•"] * len(folds)
+    held_out = Text(np.c_[folds, folds], words, color="paper", opacity=shown, bold=True)
     down = Axis(len(folds) + 0.6, 0.4, "round", ticks=folds.tolist())
     across = Axis(0.4, len(folds) + 0.6, "fold", ticks=folds.tolist())
     title = "Train on the gray folds, score the other"
     split = Panel(across, down, [*blocks, held_out], title=title, height=320)
 
-    marks: list[Any] = []
+    marks: list[Mark] = []
+    mean: dict[str, Any] = {"width": 2, "visible": PerFrame(folds == folds[-1])}
     for i, (name, values) in enumerate(zip(scores, table)):
-        color = ["accent", "ink", "muted"][i % 3]
+        color, xy = ["accent", "ink", "muted"][i % 3], np.c_[values, folds]
         marks += [
-            Lines(
-                [(values.mean(), 0), (values.mean(), len(folds) + 1)],
-                color=color,
-                dashed=i % 2 == 1,
-                visible=PerFrame(folds == folds[-1]),
-            ),
-            Points(
-                np.column_stack([values, folds]),
-                color=color,
-                shape=2 + i,
-                size=6,
-                opacity=revealed(folds),
-                label=str(name),
-            ),
+            kit.cursor(values.mean(), down, color=color, dashed=i % 2 == 1, **mean),
+            Points(xy, color=color, shape=2 + i, size=6, opacity=shown, label=str(name)),
         ]
     results = Panel(Axis.around(table, metric), down, marks, title="Scores", height=320)
     captions = [

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from lecturekit.models._estimator.settings import check_positive
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Scene, Text, class_styles
+from lecturekit.views._parts.common import weights_of
 from lecturekit.views._words import counted, number, shortened
 
 _MOST_ROWS, _FEWEST_ROWS = 12, 5
@@ -68,7 +69,7 @@ def _weights(models: Mapping[str, Any], width: int) -> np.ndarray:
             with np.errstate(invalid="ignore"):
                 rows.append(np.diff(model.linear_weights(), axis=0)[0])
         elif len(getattr(model, "coef_", ())) == 1:
-            rows.append(np.r_[model.intercept_, model.coef_[0]])
+            rows.append(weights_of(model))
         else:
             raise ValueError(
                 f"{title} has no word weights. Use MultinomialNB or LogisticRegression."
@@ -129,29 +130,16 @@ def _panel(
     ]
 
     stairs = [[(end, y), (end, y - np.isfinite(z))] for end, y, z in zip(ends, down, totals)]
+    tips = PerFrame(np.where(on, ends, starts) for on in shown)
+    colors = [styles[int(step > 0)] for step in steps]
     marks = [
         Lines([(0, 1), (0, -_MOST_ROWS - 3)], color="muted", width=1, dashed=True),
         Lines(stairs, color="muted", width=1, opacity=PerFrame(1.0 * on[1:] for on in shown)),
-        Bars(
-            down,
-            PerFrame(np.where(on, ends, starts) for on in shown),
-            base=starts,
-            horizontal=True,
-            thickness=0.66,
-            color=[styles[int(step > 0)] for step in steps],
-        ),
-        *(
-            Text(
-                np.c_[at, down],
-                PerFrame(np.where(on & here, amounts, "").tolist() for on in shown),
-                align=align,
-                offset=(shift, 0),
-                color=inks,
-                halo=True,
-            )
-            for at, here, align, shift in places
-        ),
+        Bars(down, tips, base=starts, horizontal=True, thickness=0.66, color=colors),
     ]
+    for at, here, align, shift in places:
+        xy, texts = np.c_[at, down], PerFrame(np.where(on & here, amounts, "") for on in shown)
+        marks.append(Text(xy, texts, align=align, offset=(shift, 0), color=inks, halo=True))
     # Labels of one length keep the plot area still.
     labels = [label.rjust(_LABEL_LETTERS) for label in [*(row.label for row in rows), "(total)"]]
     y = Axis(-max(len(rows), _FEWEST_ROWS + 1) - 0.6, 0.6, ticks=dict(zip(down, labels)))

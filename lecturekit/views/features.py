@@ -1,6 +1,7 @@
 """What different features let a model see, and what they cost to store."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,9 @@ from sklearn.base import clone
 
 from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.logistic import sigmoid
-from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
-from lecturekit.views._parts import growing_curve
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
+from lecturekit.views import kit
+from lecturekit.views._parts.common import spread
 from lecturekit.views._words import counted
 
 _MOST_FRAMES = 40
@@ -25,25 +27,22 @@ def coding_scene(model: Any, codings: Mapping[str, Any], names: Sequence[str], y
         [sigmoid(with_bias(X) @ step.w) for step in clone(model).steps(X, y)]
         for X in codings.values()
     ]
-    longest = max(map(len, runs))
-    epochs = np.unique(np.linspace(0, longest - 1, _MOST_FRAMES + 1).round().astype(int))
+    epochs = spread(0, max(map(len, runs)) - 1, _MOST_FRAMES + 1)
     runs = [[run[min(epoch, len(run) - 1)] for epoch in epochs] for run in runs]
 
-    styles, down = np.array(class_styles(classes)), -np.arange(len(names))
+    styles, down = np.array(class_styles(classes)), np.arange(len(names))
     x_axis = Axis(-0.05, 1.05, f"P({classes[1]})", ticks=[0, 0.25, 0.5, 0.75, 1])
-    y_axis = Axis(0.4 - len(names), 1.3, ticks=dict(zip(down, names)))
+    y_axis = replace(kit.row_axis(names), high=-1.3)  # room for the two headings
     guides = [
-        Lines([(0.5, 0.5), (0.5, -len(names))], color="muted", width=1.5, dashed=True),
+        Lines([(0.5, -0.5), (0.5, len(names))], color="muted", width=1.5, dashed=True),
         Points(np.c_[codes, down], color=styles[codes], shape=styles[codes], size=7),
-        Text([(-0.03, 0.8)], [f"true: {classes[0]}"], align="left", color=styles[0], size=13),
-        Text([(1.03, 0.8)], [f"true: {classes[1]}"], align="right", color=styles[1], size=13),
+        Text([(-0.03, -0.8)], [f"true: {classes[0]}"], align="left", color=styles[0], size=13),
+        Text([(1.03, -0.8)], [f"true: {classes[1]}"], align="right", color=styles[1], size=13),
     ]
     panels = []
     for title, run in zip(codings, runs):
-        bars = Bars(
-            down, PerFrame(run), horizontal=True, thickness=0.5, color="accent", opacity=0.5
-        )
-        panels.append(Panel(x_axis, y_axis, [bars, *guides], title=title, height=300))
+        bars = kit.bars(run, thickness=0.5, opacity=0.5)
+        panels.append(Panel(x_axis, y_axis, [*bars, *guides], title=title, height=300))
     captions = [
         f"After {counted(epoch, 'step')} of gradient descent: "
         + "; ".join(
@@ -58,13 +57,14 @@ def coding_scene(model: Any, codings: Mapping[str, Any], names: Sequence[str], y
 
 def guess_scene(text: str, models: Mapping[str, Any]) -> Scene:
     """Feed a text, letter by letter, to each {title: fitted pipeline of vectorizer and model}."""
-    lengths = np.unique(np.linspace(0, len(text), _MOST_FRAMES + 1).round().astype(int))
-    starts = [text[:length] for length in lengths]
+    starts = [text[:length] for length in spread(0, len(text), _MOST_FRAMES + 1)]
+    scale = Axis(0, 1.15, "probability", ticks=[0, 0.25, 0.5, 0.75, 1])
     panels, guesses = [], []
     for title, model in models.items():
         X = model[:-1].transform(starts)
         P, known = model[-1].predict_proba(X), (X != 0).sum(axis=1).ravel()
-        panels.append(_probability_panel(P, model.classes_, title))
+        bars = kit.bars(P, lambda p: f"{p:.2f}", color=class_styles(model.classes_))
+        panels.append(Panel(scale, kit.row_axis(model.classes_), bars, title=title, height=320))
         guesses.append(
             [
                 f"{title}, {counted(count, 'known feature')}: {model.classes_[p.argmax()]}"
@@ -80,23 +80,6 @@ def guess_scene(text: str, models: Mapping[str, Any]) -> Scene:
 
 def _quoted(text: str) -> str:
     return f"“{text}”" if len(text) <= 40 else f"“…{text[-39:]}”"
-
-
-def _probability_panel(P: np.ndarray, classes: Any, title: str) -> Panel:
-    down = -np.arange(len(classes))
-    marks = [
-        Bars(down, PerFrame(P), horizontal=True, color=class_styles(classes), thickness=0.7),
-        Text(
-            PerFrame(np.c_[p, down] for p in P),
-            PerFrame([f"{value:.2f}" for value in p] for p in P),
-            align="left",
-            offset=(5, 0),
-            size=13,
-        ),
-    ]
-    x = Axis(0, 1.15, "probability", ticks=[0, 0.25, 0.5, 0.75, 1])
-    y = Axis(0.4 - len(classes), 0.6, ticks=dict(zip(down, classes)))
-    return Panel(x, y, marks, title=title, height=320)
 
 
 def memory_scene(X: Any) -> Scene:
@@ -129,11 +112,9 @@ def memory_scene(X: Any) -> Scene:
 def _memory_panel(widths: np.ndarray, dense: np.ndarray, packed: np.ndarray) -> Panel:
     marks: list[Any] = []
     for name, sizes, color, lift in [("dense", dense, "bad", 14), ("sparse", packed, "good", -16)]:
-        curve = np.c_[widths, sizes]
-        marks += [
-            *growing_curve(curve, color, dashed=name == "dense"),
-            Text(PerFrame(curve), name, color=color, offset=(0, lift), bold=True, glide=False),
-        ]
+        heads = PerFrame(np.c_[widths, sizes])
+        marks += kit.curve(widths, sizes, color=color, dashed=name == "dense")
+        marks.append(Text(heads, name, color=color, offset=(0, lift), bold=True, glide=False))
     low, high = min(1e4, dense[0] / 4, packed[0] / 4), max(1e11, 4 * dense[-1])
     x = Axis(min(4, widths[0] / 2), max(1e6, 3 * widths[-1]), "columns", log=True)
     y = Axis(low, high, log=True, ticks={10.0**p: _size(10.0**p) for p in range(1, 14)})

@@ -7,9 +7,10 @@ from sklearn.base import clone
 
 from lecturekit.models import LogisticRegression
 from lecturekit.models.logistic import sigmoid
-from lecturekit.scene import Axis, Lines, PerFrame, Points, PointSet, Polygons, Scene
+from lecturekit.scene import Axis, Lines, PerFrame, PointSet, Polygons, Scene
 from lecturekit.scene._geometry import positive_regions
-from lecturekit.views._space import Camera
+from lecturekit.views._parts.camera import Camera
+from lecturekit.views._parts.common import class_points
 from lecturekit.views._words import number
 
 _PHASE = 16  # frames for each of the three moves
@@ -46,7 +47,7 @@ def fold_scene(model: LogisticRegression, data: PointSet) -> Scene:
     # The surface is level along the boundary, so flat bands parallel to that make it up.
     levels = np.sinh(np.linspace(-1, 1, 25) * np.arcsinh(reach))
     bands = [band(low, high) for low, high in zip(levels, levels[1:])]
-    middles = (levels[1:] + levels[:-1]) / 2
+    middles, line = (levels[1:] + levels[:-1]) / 2, band(-1e-9, 1e-9)
     rows = data._drawn_rows[:: len(data._drawn_rows) // 200 + 1]
     xy, codes = np.c_[x._fraction(data.X[rows, 0]), y._fraction(data.X[rows, 1])], data._codes[rows]
     marks = [
@@ -56,19 +57,8 @@ def fold_scene(model: LogisticRegression, data: PointSet) -> Scene:
             opacity=0.12 + 0.3 * np.abs(2 * sigmoid(middles) - 1),
             outline=0.6,
         ),
-        *(
-            Points(
-                PerFrame(lifted(xy[codes == c], f) for f in frames),
-                color=style,
-                shape=style,
-                size=3.5,
-                label=name,
-            )
-            for c, (name, style) in enumerate(zip(data._class_names, data.styles))
-        ),
-        Lines(
-            PerFrame(lifted(band(-1e-9, 1e-9), f) for f in frames), width=3, label="z = 0, p = 0.5"
-        ),
+        *class_points([lifted(xy, f) for f in frames], codes, data, size=3.5),
+        Lines(PerFrame(lifted(line, f) for f in frames), width=3, label="z = 0, p = 0.5"),
     ]
     heights = PerFrame("score z" if share < 0.5 else "probability p" for share in folded)
     stages = [

@@ -9,10 +9,11 @@ import pandas as pd
 from sklearn.base import clone
 
 from lecturekit.models.naive_bayes import MultinomialNB
-from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
+from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene, Text, class_styles
 from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import growing_curve
+from lecturekit.views import kit
 from lecturekit.views._words import counted, factor, listed, number
+from lecturekit.views.kit._frames import revealed
 
 _ROWS = 10
 _LONGEST_SAMPLE = 40
@@ -36,34 +37,23 @@ def sample_scene(
     common = np.argsort(-p, kind="stable")[:_ROWS].tolist()
     rows = [common.index(j) if j in common else _ROWS + 0.5 for j in drawn]
     x = Axis(0, 1.3 * np.exp(model.feature_log_prob_.max()), f"P(word | {label})")
-    ticks = {-row: str(vocabulary[j]) for row, j in enumerate(common)} | {-_ROWS - 0.5: "(rarer)"}
-    look: dict[str, Any] = {"horizontal": True, "thickness": 0.7, "color": style}
+    ticks = dict(enumerate(vocabulary[common])) | {_ROWS + 0.5: "(rarer)"}
+    places, lengths = PerFrame(rows), PerFrame(p[drawn])
+    pointers = PerFrame(f"← {word}" for word in vocabulary[drawn])
+    tips = PerFrame(zip(lengths, rows))
     marks = [
-        Bars(-np.arange(len(common)), p[common], opacity=0.3, **look),
-        Bars(
-            PerFrame([-row] for row in rows), PerFrame([p[j]] for j in drawn), glide=False, **look
-        ),
-        Text(
-            PerFrame((p[j], -row) for j, row in zip(drawn, rows)),
-            PerFrame(f"← {vocabulary[j]}" for j in drawn),
-            align="left",
-            offset=(6, 0),
-            bold=True,
-            glide=False,
-        ),
+        *kit.bars(p[common], color=style, opacity=0.3),
+        Bars(places, lengths, horizontal=True, thickness=0.7, color=style, glide=False),
+        Text(tips, pointers, align="left", offset=(6, 0), bold=True, glide=False),
     ]
-    y = Axis(-_ROWS - 1.2, 0.7, ticks=ticks)
+    y = Axis(_ROWS + 1.2, -0.7, ticks=ticks)
     bag = Panel(x, y, marks, title=f"The commonest of {len(p):,} words")
 
     words = [str(word) for word in vocabulary[drawn]]
     pages = [textwrap.wrap(" ".join(words[: n + 1]), 34) for n in range(length)]
     height = max(len(pages[-1]), 7)
-    lines = Text(
-        [(0.08, -row) for row in range(height)],
-        PerFrame(page + [""] * (height - len(page)) for page in pages),
-        size=19,
-        align="left",
-    )
+    filled = PerFrame(page + [""] * (height - len(page)) for page in pages)
+    lines = Text([(0.08, -row) for row in range(height)], filled, size=19, align="left")
     title = f"A {label} text of {counted(length, 'word')}"
     page = Panel(Axis(0, 1), Axis(-height - 0.5, 0.7), [lines], title=title, axes=False)
 
@@ -104,15 +94,11 @@ def focus_scene(corpora: Mapping[str, Iterable[str]], vectorizer: Any, model: An
         )
     rival_styles = [0, *range(2, len(rivals) + 1)]
     colors = PerFrame(np.where(w > 0, 1, style) for w, style in zip(heaviest, rival_styles))
+    titles = PerFrame(f"Discriminative, against {rival}" for rival in rivals)
     top, reach = np.max(likeliest), 1.1 * np.abs(heaviest).max()
     panels = [
         _word_bars(likeliest, Axis(-0.2 * top, 1.1 * top, f"P(word | {name})"), 1, "Generative"),
-        _word_bars(
-            heaviest,
-            Axis(-reach, reach, f"weight for {name}"),
-            colors,
-            PerFrame(f"Discriminative, against {rival}" for rival in rivals),
-        ),
+        _word_bars(heaviest, Axis(-reach, reach, f"weight for {name}"), colors, titles),
     ]
     return Scene(panels, captions, seconds=3)
 
@@ -145,15 +131,12 @@ def copies_scene(
     ticks = dict(zip(down, map(str, [*others, copied])))
     ticks |= {down[first + count - 1]: f"copy {count}" for count in counts[4::5]}
     reach = 1.15 * np.abs(weights).max() or 1
+    across, rows = Axis(-reach, reach, "weight"), Axis(down[-1] - 1, 1, ticks=ticks)
     panels, curves = [], []
     for title, W, p, look in zip(models, weights, chances, _LOOKS):
-        marks = [
-            Lines([(0, 2), (0, down[-1] - 2)], color="muted", width=1),
-            Bars(down, PerFrame(W), horizontal=True, color=look["color"], opacity=0.7),
-        ]
-        rows = Axis(down[-1] - 1, 1, ticks=ticks)
-        panels.append(Panel(Axis(-reach, reach, "weight"), rows, marks, title=title, width=280))
-        curves += growing_curve(np.c_[counts, p], label=title, **look)
+        bars = Bars(down, PerFrame(W), horizontal=True, color=look["color"], opacity=0.7)
+        panels.append(Panel(across, rows, [kit.cursor(0, rows), bars], title=title, width=280))
+        curves += kit.curve(counts, p, label=title, **look)
     x = Axis(0, most + 1, f"columns for “{copied}”")
     scale = Axis(-0.04, 1.04, f"P({fit.classes_[1]})", ticks=[0, 0.5, 1])
     panels.append(Panel(x, scale, curves, title=f"“{' '.join(map(str, X.columns))}”", width=320))
@@ -178,12 +161,11 @@ def learning_curves_scene(sizes: Sequence[int], accuracies: Mapping[str, Any]) -
         raise ValueError("Each model needs one row for each size, and one column for each split.")
     splits = tables[0].shape[1]
     marks: list[Mark] = []
-    row = np.arange(len(sizes)).repeat(splits)
+    opacity = revealed(np.arange(len(sizes)).repeat(splits), len(sizes), 0.3)
     for title, table, look, nudge in zip(accuracies, tables, _LOOKS, [0.95, 1.05]):
-        opacity = PerFrame(0.3 * (row <= frame) for frame in range(len(sizes)))
         xy = np.c_[nudge * np.repeat(sizes, splits), table.ravel()]
         marks += [Points(xy, size=2.5, opacity=opacity, color=look["color"], shape=look["shape"])]
-        marks += growing_curve(np.c_[sizes, table.mean(axis=1)], label=title, **look)
+        marks += kit.curve(sizes, table.mean(axis=1), label=title, **look)
     x = Axis(min(sizes) / 1.4, max(sizes) * 1.4, "training examples", ticks=list(sizes), log=True)
     panel = Panel(x, Axis.around(tables, "held-out accuracy"), marks, width=640)
     captions = [
@@ -202,11 +184,9 @@ def _need_two(models: Mapping[str, Any]) -> None:
 
 def _word_bars(frames: list[pd.Series], x: Axis, color: Any, title: Any) -> Panel:
     """Return a bar for each word of each frame, with the word across the zero line from it."""
-    down = -np.arange(_ROWS)
-    values = PerFrame(frame.to_numpy() for frame in frames)
-    marks: list[Any] = [Bars(down, values, horizontal=True, thickness=0.7, color=color)]
+    marks, zeros = kit.bars(frames, color=color), [(0, row) for row in range(_ROWS)]
     sides: list[Any] = [(1, "right"), (-1, "left")]
     for sign, align in sides:
         words = PerFrame([f"“{w}”" if sign * v > 0 else "" for w, v in f.items()] for f in frames)
-        marks.append(Text(np.c_[0 * down, down], words, align=align, offset=(-6 * sign, 0)))
-    return Panel(x, Axis(0.3 - _ROWS, 0.7, ticks=[]), marks, title=title)
+        marks.append(Text(zeros, words, align=align, offset=(-6 * sign, 0)))
+    return Panel(x, Axis(_ROWS - 0.3, -0.7, ticks=[]), marks, title=title)

@@ -21,9 +21,10 @@ from lecturekit.scene import (
     Text,
 )
 from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import need_two_classes, progress_panel, two_sides
-from lecturekit.views._space import Camera
-from lecturekit.views._words import counted, factor, number, vector
+from lecturekit.views import kit
+from lecturekit.views._parts.camera import Camera
+from lecturekit.views._parts.common import class_points, need_two_classes
+from lecturekit.views._words import counted, number, products, vector
 
 _SWEEP = 80  # even stops of a threshold on its way across
 _CORNERS = np.array(list(product([0, 1], repeat=3)))
@@ -45,17 +46,18 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
         heights = data._codes + np.random.default_rng(0).uniform(-0.3, 0.3, len(data))
         spots = np.c_[x, heights][rows]
         marks = [
-            *two_sides(np.c_[-cuts, np.ones(len(cuts))], data.styles, data.x_axis, data.y_axis),
+            *kit.linear_regions(np.c_[-cuts, np.ones(len(cuts))], data),
             *data.marks(heights, size=4.5),
             _rings(PerFrame(spots[mask[rows]] for mask in wrong)),
         ]
-        tops.append(Panel(data.x_axis, replace(data.y_axis, label=""), marks, title=title))
+        classes = replace(data.y_axis, label="")
+        tops.append(Panel(data.x_axis, classes, marks, title=title, height=220))
         most = max(truth.sum(), (~truth).sum(), counts.max())
         # Ticks as wide as the class names keep the two panels' horizontal axes in line.
         room, step = max(map(len, data._class_names)), -(-most // 4)
         ticks = {n: str(n).rjust(room - 2) for n in range(0, most + 1, step)}
         scale = Axis(-0.08 * most, 1.08 * most, "mistakes", ticks=ticks)
-        bottoms.append(progress_panel(cuts, counts, data.x_axis, scale, width=440, height=180))
+        bottoms.append(kit.progress_panel(cuts, counts, data.x_axis, scale, width=440, height=180))
         lines.append(
             [
                 f"{title}: “{data._class_names[1]} above {number(cut)}” makes "
@@ -63,9 +65,8 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
                 for cut, count, best in zip(cuts, counts, np.minimum.accumulate(counts))
             ]
         )
-    panels = [replace(panel, height=220) for panel in tops] + bottoms
     captions = ["\n".join(one) for one in zip(*lines)]
-    return Scene(panels, captions, columns=len(sets), seconds=0.1, start=_SWEEP // 5)
+    return Scene(tops + bottoms, captions, columns=len(sets), seconds=0.1, start=_SWEEP // 5)
 
 
 def boundary_scene(w: Sequence[float], data: PointSet) -> Scene:
@@ -74,8 +75,7 @@ def boundary_scene(w: Sequence[float], data: PointSet) -> Scene:
     weights = _weights(w, 3)
 
     def probe(_frame: int, *spot: float) -> str:
-        z = weights @ (1, *spot)
-        terms = " + ".join(f"{factor(a)} · {factor(b)}" for a, b in zip(weights, (1, *spot)))
+        z, terms = weights @ (1, *spot), products(weights, (1, *spot))
         return f"z = {terms} = {number(z)}, so the answer is {data._class_names[int(z > 0)]}."
 
     panel = _line_panel(weights, data, _arrow(weights, data.x_axis, data.y_axis), probe=probe)
@@ -131,10 +131,7 @@ def plane_scene(w: Sequence[float], X: Any, y: Any) -> Scene:
     marks = [
         Lines(camera.follow(_EDGES), color="faint", width=1),
         Polygons(camera.follow(outline), color="muted", opacity=0.2, outline=2, label="z = 0"),
-        *(
-            Points(camera.follow(cube[rows][codes == c]), color=s, shape=s, size=4, label=name)
-            for c, (name, s) in enumerate(zip(data._class_names, data.styles))
-        ),
+        *class_points(camera.follow(cube[rows]), codes, data, size=4),
         replace(_rings(camera.follow(cube[rows][wrong[rows]])), glide=True),
     ]
     facts = f"w = {vector(weights)} gets {np.sum(~wrong)} of {len(wrong)} right."
@@ -165,7 +162,7 @@ def _result(w: np.ndarray, data: PointSet) -> str:
 def _line_panel(w: np.ndarray, data: PointSet, over: Sequence[Mark], **options: Any) -> Panel:
     x, y, rows = data.x_axis, data.y_axis, data._drawn_rows
     wrong = rows[_mistakes(w, data.X, data._codes)[rows]]
-    marks = [*two_sides(w[None], data.styles, x, y), *data.marks(size=5), _rings(data.X[wrong])]
+    marks = [*kit.linear_regions(w, data), *data.marks(size=5), _rings(data.X[wrong])]
     return Panel(x, y, [*marks, *over], equal=True, width=620, height=460, **options)
 
 
@@ -191,8 +188,8 @@ def _arrow(w: np.ndarray, x: Axis, y: Axis) -> list[Mark]:
     if not length:
         return []
     out, center = w[1:] / length, np.array([x._value(0.5), y._value(0.5)])
-    foot, along = center - out * (w @ (1, *center)) / length, np.array([-out[1], out[0]])
-    corner = foot + (x.high - x.low) / 36 * np.array([along, along + out, out])
+    foot, aside = center - out * (w @ (1, *center)) / length, np.array([-out[1], out[0]])
+    corner = foot + (x.high - x.low) / 36 * np.array([aside, aside + out, out])
     marks: list[Mark] = [Lines(corner, width=1), Arrows([foot, foot + w[1:]], width=2.5)]
     tip = foot + w[1:] + out * (x.high - x.low) / 36
     if x.low < tip[0] < x.high and y.low < tip[1] < y.high:

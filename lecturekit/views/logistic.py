@@ -11,18 +11,23 @@ from lecturekit.models import LinearRegression, LogisticRegression
 from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
-from lecturekit.views._descent import Descent
+from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
-from lecturekit.views._parts import (
-    boundary_line,
-    data_panel,
+from lecturekit.views._parts.common import (
+    along,
+    graphs,
     need_two_classes,
     probability_axis,
     probability_field,
+    stems,
+    weights_of,
 )
+from lecturekit.views._parts.descent import Descent
 from lecturekit.views._words import factor, number, vector
+from lecturekit.views.kit._frames import moving
 
 _MOST_STEMS = 150
+_THRESHOLD: dict[str, Any] = {"color": "accent", "width": 2, "label": "threshold"}
 
 
 def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
@@ -38,8 +43,8 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
         for count, has_line in zip(wrong.tolist(), np.count_nonzero(run.weights[:, 1:], axis=1))
     ]
     field = probability_field([lambda X, w=w: sigmoid(w[0] + X @ w[1:]) for w in run.weights], data)
-    line = boundary_line(run.weights, data.x_axis, data.y_axis, width=2.5, label="p = 0.5")
-    panel = data_panel(data, [field, line], probe=_probe(run.weights, data))
+    line = kit.boundary(run.weights, data, width=2.5, label="p = 0.5")
+    panel = kit.data_panel(data, [field, line], probe=_probe(run.weights, data))
     return run.scene(panel, "cross-entropy", mistakes)
 
 
@@ -55,24 +60,22 @@ def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
     """Refit a line and a sigmoid as one more point of the second class takes each position."""
     need_two_classes(data, features=1)
     x_axis = Axis.around([*data.X[:, 0], *positions], data.names[0], margin=0.04)
-    xs = np.linspace(x_axis.low, x_axis.high, 200)
+    scale = Axis(-0.25, 1.55, "label and prediction", ticks=[0, 0.5, 1, 1.5])
+    xs, style = along(x_axis, 200), data.styles[1]
     sets = [(np.r_[data.X, [[position]]], np.r_[data._codes, 1]) for position in positions]
     panels, thresholds = [], []
     for title, model, link in [
         ("Fitted line", LinearRegression(), lambda z: z),
         ("Sigmoid", LogisticRegression(C=np.inf), sigmoid),
     ]:
-        fits = [clone(model).fit(X, y) for X, y in sets]
-        W = np.array([np.r_[fit.intercept_, fit.coef_.ravel()] for fit in fits])
+        W = np.array([weights_of(clone(model).fit(X, y)) for X, y in sets])
         cuts = ((0.5 if isinstance(model, LinearRegression) else 0) - W[:, 0]) / W[:, 1]
-        style = data.styles[1]
         marks = [
-            Lines(PerFrame([(c, -1), (c, 2)] for c in cuts), color="accent", label="threshold"),
-            Lines(PerFrame(np.c_[xs, link(w0 + w1 * xs)] for w0, w1 in W), width=2.5),
+            kit.cursor(cuts, scale, **_THRESHOLD),
+            graphs(xs, (link(w0 + w1 * xs) for w0, w1 in W), width=2.5),
             *data.marks(size=5),
             Points(PerFrame((x, 1) for x in positions), color=style, shape=style, size=8),
         ]
-        scale = Axis(-0.25, 1.55, "label and prediction", ticks=[0, 0.5, 1, 1.5])
         panels.append(Panel(x_axis, scale, marks, title=title, height=320))
         thresholds.append(cuts)
     captions = [
@@ -87,16 +90,13 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
     """Fit a copy of the model on one feature, and sweep the cut-off on its probability."""
     need_two_classes(data, features=1)
     model = clone(model).fit(data.X, data.y)
-    w, p = np.r_[model.intercept_, model.coef_[0]], model.predict_proba(data.X)[:, 1]
+    w, p = weights_of(model), model.predict_proba(data.X)[:, 1]
     cutoffs = np.arange(1, 20) / 20
     cuts = (np.log(cutoffs / (1 - cutoffs)) - w[0]) / w[1]
-    panel = _sigmoid_panels(w[None], data, stems=False)[0]
+    panel = _sigmoid_panels(w[None], data, gaps=False)[0]
     corners = PerFrame([(panel.x.low, c), (x, c)] for c, x in zip(cutoffs, cuts))
-    uprights = PerFrame([(x, -1), (x, 2)] for x in cuts)
-    marks = [
-        Lines(corners, color="accent", dashed=True, label="cut-off"),
-        Lines(uprights, color="accent", label="threshold"),
-    ]
+    level = Lines(corners, color="accent", dashed=True, label="cut-off")
+    marks = [*panel.marks, level, kit.cursor(cuts, panel.y, **_THRESHOLD)]
     (first, second), truth = data._class_names, data._codes == 1
     captions = [
         f"Say {second} if p > {number(c)}, which switches at x = {number(x, 1)}. Mistakes: "
@@ -104,25 +104,20 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
         f"{np.sum((p <= c) & truth)} {second} called {first}."
         for c, x in zip(cutoffs, cuts)
     ]
-    panel = replace(panel, marks=[*panel.marks, *marks], width=620, probe=None)
+    panel = replace(panel, marks=marks, width=620, probe=None)
     return Scene([panel], captions, start=9, seconds=0.5)
 
 
-def _sigmoid_panels(weights: np.ndarray, data: PointSet, stems: bool = True) -> list[Panel]:
+def _sigmoid_panels(weights: np.ndarray, data: PointSet, gaps: bool = True) -> list[Panel]:
     """Return the sigmoid of each frame's weights, and the losses that it gives the points."""
-
-    def frames(values: Any) -> Any:
-        return PerFrame(values) if len(weights) > 1 else next(iter(values))
-
-    xs = np.linspace(data.x_axis.low, data.x_axis.high, 90)
+    xs = along(data.x_axis, 90)
     rows, codes = data._drawn_rows, data._codes
     rows = rows[:: len(rows) // _MOST_STEMS + 1]
     x, y = data.X[rows, 0], codes[rows]
     scores = weights[:, :1] + weights[:, 1:] * x
-    gaps = frames(np.c_[x, y, x, sigmoid(z)].reshape(-1, 2, 2) for z in scores)
     marks = [
-        Lines(gaps if stems else [], color="muted", width=1, opacity=0.35),
-        Lines(frames(np.c_[xs, sigmoid(w0 + w1 * xs)] for w0, w1 in weights), width=3),
+        stems(x, y, sigmoid(scores), color="muted", width=1, opacity=0.35, visible=gaps),
+        graphs(xs, (sigmoid(w0 + w1 * xs) for w0, w1 in weights), width=3),
         *data.marks(),
     ]
     scale = probability_axis(data)
@@ -130,15 +125,11 @@ def _sigmoid_panels(weights: np.ndarray, data: PointSet, stems: bool = True) -> 
 
     top, style = 3.5, np.array(data.styles)[y]
     losses = cross_entropy(scores, y)
-    means = from_scores(
-        lambda z: cross_entropy(z, codes).mean(axis=1), weights, with_bias(data.X[:, :1])
-    )
+    means = from_scores(lambda z: cross_entropy(z, codes).mean(axis=1), weights, with_bias(data.X))
     marks = [
-        Lines(
-            frames(np.c_[x, 0 * x, x, h].reshape(-1, 2, 2) for h in losses), color=style, width=1
-        ),
-        Points(frames(np.c_[x, h] for h in losses), color=style, shape=style, size=3.5),
-        Lines(frames([(xs[0], h), (xs[-1], h)] for h in means), color="accent", label="mean loss"),
+        stems(x, 0 * x, losses, color=style, width=1),
+        Points(moving(np.c_[x, h] for h in losses), color=style, shape=style, size=3.5),
+        graphs(xs[[0, -1]], np.c_[means, means], color="accent", label="mean loss"),
     ]
     title = "Each point's loss" if len(rows) == len(data) else f"The losses of {len(rows)} points"
     return [fit, Panel(data.x_axis, Axis(-0.1, top, "cross-entropy"), marks, title=title)]

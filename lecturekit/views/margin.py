@@ -15,10 +15,11 @@ from lecturekit.models.objective import Objective
 from lecturekit.models.svm import SupportVectorMachine, hinge_gradient, hinge_loss
 from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Scene
 from lecturekit.scene._marks import Mark
-from lecturekit.views._margins import rings, straight_margin, true_to_scale
-from lecturekit.views._parts import boundary_line, data_panel, line_ends, two_sides
+from lecturekit.views import kit
+from lecturekit.views._parts.band import regions_with_margin, true_to_scale
+from lecturekit.views._parts.common import prompt_scene, weights_of
 from lecturekit.views._words import counted, number
-from lecturekit.views.kit._recording import record
+from lecturekit.views.kit._plane import line_ends
 
 _TURNING_FRAMES, _RACE_FRAMES = 10, 70
 
@@ -26,18 +27,18 @@ _TURNING_FRAMES, _RACE_FRAMES = 10, 70
 def widening_scene(perceptrons: Sequence[Perceptron], data: PointSet) -> Scene:
     """Show the lines of some fitted perceptrons, then turn the last into the widest one."""
     X, y = with_bias(data.X), 2 * data._codes - 1
-    found = np.array([_weights_of(model) for model in perceptrons])
+    found = np.array([weights_of(model) for model in perceptrons])
     if not len(found) or not (_closest(found, X, y) > 0).all():
         raise ValueError("This view needs perceptrons that separate the data. Remove any overlap.")
-    widest = _weights_of(SupportVectorMachine(C=np.inf).fit(data.X, data.y))
+    widest = weights_of(SupportVectorMachine(C=np.inf).fit(data.X, data.y))
     first, last = (w / np.linalg.norm(w[1:]) for w in (found[-1], widest))
     W = np.r_[found, np.linspace(first, last, _TURNING_FRAMES + 1)[1:]]
 
-    lines = line_ends(found, data.x_axis, data.y_axis)
+    lines = line_ends(found, data)
     earlier = PerFrame(lines[:frame] for frame in range(len(W)))
     trail = Lines(earlier, color="muted", width=1, opacity=0.5, glide=False, label="earlier runs")
     distances = [y * (X @ w) / np.linalg.norm(w[1:]) for w in W]
-    closest = rings([np.flatnonzero(d <= d.min() * (1 + 1e-5)) for d in distances], data, "closest")
+    closest = kit.rings([d <= d.min() * (1 + 1e-5) for d in distances], data, label="closest")
     panel = _margin_panel(W, data, [trail, closest], width=640, height=420)
 
     margins = [number(d.min()) for d in distances]
@@ -61,8 +62,8 @@ def margin_race(
     """
     check_count("updates", updates)
     if len(np.unique(data.y)) < 2:
-        return Scene([data_panel(data, [])], ["Add points of at least two classes."])
-    exact = _weights_of(SupportVectorMachine(C=C).fit(data.X, data.y))
+        return prompt_scene(data)
+    exact = weights_of(SupportVectorMachine(C=C).fit(data.X, data.y))
     X, codes, m, rng = with_bias(data.X), data._codes, len(data), np.random.default_rng(0)
     w, y = starting_weights(start, exact.shape, rng), 2 * codes - 1
 
@@ -77,12 +78,11 @@ def margin_race(
         "Hinge loss + penalty": descend(hinge, y),
     }
     clock = np.unique(np.r_[0, np.geomspace(1, updates, _RACE_FRAMES).round().astype(int)])
-    look = {"color": "accent", "opacity": 0.4, "width": 8, "label": "exact SVM"}
-    goal = boundary_line(exact, data.x_axis, data.y_axis, **look)
+    goal = kit.boundary(exact, data, color="accent", opacity=0.4, width=8, label="exact SVM")
     panels: list[Panel] = []
     reports = []
     for name, run in runs.items():
-        recording = record(run, frames=updates + 1)
+        recording = kit.record(run, frames=updates + 1)
         end = len(recording.steps) - 1
         W = recording.weights[np.minimum(clock, end)]
         extra = [goal] if len(panels) == 2 else []
@@ -97,10 +97,6 @@ def margin_race(
     captions = [f"Update {n}.\n{'. '.join(texts)}." for n, *texts in zip(clock, *reports)]
     note = f"Frames skip more and more updates. The exact SVM: {_standing(exact, X, y)}."
     return Scene(panels, captions, note=note, seconds=0.25)
-
-
-def _weights_of(model: Any) -> np.ndarray:
-    return np.r_[model.intercept_, model.coef_[0]]
 
 
 def _closest(W: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -119,7 +115,6 @@ def _standing(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> str:
 def _margin_panel(W: np.ndarray, data: PointSet, extra: Sequence[Mark], **options: Any) -> Panel:
     """Return each frame's line, with the widest band around it that holds no point."""
     reach = _closest(W, with_bias(data.X), 2 * data._codes - 1).clip(0)
-    *sides, line = two_sides(W, data.styles, data.x_axis, data.y_axis)
-    marks = [*sides, *straight_margin(W, reach, data), *extra, line]
-    points = data.marks(size=4 if options["width"] < 400 else None)
-    return Panel(data.x_axis, data.y_axis, marks + points, equal=true_to_scale(data), **options)
+    *under, line = regions_with_margin(W, reach, data)
+    marks = [*under, *extra, line, *data.marks(size=4 if options["width"] < 400 else None)]
+    return Panel(data.x_axis, data.y_axis, marks, equal=true_to_scale(data), **options)

@@ -10,11 +10,12 @@ from sklearn.base import clone
 
 from lecturekit.models import OneVsOne, OneVsRest
 from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Polygons, Scene
-from lecturekit.scene._geometry import grid, traced_regions
+from lecturekit.scene._geometry import grid
 from lecturekit.scene._marks import Mark
-from lecturekit.views._outlines import region_marks
-from lecturekit.views._parts import TINT
+from lecturekit.views import kit
+from lecturekit.views._parts.common import styles_of
 from lecturekit.views._words import listed, number
+from lecturekit.views.kit._plane import TINT, outlines
 
 _OfFeatures = Callable[[np.ndarray], np.ndarray]
 
@@ -25,13 +26,11 @@ def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
     story = _Story(model, data, len(model.classes_))
     captions = []
     for c, (name, part) in enumerate(zip(model.classes_, model.estimators_)):
-        claim = story.outline(part.predict)
-        shown = story.on(range(c, story.doubt))
+        claim = outlines(part.predict, 2, data)[1]
+        style, shown = story.styles[c], story.on(range(c, story.doubt))
         story.marks += [
-            Polygons(claim, color=story.styles[c], opacity=TINT, outline=2, visible=shown),
-            Lines(
-                claim, color=story.styles[c], width=2, dashed=True, visible=story.on([story.doubt])
-            ),
+            Polygons(claim, color=style, opacity=TINT, outline=2, visible=shown),
+            Lines(claim, color=style, width=2, dashed=True, visible=story.on([story.doubt])),
         ]
         own = np.sum(data.y == name)
         captions.append(
@@ -67,7 +66,7 @@ def one_vs_one_scene(model: OneVsOne, data: PointSet) -> Scene:
     style_of = dict(zip(model.classes_, story.styles))
     captions = []
     for duel, (pair, part) in enumerate(zip(model.pairs_, model.estimators_)):
-        sides = story.regions(part.predict, 2)
+        sides = outlines(part.predict, 2, data)
         story.marks += [
             Polygons(side, color=style_of[name], opacity=TINT, visible=story.on([duel]))
             for name, side in zip(pair, sides)
@@ -104,17 +103,15 @@ def multilabel_scene(model: OneVsRest, X: Any, Y: pd.DataFrame) -> Scene:
     model, names = clone(model).fit(np.asarray(X), Y), Y.columns.astype(str)
     sets = [" + ".join(names[row]) or "no label" for row in Y.to_numpy(dtype=bool)]
     data = PointSet(X, sets, names=getattr(X, "columns", None))
-    story, frames = _Story(model, data, 0), range(len(names))
     marks: list[Mark] = []
     for c, (name, part) in enumerate(zip(names, model.estimators_)):
         look: dict[str, Any] = {"hatch": "/\\"[c % 2], "label": f"claimed as {name}"}
-        shown = PerFrame(frame >= c for frame in frames)
-        claim = story.outline(part.predict)
+        shown = PerFrame(frame >= c for frame in range(len(names)))
+        claim = outlines(part.predict, 2, data)[1]
         marks.append(Polygons(claim, color="muted", opacity=0.6, outline=2, visible=shown, **look))
     captions = [f"One classifier answers only this: is it {name}?" for name in names]
     captions[-1] += " Where claims overlap, all the labels apply; where none reaches, none does."
-    panel = Panel(data.x_axis, data.y_axis, [*marks, *data.marks()], width=600, height=380)
-    return Scene([panel], captions)
+    return Scene([kit.data_panel(data, marks, width=600, height=380)], captions)
 
 
 class _Story:
@@ -122,22 +119,12 @@ class _Story:
 
     def __init__(self, model: Any, data: PointSet, classifiers: int) -> None:
         self.model, self.data, self.doubt = model, data, classifiers
+        self.styles = styles_of(model.classes_, data)
         self.marks: list[Mark] = []
         self.spots = grid(data.x_axis, data.y_axis, 100, 100).reshape(-1, 2)[:, : data.X.shape[1]]
 
-    @property
-    def styles(self) -> list[int]:
-        return [self.data.styles[self.data.classes.index(c)] for c in self.model.classes_]
-
     def on(self, frames: Sequence[int]) -> PerFrame:
         return PerFrame(frame in frames for frame in range(self.doubt + 2))
-
-    def regions(self, label_at: _OfFeatures, count: int) -> list[list[np.ndarray]]:
-        data, n = self.data, self.data.X.shape[1]
-        return traced_regions(lambda xy: label_at(xy[:, :n]), count, data.x_axis, data.y_axis)
-
-    def outline(self, is_inside: _OfFeatures) -> list[np.ndarray]:
-        return self.regions(is_inside, 2)[1]
 
     def share(self, is_inside: _OfFeatures) -> str:
         return f"{np.mean(is_inside(self.spots)):.1%}"
@@ -149,7 +136,7 @@ class _Story:
     def add_doubts(self, verdict: _OfFeatures, doubts: list[tuple[str, Any]]) -> list[str]:
         """Tint where `verdict` names a class and hatch each later code; return their shares."""
         K, shown = len(self.styles), self.on([self.doubt])
-        regions, verdicts = self.regions(verdict, K + len(doubts)), verdict(self.spots)
+        regions, verdicts = outlines(verdict, K + len(doubts), self.data), verdict(self.spots)
         for rings, style in zip(regions, self.styles):
             self.marks.append(Polygons(rings, color=style, opacity=TINT, visible=shown))
         for rings, (label, hatch) in zip(regions[K:], doubts):
@@ -162,7 +149,7 @@ class _Story:
     ) -> Scene:
         """Finish the picture. `used` lists the classes that each classifier is trained on."""
         data, decided = self.data, self.on([self.doubt + 1])
-        self.marks += [replace(m, visible=decided) for m in region_marks(self.model, data)]
+        self.marks += [replace(m, visible=decided) for m in kit.regions(self.model, data)]
         for name, points in zip(data.classes, data.marks()):
             fading = [0.9 if name in classes else 0.15 for classes in used] + [0.9, 0.9]
             self.marks.append(replace(points, opacity=PerFrame(fading)))

@@ -8,6 +8,8 @@ from sklearn.base import clone
 
 from lecturekit.features import CountVectorizer
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
+from lecturekit.views import kit
+from lecturekit.views._parts.common import along
 from lecturekit.views._words import counted, listed, number, shortened
 
 _MOST_TEXTS, _MOST_WORDS = 12, 20
@@ -72,27 +74,11 @@ def _class_panel(
         [f"{number(top)}/{number(bottom)}" if bottom else "" for top in row]
         for row, bottom in zip(tops, bottoms)
     ]
-    down = -np.arange(len(words))
-    marks = [
-        Bars(
-            down,
-            PerFrame(shares),
-            horizontal=True,
-            color=style,
-            thickness=0.7,
-            opacity=PerFrame(np.where(row > 0, 1, 0.5) for row in added),
-        ),
-        Text(
-            PerFrame(np.c_[np.minimum(row, 0.75), down] for row in shares),
-            PerFrame(fractions),
-            color=PerFrame(np.where(row > 0, "ink", "bad").tolist() for row in tops),
-            align="left",
-            offset=(5, 0),
-        ),
-    ]
+    fresh = PerFrame(np.where(added > 0, 1, 0.5))
+    bars, labels = kit.bars(shares, fractions, text_limit=0.75, color=style, opacity=fresh)
+    labels.color = PerFrame(np.where(tops > 0, "ink", "bad").tolist())
     x = Axis(0, 1, "P(word | class)", ticks=[0, 0.5, 1])
-    y = Axis(0.4 - len(words), 0.6, ticks=dict(zip(down, words)))
-    return Panel(x, y, marks, title=titles, width=315, height=height)
+    return Panel(x, kit.row_axis(words), [bars, labels], title=titles, width=315, height=height)
 
 
 def bell_scene(model: Any, X: Any, y: Any) -> Scene:
@@ -103,7 +89,7 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
     if X.shape[1] != 1:
         raise ValueError(f'X has {X.shape[1]} features. Choose one, as in table[["name"]].')
     x_axis = Axis.around(X, name)
-    xs = np.linspace(x_axis.low, x_axis.high, 181)
+    xs = along(x_axis, 181)
     logs = model.predict_joint_log_proba(xs[:, None])
     joint = 100 * np.exp(logs - logs.max())  # only the proportions matter
     posterior = model.predict_proba(xs[:, None])
@@ -116,25 +102,18 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
         for column, style, label in zip(heights.T, styles, model.classes_):
             spots = PerFrame((xs[i], column[i]) for i in stops)
             marks.append(Lines(np.c_[xs, column], color=style, width=2.5))
-            along = np.c_[xs, column][6 + 4 * style :: 12]  # tells the curves apart without color
-            marks.append(Points(along, color=style, shape=style, size=3.5))
+            tags = np.c_[xs, column][6 + 4 * style :: 12]  # tells the curves apart without color
+            marks.append(Points(tags, color=style, shape=style, size=3.5))
             marks.append(Points(spots, color=style, shape=style, size=6, label=str(label)))
         return marks
 
-    rug = [
-        Points(
-            np.c_[X[y == label], np.full(np.sum(y == label), -6 * (c + 1))],
-            color=style,
-            shape=style,
-            size=3,
-            opacity=0.6,
-        )
-        for c, (label, style) in enumerate(zip(model.classes_, styles))
-    ]
+    codes = np.searchsorted(model.classes_, y)
+    own = np.array(styles)[codes]
+    rug = Points(np.c_[X, -6 * (codes + 1)], color=own, shape=own, size=3, opacity=0.6)
     heights = Axis(-6 * (len(styles) + 1), 108, "height (top = 100)", ticks=[0, 50, 100])
     shares = Axis(-0.05, 1.08, ticks=[0, 0.5, 1])
     panels = [
-        Panel(x_axis, heights, [*rug, *curves(joint)], title="prior × bell curve"),
+        Panel(x_axis, heights, [rug, *curves(joint)], title="prior × bell curve"),
         Panel(x_axis, shares, curves(posterior), title="P(class | x)"),
     ]
     captions = []

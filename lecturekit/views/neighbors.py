@@ -8,10 +8,11 @@ from sklearn.base import clone
 
 from lecturekit.models._estimator.settings import check_count
 from lecturekit.models.neighbors import KNearestNeighbors, vote
-from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
-from lecturekit.views._outlines import region_marks, region_outlines
-from lecturekit.views._parts import SIDE_WIDTH, accuracy_curves, data_panel, tinted
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
+from lecturekit.views import kit
+from lecturekit.views._parts.common import accuracy_curves, spread
 from lecturekit.views._words import counted, factor, listed, number, vector
+from lecturekit.views.kit._charts import SIDE_WIDTH
 
 _MOST_LINKS = 60  # more lines to neighbors than this are a blur
 _TURN = np.linspace(0, 2 * np.pi, 73)
@@ -34,7 +35,7 @@ def query_scene(model: KNearestNeighbors, data: PointSet, query: Sequence[float]
     """Show the neighbors of the spot (x, y) as they vote, one on each frame."""
     poll, spot = _Poll(model, data), np.array(query, dtype=float)
     (distances,), (rows,) = poll.ask(spot[None])
-    counts = np.unique(np.linspace(1, len(rows), _MOST_LINKS).round().astype(int))
+    counts = spread(1, len(rows), _MOST_LINKS)
     captions = []
     for k in counts:
         row = rows[k - 1]
@@ -52,7 +53,7 @@ def k_sweep_scene(ks: Sequence[int], data: PointSet, validation: PointSet) -> Sc
     if not len(ks):
         raise ValueError("There is no k to show. Give some, such as [1, 3, 5].")
     models = [KNearestNeighbors(k).fit(data.X, data.y) for k in ks]
-    regions = tinted([region_outlines(model, data) for model in models], data.styles)
+    regions = kit.regions(models, data)
     scores = np.array([[m.score(part.X, part.y) for m in models] for part in (data, validation)])
     marks = accuracy_curves(ks, *scores)
     ticks = [k for k in (1, 3, 10, 30, 100, 300, 1000) if k <= max(ks)]
@@ -68,7 +69,7 @@ def k_sweep_scene(ks: Sequence[int], data: PointSet, validation: PointSet) -> Sc
         f"points ({held:.1%})."
         for k, (train, held) in zip(ks, scores.T)
     ]
-    main = data_panel(data, regions, title=PerFrame(f"k = {k}" for k in ks), probe=probe)
+    main = kit.data_panel(data, regions, title=PerFrame(f"k = {k}" for k in ks), probe=probe)
     return Scene([main, Panel(across, up, marks, width=SIDE_WIDTH)], captions, seconds=0.7)
 
 
@@ -123,7 +124,7 @@ class _Poll:
             )
         links = PerFrame([(spot, end) for end in ends] for spot, ends in zip(spots, linked))
         under = [
-            *region_marks(self.model, data),
+            *kit.regions(self.model, data),
             Lines(reach, color="accent", dashed=True, width=1.5, label="as far as the last voter"),
             Lines(links, color="accent", width=1.5, glide=False),
         ]
@@ -134,13 +135,9 @@ class _Poll:
         # Equal scales keep the circle round, but would flatten features of very different spread.
         equal = data.X.shape[1] == 2 and 0.4 < (x.high - x.low) / (y.high - y.low) < 3
         width = 620 if len(data.classes) < 4 else 480
-        main = data_panel(data, under, over, probe=self.probe, equal=equal, width=width)
+        main = kit.data_panel(data, under, over, probe=self.probe, equal=equal, width=width)
 
-        votes, places = [self.votes(rows)[1] for rows in voters], np.arange(len(data.classes))
-        marks = [
-            Bars(places, PerFrame(votes), color=data.styles, thickness=0.6),
-            Text(PerFrame(np.c_[places, v] for v in votes), PerFrame(votes), offset=(0, 11)),
-        ]
-        names = Axis(-0.6, len(places) - 0.4, ticks=dict(enumerate(self.names)))
+        votes = [self.votes(rows)[1] for rows in voters]
+        bars = kit.bars(votes, str, horizontal=False, color=data.styles, thickness=0.6)
         scale = Axis(0, 1.12 * self.k, "votes", ticks=range(0, self.k + 1, self.k // 8 + 1))
-        return [main, Panel(names, scale, marks, width=880 - width)]
+        return [main, Panel(kit.column_axis(self.names), scale, bars, width=880 - width)]

@@ -9,21 +9,12 @@ from sklearn.base import clone
 from lecturekit.models.network import ACTIVATIONS, NeuralNetwork, forward
 from lecturekit.models.softmax import log_softmax, softmax
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
-from lecturekit.scene._geometry import traced_regions
 from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import (
-    class_regions,
-    data_panel,
-    line_ends,
-    loss_axis,
-    probability_field,
-    progress_panel,
-    tinted,
-    two_sides,
-    update_axis,
-)
+from lecturekit.views import kit
+from lecturekit.views._parts.common import loss_axis, probability_field
 from lecturekit.views._words import counted, number, subscripted, vector
-from lecturekit.views.kit._recording import record
+from lecturekit.views.kit._charts import update_axis
+from lecturekit.views.kit._plane import exact_regions, line_ends, outlines, tinted
 
 _FRAMES = 50
 _MOST_LINES, _MOST_NAMES, _MOST_MOVING = 12, 4, 400
@@ -36,9 +27,9 @@ def network_scene(model: NeuralNetwork, data: PointSet) -> Scene:
     numbers = run.recording.numbers
     updates = update_axis(numbers[-1], run.model._epochs * run.model._batches)
     scale = loss_axis(1.5 * np.log(len(run.styles)), "cross-entropy")
-    curve = progress_panel(numbers, run.losses, updates, scale, width=880, height=150)
+    curve = kit.progress_panel(numbers, run.losses, updates, scale, width=880, height=150)
     title, over = "The data, and the network's regions", _unit_lines(run)
-    main = data_panel(data, _regions(run), over, title=title, probe=run.probe, **_SIZE)
+    main = kit.data_panel(data, _regions(run), over, title=title, probe=run.probe, **_SIZE)
     captions = run.recording.ended([run.caption(frame) for frame in range(len(numbers))])
     note = f"η = {number(run.model.eta_, 3)}, on standardized features. {run.recording.note}"
     if len(run.networks[0]) > 1 and len(run.networks[0][0]) > _MOST_LINES:
@@ -53,7 +44,7 @@ class _Training:
 
     def __init__(self, model: NeuralNetwork, data: PointSet) -> None:
         self.model, self.data = clone(model), data
-        self.recording = record(self.model.steps(data.X, data.y), _FRAMES)
+        self.recording = kit.record(self.model.steps(data.X, data.y), _FRAMES)
         # Each layer multiplies by its weights, so a diverging run's scores overflow before they do.
         largest = 1e150 ** (1 / len(self.model._shapes))
         start, *later = self.recording.steps
@@ -102,16 +93,12 @@ def _regions(run: _Training) -> list[Mark]:
     def second_class(frame: int, points: np.ndarray) -> np.ndarray:
         return softmax(run.forward(frame, points)[1])[:, 1]
 
-    count = len(run.styles)
-    outlines = [
-        traced_regions(partial(winner, frame), count, data.x_axis, data.y_axis, cells=40)
-        for frame in frames
-    ]
-    if len(data.classes) == 2:
-        field = probability_field([partial(second_class, frame) for frame in frames], data)
-        edge = PerFrame(regions[1] for regions in outlines)
-        return [field, Lines(edge, width=2.5, glide=False, label="boundary")]
-    return tinted(outlines, run.styles)
+    traced = [outlines(partial(winner, f), len(run.styles), data, cells=40) for f in frames]
+    if len(data.classes) > 2:
+        return tinted(traced, run.styles)
+    field = probability_field([partial(second_class, frame) for frame in frames], data)
+    edge = PerFrame(regions[1] for regions in traced)
+    return [field, Lines(edge, width=2.5, glide=False, label="boundary")]
 
 
 def _unit_lines(run: _Training) -> list[Mark]:
@@ -120,7 +107,7 @@ def _unit_lines(run: _Training) -> list[Mark]:
         return []
     x, y = run.data.x_axis, run.data.y_axis
     units = np.array([layers[0][:_MOST_LINES] for layers in run.networks])
-    ends = line_ends(units, x, y)
+    ends = line_ends(units, run.data)
     look: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "a hidden unit's line"}
     marks: list[Mark] = [Lines(PerFrame(ends), color="accent", **look)]
     if ends.shape[1] > _MOST_NAMES:
@@ -170,9 +157,9 @@ def _hidden_panel(run: _Training) -> Panel:
 
     marks: list[Mark] = []
     if K == 2:
-        marks = two_sides(weights[:, 1] - weights[:, 0], run.styles, x, y)
+        marks = exact_regions(weights[:, 1] - weights[:, 0], run.styles, x, y)
     elif weights.shape[1] == K:  # With more classes, this side does not show every score.
-        marks = class_regions(weights, run.styles, x, y)
+        marks = exact_regions(weights, run.styles, x, y)
     styles = np.array(run.styles)[run.codes[rows]]
     points = Points(PerFrame(xy), color=styles, shape=styles, size=4.5, opacity=0.85)
     return Panel(x, y, [*marks, points], title=title, **_SIZE)

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
-from lecturekit.views._parts import data_panel
+from lecturekit.views import kit
 from lecturekit.views._words import counted, listed, shortened
 from lecturekit.views.regions import regions_panel
 
@@ -21,7 +21,7 @@ def gallery_scene(models: Mapping[str, Any], data: PointSet) -> Scene:
         panels = [_waiting_panel(data, name, "") for name in models]
         canvas = _waiting_panel(data, "your drawing", "" if len(data) else "press Add, then click")
         return Scene(_with_small_points([canvas, *panels]), [prompt])
-    panels, problems = [data_panel(data, [], title="your drawing", **_SIZE)], []
+    panels, problems = [kit.data_panel(data, title="your drawing", **_SIZE)], []
     for name, model in models.items():
         try:
             fitted = clone(model).fit(data.X, data.y)
@@ -60,7 +60,7 @@ def _prompt(data: PointSet) -> str:
 def _waiting_panel(data: PointSet, title: str, words: str) -> Panel:
     middle = (data.x_axis._value(0.5), data.y_axis._value(0.5))
     over = [Text([middle], words, color="muted", halo=True)] if words else []
-    return data_panel(data, [], over, title=title, **_SIZE)
+    return kit.data_panel(data, [], over, title=title, **_SIZE)
 
 
 def ranking_scene(scores: pd.DataFrame, measure: str = "accuracy") -> Scene:
@@ -74,36 +74,16 @@ def ranking_scene(scores: pd.DataFrame, measure: str = "accuracy") -> Scene:
     shares = values.min() >= 0 and values.max() <= 1
     x = Axis.around(values, f"{measure} on the held-out fold", margin=0.06)
     x = Axis(x.low, x.high + 0.1 * (x.high - x.low), x.label, ticks=_ticks(x) if shares else None)
-    edge = np.column_stack([np.full(len(rows), x.high), rows])
-    dots = [np.column_stack([values[:, f], rows]) for f in frames]
+    dots = PerFrame(np.c_[values.T[: f + 1].ravel(), np.tile(rows, f + 1)] for f in frames)
+    dashes = PerFrame(np.c_[mean, rows - 0.3, mean, rows + 0.3].reshape(-1, 2, 2) for mean in means)
+    edge = [(x.high, row) for row in rows]
+    texts = PerFrame([f"{m:.3f}" for m in mean] for mean in means)
     marks = [
-        Points(
-            PerFrame(np.concatenate(dots[: f + 1]) for f in frames),
-            color="muted",
-            hollow=True,
-            glide=False,
-            label="one fold",
-        ),
-        Lines(
-            PerFrame([[(m, r - 0.3), (m, r + 0.3)] for m, r in zip(mean, rows)] for mean in means),
-            color="accent",
-            width=3,
-            label="mean",
-        ),
-        Text(
-            edge,
-            PerFrame([f"{m:.3f}" for m in mean] for mean in means),
-            align="right",
-            offset=(-8, 0),
-            color="accent",
-            bold=True,
-        ),
+        Points(dots, color="muted", hollow=True, glide=False, label="one fold"),
+        Lines(dashes, color="accent", width=3, label="mean"),
+        Text(edge, texts, align="right", offset=(-8, 0), color="accent", bold=True),
     ]
-    y = Axis(
-        len(rows) - 0.4,
-        -0.6,
-        ticks={r: shortened(str(name), 30) for r, name in enumerate(folds.index)},
-    )
+    y = kit.row_axis(shortened(str(name), 30) for name in folds.index)
     panel = Panel(x, y, marks, width=760, height=110 + 34 * len(rows))
     return Scene([panel], [_fold_caption(folds, f) for f in frames], start=-1, seconds=1.2)
 

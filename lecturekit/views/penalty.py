@@ -8,25 +8,23 @@ from sklearn.base import clone
 
 from lecturekit.models import LogisticRegression
 from lecturekit.models.logistic import cross_entropy, sigmoid
-from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
-from lecturekit.views._parts import need_two_classes, probability_axis, progress_panel, update_axis
+from lecturekit.scene import Axis, Panel, PerFrame, Points, PointSet, Scene
+from lecturekit.views import kit
+from lecturekit.views._parts.common import along, graphs, need_two_classes, probability_axis
 from lecturekit.views._words import number
-from lecturekit.views.kit._recording import record
+from lecturekit.views.kit._charts import update_axis
 
 
 def runaway_scene(model: LogisticRegression, data: PointSet) -> Scene:
     """Train a copy of the model on one feature, and follow the size of its weight."""
     need_two_classes(data, features=1)
-    run = record(clone(model).steps(data.X, data.y), frames=60)
-    xs = np.linspace(data.x_axis.low, data.x_axis.high, 120)
-    curve = Lines(PerFrame(np.c_[xs, sigmoid(w0 + w1 * xs)] for w0, w1 in run.weights), width=3)
-    p = probability_axis(data)
-    fit = Panel(data.x_axis, p, [curve, *data.marks()], height=310)
-    updates = update_axis(run.numbers[-1], model.max_iter)
-    size = Axis(0, max(6, 1.1 * abs(run.weights[:, 1]).max()), "size of the weight")
-    growth = progress_panel(
-        run.numbers, abs(run.weights[:, 1]), updates, size, width=440, height=310
-    )
+    run = kit.record(clone(model).steps(data.X, data.y), frames=60)
+    xs = along(data.x_axis, 120)
+    curve = graphs(xs, (sigmoid(w0 + w1 * xs) for w0, w1 in run.weights), width=3)
+    fit = Panel(data.x_axis, probability_axis(data), [curve, *data.marks()], height=310)
+    updates, sizes = update_axis(run.numbers[-1], model.max_iter), abs(run.weights[:, 1])
+    scale = Axis(0, max(6, 1.1 * sizes.max()), "size of the weight")
+    growth = kit.progress_panel(run.numbers, sizes, updates, scale, width=440, height=310)
     captions = []
     for update, (w0, w1) in zip(run.numbers, run.weights):
         losses = cross_entropy(w0 + w1 * data.X[:, 0], data._codes)
@@ -50,7 +48,7 @@ def penalty_scene(data: PointSet, lambdas: Sequence[float]) -> Scene:
     best = {name: np.array([fit.coef_[0, 0] for fit in own]) for name, own in fits.items()}
     x = Axis.around([0, *best["L2"], *best["L1"]], "weight w₁", margin=0.4)
     y = Axis(0, 2 * len(data) * np.log(2), "summed loss and penalty")
-    ws = np.sort(np.r_[0, np.linspace(x.low, x.high, 100)])
+    ws = np.sort(np.r_[0, along(x, 100)])
 
     def loss(fit: LogisticRegression, w: Any) -> Any:
         return cross_entropy(fit.intercept_ + np.outer(w, data.X[:, 0]), data._codes).sum(axis=1)
@@ -63,14 +61,9 @@ def penalty_scene(data: PointSet, lambdas: Sequence[float]) -> Scene:
             (w, loss(fit, w)[0] + s * R(w)) for fit, s, w in zip(fits[name], strengths, best[name])
         ]
         marks = [
-            Lines(PerFrame(np.c_[ws, h] for h in losses), color="muted", width=1.5, label="loss"),
-            Lines(PerFrame(np.c_[ws, h] for h in penalties), dashed=True, label="penalty"),
-            Lines(
-                PerFrame(np.c_[ws, h] for h in losses + penalties),
-                color="accent",
-                width=3.5,
-                label="their sum",
-            ),
+            graphs(ws, losses, color="muted", width=1.5, label="loss"),
+            graphs(ws, penalties, dashed=True, label="penalty"),
+            graphs(ws, losses + penalties, color="accent", width=3.5, label="their sum"),
             Points(PerFrame(lowest), shape="diamond", size=6, label="lowest point"),
         ]
         panels.append(Panel(x, y, marks, title=f"{name}: {formula}", height=320))

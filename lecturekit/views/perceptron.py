@@ -1,6 +1,7 @@
 """The perceptron's updates, one to a frame."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -10,13 +11,16 @@ from sklearn.base import clone
 from lecturekit.models import Perceptron
 from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.perceptron import threshold
-from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Points, PointSet, Question, Scene, Text
+from lecturekit.scene import Arrows, Panel, PerFrame, Points, PointSet, Question, Scene, Text
 from lecturekit.scene._marks import Mark
-from lecturekit.views._parts import boundary_line, progress_panel, two_sides, update_axis
-from lecturekit.views._words import counted, factor, listed, number, vector
-from lecturekit.views.kit._recording import Recorded, Recording, record
+from lecturekit.views import kit
+from lecturekit.views._parts.common import mistakes_axis
+from lecturekit.views._words import counted, listed, number, products, vector
+from lecturekit.views.kit._charts import update_axis
+from lecturekit.views.kit._recording import Recorded
 
 _MOST_NUMBERED = 12
+_FADED = {"color": "muted", "dashed": True, "width": 1.2}
 
 
 def perceptron_scene(model: Perceptron, data: PointSet) -> Scene:
@@ -24,9 +28,8 @@ def perceptron_scene(model: Perceptron, data: PointSet) -> Scene:
     run = _Run(model, data)
     counts = [len(rows) for rows in run.mistakes]
     updates = update_axis(run.recording.numbers[-1], model.max_updates)
-    ticks = range(len(data) + 1) if len(data) < 6 else None
-    scale = Axis(-0.03 * len(data), 1.03 * len(data), "mistakes", ticks=ticks)
-    curve = progress_panel(run.recording.numbers, counts, updates, scale, height=420)
+    scale = mistakes_axis(data)
+    curve = kit.progress_panel(run.recording.numbers, counts, updates, scale, height=420)
     return Scene([run.panel(width=520, height=420), curve], run.captions(), note=run.note)
 
 
@@ -68,13 +71,12 @@ class _Run:
     """A recorded run, with what its pictures and captions need."""
 
     def __init__(self, model: Perceptron, data: PointSet) -> None:
-        self.data, self.eta = data, model.eta
-        self.recording: Recording = record(clone(model).steps(data.X, data.y))
+        self.data, self.eta = _about_origin(data), model.eta
+        self.recording = kit.record(clone(model).steps(data.X, data.y))
         self.steps = list(self.recording.steps)
         self.X, self.y = with_bias(data.X), 2 * data._codes - 1
         self.mistakes = [np.flatnonzero(threshold(self.X @ s.w) != self.y) for s in self.steps]
-        self.x_axis, self.y_axis = _axes_about_origin(data) or (data.x_axis, data.y_axis)
-        self.has_arrows = self.x_axis is not data.x_axis
+        self.has_arrows = self.data is not data
         self.zoom = self._arrow_zoom() if self.has_arrows else 1
         zoomed = f"Arrows are drawn {number(self.zoom)} times their true length."
         self.note = f"{self.recording.note} {zoomed if self.zoom != 1 else ''}".strip()
@@ -104,86 +106,45 @@ class _Run:
         return f"{cause}: w = {total}."
 
     def panel(self, ring_mistakes: bool = True, **options: Any) -> Panel:
-        data, x, y = self.data, self.x_axis, self.y_axis
+        data, small = self.data, len(self.data) <= 40
         weights = np.array([step.w for step in self.steps])
         earlier = np.array([step.before for step in self.steps])
-        moved = PerFrame(step.rows is not None for step in self.steps)
-        used = data._places_of([] if step.rows is None else step.rows for step in self.steps)
-        small = len(data) <= 40
-        marks: list[Mark] = [
-            *two_sides(weights, data.styles, x, y),
-            boundary_line(
-                earlier,
-                x,
-                y,
-                visible=moved,
-                color="muted",
-                dashed=True,
-                width=1.2,
-                glide=False,
-                label="old line",
-            ),
-            Points(
-                used,
-                size=16 if small else 11,
-                color="accent",
-                opacity=0.35,
-                glide=False,
-                label="corrected",
-            ),
+        used = [step.rows for step in self.steps]
+        moved = {"visible": PerFrame(rows is not None for rows in used), "glide": False}
+        glow = {"hollow": False, "size": 16 if small else 11, "opacity": 0.35}
+        under = [
+            kit.linear_regions(weights, data),
+            kit.boundary(earlier, data, label="old line", **_FADED, **moved),
+            kit.rings(used, data, label="corrected", **glow),
         ]
         if ring_mistakes:
-            wrong = data._places_of(self.mistakes)
-            marks.append(
-                Points(
-                    wrong,
-                    hollow=True,
-                    size=12 if small else 5.5,
-                    color="bad",
-                    opacity=1 if small else 0.35,
-                    glide=False,
-                    label="mistake",
-                )
-            )
-        marks += data.marks()
+            look = {"size": 12} if small else {"size": 5.5, "opacity": 0.35}
+            under.append(kit.rings(self.mistakes, data, color="bad", label="mistake", **look))
+        over: list[Mark] = []
         if len(data) <= _MOST_NUMBERED:
-            marks.append(Text(data._positions, range(len(data)), offset=(17, 14), halo=True))
+            over.append(Text(data._positions, range(len(data)), offset=(17, 14), halo=True))
         if self.has_arrows:
             old, new = self.zoom * earlier[:, 1:], self.zoom * weights[:, 1:]
-            marks += [
-                Arrows(
-                    PerFrame([(0, 0), tip] for tip in old),
-                    visible=moved,
-                    color="muted",
-                    width=1.5,
-                    glide=False,
-                    label="old w",
-                ),
-                Arrows(PerFrame([(0, 0), tip] for tip in new), width=3, label="w"),
-                Arrows(
-                    PerFrame(zip(old, new)),
-                    visible=moved,
-                    color="accent",
-                    width=3,
-                    glide=False,
-                    label="η y x",
-                ),
+            over += [
+                _arrow(0 * old, old, color="muted", width=1.5, label="old w", **moved),
+                _arrow(0 * new, new, width=3, label="w"),
+                _arrow(old, new, color="accent", width=3, label="η y x", **moved),
                 Points((0, 0), size=3),
             ]
-        return Panel(x, y, marks, equal=self.has_arrows, probe=self._probe, **options)
+        options |= {"equal": self.has_arrows, "probe": self._probe}
+        return kit.data_panel(data, under, over, **options)
 
     def _probe(self, frame: int, *spot: float) -> str:
         w = self.steps[frame].w
         x = np.array([1, *spot])[: len(w)]
-        sign = int(threshold(w @ x))
-        terms = " + ".join(f"{factor(a)} · {factor(b)}" for a, b in zip(w, x))
+        sign, terms = int(threshold(w @ x)), products(w, x)
         label = self.data._class_names[sign > 0]
         meaning = "" if label in ("−1", "+1") else f" ({label})"
         return f"z = {terms} = {number(w @ x)}, so ŷ = {number(sign, signed=True)}{meaning}."
 
     def _arrow_zoom(self) -> float:
         """Return a round factor at which the longest w has a good size on the axes."""
-        longest = np.abs(self.recording.weights[:, 1:]).max() / self.y_axis.high
+        longest = np.abs(self.recording.weights[:, 1:]).max() / self.data.y_axis.high
         if longest == 0 or 0.4 <= longest <= 0.98:
             return 1
         rounds = np.outer(
@@ -192,13 +153,20 @@ class _Run:
         return float(rounds[rounds * longest <= 0.98].max())
 
 
-def _axes_about_origin(data: PointSet) -> tuple[Axis, Axis] | None:
-    """Return equal axes around the origin, on which w looks orthogonal, if the data suits them."""
+def _arrow(tails: np.ndarray, tips: np.ndarray, **look: Any) -> Arrows:
+    return Arrows(PerFrame(zip(tails, tips)), **look)
+
+
+def _about_origin(data: PointSet) -> PointSet:
+    """Return the data on equal axes about the origin, where w looks orthogonal, if they suit."""
     x, y = data.x_axis, data.y_axis
     reach = max(abs(x.low), abs(x.high), abs(y.low), abs(y.high))
     if data.X.shape[1] == 1 or reach > 2.5 * min(x.high - x.low, y.high - y.low):
-        return None
-    return replace(x, low=-1.15 * reach, high=1.15 * reach), replace(y, low=-reach, high=reach)
+        return data
+    centered = copy(data)
+    centered.x_axis = replace(x, low=-1.15 * reach, high=1.15 * reach)
+    centered.y_axis = replace(y, low=-reach, high=reach)
+    return centered
 
 
 def _which_are_wrong(run: _Run, frame: int) -> Question:

@@ -10,9 +10,10 @@ from lecturekit.models._estimator.settings import check_choice, starting_weights
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.scene._marks import Mark
-from lecturekit.views._descent import Descent
-from lecturekit.views._parts import loss_axis, probability_axis, residual_stems
-from lecturekit.views._surface import Limits, Surface
+from lecturekit.views._parts.common import along, graphs, loss_axis, probability_axis
+from lecturekit.views._parts.descent import Descent
+from lecturekit.views._parts.fitted_line import linear, residual_stems
+from lecturekit.views._parts.surface import Limits, Surface
 from lecturekit.views._words import counted, listed, number
 
 _LOOKS = [("accent", "square"), ("good", "diamond"), ("ink", "cross"), ("bad", "star")]
@@ -161,13 +162,8 @@ def _loss_panel(
     floor = surface.heights(surface.bottom[None])[0]
     y = loss_axis(max(runs[0].descent.losses[0], 1.5 * floor), surface.name)
     curves = [np.c_[run.seen / unit, run.descent.losses] for run in runs]
-    best = Lines(
-        [(x.low, floor), (x.high, floor)],
-        color="muted",
-        width=1,
-        dashed=True,
-        label="best possible",
-    )
+    level = [(x.low, floor), (x.high, floor)]
+    best = Lines(level, color="muted", width=1, dashed=True, label="best possible")
     marks: list[Mark] = [best, *_trails(runs, curves, y.high)]
     over = np.any([run.descent.losses[run.at] > y.high for run in runs], axis=0)
     look: dict[str, Any] = {"offset": (0, -18), "halo": True, "visible": PerFrame(over)}
@@ -177,18 +173,15 @@ def _loss_panel(
 
 def _fit_panel(runs: Sequence[_Run], data: PointSet, **size: Any) -> Panel:
     link = np.asarray if data.regression else sigmoid
-    xs = np.linspace(data.x_axis.low, data.x_axis.high, 2 if data.regression else 60)
+    xs = along(data.x_axis, 2 if data.regression else 60)
     under: list[Mark] = []
     over: list[Mark] = []
     for place, run in zip(data.x_axis._value(np.linspace(0.9, 0.1, len(runs))), runs):
         W = run.weights[run.at]
         if data.regression and len(runs) == 1:
-            under.append(residual_stems([lambda X, w=w: w[0] + X @ w[1:] for w in W], data))
-        curves = PerFrame(np.c_[xs, link(w0 + w1 * xs)] for w0, w1 in W)
-        over.append(Lines(curves, color=run.color, width=2.5))
+            under.append(residual_stems([linear(w) for w in W], data))
+        over.append(graphs(xs, (link(w0 + w1 * xs) for w0, w1 in W), color=run.color, width=2.5))
         if len(runs) > 1:
             over.append(run.head(np.c_[np.full(len(W), place), link(W @ (1, place))]))
-    y = data.y_axis
-    if not data.regression:
-        y = probability_axis(data)
+    y = data.y_axis if data.regression else probability_axis(data)
     return Panel(data.x_axis, y, [*under, *data.marks(), *over], title="Prediction", **size)

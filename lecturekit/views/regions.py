@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.base import clone
 
 from lecturekit.scene import Panel, PointSet, Scene
-from lecturekit.views._outlines import as_trained, region_marks
-from lecturekit.views._parts import data_panel
+from lecturekit.views import kit
 from lecturekit.views._words import number, vector
+from lecturekit.views.kit._plane import as_trained
 
 
 def regions_scene(models: Any, data: PointSet) -> Scene:
@@ -28,7 +28,7 @@ def regions_scene(models: Any, data: PointSet) -> Scene:
 def regions_panel(model: Any, data: PointSet, **options: Any) -> Panel:
     """Return the data on a fitted classifier's regions. `options` go to the `Panel`."""
     options.setdefault("probe", lambda _frame, *spot: _describe_spot(model, data, spot))
-    return data_panel(data, region_marks(model, data), **options)
+    return kit.data_panel(data, kit.regions(model, data), **options)
 
 
 def _describe_spot(model: Any, data: PointSet, spot: tuple[float, ...]) -> str:

@@ -7,9 +7,8 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from lecturekit.models.logistic import cross_entropy
-from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
-from lecturekit.scene._geometry import traced_regions
-from lecturekit.views._parts import data_panel, tinted
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
+from lecturekit.views import kit
 from lecturekit.views._words import counted, listed, number
 
 _Fits = Mapping[float, Any]
@@ -17,6 +16,7 @@ _Examples = tuple[Any, Any]
 
 _HEIGHT = 320
 _MOST_WORDS = 24
+_ACROSS_ZERO: Any = [{"align": "left", "offset": (6, 0)}, {"align": "right", "offset": (-6, 0)}]
 _LOSS = Axis(0, 1.5, "mean cross-entropy", ticks=[0, 0.5, 1, 1.5])
 
 
@@ -25,13 +25,8 @@ def sweep_scene(fits: _Fits, train: PointSet, validation: _Examples) -> Scene:
     Cs = _values_of_C(fits)
     if train.X.shape[1] != 2:
         raise ValueError("This view needs two features. Use validation_scene for any other number.")
-
-    def regions_of(fit: Any) -> list[list[np.ndarray]]:
-        x, y = train.x_axis, train.y_axis
-        return traced_regions(lambda X: fit.decision_function(X) > 0, 2, x, y, cells=50)
-
-    areas = tinted([regions_of(fit) for fit in fits.values()], train.styles)
-    boundary = data_panel(train, areas, title="Training data", width=320, height=_HEIGHT)
+    areas = kit.regions(fits.values(), train, cells=50)
+    boundary = kit.data_panel(train, areas, title="Training data", width=320, height=_HEIGHT)
 
     W = np.array([_weights(fit) for fit in fits.values()])
     heights = np.arcsinh(2 * W)  # even near 0, and like a logarithm far from it
@@ -74,34 +69,19 @@ def words_scene(fits: _Fits, words: Sequence[str], validation: _Examples) -> Sce
     shown = np.lexsort((-np.abs(strongest), -alive.sum(axis=0)))[:_MOST_WORDS]
     shown = shown[np.argsort(strongest[shown])]
     rows, side = np.arange(len(shown)), (strongest[shown] > 0).astype(int)
-    marks: list[Any] = [Bars(rows, PerFrame(W[:, shown]), horizontal=True, color=side)]
+    marks = kit.bars(W[:, shown], color=side, thickness=0.8)
     for c in np.unique(side):
         own = shown[side == c]
-        marks.append(
-            Text(
-                np.c_[np.zeros(len(own)), rows[side == c]],
-                names[own].tolist(),
-                size=13,
-                align="right" if c else "left",
-                offset=(-6 if c else 6, 0),
-                opacity=PerFrame(np.where(alive[:, own], 1, 0.25)),
-            )
-        )
+        zeros, opacity = [(0, row) for row in rows[side == c]], np.where(alive[:, own], 1, 0.25)
+        marks.append(Text(zeros, names[own], size=13, opacity=PerFrame(opacity), **_ACROSS_ZERO[c]))
     reach = max(3, 1.05 * np.abs(W[:, shown]).max())
     first, second = next(iter(fits.values())).classes_
     x = Axis(-reach, reach, f"← {first}      weight      {second} →")
-    bars = Panel(
-        x,
-        Axis(-0.8, len(rows) - 0.2, ticks=[]),
-        marks,
-        width=500,
-        height=440,
-        title=f"{len(shown)} of the {len(names):,} words",
-    )
+    y, title = Axis(-0.8, len(rows) - 0.2, ticks=[]), f"{len(shown)} of the {len(names):,} words"
+    bars = Panel(x, y, marks, width=500, height=440, title=title)
 
     counts = alive.sum(axis=1)
-    curve = np.c_[Cs, np.log1p(counts)]  # a logarithmic scale with room for 0
-    marks = [Lines(curve, width=2.5), Points(PerFrame(curve))]
+    marks = kit.curve(Cs, np.log1p(counts), grows=False, color="ink")  # a log scale with room for 0
     ticks = {np.log1p(count): f"{count:,}" for count in [0, *10 ** np.arange(7)]}
     scale = Axis(-0.2, np.log1p(len(names)) + 0.4, "weights that are not 0", ticks=ticks)
     left = _over_C(Cs, scale, marks, "Words in use", 380, 440)
@@ -148,9 +128,8 @@ def _over_C(
     Cs: np.ndarray, y: Axis, marks: list[Any], title: str, width: float, height: float = _HEIGHT
 ) -> Panel:
     """Return a panel with C along it, and an upright line at each frame's C."""
-    now = Lines(PerFrame([(C, y.low), (C, y.high)] for C in Cs), color="muted", width=1)
     x = Axis(Cs.min() / 1.3, Cs.max() * 1.3, "C (a weaker penalty →)", log=True)
-    return Panel(x, y, [now, *marks], title=title, width=width, height=height)
+    return Panel(x, y, [kit.cursor(Cs, y), *marks], title=title, width=width, height=height)
 
 
 def _two_curves(Cs: np.ndarray, values: np.ndarray, y: Axis, title: str, width: float) -> Panel:

@@ -9,6 +9,7 @@ from lecturekit.models._estimator.settings import check_count, check_positive
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.objective import Objective
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene
+from lecturekit.views._parts.common import along
 from lecturekit.views._words import factor, number
 
 _Curve = Callable[[float], float]
@@ -35,7 +36,7 @@ def slope_scene(
     frames = np.arange(max(map(len, walks), default=0))
     panels, lines = [], []
     for (title, curve), walk in zip(curves.items(), walks):
-        ws = np.linspace(x.low, x.high, 160)
+        ws = along(x, 160)
         heights = [curve(w) for w in ws]
         path = np.array([(w, curve(w)) for w in walk])
         slopes = np.array([_slope(curve, w) for w in walk])

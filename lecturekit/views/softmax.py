@@ -6,22 +6,13 @@ import numpy as np
 
 from lecturekit.models import SoftmaxRegression
 from lecturekit.models.softmax import softmax
-from lecturekit.scene import (
-    Axis,
-    Bars,
-    Lines,
-    Panel,
-    PerFrame,
-    Points,
-    PointSet,
-    Scene,
-    Text,
-    class_styles,
-)
-from lecturekit.views._descent import Descent
+from lecturekit.scene import Axis, Panel, PerFrame, Points, PointSet, Scene, class_styles
+from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
-from lecturekit.views._parts import MAIN_WIDTH, class_regions, data_panel
+from lecturekit.views._parts.common import along, graphs, styles_of
+from lecturekit.views._parts.descent import Descent
 from lecturekit.views._words import number, vector
+from lecturekit.views.kit._plane import MAIN_WIDTH
 
 _NO_REGIONS = "Every class has the same score, so there are no regions yet."
 
@@ -30,7 +21,7 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
     """Show the regions of two features, or the class curves over one, beside the loss."""
     run = Descent(model, data, frames=240 if data.X.shape[1] == 2 else 100)
     classes = run.model.classes_
-    styles = [data.styles[data.classes.index(name)] for name in classes]
+    styles = styles_of(classes, data)
 
     def probe(frame: int, *spot: float) -> str:
         x = np.array([1, *spot])[: run.X.shape[1]]
@@ -51,15 +42,12 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
     ]
 
     if data.X.shape[1] == 2:
-        regions = class_regions(run.weights, styles, data.x_axis, data.y_axis)
-        return run.scene(data_panel(data, regions, probe=probe), "cross-entropy", mistakes)
+        regions = kit.linear_regions(run.weights, data)
+        return run.scene(kit.data_panel(data, regions, probe=probe), "cross-entropy", mistakes)
 
-    xs = np.linspace(data.x_axis.low, data.x_axis.high, 70)
+    xs = along(data.x_axis, 70)
     P = softmax(run.weights[:, None, :, 0] + xs[:, None] * run.weights[:, None, :, 1])
-    curves = [
-        Lines(PerFrame(np.stack(np.broadcast_arrays(xs, P[..., c]), axis=-1)), color=style, width=3)
-        for c, style in enumerate(styles)
-    ]
+    curves = [graphs(xs, P[..., c], color=style, width=3) for c, style in enumerate(styles)]
     # A marker on each curve's peak tells the classes apart without color.
     inner = P[:, 3:-3]
     peaks = np.stack([xs[3 + inner.argmax(axis=1)], inner.max(axis=1)], axis=-1)
@@ -72,21 +60,18 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
 
 def scores_scene(scores: Mapping[str, float]) -> Scene:
     """Show some classes' scores, their exponentials and their probabilities as bars."""
-    z, places = np.array(list(scores.values()), dtype=float), np.arange(len(scores))
+    z = np.array(list(scores.values()), dtype=float)
     reach = max(3, np.abs(z).max())
     if reach > 20:
         raise ValueError("These exponentials are too large to draw. Keep the scores within ±20.")
-    classes = Axis(-0.6, len(z) - 0.4, ticks=dict(enumerate(scores)))
+    classes, styles = kit.column_axis(scores), class_styles(scores)
     panels = []
     for title, values, scale in [
         ("1. Score", z, Axis(-1.3 * reach, 1.3 * reach, "z")),
         ("2. Exponentiate", np.exp(z), Axis(0, 1.12 * np.exp(reach), "exp(z)")),
         ("3. Divide by the sum", softmax(z), Axis(0, 1.12, "probability")),
     ]:
-        marks = [
-            Bars(places, values, color=class_styles(scores)),
-            Text(np.c_[places, values.clip(0)], [number(v) for v in values], offset=(0, 11)),
-        ]
+        marks = kit.bars(values, number, horizontal=False, color=styles, thickness=0.8)
         panels.append(Panel(classes, scale, marks, title=title, width=293, height=280))
     total = number(np.exp(z).sum())
     return Scene(panels, [f"{vector(np.exp(z))} / {total} = {vector(softmax(z))}."])

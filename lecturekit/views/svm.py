@@ -7,11 +7,13 @@ from sklearn.base import clone
 
 from lecturekit.models.svm import SupportVectorMachine, hinge_loss
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene, Text
-from lecturekit.scene._geometry import traced_regions
 from lecturekit.scene._marks import Mark
-from lecturekit.views._margins import EDGES, rings, straight_margin, true_to_scale
-from lecturekit.views._parts import SIDE_WIDTH, TINT, data_panel, two_sides
+from lecturekit.views import kit
+from lecturekit.views._parts.band import EDGES, regions_with_margin, true_to_scale
+from lecturekit.views._parts.common import styles_of, weights_of
 from lecturekit.views._words import counted, number, vector
+from lecturekit.views.kit._charts import SIDE_WIDTH
+from lecturekit.views.kit._plane import TINT, outlines
 
 _HEIGHT = 400
 
@@ -28,7 +30,6 @@ def soft_margin_scene(model: SupportVectorMachine, data: PointSet, Cs: Sequence[
     fits = [clone(model).set_params(C=C).fit(data.X, data.y) for C in Cs]
     classes = fits[0].classes_
     signs = np.where(data.y == classes[1], 1, -1)
-    styles = [data.styles[data.classes.index(c)] for c in classes]
     scores = [fit.decision_function(data.X) for fit in fits]
 
     def probe(frame: int, *spot: float) -> str:
@@ -41,18 +42,14 @@ def soft_margin_scene(model: SupportVectorMachine, data: PointSet, Cs: Sequence[
         )
 
     if model.kernel == "linear":
-        W = np.array([np.r_[fit.intercept_, fit.coef_[0]] for fit in fits])
-        *sides, line = two_sides(W, styles, data.x_axis, data.y_axis)
-        marks = [*sides, *straight_margin(W, np.ones(len(W)), data), line]
+        marks = regions_with_margin(np.array([*map(weights_of, fits)]), np.ones(len(fits)), data)
     else:
-        marks = _curved_margin(fits, styles, data)
-    support = rings([fit.support_ for fit in fits], data, "support vector")
-    panels = [
-        data_panel(data, marks, [support], probe=probe, height=_HEIGHT, equal=true_to_scale(data)),
-        _hinge_panel(scores, signs, data),
-    ]
+        marks = _curved_margin(fits, data)
+    support = kit.rings([fit.support_ for fit in fits], data, label="support vector")
+    equal = true_to_scale(data)
+    main = kit.data_panel(data, marks, support, probe=probe, height=_HEIGHT, equal=equal)
     captions = [_caption(fit, z, signs) for fit, z in zip(fits, scores)]
-    return Scene(panels, captions, seconds=0.6)
+    return Scene([main, _hinge_panel(scores, signs, data)], captions, seconds=0.6)
 
 
 def _caption(fit: SupportVectorMachine, z: np.ndarray, signs: np.ndarray) -> str:
@@ -71,27 +68,20 @@ def _caption(fit: SupportVectorMachine, z: np.ndarray, signs: np.ndarray) -> str
     return f"{text}\nThe margin is 1 / ‖w‖ = 1 / {number(1 / fit.margin_)} = {number(fit.margin_)}."
 
 
-def _curved_margin(
-    fits: list[SupportVectorMachine], styles: list[int], data: PointSet
-) -> list[Mark]:
+def _curved_margin(fits: list[SupportVectorMachine], data: PointSet) -> list[Mark]:
+    def traced(fit: SupportVectorMachine, level: float) -> list[list[np.ndarray]]:
+        return outlines(lambda X: fit.decision_function(X) > level, 2, data)
+
     def sides(level: float) -> list[PerFrame]:
         """Return for each frame the outlines of z ≤ level, and then those of z > level."""
-        frames = [
-            traced_regions(
-                lambda xy, fit=fit: fit.decision_function(xy[:, : data.X.shape[1]]) > level,  # type: ignore[misc]
-                2,
-                data.x_axis,
-                data.y_axis,
-            )
-            for fit in fits
-        ]
-        return [PerFrame(outlines) for outlines in zip(*frames)]
+        return [PerFrame(side) for side in zip(*(traced(fit, level) for fit in fits))]
 
+    styles = styles_of(fits[0].classes_, data)
     halves, beyond = sides(0), [sides(-1)[0], sides(1)[1]]
     return [
         *(Polygons(p, color=c, opacity=0.45 * TINT, glide=False) for p, c in zip(halves, styles)),
         *(Polygons(p, color=c, opacity=0.6 * TINT, glide=False) for p, c in zip(beyond, styles)),
-        *(Lines(outlines, glide=False, **EDGES) for outlines in beyond),
+        *(Lines(edge, glide=False, **EDGES) for edge in beyond),
         Lines(halves[1], width=2.5, label="boundary", glide=False),
     ]
 

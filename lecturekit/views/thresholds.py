@@ -7,7 +7,8 @@ import numpy as np
 from lecturekit import metrics
 from lecturekit._labels import checked_scores, encoded, position_of_positive
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
-from lecturekit.views._matrix import matrix_panel
+from lecturekit.views._parts.common import spread
+from lecturekit.views._parts.matrix import matrix_panel
 from lecturekit.views._words import number
 
 _STEPS = 50
@@ -24,14 +25,8 @@ def threshold_scene(y_true: Any, scores: Any, *, positive: Any = None) -> Scene:
         for t, tp, fp, fn in zip(sweep.thresholds, sweep.tp, sweep.fp, sweep.fn)
     ]
     counts = np.column_stack([sweep.tp, sweep.fn, sweep.fp, sweep.tn]).reshape(-1, 2, 2)
-    matrix = matrix_panel(
-        list(counts),
-        [sweep.yes, sweep.no],
-        ["TP", "FN", "FP", "TN"],
-        width=250,
-        height=_HEIGHT,
-        title="Confusion matrix",
-    )
+    names, cells = [sweep.yes, sweep.no], ["TP", "FN", "FP", "TN"]
+    matrix = matrix_panel(counts, names, cells, width=250, height=_HEIGHT, title="Confusion matrix")
     panels = [sweep.histogram(330), matrix, sweep.precision_recall(300)]
     return Scene(panels, captions, start=_STEPS // 2, seconds=0.25)
 
@@ -121,21 +116,13 @@ def _curve_panel(
     title: str,
     width: float,
 ) -> Panel:
-    curve = curve[
-        np.linspace(0, len(curve) - 1, min(len(curve), _MOST_CORNERS)).round().astype(int)
-    ]
+    curve = curve[spread(0, len(curve) - 1, min(len(curve), _MOST_CORNERS))]
+    look: dict[str, Any] = {"color": "accent", "shape": "diamond", "size": 7}
     marks = [
         Polygons(np.vstack([curve, [(1, 0), (0, 0)]]), color="muted", opacity=0.12),
         Lines(guessing, color="muted", dashed=True, width=1.5, label="random guessing"),
         Lines(curve),
-        Points(
-            PerFrame(here),
-            visible=PerFrame(defined),
-            color="accent",
-            shape="diamond",
-            size=7,
-            label="this threshold",
-        ),
+        Points(PerFrame(here), visible=PerFrame(defined), label="this threshold", **look),
     ]
     x, y = (Axis(-0.04, 1.04, label, ticks=[0, 0.5, 1]) for label in labels)
     return Panel(x, y, marks, title=title, width=width, height=_HEIGHT)

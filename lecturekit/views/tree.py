@@ -8,9 +8,12 @@ from sklearn.base import clone
 
 from lecturekit.models.tree import DecisionTree, Node, scan
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene
-from lecturekit.views._parts import SIDE_WIDTH, TINT, accuracy_curves, data_panel
-from lecturekit.views._tree_parts import Stage, boxes, diagram, question
+from lecturekit.views import kit
+from lecturekit.views._parts.common import accuracy_curves, prompt_scene, spread
+from lecturekit.views._parts.growing_tree import Stage, diagram, node_boxes, question
 from lecturekit.views._words import counted, listed, number, vector
+from lecturekit.views.kit._charts import SIDE_WIDTH
+from lecturekit.views.kit._plane import TINT
 
 _SINGLE_SPLITS, _LATER_FRAMES = 30, 6
 _MOST_THRESHOLDS = 30  # shown for each feature
@@ -27,10 +30,8 @@ def tree_scene(model: DecisionTree, data: PointSet) -> Scene:
     stages = [Stage(tree, int(count)) for count in counts]
     captions = [_growth_caption(stage, data) for stage in stages]
     captions[-1] += f" {_why_it_stopped(tree)}"
-    panels = [
-        _regions_panel(stages, data, newest=True, width=430, height=390),
-        diagram(stages, data),
-    ]
+    regions = _regions_panel(stages, data, newest=True, width=430, height=390)
+    panels = [regions, diagram(stages, data)]
     note = f"{len(counts) - 1} of the {splits:,} splits are shown." if len(counts) <= splits else ""
     return Scene(panels, captions, start=min(splits, 1), note=note, seconds=1.2)
 
@@ -38,11 +39,11 @@ def tree_scene(model: DecisionTree, data: PointSet) -> Scene:
 def split_scene(model: DecisionTree, data: PointSet) -> Scene:
     """Try the thresholds for the tree's first question, one feature after the other."""
     if len(np.unique(data.y)) < 2:
-        return Scene([data_panel(data, [])], ["Add points of at least two classes."])
+        return prompt_scene(data)
     tree = clone(model).set_params(max_depth=1).fit(data.X, data.y)
     root, impurity = tree.nodes_[0], tree._impurity
     if root.feature is None:
-        return Scene([data_panel(data, [])], ["All points coincide, so there is nothing to ask."])
+        return prompt_scene(data, "All points coincide, so there is nothing to ask.")
     Y = data.y[:, None] == tree.classes_
     curves = [np.column_stack(scan(x, Y, impurity)) for x in data.X.T]
     tries = [(f, i) for f, curve in enumerate(curves) for i in _some_of(curve[:, 1])]
@@ -55,25 +56,21 @@ def split_scene(model: DecisionTree, data: PointSet) -> Scene:
         yes = Y[data.X[:, feature] <= threshold].sum(axis=0)
         arithmetic = _arithmetic(tree, root.counts, yes)
         captions.append(f"{question(feature, threshold, data)} {arithmetic}")
-        cuts.append(_cut(boxes(tree, data)[0], feature, threshold))
+        cuts.append(_cut(node_boxes(tree, data)[0], feature, threshold))
     captions[-1] = f"The best of {total:,}: {captions[-1]}"
     line = Lines(PerFrame(cuts), color="accent", width=2.5, glide=False, label="threshold")
-    panels = [data_panel(data, [], [line], width=400)]
+    panels = [kit.data_panel(data, over=line, width=400)]
 
     pure_mix = float(impurity(np.ones(len(tree.classes_))))
     up = Axis(-0.04 * pure_mix, 1.1 * pure_mix, f"{_IMPURITY_NAMES[tree.criterion]} that remains")
     for feature, (curve, axis) in enumerate(zip(curves, [data.x_axis, data.y_axis])):
         reached = [i + 1 if f == feature else len(curve) * (f > feature) for f, i in tries[:-1]]
         before = [(x, impurity(root.counts)) for x in (axis.low, axis.high)]
+        tried = PerFrame(curve[i] if f == feature else [] for f, i in tries)
         marks = [
             Lines(before, color="muted", dashed=True, width=1.5, label="before the split"),
             Lines(curve, upto=PerFrame([*reached, len(curve)]), glide=False),
-            Points(
-                PerFrame(curve[i] if f == feature else [] for f, i in tries),
-                color="accent",
-                size=6,
-                glide=False,
-            ),
+            Points(tried, color="accent", size=6, glide=False),
         ]
         panels.append(Panel(axis, up, marks, width=480 / len(curves)))
     note = f"{shown} of the {total:,} thresholds get a frame." if shown < total else ""
@@ -105,7 +102,7 @@ def depth_scene(
 
 def _regions_panel(stages: list[Stage], data: PointSet, newest: bool = False, **size: Any) -> Panel:
     """Return each stage's leaves as tinted boxes, and its questions as the cuts between them."""
-    placed = {tree: boxes(tree, data) for tree in {stage.tree for stage in stages}}
+    placed = {tree: node_boxes(tree, data) for tree in {stage.tree for stage in stages}}
     cuts, regions = [], []
     for stage in stages:
         nodes, box = stage.tree.nodes_, placed[stage.tree]
@@ -120,7 +117,7 @@ def _regions_panel(stages: list[Stage], data: PointSet, newest: bool = False, **
     marks.append(Lines(PerFrame(cuts), color="muted", width=1.2, glide=False))
     last = PerFrame(frame[-1:] for frame in cuts)
     over = [Lines(last, color="accent", width=3, glide=False, label="newest split")] * newest
-    return data_panel(
+    return kit.data_panel(
         data, marks, over, probe=lambda frame, *spot: _route(stages[frame], data, spot), **size
     )
 
@@ -136,8 +133,8 @@ def _some_of(remaining: np.ndarray) -> list[int]:
     """Return evenly spread positions in a scan, with the best among them."""
     if len(remaining) == 0:
         return []
-    spread = np.linspace(0, len(remaining) - 1, _MOST_THRESHOLDS).round().astype(int)
-    return sorted({*spread.tolist(), int(remaining.argmin())})
+    even = spread(0, len(remaining) - 1, _MOST_THRESHOLDS)
+    return sorted({*even.tolist(), int(remaining.argmin())})
 
 
 def _arithmetic(tree: DecisionTree, counts: np.ndarray, yes: np.ndarray) -> str:

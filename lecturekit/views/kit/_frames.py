@@ -14,6 +14,6 @@ def moving(frames: Iterable[Any]) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def revealed(first_frames: Any, frames: int, opacity: float = 1.0) -> PerFrame:
+def revealed(first_frames: Any, frames: int, opacity: Any = 1.0) -> PerFrame:
     """Return the opacity of some elements on each frame, given the frame where each appears."""
     return PerFrame(opacity * (np.asarray(first_frames) <= frame) for frame in range(frames))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import get_tags
 
-from lecturekit.scene import Lines, Panel, Points, PointSet, Polygons
+from lecturekit.scene import Axis, Lines, Panel, Points, PointSet, Polygons
 from lecturekit.scene._geometry import half_plane, traced_regions, winning_regions
 from lecturekit.scene._marks import Mark
 from lecturekit.views.kit._frames import moving
@@ -34,16 +34,8 @@ def linear_regions(weights: Any, data: PointSet) -> list[Mark]:
     the regions where each has the top score; a matrix that holds still goes in a list, `[W]`.
     """
     W = _planar(np.atleast_2d(weights), data)
-    if W.ndim == 3:
-        return tinted(winning_regions(W, data.x_axis, data.y_axis), _styles(data, W.shape[1]))
-    corners, styles = half_plane(W, data.x_axis, data.y_axis), _styles(data, 2)
-    mirrored = np.concatenate([corners[:, :2], 2 * corners[:, 1::-1] - corners[:, 2:]], axis=1)
-    any_weight = moving(np.count_nonzero(W, axis=1) > 0)
-    return [
-        Polygons(moving(mirrored), color=styles[0], opacity=TINT),
-        Polygons(moving(corners), color=styles[1], opacity=TINT),
-        Lines(moving(corners[:, :2]), visible=any_weight, width=2.5, label="boundary"),
-    ]
+    styles = _styles(data, W.shape[1] if W.ndim == 3 else 2)
+    return exact_regions(W, styles, data.x_axis, data.y_axis)
 
 
 def regions(models: Any, data: PointSet, *, cells: int = 90) -> list[Mark]:
@@ -70,6 +62,20 @@ def rings(rows: Iterable[Any], data: PointSet, **look: Any) -> Points:
     if "size" not in look:
         look["size"] = 1.5 * data.marks()[0].size + 2
     return Points(moving(places), **{"hollow": True, "color": "accent", "glide": False, **look})
+
+
+def exact_regions(W: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> list[Mark]:
+    """Return `linear_regions` on any pair of axes."""
+    if W.ndim == 3:
+        return tinted(winning_regions(W, x, y), styles)
+    corners = half_plane(W, x, y)
+    mirrored = np.concatenate([corners[:, :2], 2 * corners[:, 1::-1] - corners[:, 2:]], axis=1)
+    any_weight = moving(np.count_nonzero(W, axis=1) > 0)
+    return [
+        Polygons(moving(mirrored), color=styles[0], opacity=TINT),
+        Polygons(moving(corners), color=styles[1], opacity=TINT),
+        Lines(moving(corners[:, :2]), visible=any_weight, width=2.5, label="boundary"),
+    ]
 
 
 def line_ends(weights: np.ndarray, data: PointSet) -> np.ndarray:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lecturekit.scene import Axis, Panel, PerFrame, Polygons, Text
+from lecturekit.scene import Axis, Panel, Text
+from lecturekit.views import kit
 from lecturekit.views._words import shortened
 
 _MOST_CLASSES = 30
 _MOST_LETTERS = 18
-_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.48
 
 
 def matrix_panel(
-    frames: Sequence[np.ndarray],
+    frames: Sequence[np.ndarray] | np.ndarray,
     names: Sequence[str],
     cell_names: Sequence[str] = (),
     *,
@@ -28,27 +28,15 @@ def matrix_panel(
             f"A picture has room for {_MOST_CLASSES} classes, not {K}. "
             "Use metrics.confusion_matrix or metrics.report for a table."
         )
-    centers = np.array([(column, row) for row in range(K) for column in range(K)])
-    shares = [(counts / counts.sum(axis=1, keepdims=True).clip(1)).ravel() for counts in frames]
+    shares = [counts / counts.sum(axis=1, keepdims=True).clip(1) for counts in frames]
     down, across = _tick_names(names, width)
     digits = max(len(f"{counts.max():,}") for counts in frames)
     size = min(17, (width - 60 - 8 * max(map(len, down))) / K / (0.7 * max(digits, 2)))
-    marks = [
-        Polygons(list(centers[:, None] + _SQUARE), color="faint", opacity=0.4),
-        Polygons(
-            list(centers[:, None] + _SQUARE),
-            color=["good" if row == column else "bad" for column, row in centers],
-            opacity=PerFrame(0.45 * np.sqrt(share) for share in shares),
-        ),
-        Text(
-            centers,
-            PerFrame([f"{count:,}" for count in counts.ravel()] for counts in frames),
-            size=size,
-            bold=True,
-            offset=(0, -9 if cell_names else 0),
-        ),
-    ]
+    texts = [[[f"{count:,}" for count in row] for row in counts] for counts in frames]
+    colors, lift = np.where(np.eye(K), "good", "bad"), -9 if cell_names else 0
+    marks = kit.table(texts, np.sqrt(shares), color=colors, size=size, bold=True, offset=(0, lift))
     if cell_names:
+        centers = [(column, row) for row in range(K) for column in range(K)]
         marks.append(Text(centers, list(cell_names), size=13, offset=(0, 12)))
 
     def probe(frame: int, x: float, y: float) -> str:

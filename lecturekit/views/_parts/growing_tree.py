@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from lecturekit.models.tree import DecisionTree
-from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Text
+from lecturekit.scene import Lines, Panel, PerFrame, Points, PointSet, Polygons, Text
+from lecturekit.views._parts.common import sheet, styles_of
 from lecturekit.views._words import shortened
+from lecturekit.views.kit._charts import boxes
 
 _MOST_QUESTIONS, _MOST_LEVELS = 8, 4  # in the diagram
 _WIDTH, _HEIGHT = 450, 390
@@ -23,7 +25,7 @@ class Stage:
         self.leaves = sorted({*range(2 * len(self.splits) + 1)} - {*self.splits})
 
 
-def boxes(tree: DecisionTree, data: PointSet) -> np.ndarray:
+def node_boxes(tree: DecisionTree, data: PointSet) -> np.ndarray:
     """Return the lower left and the upper right corner of each node's part of the panel."""
     x, y = data.x_axis, data.y_axis
     corners = np.empty((len(tree.nodes_), 2, 2))
@@ -47,7 +49,7 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
     top = Stage(tree, min(shallow, _MOST_QUESTIONS))
     xy = _layout(top)
     letters = min(20, int((1.9 * _WIDTH / len(top.leaves) - 8) / _LETTER))
-    styles = np.array([data.styles[data.classes.index(c)] for c in tree.classes_])
+    styles = np.array(styles_of(tree.classes_, data))
 
     def shown(i: int, present: str) -> PerFrame:
         return PerFrame(i in getattr(stage, present) for stage in stages)
@@ -64,8 +66,7 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
         if node.feature is not None and i in top.splits:
             name = shortened(data.names[node.feature], letters)
             words = [name, f"≤ {_threshold(node.feature, node.threshold, data)}?"]
-            half = (_LETTER * max(7, *map(len, words)) / 2 + 6, 19)
-            card = xy[i] + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * half
+            card = boxes(xy[i], _LETTER * max(7, *map(len, words)) + 12, 38)
             branches.append(Lines(xy[[node.yes, i, node.no]], color="muted", visible=split))
             marks += [
                 Polygons(card, color="faint", visible=split),
@@ -76,8 +77,7 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
     if top.splits:
         halfway = (xy[0] + xy[1:3]) / 2 + [(-22, 3), (20, 3)]
         marks.append(Text(halfway, ["yes", "no"], size=13, halo=True, visible=shown(0, "splits")))
-    sheet = Axis(0, _WIDTH), Axis(0, _HEIGHT)
-    return Panel(*sheet, branches + marks, axes=False, width=_WIDTH, height=_HEIGHT)
+    return sheet(branches + marks, _WIDTH, _HEIGHT)
 
 
 def _layout(stage: Stage) -> np.ndarray:

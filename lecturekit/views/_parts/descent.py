@@ -10,10 +10,12 @@ from sklearn.base import clone
 from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models._solvers.training import DESCENT_SOLVERS
 from lecturekit.scene import Panel, PointSet, Scene
+from lecturekit.views import kit
 from lecturekit.views._losses import losses
-from lecturekit.views._parts import loss_axis, progress_panel, update_axis
-from lecturekit.views._words import counted, number, vector, vectors
-from lecturekit.views.kit._recording import MOST_FRAMES, record
+from lecturekit.views._parts.common import loss_axis
+from lecturekit.views._words import counted, number, vector
+from lecturekit.views.kit._charts import update_axis
+from lecturekit.views.kit._recording import MOST_FRAMES
 
 
 class Descent:
@@ -21,7 +23,7 @@ class Descent:
 
     def __init__(self, model: Any, data: PointSet, frames: int = MOST_FRAMES) -> None:
         self.model = clone(model)
-        self.recording = record(self.model.steps(data.X, data.y), frames)
+        self.recording = kit.record(self.model.steps(data.X, data.y), frames)
         self.weights = self.recording.weights
         X, self.targets, self.J = self.model._problem(data.X, data.y)
         self.X = with_bias(X)
@@ -48,7 +50,7 @@ class Descent:
         size = self.model._examples_per_update(m)
         clock = update_axis(numbers[-1], self.model.max_iter * -(-m // size))
         scale = loss_axis(self.losses[0], loss)
-        curve = progress_panel(numbers, self.losses, clock, scale, height=panel.height)
+        curve = kit.progress_panel(numbers, self.losses, clock, scale, height=panel.height)
         # All-zero weights draw no boundary, which is a poor first picture.
         start = int(len(captions) > 1 and not self.weights[0].any())
         return Scene([panel, curve], self.recording.ended(captions), note=self.note, start=start)
@@ -67,11 +69,11 @@ class Descent:
             sign, change = f"− {number(self.model.eta_, 3)} ·", change / -self.model.eta_
 
         texts = []
-        sums = zip(vectors(before), vectors(change), vectors(after))
-        for step, name, w, (old, moved, new) in zip(steps, names, after, sums):
+        for step, name, old, moved, new in zip(steps, names, before, change, after):
             if step.number == 0:
-                texts.append(f"Start: {name} = {vector(w)}.")
+                texts.append(f"Start: {name} = {vector(new)}.")
                 continue
             used = "" if step.rows is None else f", on {counted(len(step.rows), 'example')}"
-            texts.append(f"Update {step.number:,}{used}: {name} = {old} {sign} {moved} = {new}.")
+            total = f"{vector(old, 3)} {sign} {vector(moved, 3)} = {vector(new, 3)}"
+            texts.append(f"Update {step.number:,}{used}: {name} = {total}.")
         return texts

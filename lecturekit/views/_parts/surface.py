@@ -12,6 +12,7 @@ from lecturekit.models._solvers.rescaling import Rescaled
 from lecturekit.scene import Axis, Lines, Panel, Points, PointSet, Polygons
 from lecturekit.scene._marks import Mark
 from lecturekit.views._losses import losses
+from lecturekit.views._parts.common import weights_of
 from lecturekit.views._words import number, vector
 
 Limits = Sequence[tuple[float, float]]
@@ -36,8 +37,7 @@ class Surface:
         )
         X, self.y, self.J = exact._problem(data.X, data.y)
         self.X, self.units = with_bias(X), Rescaled(X)
-        exact.fit(data.X, data.y)
-        self.bottom = np.r_[exact.intercept_, exact.coef_.ravel()]
+        self.bottom = weights_of(exact.fit(data.X, data.y))
         if np.any(self.J.l1) or np.any(self.J.l2):
             self.name += " + penalty"
 

@@ -1,0 +1,1 @@
+"""What several views share, and is too particular for the kit."""

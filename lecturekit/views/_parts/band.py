@@ -1,0 +1,29 @@
+"""The band around a line."""
+
+from typing import Any
+
+import numpy as np
+
+from lecturekit.scene import Lines, PerFrame, PointSet, Polygons
+from lecturekit.scene._marks import Mark
+from lecturekit.views import kit
+from lecturekit.views.kit._plane import line_ends
+
+EDGES: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "edge of the margin"}
+
+
+def regions_with_margin(W: np.ndarray, reach: np.ndarray, data: PointSet) -> list[Mark]:
+    """Return each frame's sides, its band of scores from −reach to +reach, and last its line."""
+    shifted = np.stack([W, W], axis=1)
+    shifted[..., 0] += np.outer(reach, [-1, 1])
+    edges, visible = line_ends(shifted, data), PerFrame(reach > 0)
+    bands = np.concatenate([edges[:, 0], edges[:, 1, ::-1]], axis=1)
+    band = Polygons(PerFrame(bands), visible=visible, color="paper", opacity=0.6)
+    *sides, line = kit.linear_regions(W, data)
+    return [*sides, band, Lines(PerFrame(edges), visible=visible, **EDGES), line]
+
+
+def true_to_scale(data: PointSet) -> bool:
+    """Return whether one scale for both axes, which distances need, leaves a readable shape."""
+    x, y = data.x_axis, data.y_axis
+    return data.X.shape[1] == 2 and 0.5 < (x.high - x.low) / (y.high - y.low) < 3

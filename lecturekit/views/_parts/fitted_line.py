@@ -1,0 +1,43 @@
+"""A regression's predictions, and how far off they are."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet
+from lecturekit.views import kit
+from lecturekit.views._parts.common import along, graphs, stems
+from lecturekit.views._words import number
+from lecturekit.views.kit._plane import MAIN_WIDTH
+
+Predictor = Callable[[np.ndarray], np.ndarray]
+
+
+def linear(w: np.ndarray) -> Predictor:
+    return lambda X: w[0] + X @ w[1:]
+
+
+def residual_stems(predictors: Sequence[Predictor], data: PointSet) -> Lines:
+    """Return a stem from each point to its prediction, for one function on each frame."""
+    rows = data._drawn_rows[:200]  # more residuals than this are a blur
+    X, y = data.X[rows], data.y[rows]
+    predictions = (f(X) for f in predictors)
+    return stems(X, y, predictions, color="bad", width=1, opacity=0.6, label="residual")
+
+
+def fit_panel(predictors: Sequence[Predictor], data: PointSet, samples: int) -> Panel:
+    """Return each frame's function over one feature, or for two features its ŷ against y."""
+    if data.X.shape[1] == 2:
+        X, y = data.X[data._drawn_rows], data.y[data._drawn_rows]
+        true = Axis.around(data.y, f"true {data.target}")
+        perfect = Lines([(true.low, true.low), (true.high, true.high)], dashed=True, label="ŷ = y")
+        points = Points(PerFrame(np.c_[y, f(X)] for f in predictors), color=0, size=4)
+        predicted = Axis(true.low, true.high, f"predicted {data.target}")
+        return Panel(true, predicted, [perfect, points], width=MAIN_WIDTH)
+
+    def probe(frame: int, x: float, _y: float) -> str:
+        return f"At x = {number(x)}, ŷ = {number(predictors[frame](np.array([[x]]))[0])}."
+
+    xs = along(data.x_axis, samples)
+    line = graphs(xs, (f(xs[:, None]) for f in predictors), width=2.5, label="prediction")
+    return kit.data_panel(data, [residual_stems(predictors, data), line], probe=probe)
