@@ -18,7 +18,7 @@ def test_confusion_scene_has_true_classes_in_rows():
     (panel,) = scene.panels
     assert (panel.x.label, panel.y.label) == ("predicted class", "true class")
     numbers = panel.marks[-1]
-    assert dict(zip(map(tuple, numbers.xy), numbers.text[0]))[1, 0] == "2"
+    assert dict(zip(map(tuple, numbers.xy), numbers.text))[1, 0] == "2"
     assert "a called b, 2 times" in scene.captions[0]
     assert panel.probe(0, 1, 0).startswith("True a, predicted b: 2 of the 3 in this row")
 

@@ -13,6 +13,8 @@ from lecturekit.views._words import factor, number, products, subscripted, vecto
 
 _START, _HIDDEN, _OUTPUT, _ERROR, _BACK, _GRADIENT, _UPDATE = _STAGES = range(7)
 _COLUMNS = (70, 420, 770)  # the positions of the layers, in pixels like all others here
+_LABEL_SIZE = 15
+_SHARES = sorted(np.arange(0.16, 0.85, 0.02), key=lambda share: abs(share - 0.24))
 
 
 def backpropagation_scene(layers: Sequence[Any], x: Sequence[float], y: int, eta: float) -> Scene:
@@ -29,7 +31,7 @@ def backpropagation_scene(layers: Sequence[Any], x: Sequence[float], y: int, eta
     p, loss, new_loss = softmax(z), -log_softmax(z)[y], -log_softmax(new_z)[y]
 
     captions = [
-        f"The example x = {vector(x)} belongs to class {y}. The numbers on the lines are weights.",
+        f"The example x = {vector(x)} belongs to class {y}. The numbers by the lines are weights.",
         f"Forward: h₁ = tanh({number(W[0, 0])} + {products(W[0, 1:], x)}) = {number(h[0])}, "
         "and likewise for each hidden unit.",
         f"Forward: the score of class 0 is {number(V[0, 0])} + {products(V[0, 1:], h)} = "
@@ -90,13 +92,35 @@ def _links(
     numbers = {_GRADIENT: G, _UPDATE: updated}
     texts = PerFrame([number(v) for v in numbers.get(stage, W)[:, 1:].flat] for stage in _STAGES)
     colors = PerFrame("bad" if stage == _GRADIENT else "ink" for stage in _STAGES)
-    aside = np.c_[-clearance[:, 1], clearance[:, 0]] * (0.35 + 0.3 * abs(clearance[:, 1:]) / 32)
+    letters = np.max([[len(text) for text in frame] for frame in texts], axis=0)
     return [
         Lines(lines, color="muted", width=1.5),
         Arrows(lines, color="accent", visible=PerFrame(stage == ahead for stage in _STAGES)),
         Arrows(lines[:, ::-1], color="bad", visible=PerFrame(stage == back for stage in _STAGES)),
-        Text(ends[:, 0] + 0.3 * direction + aside, texts, color=colors, size=15, halo=True),
+        Text(_label_spots(ends, letters), texts, color=colors, size=_LABEL_SIZE, halo=True),
     ]
+
+
+def _label_spots(ends: np.ndarray, letters: np.ndarray) -> np.ndarray:
+    """Return a spot beside each line for so many letters, clear of other lines and labels.
+
+    It is the first with room enough among `_SHARES` of the way along, or else the roomiest.
+    """
+    starts, directions = ends[:, 0], ends[:, 1] - ends[:, 0]
+    normals = directions[:, ::-1] * (-1, 1) / np.linalg.norm(directions, axis=1, keepdims=True)
+    # Half of each label's width and height. Most get the same, so a slider does not move them.
+    halves = _LABEL_SIZE / 2 * np.c_[0.62 * letters.clip(6), np.ones(len(ends))]
+    spots = np.empty((0, 2))
+    for i, half in enumerate(halves):
+        reach = np.abs(normals) @ half  # of this label, across each line
+        aside = (reach[i] + 5) * normals[i]
+        on_line = starts[i] + np.outer(_SHARES, directions[i])
+        tries = np.stack([on_line + aside, on_line - aside], axis=1).reshape(-1, 1, 2)
+        to_lines = np.abs(((tries - starts) * normals).sum(axis=2)) - reach
+        to_labels = (np.abs(tries - spots) - half - halves[:i]).max(axis=2)
+        room = np.c_[np.delete(to_lines, i, axis=1), to_labels].min(axis=1, initial=16)
+        spots = np.r_[spots, tries[room.argmax()]]
+    return spots
 
 
 def _check(layers: Sequence[np.ndarray], n: int, y: int) -> None:

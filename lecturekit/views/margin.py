@@ -1,12 +1,13 @@
 """The margins of the lines that different learners end on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from lecturekit.models import Perceptron
+from lecturekit.models import LogisticRegression, Perceptron
 from lecturekit.models._estimator.settings import check_count, starting_weights
 from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.descent import descent_steps
@@ -70,8 +71,9 @@ def margin_race(
     def descend(J: Objective, targets: np.ndarray) -> Any:
         return chain([w], islice(descent_steps(J, X, targets, w, eta, m, rng), updates))
 
-    penalty = np.r_[0, np.ones(len(w) - 1)] / (C * m)
-    hinge = Objective(lambda w, X, y: hinge_loss(X @ w, y).mean(), hinge_gradient, l2=penalty)
+    # C means the same to the support vector machine as to logistic regression.
+    *_, penalized = LogisticRegression(C=C)._problem(data.X, data.y)
+    hinge = replace(penalized, loss=_mean_hinge_loss, loss_gradient=hinge_gradient)
     runs = {
         "Perceptron": Perceptron(eta=eta, init=w, max_updates=updates).steps(data.X, data.y),
         "Logistic regression": descend(Objective(logistic_loss, logistic_gradient), codes),
@@ -97,6 +99,10 @@ def margin_race(
     captions = [f"Update {n}.\n{'. '.join(texts)}." for n, *texts in zip(clock, *reports)]
     note = f"Frames skip more and more updates. The exact SVM: {_standing(exact, X, y)}."
     return Scene(panels, captions, note=note, seconds=0.25)
+
+
+def _mean_hinge_loss(w: np.ndarray, X: Any, y: np.ndarray) -> float:
+    return hinge_loss(X @ w, y).mean()
 
 
 def _closest(W: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -62,6 +62,7 @@ def perceptron_quiz(model: Perceptron, data: PointSet) -> Scene:
         frame: [_which_are_wrong(run, frame), _what_comes_next(run, frame)]
         for frame in range(len(run.steps) - 1)
     }
+    questions[len(run.steps) - 1] = [_what_is_left(run)]
     panel = run.panel(width=560, height=380, ring_mistakes=False)
     panel.probe = None  # It would give the answers away.
     return Scene([panel], run.captions(count=False), questions=questions, note=run.note)
@@ -182,6 +183,19 @@ def _which_are_wrong(run: _Run, frame: int) -> Question:
         verdict = "a mistake" if i in wrong else "no mistake"
         options[listed(sorted(rows))] = f"Point {i} has z = {number(z[i])}, so {signs}: {verdict}."
     return Question("Which points are on the wrong side now?", options, listed(sorted(wrong)))
+
+
+def _what_is_left(run: _Run) -> Question:
+    """Return a question for the last frame, where no update follows."""
+    if len(run.mistakes[-1]):
+        return _which_are_wrong(run, -1)
+    options = {
+        "It grows longer": "That takes an update, and only a mistake causes one.",
+        "It stays as it is": "There is no mistake, so there is no update. Learning is over.",
+        "It centers the line": "The rule asks which side a point is on, never how far it is.",
+    }
+    prompt = "If the perceptron sees every point again, what happens to w?"
+    return Question(prompt, options, "It stays as it is")
 
 
 def _what_comes_next(run: _Run, frame: int) -> Question:

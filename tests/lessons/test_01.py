@@ -57,7 +57,7 @@ def test_the_sweep_never_skips_the_best_threshold(pairs):
 def test_the_arrow_stands_on_the_line_at_a_right_angle():
     marks = boundary_scene([0.5, 2, -1], PAIR).panels[0].marks
     ((foot, tip),) = (mark.paths for mark in marks if isinstance(mark, Arrows))
-    ((a, b),) = next(mark.paths for mark in marks if mark.label == "boundary")
+    a, b = next(mark.paths for mark in marks if mark.label == "boundary")
     assert 0.5 + foot @ (2, -1) == pytest.approx(0)
     assert tip - foot == pytest.approx([2, -1])
     assert (tip - foot) @ (b - a) == pytest.approx(0, abs=1e-9)

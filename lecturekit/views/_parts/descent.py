@@ -1,6 +1,7 @@
 """A recorded descent, and the captions and loss curve that go with it."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import repeat
 from typing import Any
 
@@ -68,12 +69,13 @@ class Descent:
         if self.model.solver in DESCENT_SOLVERS:
             sign, change = f"− {number(self.model.eta_, 3)} ·", change / -self.model.eta_
 
-        texts = []
-        for step, name, old, moved, new in zip(steps, names, before, change, after):
+        written = cache(lambda *w: vector(w, 3))  # One update's result is the next one's start.
+        texts, sums = [], (before.tolist(), change.tolist(), after.tolist())
+        for step, name, old, moved, new in zip(steps, names, *sums):
             if step.number == 0:
                 texts.append(f"Start: {name} = {vector(new)}.")
                 continue
             used = "" if step.rows is None else f", on {counted(len(step.rows), 'example')}"
-            total = f"{vector(old, 3)} {sign} {vector(moved, 3)} = {vector(new, 3)}"
+            total = f"{written(*old)} {sign} {vector(moved, 3)} = {written(*new)}"
             texts.append(f"Update {step.number:,}{used}: {name} = {total}.")
         return texts

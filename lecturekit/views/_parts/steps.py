@@ -37,9 +37,7 @@ def weights_scene(steps: Iterable[Any], data: PointSet) -> Scene:
 
 def snapshots_scene(steps: Iterable[Any], data: PointSet) -> Scene:
     """Show what each of a run's fitted models predicts, beside its mistakes or squared error."""
-    recording = record_with(
-        lambda step, _: deepcopy(step), steps, _SNAPSHOT_FRAMES, _MOST_SNAPSHOTS
-    )
+    recording = record_with(_snapshot, steps, _SNAPSHOT_FRAMES, _MOST_SNAPSHOTS)
     predictions = [_predictions(step.w, step.number, data) for step in recording.steps]
     models: list[Any] = [step.w for step in recording.steps]
     if data.regression:
@@ -107,6 +105,12 @@ def _understood(weights: np.ndarray, data: PointSet) -> tuple[np.ndarray, np.nda
             f"Each step must be {rows}{n + 1} weights, bias first, but its shape is {shape}."
         )
     return (weights if shape[-1] > n else np.insert(weights, 0, 0, axis=-1)), classes
+
+
+def _snapshot(step: Any, _previous: Any) -> Any:
+    if not hasattr(step, "predict"):
+        raise ValueError(f"Every step must be a fitted model, as the first is, not {step!r:.80}.")
+    return deepcopy(step)
 
 
 def _predictions(model: Any, step: int, data: PointSet) -> np.ndarray:
