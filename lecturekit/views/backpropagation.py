@@ -110,17 +110,19 @@ def _label_spots(ends: np.ndarray, letters: np.ndarray) -> np.ndarray:
     normals = directions[:, ::-1] * (-1, 1) / np.linalg.norm(directions, axis=1, keepdims=True)
     # Half of each label's width and height. Most get the same, so a slider does not move them.
     halves = _LABEL_SIZE / 2 * np.c_[0.62 * letters.clip(6), np.ones(len(ends))]
-    spots = np.empty((0, 2))
+    deltas = ends.reshape(-1, 2) - (0, 42)  # A unit's δ is written below it.
+    taken, sizes = deltas, np.tile((45, 7), (len(deltas), 1))
     for i, half in enumerate(halves):
         reach = np.abs(normals) @ half  # of this label, across each line
         aside = (reach[i] + 5) * normals[i]
         on_line = starts[i] + np.outer(_SHARES, directions[i])
         tries = np.stack([on_line + aside, on_line - aside], axis=1).reshape(-1, 1, 2)
-        to_lines = np.abs(((tries - starts) * normals).sum(axis=2)) - reach
-        to_labels = (np.abs(tries - spots) - half - halves[:i]).max(axis=2)
-        room = np.c_[np.delete(to_lines, i, axis=1), to_labels].min(axis=1, initial=16)
-        spots = np.r_[spots, tries[room.argmax()]]
-    return spots
+        to_lines = np.delete(np.abs(((tries - starts) * normals).sum(axis=2)) - reach, i, axis=1)
+        to_labels = (np.abs(tries - taken) - half - sizes).max(axis=2)
+        # Where room is short, touching a line does less harm than touching a label.
+        room = np.c_[to_lines, 4 * to_labels].min(axis=1, initial=16)
+        taken, sizes = np.r_[taken, tries[room.argmax()]], np.r_[sizes, [half]]
+    return taken[len(deltas) :]
 
 
 def _check(layers: Sequence[np.ndarray], n: int, y: int) -> None:

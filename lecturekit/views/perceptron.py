@@ -155,7 +155,7 @@ class _Run:
 
 
 def _arrow(tails: np.ndarray, tips: np.ndarray, **look: Any) -> Arrows:
-    return Arrows(PerFrame(zip(tails, tips)), **look)
+    return Arrows(PerFrame(np.stack([tails, tips], axis=1)), **look)
 
 
 def _about_origin(data: PointSet) -> PointSet:
