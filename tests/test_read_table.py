@@ -225,6 +225,7 @@ def test_numbers_in_either_convention():
         (["1", "12345678901234567891", "3"], "on line 3"),
         (["1", "2", "about 3"], "'about 3' on line 4"),
         (["1,5", "2.5", "3"], "mixes decimal marks"),
+        (["39.1 mm", "40 mm", "38.5 mm"], "because of its 'mm'"),
         (["5$", "5€", "3€"], "or units"),
     ],
 )

@@ -41,11 +41,15 @@ def normalize(text: str) -> str:
     """Return one spelling for texts that look the same."""
     if not isinstance(text, str):
         raise not_a_text(text)
+    if text.isascii():
+        return text
     # A soft hyphen only marks a place to wrap.
     return unicodedata.normalize("NFC", text.replace("’", "'").replace("\u00ad", ""))
 
 
 def lower_case(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     # Lower-casing İ leaves a second dot on the i, and J with a caron composes only as ǰ.
     return unicodedata.normalize("NFC", text.lower().replace("i\u0307", "i"))
 

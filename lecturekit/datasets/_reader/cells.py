@@ -51,12 +51,12 @@ class Cells:
 
     def block(self) -> np.ndarray:
         """Return a row of bytes for each cell, ending in zeros. A long cell is cut short."""
-        lengths = np.minimum(self.lengths, _SHORT)
-        words = int(lengths.max(initial=0)) // 8 + 1
+        lengths = self.lengths
+        words = min(int(lengths.max(initial=0)), _SHORT) // 8 + 1
         everywhere = np.ndarray(len(self.data) - _SHORT - 7, f"V{8 * words}", self.data, strides=1)
         block = everywhere[self.starts].view("<u8").reshape(-1, words)
         kept = np.arange(_SHORT + 1)[:, np.newaxis] - 8 * np.arange(words)
-        block &= _KEEP[kept.clip(0, 8)].take(lengths, axis=0)
+        block &= _KEEP[kept.clip(0, 8)].take(lengths, axis=0, mode="clip")
         return block.view(np.uint8)
 
     def long(self) -> np.ndarray:
@@ -103,7 +103,10 @@ def floats(block: np.ndarray, respellings: dict[str, str]) -> np.ndarray:
     for old in sorted(respellings, key=lambda old: respellings[old] != ""):  # removals first
         data = data.replace(old.encode(), respellings[old].encode())
     options = {"header": None, "dtype": float, "na_filter": False, "low_memory": False, **_EXACT}
-    return pd.read_csv(io.BytesIO(data), **options)[0].to_numpy()
+    try:
+        return pd.read_csv(io.BytesIO(data), **options)[0].to_numpy()
+    except ValueError:  # pandas refuses "inf" before a space and, in older versions, 1e999.
+        return np.array(data.split(), dtype=float)
 
 
 @dataclass
@@ -171,12 +174,10 @@ class Rows:
 
     def column(self, j: int) -> Cells:
         """Return each row's cell j, which is empty if the row is shorter."""
-        short = self.widths <= j
         at = self.firsts + j
-        at[short] = 0
-        cells = self.cells[at]
-        cells.ends[short] = cells.starts[short]
-        return cells
+        starts, ends = (a.take(at, mode="clip") for a in (self.cells.starts, self.cells.ends))
+        np.copyto(ends, starts, where=self.widths <= j)
+        return Cells(self.cells.data, starts, ends)
 
     def filled(self, start: int = 0) -> np.ndarray:
         """Return which rows hold more than spaces, from a column on."""

@@ -82,15 +82,14 @@ class Column:
 
     def _each_number(self, firsts: np.ndarray, decimal: str) -> np.ndarray:
         """Return the number in every cell, given that in the first cell of each group."""
-        numbers = firsts[self._codes]
-        digits = np.array([any(map(str.isdigit, value)) for value in self._values])
-        unread = (digits & ~np.isnan(firsts))[self._codes] & ~self._apart  # not gaps, or "inf"
-        unread[self._firsts] = False
-        if unread.any():
-            signs = set("".join(self._typed))
-            spelled = {sign: plain(without_unit(sign.strip()), decimal) for sign in signs}
-            changes = {old: new for old, new in spelled.items() if new != old}
-            numbers[unread] = floats(self._block.compress(unread, axis=0), changes)
+        known = np.flatnonzero(np.isnan(firsts).take(self._codes) | self._apart)
+        self._block[known] = 0
+        self._block[known, 0] = ord("0")  # These rows only hold their places.
+        signs = set("".join(self._typed))
+        spelled = {sign: plain(without_unit(sign.strip()), decimal) for sign in signs}
+        changes = {old: new for old, new in spelled.items() if new != old}
+        numbers = floats(self._block, changes).copy()
+        numbers[known] = firsts[self._codes[known]]
         return numbers
 
     def as_text(self, notes: list[str], asked: bool = False) -> pd.Series:
@@ -111,6 +110,8 @@ class Column:
             odd = next((v for v in self._present if _CODE.fullmatch(v) or not is_number(v)), "")
             cause = f"of {self.place(odd)}" if odd else "it mixes decimal marks or units"
             yield f"{self.name!r} is kept as text, because {cause}."
+        elif unit := _shared_unit(sample):
+            yield f"{self.name!r} is kept as text, because of its {unit!r}. Put that in the header."
         if any(value and value != cell for value, cell in zip(self._values, self._typed)):
             yield f"Spaces around the cells of {self.name!r} are removed. See text=."
         if len(self._values) <= _MOST_CATEGORIES:
@@ -121,6 +122,14 @@ class Column:
                     f"In {self.name!r}, {sorted(gaps)} is kept as text. If it marks a gap, pass "
                     f"missing={sorted(gaps)}."
                 )
+
+
+def _shared_unit(cells: list[str]) -> str:
+    """Return the word that follows a number in every cell, as in "39.1 mm", or ""."""
+    match = re.fullmatch(r'.{0,30}\d\s?([^\d\s.,"]{1,10})', cells[0]) if len(cells) > 1 else None
+    unit = match[1] if match else ""
+    measured = (cell.endswith(unit) and is_number(cell.removesuffix(unit)) for cell in cells)
+    return unit if unit and all(measured) else ""
 
 
 def near_duplicates(values: Iterable[Any]) -> str:
