@@ -18,6 +18,7 @@ from lecturekit.exercises._checker.feedback import (
     shown,
 )
 from lecturekit.exercises._checker.running import Attempt, Case, Function, attempt, is_stub
+from lecturekit.exercises._checker.shortcuts import ready_made
 
 if TYPE_CHECKING:
     from IPython.display import Markdown
@@ -131,7 +132,7 @@ class Exercise(Help):
                 feedback.evidence = {"Input": given, **feedback.evidence}
                 break
         else:
-            feedback = self._praise(runs)
+            feedback = self._shortcut(function) or self._praise(runs)
         if runs[-1].printed:
             feedback.evidence["You printed"] = runs[-1].printed
         return feedback
@@ -139,6 +140,24 @@ class Exercise(Help):
     def _not_attempted(self) -> Feedback:
         advice = "Replace the `...` with your code and run the cell again."
         return Feedback(NOT_ATTEMPTED, f"{advice} Stuck? Run `exercises.{self._name}.hint()`.")
+
+    def _shortcut(self, function: Function) -> Feedback | None:
+        """Refuse a right answer that calls a ready-made one, unless the solution does the same."""
+        if function is self._solution:
+            return None
+        used = None
+        for case, ours in list(zip(self._cases, self._ours))[:3]:  # One may agree by chance.
+            found = ready_made(function, self._solution, case, ours)
+            if not (used := found if used is None else used & found):
+                return None
+        allowed = ready_made(self._solution, lambda: None, self._cases[0], self._ours[0])
+        if not (names := sorted(code.co_name for code in used or () if code not in allowed)):
+            return None
+        return Feedback(
+            NOT_YET,
+            f"The results are right, but the ready-made `{names[0]}` did all the work. "
+            "Write the calculation yourself.",
+        )
 
     def _praise(self, runs: list[Attempt]) -> Feedback:
         return Feedback(RIGHT, f"`{self._name}` is correct on all {len(self._cases)} inputs.")
