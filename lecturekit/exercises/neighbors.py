@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 
 _X = np.array([[1.0, 1], [2, 4], [5, 2], [6, 6], [-1, 3], [4, -2], [8, 1]])
 _FRUIT = np.array(["pear", "fig", "fig", "plum", "pear", "plum", "fig"])
@@ -124,3 +124,46 @@ def classify(X: np.ndarray, y: np.ndarray, q: np.ndarray, k: int) -> Any:
 def estimate(X: np.ndarray, y: np.ndarray, q: np.ndarray, k: int) -> float:
     order = np.argsort(((X - q) ** 2).sum(axis=1))
     return y[order[:k]].mean()
+
+
+def _unscaled_curve() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.model_selection import cross_val_score
+    from sklearn.neighbors import KNeighborsClassifier
+
+    from lecturekit import datasets
+
+    penguins, ks = datasets.load("penguins").dropna(), [1, 5, 15, 45, 135]
+    X, y = penguins.select_dtypes("number"), penguins["sex"]
+    accuracies = [cross_val_score(KNeighborsClassifier(k), X, y).mean() for k in ks]
+    return plt.subplots()[1].plot(ks, accuracies)[0].axes
+
+
+@task(
+    hints=[
+        '`penguins.select_dtypes("number")` keeps the numeric columns.',
+        "Collect `cross_val_score(pipeline, X, y).mean()` for each k in a list. Then "
+        "`fig, ax = plt.subplots()` and `ax.plot(ks, accuracies)`.",
+    ],
+    slips={"The grams decide these distances. Standardize in the pipeline.": _unscaled_curve},
+)
+def sex_curve() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.model_selection import cross_val_score
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    from lecturekit import datasets
+
+    penguins = datasets.load("penguins").dropna()
+    X, y = penguins.select_dtypes("number"), penguins["sex"]
+    ks, accuracies = [1, 5, 15, 45, 135], []
+    for k in ks:
+        model = make_pipeline(StandardScaler(), KNeighborsClassifier(k))
+        accuracies.append(cross_val_score(model, X, y).mean())
+
+    fig, ax = plt.subplots()
+    ax.plot(ks, accuracies, marker="o")
+    ax.set(xlabel="neighbors k", ylabel="cross-validated accuracy", xscale="log")
+    return ax

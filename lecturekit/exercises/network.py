@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 from lecturekit.exercises._checker.deferred import deferred
 
 softmax = deferred("lecturekit.models.softmax:softmax")
@@ -102,3 +102,90 @@ def probabilities(X: np.ndarray, W: np.ndarray, V: np.ndarray) -> np.ndarray:
 )
 def hidden_errors(errors: np.ndarray, V: np.ndarray, h: np.ndarray) -> np.ndarray:
     return (errors @ V[:, 1:]) * (1 - h**2)
+
+
+@exercise(
+    cases=[
+        (np.array([0.0, 2, 3, 9]), 1.0, 5.0),
+        (np.array([-4.0, -1.9, -0.3, 0.7, 2]), -2.0, 1.0),
+    ],
+    hints=[
+        "`np.maximum(0, x - low)` starts to rise at `low`. What must you subtract to stop it?",
+        "Subtract `np.maximum(0, x - high)`. The difference ends at `high - low`, so divide by it.",
+    ],
+    slips={
+        "The shape is right, but it rises to `high - low`. Divide by that.": (
+            lambda x, low, high: np.clip(x, low, high) - low
+        ),
+        "It never levels off. Subtract a second unit, which switches on at `high`.": (
+            lambda x, low, high: np.maximum(0, x - low) / (high - low)
+        ),
+    },
+)
+def ramp(x: np.ndarray, low: float, high: float) -> np.ndarray:
+    h1 = np.maximum(0, x - low)
+    h2 = np.maximum(0, x - high)
+    return (h1 - h2) / (high - low)
+
+
+@exercise(
+    cases=[([2, 2, 2],), ([3, 1],), ([100, 8, 5, 3],)],
+    hints=[
+        "Take the layers one by one. Each unit has a weight for every input, and a bias.",
+        "`zip(sizes, sizes[1:])` gives each layer's number of inputs and of units.",
+    ],
+    slips={
+        "The biases are missing: each unit has one.": (lambda sizes: np.dot(sizes[:-1], sizes[1:])),
+        "A bias belongs to each unit, not to each input.": (
+            lambda sizes: np.dot(sizes[:-1], np.add(sizes[1:], 1))
+        ),
+    },
+)
+def weight_count(sizes: list[int]) -> int:
+    total = 0
+    for inputs, units in zip(sizes, sizes[1:]):
+        total = total + units * (inputs + 1)
+    return total
+
+
+def _species_accuracies() -> list[float]:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_score
+    from sklearn.neural_network import MLPClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    from lecturekit import datasets
+
+    penguins = datasets.load("penguins").dropna()
+    X, y = penguins.select_dtypes("number"), penguins["species"]
+    network = MLPClassifier([4], solver="lbfgs", alpha=3, max_iter=2000, random_state=0)
+    pipelines = (make_pipeline(StandardScaler(), m) for m in [network, LogisticRegression()])
+    return [cross_val_score(pipeline, X, y).mean() for pipeline in pipelines]
+
+
+@task(
+    hints=[
+        '`penguins.select_dtypes("number")` keeps the numeric columns.',
+        "For each model, append `cross_val_score(make_pipeline(StandardScaler(), model), X, y)"
+        ".mean()` to a list.",
+    ],
+    slips={'Those are for the species. Take the column `"sex"` as `y`.': _species_accuracies},
+    tolerance=0.01,  # A network's fit varies a little with the processor.
+)
+def sex_accuracies() -> list[float]:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_score
+    from sklearn.neural_network import MLPClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    from lecturekit import datasets
+
+    penguins = datasets.load("penguins").dropna()
+    X, y = penguins.select_dtypes("number"), penguins["sex"]
+    network = MLPClassifier([4], solver="lbfgs", alpha=3, max_iter=2000, random_state=0)
+    accuracies = []
+    for model in [network, LogisticRegression()]:
+        accuracies.append(cross_val_score(make_pipeline(StandardScaler(), model), X, y).mean())
+    return accuracies

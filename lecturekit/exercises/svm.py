@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 
 _X = np.array([[1.0, 1, 1], [1, 0, 1], [1, 3, 3], [1, 5, 3]])
 _Y = np.array([-1, -1, 1, 1])
@@ -110,3 +110,40 @@ def kernel_score(
 ) -> float:
     similarities = np.exp(-gamma * np.sum((vectors - x) ** 2, axis=1))
     return a @ similarities + bias
+
+
+def _support_counts(binary: bool) -> np.ndarray:
+    from sklearn.svm import SVC
+
+    from lecturekit import datasets
+    from lecturekit.features import CountVectorizer
+
+    reviews = datasets.load("product_reviews").head(2000)
+    X = CountVectorizer(binary=binary).fit_transform(reviews["text"])
+    fits = (SVC(kernel="linear", C=C).fit(X, reviews["sentiment"]) for C in [0.01, 0.1, 1])
+    return np.array([len(model.support_) for model in fits])
+
+
+@task(
+    hints=[
+        "A fitted `SVC` lists the row numbers of its support vectors in `support_`.",
+        "Loop over the three values of `C`, and append `len(model.support_) / 2000` to a list.",
+    ],
+    slips={
+        "You count repeated words. Pass `binary=True`.": lambda: _support_counts(False) / 2000,
+    },
+    tolerance=0.003,
+)
+def support_shares() -> list[float]:
+    from sklearn.svm import SVC
+
+    from lecturekit import datasets
+    from lecturekit.features import CountVectorizer
+
+    reviews = datasets.load("product_reviews").head(2000)
+    bags = CountVectorizer(binary=True).fit_transform(reviews["text"])
+    shares = []
+    for C in [0.01, 0.1, 1]:
+        model = SVC(kernel="linear", C=C).fit(bags, reviews["sentiment"])
+        shares.append(len(model.support_) / len(reviews))
+    return shares

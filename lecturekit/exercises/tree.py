@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 from lecturekit.exercises._checker.deferred import deferred
 
 entropy = deferred("lecturekit.models.tree:entropy")
@@ -159,3 +159,44 @@ def classify(tree: Any, x: list[float]) -> str:
         feature, threshold, yes, no = tree
         tree = yes if x[feature] <= threshold else no
     return tree
+
+
+def _training_curve() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.tree import DecisionTreeClassifier
+
+    from lecturekit import datasets
+
+    penguins = datasets.load("penguins").dropna(subset="bill_length_mm")
+    X, y = penguins[["bill_length_mm", "bill_depth_mm"]], penguins["species"]
+    trees = (DecisionTreeClassifier(max_depth=depth, random_state=0) for depth in range(1, 7))
+    return plt.subplots()[1].plot(range(1, 7), [t.fit(X, y).score(X, y) for t in trees])[0].axes
+
+
+@task(
+    hints=[
+        "`cross_val_score(model, X, y)`, from `sklearn.model_selection`, returns five accuracies.",
+        "Collect one mean for each depth in a list. Then `fig, ax = plt.subplots()` and "
+        "`ax.plot(depths, accuracies)`.",
+    ],
+    slips={"That is the training accuracy, which only rises. Cross-validate.": _training_curve},
+    tolerance=0.005,
+)
+def depth_curve() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.model_selection import cross_val_score
+    from sklearn.tree import DecisionTreeClassifier
+
+    from lecturekit import datasets
+
+    penguins = datasets.load("penguins").dropna(subset="bill_length_mm")
+    X, y = penguins[["bill_length_mm", "bill_depth_mm"]], penguins["species"]
+    depths, accuracies = range(1, 7), []
+    for depth in depths:
+        tree = DecisionTreeClassifier(max_depth=depth, random_state=0)
+        accuracies.append(cross_val_score(tree, X, y).mean())
+
+    fig, ax = plt.subplots()
+    ax.plot(depths, accuracies, marker="o")
+    ax.set(xlabel="depth", ylabel="cross-validated accuracy")
+    return ax

@@ -48,7 +48,11 @@ def test_one_gentoo_squeezes_the_margin(lesson):
     captions = lesson.players["penguins"].scene.captions
     assert re.match(r"C = 1: .* 1 mistake,.*= 0\.49\.", captions[4], re.DOTALL)
     assert re.match(r"C = 100: .* 0 mistakes,.*= 0\.15\.", captions[-1], re.DOTALL)
+    assert " 114 support vectors" in captions[0] and " 3 support vectors" in captions[-1]
     X, y = lesson.names["X"], lesson.names["y"]
+    rows = X.index[SupportVectorMachine(C=100).fit(X, y).support_]
+    (odd,) = rows[y[rows] == "Gentoo"]
+    assert round(SupportVectorMachine(C=100).fit(X.drop(odd), y.drop(odd)).margin_, 2) == 0.36
     assert y[SupportVectorMachine().fit(X, y).predict(X) != y].tolist() == ["Gentoo"]
 
 
@@ -58,6 +62,7 @@ def test_the_three_learners_start_together_and_end_apart(lesson):
     assert margins(player.scene.captions[-1]) == [0.34, 0.87, 0.91]
     ends = [margins(scene_with(player, eta=eta).captions[-1]) for eta in (0.1, 0.2, 0.6, 1.0)]
     assert np.ptp(ends, axis=0).argmax() == 0
+    assert (ends[0][0], ends[-1][0]) == (0.22, 0.36)
 
 
 def test_the_kernel_bends_the_boundary_and_can_overfit(lesson):

@@ -3,6 +3,7 @@ import pytest
 
 from lecturekit import PointSet, animate, datasets
 from lecturekit.exercises import tree as exercises
+from lecturekit.features import tokenize
 from lecturekit.models import DecisionTree
 from lecturekit.models.tree import gini, scan
 from lecturekit.scene import Polygons
@@ -53,13 +54,16 @@ def test_deep_trees_change_more_with_their_data(lesson):
         fits = [DecisionTree(max_depth=depth).fit(*datasets.moons(120, 0.35, s)) for s in (0, 1)]
         return np.mean(np.not_equal(*(fit.predict(lesson.names["X_valid"]) for fit in fits)))
 
-    assert disagreement(10) > 2 * disagreement(2)
+    assert (round(disagreement(2), 2), round(disagreement(10), 2)) == (0.07, 0.21)
 
 
 def test_scikit_learn_agrees_and_a_linear_model_wins_on_text(lesson):
     assert "same predictions: True" in lesson.printed["sklearn"]
     shallow, deep, linear = (float(line[-4:]) for line in lesson.printed["text"].splitlines())
     assert shallow + 0.05 < deep < linear - 0.05
+    asked, *missed = lesson.printed["text-errors"].splitlines()
+    assert len(words := set(asked.split()[2:])) == 6
+    assert all(line.startswith("positive") and not words & set(tokenize(line)) for line in missed)
 
 
 def test_the_threshold_exercise_has_no_ties():

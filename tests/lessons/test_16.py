@@ -50,7 +50,7 @@ def test_units_change_only_the_raw_model(lesson):
     assert grams[0] != tons[0]
     assert grams[1] == tons[1]
     raw, scaled = scene_with(player, k=25).captions[0].split(";")
-    assert int(raw.split()[-4]) < 297 < int(scaled.split()[-4])
+    assert int(raw.split()[-4]) == 261 < 297 < int(scaled.split()[-4])
 
 
 def test_the_regression_levels_off(lesson):
@@ -60,6 +60,7 @@ def test_the_regression_levels_off(lesson):
 
 
 def test_cosine_helps_but_learned_weights_help_more(lesson):
-    counts, cosine, logistic = (float(line[:5]) for line in lesson.printed["reviews"].splitlines())
+    lines = lesson.printed["reviews"].lower().splitlines()
+    counts, cosine, logistic = (float(line[:5]) for line in lines[:3])
     assert counts + 0.01 < cosine < logistic - 0.03
-    assert lesson.values["reviews"]["text"].str.contains("battery life", case=False).all()
+    assert [sum(word in line for line in lines) for word in ("style", "quality")] == [2, 3]

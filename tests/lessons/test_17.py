@@ -17,6 +17,7 @@ def test_two_hidden_units_solve_what_one_neuron_cannot(lesson):
     assert lesson.printed["xor"] == "one neuron: 50% right\n"
     assert " 0 mistakes" in player.scene.captions[-1]
     assert " 20 mistakes" in scene_with(player, hidden_layer_sizes=1, random_state=1).captions[-1]
+    assert "Loss 0.36, 39 mistakes" in scene_with(player, random_state=4).captions[-1]
     points = player.scene.panels[1].marks[-1]
     triangles = points.xy[-1][points.color == 1]
     assert triangles.std(axis=0).max() < 0.15  # two clouds, 2.8 apart in the features
@@ -68,3 +69,5 @@ def test_the_hidden_layer_gains_next_to_nothing_on_the_real_data(lesson):
     scores = [float(line.split()[1]) for line in lesson.printed["sklearn"].splitlines()]
     assert scores[:3] == pytest.approx([0.96] * 3, abs=0.011)
     assert scores[3:] == pytest.approx([0.935] * 2, abs=0.011)
+    missed = lesson.printed["errors"]
+    assert "negative: good looking" in missed and "positive: no contracts" in missed

@@ -7,6 +7,14 @@ def ones_first(X):
 
 
 WRONG = {
+    "ramp": [
+        (lambda x, low, high: np.maximum(0, x - low) - np.maximum(0, x - high), "Divide"),
+        (lambda x, low, high: (x - low).clip(0) / (high - low), "levels off"),
+    ],
+    "weight_count": [
+        (lambda sizes: sum(a * b for a, b in zip(sizes, sizes[1:])), "biases are missing"),
+        (lambda sizes: sum(a * b + a for a, b in zip(sizes, sizes[1:])), "each unit"),
+    ],
     "hidden_layer": [
         (lambda X, W: ones_first(X) @ W.T, "These are the scores"),
         (lambda X, W: np.tanh(W @ ones_first(X).T), "swapped"),

@@ -69,13 +69,14 @@ export class Player {
   }
 
   /**
-   * Show a new scene. A player at the end of its run stays at the end.
+   * Show a new scene. A player at the end of its run stays at the end, but a quiz starts over.
    * @param {Scene} scene
    * @param {number} [frame]
    */
   load(scene, frame) {
     const { count, frame: current } = this.timeline;
-    frame ??= count === 1 ? scene.start : current === count - 1 ? Infinity : current;
+    const isQuiz = Object.keys(scene.questions).length > 0;
+    frame ??= count === 1 || isQuiz ? scene.start : current === count - 1 ? Infinity : current;
     this.stage.load(scene);
     this.pointer.load();
     // Unseen copies of the longest captions keep the height the same on every frame.
@@ -86,7 +87,7 @@ export class Player {
     const spacers = longest.map(({ text }) => element("p", { "aria-hidden": "true" }, text));
     this.captionRoom.replaceChildren(...spacers, this.caption);
     this.note.textContent = scene.note;
-    this.quiz.hidden = Object.keys(scene.questions).length === 0;
+    this.quiz.hidden = !isQuiz;
     this.describeOffline();
     this.root.dataset.frames = String(scene.captions.length);
     // Measuring the page makes the browser lay it out an extra time, so only new shapes do.
@@ -121,8 +122,8 @@ export class Player {
     this.caption.ariaLive = playing ? "off" : "polite";
     this.caption.textContent = captions[frame];
     this.pointer.setFrame(frame);
-    if (!this.quiz.hidden)
-      askQuestions(this.quiz, questions[frame] ?? [], () => this.timeline.step(1));
+    const reveal = frame < captions.length - 1 ? () => this.timeline.step(1) : null;
+    if (!this.quiz.hidden) askQuestions(this.quiz, questions[frame] ?? [], reveal);
     if (!playing) this.rested?.(frame);
   }
 

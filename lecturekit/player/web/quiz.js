@@ -4,7 +4,7 @@ import { element, textButton } from "./dom.js";
  * Ask a frame's questions one after the other, then offer to show the next frame.
  * @param {HTMLElement} node
  * @param {Question[]} questions
- * @param {() => void} reveal
+ * @param {(() => void) | null} reveal null on the last frame
  */
 export function askQuestions(node, questions, reveal) {
   const [question, ...later] = questions;
@@ -12,7 +12,7 @@ export function askQuestions(node, questions, reveal) {
   const feedback = element("p", { class: "lk-feedback", "aria-live": "polite" });
   const onward = textButton(later.length ? "Next question" : "Show the step", () => {
     if (later.length) askQuestions(node, later, reveal);
-    else reveal();
+    else reveal?.();
     (node.querySelector("button") ?? node.closest(".lk-player"))?.focus({ preventScroll: true });
   });
   const options = question.options.map(([text, explanation]) => {
@@ -20,7 +20,7 @@ export function askQuestions(node, questions, reveal) {
       const right = text === question.answer;
       button.className = right ? "lk-right" : "lk-wrong";
       feedback.replaceChildren(`${right ? "✓ Right." : "✗ Not that one."} ${explanation} `);
-      if (right) feedback.append(onward);
+      if (right && (later.length || reveal)) feedback.append(onward);
     });
     return button;
   });
