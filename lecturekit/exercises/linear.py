@@ -1,8 +1,10 @@
 """Exercises for lesson 01."""
 
+from typing import Any
+
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 
 
 @exercise(
@@ -94,3 +96,94 @@ def standardize(train: np.ndarray, new: np.ndarray) -> np.ndarray:
 )
 def scores(X: np.ndarray, w: np.ndarray) -> np.ndarray:
     return w[0] + X @ w[1:]
+
+
+def _mistakes(x: np.ndarray, y: np.ndarray, thresholds: Any) -> np.ndarray:
+    return np.sum((x > np.c_[thresholds]) != (y > 0), axis=1)
+
+
+@exercise(
+    cases=[
+        (np.array([5.0, 2, 7, 3, 9, 6]), np.array([1, -1, 1, -1, 1, -1])),
+        (np.array([0.3, 0.1, 0.4, 0.2]), np.array([1, -1, 1, -1])),
+        (np.array([-4.0, -3, -2, -1, 6]), np.array([1, 1, 1, -1, 1])),
+        (np.array([1.0, 2, 3, 4, 5, 6]), np.array([1, 1, -1, -1, -1, -1])),
+        (np.array([2.0, 2, 2, 2, 1, 8]), np.array([-1, -1, 1, 1, -1, 1])),
+        (np.array([1.0, 2, 3, 4, 50]), np.array([-1, 1, 1, 1, 1])),
+    ],
+    hints=[
+        "The count changes only when the threshold passes a value of `x`. So try each of those "
+        "values, and one more below them all.",
+        "`np.sum(np.where(x > t, 1, -1) != y)` counts the mistakes of one `t`. Collect the counts "
+        "in a list, and take its `min`.",
+    ],
+    slips={
+        "Also try a threshold below all the values, which says +1 for every example.": (
+            lambda x, y: _mistakes(x, y, x).min()
+        ),
+        "Also try a threshold that says −1 for every example. With `x > t`, the largest value "
+        "does that.": lambda x, y: _mistakes(x, y, x - 1e-9).min(),
+        "That is the share of mistakes. Return their number.": (
+            lambda x, y: _mistakes(x, y, [-np.inf, *x]).min() / len(x)
+        ),
+        "That counts the right answers, or has the sides swapped. A mistake is where "
+        "`np.where(x > t, 1, -1) != y`.": lambda x, y: _mistakes(x, -y, [-np.inf, *x]).min(),
+    },
+)
+def fewest_mistakes(x: np.ndarray, y: np.ndarray) -> int:
+    counts = []
+    for t in [-np.inf, *x]:
+        y_hat = np.where(x > t, 1, -1)
+        counts.append(np.sum(y_hat != y))
+    return min(counts)
+
+
+def _leads(data: str = "film_reviews", extra: int = 0) -> Any:
+    import matplotlib.pyplot as plt
+
+    from lecturekit import datasets
+    from lecturekit.features import listed_words
+
+    reviews = datasets.load(data)
+    counts = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
+    lead, truth = counts.to_numpy() @ (1, -1), reviews["sentiment"] == "positive"
+    _, ax = plt.subplots()
+    ax.plot(range(-2, 4), [np.mean((lead >= k + extra) == truth) for k in range(-2, 4)])
+    return ax
+
+
+@task(
+    hints=[
+        "Count the listed words as in the first picture, and make the guesses as in the cell that "
+        "prints mistakes. Do that in a loop over `range(-2, 4)`.",
+        'Append `np.mean(guesses == films["sentiment"])` to a list for each lead. Then call '
+        "`ax.plot(leads, accuracies)`.",
+    ],
+    slips={
+        "A lead of exactly that much is enough. Compare with `>=`, not `>`.": (
+            lambda: _leads(extra=1)
+        ),
+        'Those are the product reviews. Load `"film_reviews"`, and count their words.': (
+            lambda: _leads("product_reviews")
+        ),
+    },
+    tolerance=0.005,  # lets accuracies be rounded to two places
+)
+def film_leads() -> Any:
+    import matplotlib.pyplot as plt
+    import numpy as np
+
+    from lecturekit import datasets
+    from lecturekit.features import listed_words
+
+    films = datasets.load("film_reviews")
+    counts = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
+    lead = counts["positive words"] - counts["negative words"]
+    leads, accuracies = range(-2, 4), []
+    for least in leads:
+        guesses = np.where(lead >= least, "positive", "negative")
+        accuracies.append(np.mean(guesses == films["sentiment"]))
+    _, ax = plt.subplots()
+    ax.plot(leads, accuracies, marker="o")
+    ax.set(xlabel="least lead of the positive words", ylabel="accuracy")
+    return ax

@@ -1,13 +1,16 @@
 """What lesson 01 says, and the views that it uses."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lecturekit import PointSet
-from lecturekit.scene import Arrows, Polygons
+from lecturekit.scene import Arrows, Polygons, Text
 from lecturekit.views.linear import boundary_scene, plane_scene, threshold_scene, two_point_scene
+from lecturekit.views.tally import tally_scene
 from tests.lessons.running import run_lesson, scene_with
 
 PAIR = PointSet([[1, 0], [0, 1]], ["no", "yes"])
@@ -20,6 +23,40 @@ def lesson():
 
 def fewest(scene):
     return [int(line.split()[-1].rstrip(".")) for line in scene.captions[-1].split("\n")]
+
+
+def test_the_reviews_share_28_points_and_the_rule_gets_83_percent(lesson):
+    player, counts = lesson.players["reviews"], lesson.names["counts"]
+    assert len(counts.drop_duplicates()) == 28
+    assert player.scene.captions[-2] == "5,000 texts share 28 points."
+    assert len(lesson.names["wrong"]) == 5000 - 4148
+    assert player.scene.captions[-1].endswith("4,148 of 5,000 right: accuracy 0.83.")
+    assert scene_with(player, lead=0).captions[-1].endswith("accuracy 0.73.")
+    tied = lesson.names["reviews"]["sentiment"][lesson.names["lead"] == 0]
+    assert tied.value_counts().to_dict() == {"negative": 881, "positive": 385}
+    said = player.scene.panels[0].probe(len(player.scene) - 1, 0.2, 0.1)
+    assert "(0, 0): 668 negative" in said and "314 positive" in said
+
+
+def test_two_mistakes_have_no_listed_word_and_three_have_a_not(lesson):
+    printed = lesson.printed["reviews-errors"]
+    assert printed.count("is positive, but has positive [] and negative []") == 2
+    assert printed.count("not ") == 3 == printed.count(" has ") - 2
+
+
+def test_a_tally_numbers_each_class_at_each_point():
+    scene = tally_scene([[1, 0], [0, 2], [1, 0], [1, 0]], list("baab"), "wxyz", [0, 1, -1])
+    first, second = (mark.text for mark in scene.panels[0].marks if isinstance(mark, Text))
+    assert (first[0], second[0]) == (["", ""], ["", "1"])
+    assert (first[-1], second[-1]) == (["1", "1"], ["", "2"])
+    assert "3 of 4 right" in scene.captions[-1]
+    assert scene.panels[0].probe(0, 0, 2) == "At (0, 2): no text yet."
+
+
+def test_the_best_threshold_for_bills(lesson):
+    captions = lesson.players["sweep"].scene.captions
+    cuts = re.findall(r"Bill: “Gentoo above ([\d.]+)” makes 3 ", "".join(captions))
+    assert {round(float(cut)) for cut in cuts} == {43}
 
 
 def test_flippers_separate_a_few_penguins_but_not_many(lesson):
@@ -44,6 +81,9 @@ def test_the_score_on_paper(lesson):
 
 def test_the_plane_separates_all_the_penguins(lesson):
     assert "274 of 274" in lesson.players["plane"].scene.captions[0]
+    scores = lesson.names["three"] @ (1, -1, 1) + 3
+    species = lesson.names["penguins"]["species"]
+    assert set(species[(scores > 0) != (species == "Gentoo")]) == {"Adelie"}
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)
@@ -86,6 +126,8 @@ def test_a_missing_line_is_said_to_be_missing():
         (lambda: threshold_scene({"x": PointSet([1, 2, 3], [0, 1, 2])}), "3 classes"),
         (lambda: plane_scene([0, 1, 1, 1], PAIR.X, PAIR.y), "three features"),
         (lambda: two_point_scene((0, 0), (1, 1), PAIR, PointSet(PAIR.X, [0, 1])), "same two"),
+        (lambda: tally_scene(PAIR.X / 2, PAIR.y, "ab", [0, 1, 1]), "whole counts"),
+        (lambda: tally_scene(PAIR.X, PAIR.y, "a", [0, 1, 1]), "for each text"),
     ],
 )
 def test_wrong_use_names_its_cause(call, words):

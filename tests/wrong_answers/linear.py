@@ -16,4 +16,9 @@ WRONG = {
         (lambda X, w: np.c_[X, np.ones(len(X))] @ w, "comes first"),
         (lambda X, w: X @ w, "do not fit"),
     ],
+    "fewest_mistakes": [
+        (lambda x, y: min(sum((x > t) != (y == 1)) for t in x), "below all the values"),
+        (lambda x, y: min(sum((x >= t) != (y == 1)) for t in x), "says −1 for every"),
+        (lambda x, y: min(np.mean((x > t) != (y == 1)) for t in [-99, *x]), "share"),
+    ],
 }
