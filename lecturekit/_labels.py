@@ -1,6 +1,6 @@
 """Checks on the labels and scores that a metric is given, kept apart from the formulas."""
 
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,7 @@ def encoded(
     y_true: Any, y_predicted: Any, classes: Any = None
 ) -> tuple[pd.Index, np.ndarray, np.ndarray]:
     """Return the classes, and each true and each predicted label as its position among them."""
-    true, predicted = _column(y_true, "y_true"), _column(y_predicted, "y_predicted")
-    _need_same_length(true, predicted, "y_predicted")
-    codes, seen = pd.factorize(np.concatenate([true, predicted], dtype=object))
+    codes, seen = _factorized(y_true, y_predicted)
     names = _sorted_classes(seen)
     if classes is not None:
         names = _column(classes, "classes").tolist()
@@ -25,7 +23,7 @@ def encoded(
     if unlisted := [label for label in seen if label not in position]:
         raise ValueError(f"The label {unlisted[0]!r} is not in classes. Add it there.")
     codes = np.array([position[label] for label in seen])[codes]
-    return pd.Index(names), codes[: len(true)], codes[len(true) :]
+    return pd.Index(names), codes[: len(codes) // 2], codes[len(codes) // 2 :]
 
 
 def position_of_positive(classes: pd.Index, positive: Any) -> int | None:
@@ -56,6 +54,55 @@ def checked_scores(y_true: Any, scores: Any, positive: Any) -> tuple[np.ndarray,
     return codes == (-1 if c is None else c), column
 
 
+def checked_probabilities(y_true: Any, p: Any, positive: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return whether each example is positive, and the probability that was given for that."""
+    is_positive, p = checked_scores(y_true, p, positive)
+    if len(outside := p[(p < 0) | (p > 1)]):
+        raise ValueError(
+            f"Probabilities lie from 0 to 1, but one is {outside[0]}. Use predict_proba(X)[:, 1], "
+            "not scores or percentages."
+        )
+    return is_positive, p
+
+
+def aligned(**given: Any) -> list[Any]:
+    """Return columns of one length. Text is coded, which makes it quick to read again and again."""
+    columns = [_column(values, name) for name, values in given.items()]
+    for name, column in zip(given, columns):
+        _need_same_length(columns[0], column, name, next(iter(given)))
+    texts = [column for column in columns if isinstance(column[0], str)]
+    names = pd.CategoricalDtype(pd.unique(np.concatenate([[], *texts], dtype=object)))
+    return [pd.Categorical(c, dtype=names) if isinstance(c[0], str) else c for c in columns]
+
+
+def need_count(name: str, value: Any, least: int, most: int) -> None:
+    if not (isinstance(value, Integral) and least <= int(value) <= most):
+        raise ValueError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+
+
+def _factorized(y_true: Any, y_predicted: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return a code for each label of both, end to end, and the label that each code stands for."""
+    if _coded_alike(y_true, y_predicted):
+        codes, used = pd.factorize(np.concatenate([y_true.codes, y_predicted.codes]))
+        return codes, np.asarray(y_true.categories, dtype=object)[used]
+    true, predicted = _column(y_true, "y_true"), _column(y_predicted, "y_predicted")
+    _need_same_length(true, predicted, "y_predicted")
+    whole = true.dtype == predicted.dtype and true.dtype.kind in "biu"  # these compare as they are
+    codes, seen = pd.factorize(np.concatenate([true, predicted], dtype=None if whole else object))
+    return codes, seen.astype(object)
+
+
+def _coded_alike(one: Any, other: Any) -> bool:
+    """Tell whether two columns came from `aligned`, or are as sound as those."""
+    return (
+        isinstance(one, pd.Categorical)
+        and isinstance(other, pd.Categorical)
+        and one.dtype is other.dtype
+        and len(one) == len(other) > 0
+        and min(one.codes.min(), other.codes.min()) >= 0  # −1 is a gap
+    )
+
+
 def _column(values: Any, name: str) -> np.ndarray:
     column = as_column(values, name)
     if not len(column):
@@ -63,10 +110,12 @@ def _column(values: Any, name: str) -> np.ndarray:
     return column
 
 
-def _need_same_length(true: np.ndarray, other: np.ndarray, name: str) -> None:
+def _need_same_length(
+    true: np.ndarray, other: np.ndarray, name: str, first: str = "y_true"
+) -> None:
     if len(true) != len(other):
         raise ValueError(
-            f"y_true has {len(true)} values but {name} has {len(other)}. Give one per example."
+            f"{first} has {len(true)} values but {name} has {len(other)}. Give one per example."
         )
 
 

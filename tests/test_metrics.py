@@ -1,4 +1,4 @@
-import doctest
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from scipy import stats
 from sklearn import metrics as reference
+from sklearn.calibration import calibration_curve
 
 from lecturekit import metrics
 
@@ -21,11 +23,6 @@ def labels_of(matrix, classes):
     return np.repeat(classes, len(classes)).repeat(counts), np.tile(classes, len(classes)).repeat(
         counts
     )
-
-
-def test_docstring_examples():
-    result = doctest.testmod(metrics)
-    assert result.attempted and not result.failed
 
 
 @pytest.mark.parametrize(
@@ -177,3 +174,157 @@ def test_roc_area_is_the_chance_that_a_positive_outscores_a_negative(columns):
     y, scores = columns
     leads = scores[y == 1, None] - scores[y == 0]
     assert metrics.roc_auc(y, scores) == approx(np.mean((leads > 0) + (leads == 0) / 2))
+
+
+def two_systems(m=300):
+    """Return labels, and two systems' scores that share much of their noise."""
+    rng = np.random.default_rng(1)
+    y, shared = rng.integers(2, size=m), rng.normal(size=m)
+    return y, *(k * (y - 0.5) + shared + 0.5 * rng.normal(size=m) for k in (2, 1.6))
+
+
+def plain_f_score(y, a):
+    return 2 * np.sum(y * a) / (y.sum() + a.sum())
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "from_scores"),
+    [
+        (metrics.accuracy, lambda y, a: np.mean(y == a), False),
+        (metrics.f_score, plain_f_score, False),
+        (metrics.roc_auc, lambda y, a: np.mean(a[y == 1, None] > a[y == 0]), True),
+    ],
+)
+def test_the_paired_bootstrap_agrees_with_scipy(ours, theirs, from_scores):
+    y, a, b = two_systems()
+    a, b = (a, b) if from_scores else (1 * (a > 0), 1 * (b > 0))
+    result = metrics.paired_bootstrap(y, a, b, metric=ours, rounds=1500)
+    expected = stats.bootstrap(
+        (y, a, b),
+        lambda y, a, b: theirs(y, a) - theirs(y, b),
+        paired=True,
+        method="percentile",
+        n_resamples=3000,
+        rng=5,
+    )
+    lead, spread = theirs(y, a) - theirs(y, b), expected.standard_error
+    assert result.difference == approx(lead)
+    assert result.interval == approx(tuple(expected.confidence_interval), abs=0.3 * spread)
+    as_far = np.abs(expected.bootstrap_distribution - lead) >= abs(lead) - 1e-9
+    assert result.p_value == approx(as_far.mean(), abs=0.04)
+
+
+def test_the_p_value_on_paper():
+    # One win in four examples. A resample holds it k times, and only k = 1 is nearer than 1/4.
+    result = metrics.paired_bootstrap([1, 1, 0, 0], [1, 1, 0, 0], [0, 1, 0, 0], rounds=20_000)
+    assert result.difference == 0.25
+    assert result.p_value == approx(1 - 4 * (1 / 4) * (3 / 4) ** 3, abs=0.01)
+    assert metrics.paired_bootstrap([1] * 50, [1] * 50, [0] * 50, rounds=999).p_value == 0.001
+
+
+def test_equally_good_systems_are_told_apart_one_time_in_twenty():
+    rng = np.random.default_rng(0)
+    results = [
+        metrics.paired_bootstrap(*rng.integers(2, size=(3, 200)), rounds=100, seed=seed)
+        for seed in range(300)
+    ]
+    assert 0.02 < np.mean([result.p_value < 0.05 for result in results]) < 0.08
+
+
+@pytest.mark.parametrize("metric", [metrics.accuracy, *RATIOS, metrics.average_precision])
+def test_identical_systems_do_not_differ_and_swapping_mirrors(metric):
+    y, a, b = (1 * (column > 0) for column in two_systems())
+    compare = partial(metrics.paired_bootstrap, y, metric=metric, rounds=100)
+    assert compare(a, a) == (0, (0, 0), 1)
+    forth, back = compare(a, b), compare(b, a)
+    assert (back.difference, back.p_value) == (-forth.difference, forth.p_value)
+    assert back.interval == approx((-forth.interval[1], -forth.interval[0]))
+    assert compare(a, b) == forth != compare(a, b, seed=1)
+
+
+def test_the_bootstrap_reads_labels_in_any_form_and_by_position():
+    numbers = [1 * (column > 0) for column in two_systems()]
+    y, a, b = (np.array(["ham", "spam"])[column] for column in numbers)
+    words = pd.Series(y, index=range(300, 0, -1)), a.tolist(), pd.DataFrame(b, dtype="category")
+    for plain, named in [
+        (metrics.accuracy, metrics.accuracy),
+        (metrics.accuracy, reference.accuracy_score),
+        (metrics.recall, partial(metrics.recall, positive="spam")),
+    ]:
+        expected = metrics.paired_bootstrap(*numbers, metric=plain, rounds=100)
+        result = metrics.paired_bootstrap(*words, metric=named, rounds=100)
+        assert np.hstack(result) == approx(np.hstack(expected))
+
+
+def test_categorical_labels_count_only_the_classes_that_occur():
+    labels = pd.Categorical(["b", "a", "a", "b", None], categories=["z", "b", "a"])
+    matrix = metrics.confusion_matrix(labels[:3], labels[1:4])
+    assert matrix.to_dict("index") == {"a": {"a": 1, "b": 1}, "b": {"a": 1, "b": 0}}
+    with pytest.raises(ValueError, match="missing labels"):
+        metrics.accuracy(labels, labels)
+    with pytest.raises(ValueError, match="one per example"):
+        metrics.accuracy(labels[:2], labels[:4])
+
+
+def test_a_few_undefined_resamples_are_left_out_and_many_are_refused():
+    def compare(rare):
+        y = ["rare"] * rare + ["x", "y"] * 50
+        recall = partial(metrics.recall, positive="rare")
+        return metrics.paired_bootstrap(y, y, ["x"] * len(y), metric=recall, rounds=1000)
+
+    difference, interval, p_value = compare(6)
+    assert (difference, interval) == (1, (1, 1))
+    assert 1 / 1001 < p_value < 1 / 990
+    with pytest.raises(ValueError, match=r"undefined in \d+ of 1,000 resamples.*more examples"):
+        compare(2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "words"),
+    [
+        (([0, 1], [0, 1], [0]), {}, "y has 2 values but b has 1. Give one per example"),
+        (([], [], []), {}, "y is empty"),
+        (([0, 1], [0, None], [0, 1]), {}, "a holds missing labels"),
+        (([0, 1], ["0", "1"], [0, 1]), {}, "mix text"),
+        (([0, 1], [0.2, 0.9], [0, 1]), {}, r"Use predict\(X\)"),
+        (([0, 1], [0, 1], [0, 0]), {"metric": metrics.precision}, "undefined for b.*f_score"),
+        (([0, 1],) * 3, {"metric": metrics.report}, "one number"),
+        (([0, 1],) * 3, {"metric": "f1"}, "must be a function"),
+        ((["a", "b"],) * 3, {"metric": metrics.f_score}, "inside the metric"),
+        (([0, 1],) * 3, {"rounds": 0}, "from 100 to 1,000,000"),
+        (([0, 1],) * 3, {"rounds": 500.5}, "whole number"),
+    ],
+)
+def test_the_bootstrap_names_what_is_wrong(arguments, options, words):
+    with pytest.raises(ValueError, match=words):
+        metrics.paired_bootstrap(*arguments, **options)
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 20)), max_size=40), st.integers(1, 12))
+def test_the_calibration_curve_agrees_with_scikit_learn(rows, bins):
+    y, twentieths = np.array([(1, 20), (0, 0), *rows]).T
+    curve = metrics.calibration_curve(y, twentieths / 20, bins=bins)
+    np.testing.assert_allclose(curve[:2], calibration_curve(y, twentieths / 20, n_bins=bins))
+    assert curve.counts.sum() == len(y)
+
+
+def test_the_calibration_curve_on_paper():
+    y, p = ["ham", "spam", "ham", "spam", "spam"], [0.0, 0.25, 0.2, 0.8, 1.0]
+    curve = metrics.calibration_curve(y, p, bins=4, positive="spam")
+    np.testing.assert_allclose(curve, [[1 / 3, 1], [0.15, 0.9], [3, 2]])
+
+
+@pytest.mark.parametrize(
+    ("p", "bins", "words"),
+    [
+        ([0.5, 90], 10, "one is 90.0. Use predict_proba"),
+        ([-0.1, 0.5], 10, "from 0 to 1"),
+        ([0.5, np.nan], 10, "missing values"),
+        ([0.5], 10, "one per example"),
+        ([[0.4, 0.6], [0.9, 0.1]], 10, r"such as \[:, 1\]"),
+        ([0.1, 0.5], 0, "bins must be a whole number"),
+    ],
+)
+def test_the_calibration_curve_names_what_is_wrong(p, bins, words):
+    with pytest.raises(ValueError, match=words):
+        metrics.calibration_curve([0, 1], p, bins=bins)

@@ -1,10 +1,4 @@
-"""How good are the predictions? True labels come first, and 0/0 is NaN, never a quiet 0.
-
-`precision`, `recall` and `f_score` judge the class named by `positive=`, which may be left out for
-the labels 0 and 1, −1 and 1, or False and True. Otherwise, `average=None` gives each class's score,
-"macro" their mean (NaN if one of them is), and "micro" the score of their summed counts.
-`classes=` lists all classes in order, for when one may be absent from the labels.
-"""
+"""Measures of one model on one test set: from its predictions, or from its scores."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
