@@ -17,7 +17,7 @@ from lecturekit import datasets
 
 
 def report() -> None:
-    header = ["File", "Size", "CPU", "CPU / pandas's", "Peak memory"]
+    header = ["File", "Size", "Time", "Time / pandas's", "CPU / pandas's", "Peak memory"]
     print_table("Reading a table", header, _rows())
 
 
@@ -39,10 +39,10 @@ def files() -> Iterator[tuple[str, bytes, dict[str, Any]]]:
         yield name, table.to_csv(index=False, lineterminator="\n", **form).encode(), form
 
 
-def _cpu(work: Callable[[], Any]) -> float:
-    start = time.process_time()
+def _timed(clock: Callable[[], float], work: Callable[[], Any]) -> float:
+    start = clock()
     work()
-    return time.process_time() - start
+    return clock() - start
 
 
 def _ours(data: bytes) -> None:
@@ -57,13 +57,15 @@ def _theirs(data: bytes, form: dict[str, Any]) -> None:
 def _rows() -> Iterator[list[str]]:
     for name, data, form in files():
         work = partial(_ours, data), partial(_theirs, data, form)
-        own, other = in_turns([partial(_cpu, one) for one in work])
+        own, other = in_turns([partial(_timed, time.perf_counter, one) for one in work])
+        own_cpu, other_cpu = in_turns([partial(_timed, time.process_time, one) for one in work])
         tracemalloc.start()
         _ours(data)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         ratio = verdict(f"{own / other:.1f}", own <= 3 * other or not name.startswith("Numbers"))
-        yield [name, f"{len(data) / 1e6:.1f} MB", f"{own:.2f} s", ratio, f"{peak / 1e6:.0f} MB"]
+        size, cpu = f"{len(data) / 1e6:.1f} MB", f"{own_cpu / other_cpu:.1f}"
+        yield [name, size, f"{own:.2f} s", ratio, cpu, f"{peak / 1e6:.0f} MB"]
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -15,6 +16,7 @@ from lecturekit.datasets._reader.files import contents, decode
 from lecturekit.datasets._reader.layout import Layout, lay_out
 from lecturekit.datasets._reader.workbook import sheet_rows
 
+_THREADS, _LONG_COLUMN = 4, 20_000
 _MOST_NOTES = 20
 
 
@@ -99,20 +101,28 @@ def _typed(
     """Return the table, and the decimal marks that it uses."""
     if unknown := [name for name in text if name not in layout.columns]:
         raise ValueError(f"There is no column {unknown[0]!r}. There are {list(layout.columns)}.")
-    columns = [Column(name, cells, layout.lines, missing) for name, cells in layout.columns.items()]
-    proven = {c.marks for c in columns if len(c.marks) == 1 and c.name not in text}
-    table: dict[str, Any] = {}
-    marks = set()
-    for column in columns:
+
+    def scanned(name: str) -> Column:
+        return Column(name, layout.columns[name], layout.lines, missing)
+
+    def converted(column: Column) -> tuple[Any, str, list[str]]:
+        """Return the column's values, its decimal mark if it has one, and its notes."""
+        own: list[str] = []
         if column.name in text or not column.marks:
-            table[column.name] = column.as_text(notes, asked=column.name in text)
-        elif decimal and decimal not in column.marks:
-            notes.append(f"{column.name!r} is kept as text: it does not fit decimal={decimal!r}.")
-            table[column.name] = column.as_text([])
-        else:
-            marks.add(mark := decimal or decimal_mark(column, proven, separator))
-            table[column.name] = column.as_numbers(mark, notes)
-    return pd.DataFrame(table), marks
+            return column.as_text(own, asked=column.name in text), "", own
+        if decimal and decimal not in column.marks:
+            own.append(f"{column.name!r} is kept as text: it does not fit decimal={decimal!r}.")
+            return column.as_text([]), "", own
+        mark = decimal or decimal_mark(column, proven, separator)
+        return column.as_numbers(mark, own), mark, own
+
+    # numpy and pandas release the interpreter's lock, so long columns gain from more cores.
+    with ThreadPoolExecutor(_THREADS if len(layout.lines) > _LONG_COLUMN else 1) as pool:
+        columns = list(pool.map(scanned, layout.columns))
+        proven = {c.marks for c in columns if len(c.marks) == 1 and c.name not in text}
+        values, marks, remarks = zip(*pool.map(converted, columns))
+    notes += [note for own in remarks for note in own]
+    return pd.DataFrame(dict(zip(layout.columns, values))), set(marks) - {""}
 
 
 def save_table(table: pd.DataFrame, path: str | PathLike[str]) -> Path:

@@ -15,7 +15,6 @@ from lecturekit.models._solvers.runs import Run
 from lecturekit.models._solvers.stopping import CONVERGED
 from lecturekit.models._solvers.training import (
     Training,
-    examples_per_update,
     warn_unless_converged,
 )
 from lecturekit.models.descent import descend, minimize
@@ -61,7 +60,6 @@ class LinearRegression(RegressorMixin, Model):
 
     _fast_solvers = ("analytic",)
     _curvature = 2
-    _examples_per_update = examples_per_update
 
     def fit(self, X: Any, y: Any) -> Self:
         if self.solver == "analytic":

@@ -12,7 +12,6 @@ from lecturekit.models._solvers.runs import Run
 from lecturekit.models._solvers.scores import elementwise
 from lecturekit.models._solvers.training import (
     Training,
-    examples_per_update,
     penalized,
     warn_unless_best,
 )
@@ -79,7 +78,6 @@ class LogisticRegression(Classifier):
     _binary = True
     _fast_solvers = ("lbfgs", "newton")
     _curvature = 1 / 4  # the largest value of p (1 − p)
-    _examples_per_update = examples_per_update
 
     def fit(self, X: Any, y: Any) -> Self:
         task = Training(self, *self._problem(X, y))

@@ -11,7 +11,6 @@ from lecturekit.models._solvers.runs import Run
 from lecturekit.models._solvers.scores import rowwise
 from lecturekit.models._solvers.training import (
     Training,
-    examples_per_update,
     penalized,
     warn_unless_best,
 )
@@ -79,7 +78,6 @@ class SoftmaxRegression(Classifier):
 
     _fast_solvers = ("lbfgs", "newton")
     _curvature = 1 / 2
-    _examples_per_update = examples_per_update
 
     def fit(self, X: Any, y: Any) -> Self:
         task = Training(self, *self._problem(X, y))

@@ -1,15 +1,15 @@
 """The margins of the lines that different learners end on."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from lecturekit.models import LogisticRegression, Perceptron
+from lecturekit.models import Perceptron
 from lecturekit.models._estimator.settings import check_count, starting_weights
 from lecturekit.models._solvers.matrices import with_bias
+from lecturekit.models._solvers.training import penalized
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.logistic import logistic_gradient, logistic_loss
 from lecturekit.models.objective import Objective
@@ -71,9 +71,7 @@ def margin_race(
     def descend(J: Objective, targets: np.ndarray) -> Any:
         return chain([w], islice(descent_steps(J, X, targets, w, eta, m, rng), updates))
 
-    # C means the same to the support vector machine as to logistic regression.
-    *_, penalized = LogisticRegression(C=C)._problem(data.X, data.y)
-    hinge = replace(penalized, loss=_mean_hinge_loss, loss_gradient=hinge_gradient)
+    hinge = penalized(Objective(_mean_hinge_loss, hinge_gradient), data.X, C)
     runs = {
         "Perceptron": Perceptron(eta=eta, init=w, max_updates=updates).steps(data.X, data.y),
         "Logistic regression": descend(Objective(logistic_loss, logistic_gradient), codes),

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models._estimator.settings import check_choice, starting_weights
+from lecturekit.models._solvers.training import examples_per_update
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.scene._marks import Mark
@@ -90,7 +91,7 @@ class _Run:
         self.descent = Descent(clone(model).set_params(init=start), data, _MOST_CORNERS)
         weights, m = self.descent.weights, len(data)
         self.weights = units.to_original(weights) if standardize else weights
-        self.size = model._examples_per_update(m)
+        self.size = examples_per_update(model, m)
         epochs, batches = np.divmod(self.descent.recording.numbers, -(-m // self.size))
         self.seen = epochs * m + batches * self.size
         self.budget = model.max_iter * m

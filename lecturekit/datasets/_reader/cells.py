@@ -74,9 +74,7 @@ class Cells:
         if apart.any():
             codes[apart] = -1 - _numbered(np.array(self[apart].strings(), dtype=object))
             codes = _numbered(codes)
-        firsts = np.full(codes.max() + 1, len(codes))
-        np.minimum.at(firsts, codes, np.arange(len(codes)))
-        return codes, firsts
+        return codes, np.maximum.accumulate(codes).searchsorted(np.arange(codes.max() + 1))
 
 
 def _numbered(values: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models._solvers.matrices import with_bias
-from lecturekit.models._solvers.training import DESCENT_SOLVERS
+from lecturekit.models._solvers.training import DESCENT_SOLVERS, examples_per_update
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._losses import losses
@@ -48,7 +48,7 @@ class Descent:
             for update, value, detail in zip(updates, self.losses.tolist(), details)
         ]
         numbers, m = self.recording.numbers, len(self.targets)
-        size = self.model._examples_per_update(m)
+        size = examples_per_update(self.model, m)
         clock = update_axis(numbers[-1], self.model.max_iter * -(-m // size))
         scale = loss_axis(self.losses[0], loss)
         curve = kit.progress_panel(numbers, self.losses, clock, scale, height=panel.height)
