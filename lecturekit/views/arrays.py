@@ -1,0 +1,93 @@
+"""What numpy does with shapes: a sum along an axis, and broadcasting."""
+
+from typing import Any
+
+import numpy as np
+
+from lecturekit.scene import Axis, Panel, PerFrame, Polygons, Scene, Text
+from lecturekit.views.kit import number
+from lecturekit.views.kit._charts import boxes
+
+_LONGEST = 6
+
+
+def sum_scene(X: Any, axis: int, keepdims: bool = False) -> Scene:
+    """Work out `X.sum(axis=axis, keepdims=keepdims)`, one total on each frame."""
+    X = _small(X, dimensions=[2])
+    totals = X.sum(axis=axis, keepdims=keepdims)
+    turn_of_total = np.arange(totals.size)
+    turn_of_cell, turns = np.indices(X.shape)[1 - axis % 2], turn_of_total.tolist()
+    lit, filled = [turn_of_total == t for t in turns], [turn_of_total <= t for t in turns]
+    panels = [
+        _grid("X", X, [turn_of_cell == t for t in turns], room=X.shape),
+        _grid("the sum", totals, lit, filled, room=X.shape),
+    ]
+    captions = [
+        f"{['Column', 'Row'][axis]} {t}: {' + '.join(map(number, X[turn_of_cell == t]))} = "
+        f"{number(totals.flat[t])}. Axis {axis} is added up, so {X.shape} becomes {totals.shape}."
+        for t in turns
+    ]
+    return Scene(panels, captions, seconds=1.5)
+
+
+def broadcast_scene(X: Any, divisor: Any) -> Scene:
+    """Repeat the divisor until it has the shape of X, and divide. Or show why it does not fit."""
+    X, divisor = _small(X, dimensions=[2]), _small(divisor, dimensions=[0, 1, 2])
+    if not divisor.all():
+        raise ValueError("The divisor holds a 0. Choose numbers that can be divided by.")
+    flat = np.atleast_2d(divisor)
+    clashes = [(a, b) for a, b in zip(X.shape, flat.shape) if b not in (1, a)]
+    shapes = f"Line up the shapes {X.shape} and {divisor.shape} from the right."
+    if clashes:
+        panels = [_grid("X", X, room=X.shape), _grid("divisor", divisor, room=X.shape)]
+        a, b = clashes[-1]
+        return Scene(panels, [f"{shapes} {a} meets {b}, so the divisor cannot be repeated to fit."])
+
+    # Each cell belongs to one copy of the divisor, and one copy arrives on each frame.
+    copies = np.where(np.equal(flat.shape, 1), X.shape, 1)
+    copy = np.broadcast_to(np.arange(copies.prod()).reshape(copies), X.shape)
+    stretched, turns = np.broadcast_to(divisor, X.shape), range(-1, copy.max() + 1)
+    lit, quotient = [copy == t for t in turns], X / divisor
+    panels = [
+        _grid("X", X, lit, room=X.shape),
+        _grid("divisor", stretched, lit, [copy <= max(t, 0) for t in turns], room=X.shape),
+        _grid("X / divisor", quotient, lit, [copy <= t for t in turns], room=X.shape),
+    ]
+    panels[1].title = f"divisor, shape {divisor.shape}"
+    captions = [f"{shapes} They fit."] + [
+        f"Copy {t + 1} of the divisor: "
+        + ", ".join(f"{number(a)} / {number(b)}" for a, b in zip(X[cells], stretched[cells]))
+        + "."
+        for t, cells in enumerate(lit[1:])
+    ]
+    return Scene(panels, captions, seconds=1.5)
+
+
+def _small(values: Any, dimensions: list[int]) -> np.ndarray:
+    array = np.asarray(values, dtype=float)
+    if array.ndim not in dimensions or not array.size or max(array.shape, default=1) > _LONGEST:
+        raise ValueError(
+            f"The shape {array.shape} cannot be drawn. Give 1 to {_LONGEST} rows and columns."
+        )
+    return array
+
+
+def _grid(
+    name: str, array: np.ndarray, lit: Any = None, filled: Any = None, *, room: tuple[int, ...]
+) -> Panel:
+    """Return an array as boxes. `lit` and `filled` hold a mask of its cells for each frame."""
+
+    def opacity(masks: Any, level: float, otherwise: float) -> Any:
+        return otherwise if masks is None else PerFrame(level * mask.ravel() for mask in masks)
+
+    shape = np.atleast_2d(array).shape
+    centers = np.array([(column, row) for row, column in np.ndindex(shape)])
+    cells, (rows, columns) = boxes(centers, 0.92, 0.92), np.maximum(room, shape)
+    marks = [
+        Polygons(cells, color="faint", opacity=opacity(filled, 0.8, 0.8)),
+        Polygons(cells, color="accent", opacity=opacity(lit, 0.3, 0)),
+        Text(centers, list(map(number, array.flat)), size=17, opacity=opacity(filled, 1, 1)),
+    ]
+    x, y = Axis(-0.8, columns - 0.2), Axis(rows - 0.4, -0.6)
+    title = f"{name}, shape {array.shape}"
+    return Panel(x, y, marks, title=title, width=290, height=230, axes=False, equal=True)
