@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises import exercise, loop_exercise
+from lecturekit.exercises import exercise, loop_exercise, task
 from lecturekit.exercises._checker.deferred import deferred
 from lecturekit.exercises._checker.loop import faulty_descent
 
@@ -99,7 +100,7 @@ def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, _epochs: i
         "The sign is flipped, so the loss climbs. Subtract η times the gradient of `ŷ - y`.": (
             _faulty(lambda g, eta, m: -eta * g)
         ),
-        "Your steps are half as long as ours. The slope of a square has a factor 2.": (
+        "Your steps are half as long as ours. The derivative of a square has a factor 2.": (
             _faulty(lambda g, eta, m: eta * g / 2)
         ),
         "The gradient is summed over the examples. Divide by `len(y)` for the mean.": (
@@ -122,3 +123,84 @@ def train(
         gradient = 2 * (X @ w - y) @ X / len(y)
         w = w - eta * gradient
         yield w
+
+
+def _nudged(X: np.ndarray, y: np.ndarray, w: np.ndarray, nudges: np.ndarray) -> np.ndarray:
+    return np.array([squared_loss(w + nudge, X, y) for nudge in nudges]) - squared_loss(w, X, y)
+
+
+@exercise(
+    cases=[(*_PAPER, 0.01), (*_LINE, 0.5), (*_PLANE, 0.001)],
+    hints=[
+        "Loop over `j in range(len(w))`. Each time, start from a fresh copy of `w`, and add `h` "
+        "to its element `j`.",
+        "That weight's entry is `(squared_loss(nudged, X, y) - squared_loss(w, X, y)) / h`.",
+    ],
+    slips={
+        "Those are the changes in the loss. Divide each by `h`.": (
+            lambda X, y, w, h: _nudged(X, y, w, h * np.eye(len(w)))
+        ),
+        "The sign is flipped. Subtract the old loss from the nudged one.": (
+            lambda X, y, w, h: -_nudged(X, y, w, h * np.eye(len(w))) / h
+        ),
+        "The earlier nudges are still in your weights. Take a fresh copy for each one.": (
+            lambda X, y, w, h: _nudged(X, y, w, h * np.tri(len(w))) / h
+        ),
+        "Both losses come from the same weights. `nudged = w` makes no copy; `w.copy()` does.": (
+            lambda X, y, w, h: np.zeros(len(w))
+        ),
+        "That is the exact gradient. A nudge of size `h` gives slightly other numbers.": (
+            lambda X, y, w, h: squared_gradient(w, X, y)
+        ),
+    },
+)
+def nudged_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> list[float]:
+    gradient = []
+    for j in range(len(w)):
+        nudged = w.copy()
+        nudged[j] += h
+        gradient.append((squared_loss(nudged, X, y) - squared_loss(w, X, y)) / h)
+    return gradient
+
+
+def _residual_plot(sign: int = 1, everyone: bool = False) -> Any:
+    import matplotlib.pyplot as plt
+
+    from lecturekit import datasets
+
+    people = datasets.load("height_weight")
+    people = people[(people["sex"] == "female") | everyone]
+    x, y = people["height_cm"], people["weight_kg"]
+    _, ax = plt.subplots()
+    ax.scatter(x, sign * (y - np.polyval(np.polyfit(x, y, 1), x)))
+    return ax
+
+
+@task(
+    hints=[
+        'scikit-learn wants a table of features, even for one: `women[["height_cm"]]`, with two '
+        "pairs of brackets.",
+        "The residuals are `y - model.predict(X)`. Start the plot with `fig, ax = plt.subplots()`, "
+        "as in lesson 01.",
+    ],
+    slips={
+        "The plot is upside down. A residual is y − ŷ.": lambda: _residual_plot(sign=-1),
+        "The men are still in. Keep only the women's rows, before you fit.": (
+            lambda: _residual_plot(everyone=True)
+        ),
+    },
+)
+def residual_plot() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.linear_model import LinearRegression
+
+    from lecturekit import datasets
+
+    people = datasets.load("height_weight")
+    women = people[people["sex"] == "female"]
+    X, y = women[["height_cm"]], women["weight_kg"]
+    residuals = y - LinearRegression().fit(X, y).predict(X)
+    _, ax = plt.subplots()
+    ax.scatter(women["height_cm"], residuals, s=5)  # The largest misses lie above the line.
+    ax.set(xlabel="height (cm)", ylabel="residual (kg)")
+    return ax

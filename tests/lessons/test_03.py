@@ -54,3 +54,24 @@ def test_the_bold_run_diverges_says_so_and_still_plays(lesson):
     assert "diverged" in scene_with(player, eta=0.75).captions[-1]
     assert "diverged" not in scene_with(player, eta=0.7).captions[-1]
     assert "Converged" in scene_with(player, eta=0.5).captions[-1]
+    assert "Update 26:" in scene_with(player, eta=0.5).captions[-1]
+    assert "Converged" not in scene_with(player, eta=0.7).captions[-1]
+
+
+def test_the_bold_line_jumps_from_side_to_side(lesson):
+    X, y = lesson.names["X"], lesson.names["y"]
+    steps = list(lesson.names["descent"](0.8).steps(X, y))[1:]
+    misses = np.array([step.w @ (1, X.to_numpy().mean()) - y.mean() for step in steps])
+    assert (misses[1:] / misses[:-1] < -1).all()
+
+
+def test_the_answers_about_rings_gradients_and_one_heavy_man(lesson):
+    x, y = lesson.names["data"].X[:, 0], lesson.names["data"].y.copy()
+    for bias, miss in [(64, 20), (105, -20)]:
+        residuals = y - bias - 14 * x
+        assert residuals.mean() == pytest.approx(miss, abs=1)
+        assert 800 < np.mean(residuals**2) < 850
+    probe = lesson.players["fit"].scene.panels[1].probe
+    assert "(101.32, 95.37)" in probe(0, 120, 50) and "(1.59, 1.22)" in probe(0, 85, 14)
+    y[x.argmax()] = 200
+    assert np.polyfit(x, y, 1)[0] == pytest.approx(17, abs=0.2)

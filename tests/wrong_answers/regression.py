@@ -14,7 +14,20 @@ def uses_the_residual(X, y, w, eta, epochs):
         yield w
 
 
+def keeps_nudging(X, y, w, h):
+    before = np.mean((X @ w - y) ** 2)
+    slopes = []
+    for j in range(len(w)):
+        w[j] += h
+        slopes.append((np.mean((X @ w - y) ** 2) - before) / h)
+    return slopes
+
+
 WRONG = {
+    "nudged_gradient": [
+        (keeps_nudging, "earlier nudges"),
+        (lambda X, y, w, h: 2 * X.T @ (X @ w - y) / len(y), "exact gradient"),
+    ],
     "mse": [
         (lambda X, y, w: sum((row @ w - target) ** 2 for row, target in zip(X, y)), "the sum"),
         (lambda X, y, w: (X @ w - y).mean() ** 2, "Square first"),
