@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 
 _PAIRS = [(0, 1), (0, 2), (1, 2)]
 
@@ -77,3 +77,106 @@ def count_votes(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> list[int
         winner = b if score > 0 else a
         votes[winner] += 1
     return votes
+
+
+_FOUR = [*_PAIRS, (0, 3), (1, 3), (2, 3)]
+
+
+def _votes(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> np.ndarray:
+    return _tally(pairs, z <= 0, z > 0, K)
+
+
+@exercise(
+    cases=[
+        (_PAIRS, np.array([-0.5, 2, -1]), 3),
+        (_PAIRS, np.array([-0.1, -0.2, -9]), 3),
+        (_PAIRS, np.array([-2.0, 0.5, -1]), 3),
+        (_PAIRS, np.array([1.0, -0.5, 0.7]), 3),
+        (_PAIRS, np.array([3.0, -4, 2.5]), 3),
+        (_PAIRS, np.array([-1.0, 3, -4]), 3),
+        (_PAIRS, np.array([0.0, 0, 5]), 3),
+        ([(0, 1)], np.array([0.4]), 2),
+        (_FOUR, np.array([0.1, 9, 0.3, -0.2, -0.1, 0.4]), 4),
+        (_FOUR, np.array([-0.1, -0.2, -0.5, 0.3, -0.4, -9]), 4),
+    ],
+    hints=[
+        "Keep two lists, of votes and of margins. Each duel adds its score to the margin of `b`, "
+        "and subtracts it from that of `a`.",
+        "Python compares pairs by their first element, and by the second only on a tie. So take "
+        "the class `c` with the largest `(votes[c], margins[c])`.",
+    ],
+    slips={
+        "A tie goes to the first class here. Compare the tied classes' margins.": (
+            lambda pairs, z, K: _votes(pairs, z, K).argmax()
+        ),
+        "The margins decide alone here. They count only among the classes with the most votes.": (
+            lambda pairs, z, K: _tally(pairs, -z, z, K).argmax()
+        ),
+        "The margins have the wrong sign. A positive score counts for `b`, and against `a`.": (
+            lambda pairs, z, K: np.lexsort([_tally(pairs, z, -z, K), _votes(pairs, z, K)])[-1]
+        ),
+    },
+)
+def winner(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> int:
+    votes, margins = [0] * K, [0.0] * K
+    for (a, b), score in zip(pairs, z):
+        votes[b if score > 0 else a] += 1
+        margins[a] -= score
+        margins[b] += score
+    return max(range(K), key=lambda c: (votes[c], margins[c]))
+
+
+def _danish_duels(held_out: bool = True, only_the_pair: bool = True) -> dict[str, float]:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import train_test_split
+
+    from lecturekit import datasets
+
+    sentences = datasets.load("languages")
+    text, y = sentences["text"].str.lower(), sentences["language"].to_numpy(str)
+    X = np.column_stack([100 * text.str.count(c) / text.str.len() for c in "aeiouhjknstz"])
+    train, test = train_test_split(np.arange(len(y)), random_state=0)
+    accuracies = {}
+    for other in sorted(set(y.tolist()) - {"Danish"}):
+        pair, rows = np.isin(y, ["Danish", other]), test if held_out else train
+        model = LogisticRegression(tol=1e-8, max_iter=1000).fit(
+            X[train[pair[train]]], y[train[pair[train]]]
+        )
+        rows = rows[pair[rows]] if only_the_pair else rows
+        accuracies[other] = model.score(X[rows], y[rows])
+    return accuracies
+
+
+@task(
+    hints=[
+        '`rows = y_train.isin(["Danish", other])` marks the training sentences of one duel. Fit '
+        "on `X_train[rows]` and `y_train[rows]`.",
+        "Pick the held-out rows in the same way, from `y_test`, and call `score` on those.",
+    ],
+    slips={
+        "Those are the accuracies on the training part. Score the held-out part.": (
+            lambda: _danish_duels(held_out=False)
+        ),
+        "You score each duel on all eight languages. Keep only its own two.": (
+            lambda: _danish_duels(only_the_pair=False)
+        ),
+    },
+    tolerance=0.005,  # lets accuracies be rounded to two places
+)
+def danish_duels() -> dict[str, float]:
+    import pandas as pd
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import train_test_split
+
+    from lecturekit import datasets
+
+    sentences = datasets.load("languages")
+    text, y = sentences["text"].str.lower(), sentences["language"]
+    X = pd.DataFrame({c: 100 * text.str.count(c) / text.str.len() for c in "aeiouhjknstz"})
+    X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+    accuracies = {}
+    for other in sorted(set(y) - {"Danish"}):
+        train, test = y_train.isin(["Danish", other]), y_test.isin(["Danish", other])
+        duel = LogisticRegression(tol=1e-8, max_iter=1000).fit(X_train[train], y_train[train])
+        accuracies[other] = duel.score(X_test[test], y_test[test])
+    return accuracies

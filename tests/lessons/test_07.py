@@ -1,5 +1,9 @@
 import re
 
+import numpy as np
+
+from lecturekit import datasets
+from lecturekit.models import LogisticRegression, OneVsRest
 from tests.lessons.driving import request
 from tests.lessons.running import run_lesson, scene_with
 
@@ -30,3 +34,41 @@ def test_one_vs_rest_does_worst_on_a_row_and_all_match_scikit_learn():
     assert rest < min(duels, softmax)
     scores = re.findall(r"ours (\S+)  scikit-learn (\S+)", lesson.printed["sklearn"])
     assert [ours == theirs for ours, theirs in scores] == [True] * 3
+
+
+def test_the_spots_that_the_prompts_name():
+    players = run_lesson("07").players
+    rest, duels = (players[name].scene.panels[0].probe for name in ("ovr", "ovo"))
+    assert "Adelie −1.05, Chinstrap −2.22, Gentoo −2.24.\nDecision: Adelie" in rest(3, 0, 0)
+    assert rest(3, 2, -0.3).startswith("Claimed by Chinstrap and Gentoo")
+    assert rest(3, 2, -0.3).endswith("Decision: Gentoo.")
+    assert re.search(r"1, Gentoo 1\..*Adelie −.*Chinstrap \d.*Gentoo −", duels(3, -2.1, -1.25))
+    first, _, last = players["compare"].scene.panels
+    assert "1 0.77," in first.probe(0, 0, 0) and "1 0.9," in last.probe(0, 0, 0)
+    assert scene_with(players["compare"], middle_height=2).captions[0].count("148 of 150") == 3
+
+
+def test_noisy_stories_keep_four_regions():
+    X, kind = datasets.blobs(80, [(2, 2), (6, 2), (2, 6), (6, 6)], noise=1.5)
+    topics = np.c_[kind % 2, kind // 2]
+    predicted = OneVsRest(LogisticRegression()).fit(X, topics).predict(X)
+    assert len(np.unique(predicted, axis=0)) == 4
+    assert (predicted != topics).any(axis=1).sum() == 10
+    assert predicted[[0, 3]].tolist() == [[0, 0], [1, 1]]
+
+
+def test_languages_are_confused_when_short_or_alike():
+    lesson = run_lesson("07")
+    names, printed = lesson.names, lesson.printed["languages"]
+    assert re.findall(r"accuracy (\S+)", printed) == ["0.87", "0.87", "0.89"]
+    assert "none: 38  one: 99  more: 13" in printed
+    errors, sentences = names["errors"], names["sentences"]
+    assert errors["text"].str.len().max() < 0.6 * sentences["text"].str.len().median()
+    assert errors["text"].iloc[0].startswith("Resolution 217")
+    danish = errors[errors["true"] == "Danish"].iloc[0]
+    assert (danish["predicted"], round(danish["h"])) == ("German", 6)
+    usual = names["letters"]["h"].groupby(sentences["language"]).mean()
+    assert (round(usual["Danish"]), round(usual["German"], 1)) == (2, 4.5)
+    pairs = map(frozenset, zip(names["y_test"], names["identifier"].predict(names["X_test"])))
+    confused = [pair for pair in pairs if len(pair) == 2]
+    assert max(confused, key=confused.count) == {"Danish", "Norwegian"}
