@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises import exercise, loop_exercise
+from lecturekit.exercises import exercise, loop_exercise, task
 from lecturekit.exercises._checker.deferred import deferred
+from lecturekit.exercises.logistic import gradient as gradient  # earlier editions set it here
 
 logistic_gradient = deferred("lecturekit.models.logistic:logistic_gradient")
 sigmoid = deferred("lecturekit.models.logistic:sigmoid")
@@ -15,34 +16,6 @@ _X = np.array([[1.0, -2, 1], [1, 2, 2], [1, -1, -1], [1, 3, 0], [1, 0, -2], [1, 
 _Y = np.array([0, 1, 0, 1, 0, 1, 1])
 _W = np.array([0.5, -1, 0.5])
 _PAPER = (np.array([[1.0, 2], [1, -1], [1, 1], [1, 0]]), np.array([1, 0, 0, 1]), np.zeros(2))
-
-
-@exercise(
-    cases=[_PAPER, (_X, _Y, _W), (_X[:1], _Y[:1], -_W)],
-    hints=[
-        "Get the probabilities `p`. Multiply each row of `X` by its `p - y`, and take the mean.",
-        "`p = sigmoid(X @ w)`. Then `(p - y) @ X` multiplies and adds up the rows in one go.",
-    ],
-    slips={
-        "The sign is flipped. The gradient points uphill, and has `p - y`.": (
-            lambda X, y, w: -logistic_gradient(w, X, y)
-        ),
-        "That is the sum over the examples. Divide by `len(y)` for the mean.": (
-            lambda X, y, w: logistic_gradient(w, X, y) * len(y)
-        ),
-        "The sigmoid is missing: compare the probability with the label, not the score.": (
-            lambda X, y, w: (X @ w - y) @ X / len(y)
-        ),
-        "The factor 2 belongs to the squared error. The cross-entropy has none.": (
-            lambda X, y, w: 2 * logistic_gradient(w, X, y)
-        ),
-        "`@ X` has already added up the rows, so `np.mean` averages over the weights. Divide by "
-        "`len(y)` instead.": lambda X, y, w: np.mean((sigmoid(X @ w) - y) @ X),
-    },
-)
-def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
-    p = sigmoid(X @ w)
-    return (p - y) @ X / len(y)
 
 
 @exercise(
@@ -147,3 +120,98 @@ def train(
             p = sigmoid(X_batch @ w)
             w = w - eta * (p - y_batch) @ X_batch / len(y_batch)
             yield w
+
+
+def _epoch(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, size: int) -> list[np.ndarray]:
+    return list(train._solution(X, y, w, eta, size, 1))
+
+
+@exercise(
+    cases=[
+        (*_PAPER, 1.0, 2, np.array([2, 0, 3, 1])),
+        (_X, _Y, _W, 0.5, 3, np.array([4, 1, 6, 0, 5, 3, 2])),
+        (_X, _Y, -_W, 0.3, 1, np.array([6, 2, 3, 5, 0, 1, 4])),
+    ],
+    hints=[
+        "Cut `order` into batches, and not `X`. Each piece then names the rows of one batch.",
+        "`rows = order[first : first + size]` is a piece. Take the step on `X[rows]` and "
+        "`y[rows]`, and return `w` after the loop.",
+    ],
+    slips={
+        "The rows are taken as they stand. Take them as `order` lists them.": (
+            lambda X, y, w, eta, size, order: _epoch(X, y, w, eta, size)[-1]
+        ),
+        "Only `X` is shuffled, so the rows have lost their labels. Pick the same rows of `y`.": (
+            lambda X, y, w, eta, size, order: _epoch(X[order], y, w, eta, size)[-1]
+        ),
+        "That is `w` after the first batch. Put the `return` after the loop.": (
+            lambda X, y, w, eta, size, order: _epoch(X[order], y[order], w, eta, size)[0]
+        ),
+    },
+)
+def shuffled_epoch(
+    X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, size: int, order: np.ndarray
+) -> np.ndarray:
+    for first in range(0, len(y), size):
+        rows = order[first : first + size]
+        p = sigmoid(X[rows] @ w)
+        w = w - eta * (p - y[rows]) @ X[rows] / len(rows)
+    return w
+
+
+def _streaming_curve(on_all: bool = True, unit: int = 1) -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.linear_model import SGDClassifier
+    from sklearn.metrics import log_loss
+
+    from lecturekit import datasets
+    from lecturekit.features import listed_words
+
+    reviews = datasets.load("product_reviews")
+    X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
+    y = reviews["sentiment"]
+    sgd = SGDClassifier("log_loss", alpha=0, learning_rate="constant", eta0=0.01, shuffle=False)
+    seen, losses = np.arange(500, 5001, 500), []
+    for end in seen:
+        piece = slice(end - 500, end)
+        sgd.partial_fit(X[piece], y[piece], classes=["negative", "positive"])
+        rows = slice(None) if on_all else piece
+        losses.append(log_loss(y[rows], sgd.predict_proba(X[rows])))
+    return plt.subplots()[1].plot(seen / unit, losses)[0].axes
+
+
+@task(
+    hints=[
+        "Count the listed words as in lesson 04. Make the model once, before the loop.",
+        "`for end in range(500, 5001, 500)` visits the pieces `X[end - 500 : end]`. After each "
+        "`partial_fit`, append `log_loss(y, sgd.predict_proba(X))` to a list.",
+    ],
+    slips={
+        "Those are the losses on each piece. Measure the loss on all 5,000 reviews.": (
+            lambda: _streaming_curve(on_all=False)
+        ),
+        "The horizontal axis counts pieces. Let it count reviews: 500, 1,000 and so on.": (
+            lambda: _streaming_curve(unit=500)
+        ),
+    },
+)
+def streaming_curve() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.linear_model import SGDClassifier
+    from sklearn.metrics import log_loss
+
+    from lecturekit import datasets
+    from lecturekit.features import listed_words
+
+    reviews = datasets.load("product_reviews")
+    X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
+    y = reviews["sentiment"]
+    sgd = SGDClassifier("log_loss", alpha=0, learning_rate="constant", eta0=0.01, shuffle=False)
+    seen, losses = range(500, 5001, 500), []
+    for end in seen:
+        sgd.partial_fit(X[end - 500 : end], y[end - 500 : end], classes=["negative", "positive"])
+        losses.append(log_loss(y, sgd.predict_proba(X)))
+    _, ax = plt.subplots()
+    ax.plot(seen, losses, marker="o")
+    ax.set(xlabel="reviews seen", ylabel="cross-entropy")
+    return ax

@@ -1,10 +1,24 @@
-"""Exercises for lesson 04."""
+"""Exercises for lessons 04 and 04b."""
+
+from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
+from lecturekit.exercises._checker.deferred import deferred
+
+logistic_gradient = deferred("lecturekit.models.logistic:logistic_gradient")
+logistic_loss = deferred("lecturekit.models.logistic:logistic_loss")
+sigmoid = deferred("lecturekit.models.logistic:sigmoid")
 
 _X = np.array([[1.0, 2], [1, -1], [1, 0]])
+_PAPER = (np.array([[1.0, 2], [1, -1], [1, 1], [1, 0]]), np.array([1, 0, 0, 1]), np.zeros(2))
+_WIDE = (
+    np.array([[1.0, -2, 1], [1, 2, 2], [1, -1, -1], [1, 3, 0], [1, 0, -2]]),
+    np.array([0, 1, 0, 1, 0]),
+    np.array([0.5, -1, 0.5]),
+)
+_ONE = (np.array([[1.0, -2, 1]]), np.array([0]), np.array([-0.5, 1, -0.5]))
 
 
 @exercise(
@@ -95,3 +109,198 @@ def mean_loss(p: np.ndarray, y: np.ndarray) -> float:
 def threshold_at(w0: float, w1: float, cutoff: float) -> float:
     z = np.log(cutoff / (1 - cutoff))
     return (z - w0) / w1
+
+
+def _from_odds(odds: float) -> float:
+    return odds / (1 + odds)
+
+
+@exercise(
+    cases=[(0.5, 1.0, 2.0), (0.2, 0.25, 10.0), (0.9, -1.5, 1.0), (0.75, 0.4, -3.0)],
+    hints=[
+        "Go from the probability to the score, change the score, and go back.",
+        "The score is `np.log(p / (1 - p))`, and it grows by `weight * change`.",
+    ],
+    slips={
+        "The weight adds to the score, not to the probability. Take the logit first.": (
+            lambda p, weight, change: p + weight * change
+        ),
+        "The odds are multiplied by that factor, not the probability.": (
+            lambda p, weight, change: p * np.exp(weight * change)
+        ),
+        "Those are the new odds. Turn them back into a probability: odds / (1 + odds).": (
+            lambda p, weight, change: p / (1 - p) * np.exp(weight * change)
+        ),
+        "`p` is a probability, not a score. Take its logit before you add to it.": (
+            lambda p, weight, change: _from_odds(np.exp(p + weight * change))
+        ),
+    },
+)
+def after_change(p: float, weight: float, change: float) -> float:
+    z = np.log(p / (1 - p)) + weight * change
+    return 1 / (1 + np.exp(-z))
+
+
+@exercise(
+    cases=[_PAPER, _WIDE, _ONE],
+    hints=[
+        "Get the probabilities `p`. Multiply each row of `X` by its `p - y`, and take the mean.",
+        "`p = sigmoid(X @ w)`. Then `(p - y) @ X` multiplies and adds up the rows in one go.",
+    ],
+    slips={
+        "The sign is flipped. The gradient points uphill, and has `p - y`.": (
+            lambda X, y, w: -logistic_gradient(w, X, y)
+        ),
+        "That is the sum over the examples. Divide by `len(y)` for the mean.": (
+            lambda X, y, w: logistic_gradient(w, X, y) * len(y)
+        ),
+        "The sigmoid is missing: compare the probability with the label, not the score.": (
+            lambda X, y, w: (X @ w - y) @ X / len(y)
+        ),
+        "The factor 2 belongs to the squared error. The cross-entropy has none.": (
+            lambda X, y, w: 2 * logistic_gradient(w, X, y)
+        ),
+        "`@ X` has already added up the rows, so `np.mean` averages over the weights. Divide by "
+        "`len(y)` instead.": lambda X, y, w: np.mean((sigmoid(X @ w) - y) @ X),
+    },
+)
+def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
+    p = sigmoid(X @ w)
+    return (p - y) @ X / len(y)
+
+
+def _rises(X: np.ndarray, y: np.ndarray, w: np.ndarray, up: float, down: float) -> np.ndarray:
+    """Return how much higher the loss is with each weight nudged up than with it nudged down."""
+    pairs = [(w + up * one, w - down * one) for one in np.eye(len(w))]
+    return np.array([logistic_loss(a, X, y) - logistic_loss(b, X, y) for a, b in pairs])
+
+
+@exercise(
+    cases=[(*_PAPER, 0.5), (*_WIDE, 0.25), (*_ONE, 1.0), (*_WIDE, 1e-5)],
+    hints=[
+        "Loop over the positions `j` of the weights. Nudge only weight `j`, once up and once down.",
+        "`nudge = np.zeros(len(w))` and then `nudge[j] = h` give `w + nudge` and `w - nudge`. "
+        "Divide the difference of their losses by `2 * h`.",
+    ],
+    slips={
+        "The two spots are 2h apart. Divide by `(2 * h)`.": (
+            lambda X, y, w, h: _rises(X, y, w, h, h) / h
+        ),
+        "Parentheses are missing: `/ 2 * h` multiplies by h. Write `/ (2 * h)`.": (
+            lambda X, y, w, h: _rises(X, y, w, h, h) / 2 * h
+        ),
+        "You nudge only upward. Compare a nudge up with a nudge down, which is more exact.": (
+            lambda X, y, w, h: _rises(X, y, w, h, 0) / h
+        ),
+        "That is the formula's gradient, which cannot check itself. Use the loss and `h`.": (
+            lambda X, y, w, h: logistic_gradient(w, X, y)
+        ),
+        "All the weights are nudged at once. Nudge one at a time, for one slope each.": (
+            lambda X, y, w, h: (logistic_loss(w + h, X, y) - logistic_loss(w - h, X, y)) / (2 * h)
+        ),
+    },
+)
+def numeric_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> np.ndarray:
+    slopes = []
+    for j in range(len(w)):
+        nudge = np.zeros(len(w))
+        nudge[j] = h
+        rise = logistic_loss(w + nudge, X, y) - logistic_loss(w - nudge, X, y)
+        slopes.append(rise / (2 * h))
+    return np.array(slopes)
+
+
+def _counts(name: str) -> tuple[Any, Any]:
+    from lecturekit import datasets
+    from lecturekit.features import listed_words
+
+    reviews = datasets.load(name)
+    words = listed_words(reviews["text"], datasets.load("opinion_lexicon"))
+    return words.map(len).to_numpy(), reviews["sentiment"]
+
+
+def _praise_curve(name: str = "film_reviews", negative: int = 2, column: int = 1) -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.linear_model import LogisticRegression
+
+    p = LogisticRegression().fit(*_counts(name)).predict_proba([[n, negative] for n in range(9)])
+    return plt.subplots()[1].plot(range(9), p[:, column])[0].axes
+
+
+@task(
+    hints=[
+        "Count the listed words and fit. Then make up nine rows of counts: (0, 2), (1, 2), …",
+        "`predict_proba(rows)[:, 1]` holds the probabilities of the later class, positive. Fit on "
+        "`X.to_numpy()`, and the rows can be a plain list of lists.",
+    ],
+    slips={
+        "That is the probability of negative. Take column 1 of `predict_proba`.": (
+            lambda: _praise_curve(column=0)
+        ),
+        "Those reviews have no negative word. Give each of them two.": (
+            lambda: _praise_curve(negative=0)
+        ),
+        'Those are the product reviews. Load `"film_reviews"`.': (
+            lambda: _praise_curve("product_reviews")
+        ),
+    },
+    tolerance=0.01,
+)
+def praise_curve() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.linear_model import LogisticRegression
+
+    from lecturekit import datasets
+    from lecturekit.features import listed_words
+
+    films = datasets.load("film_reviews")
+    X = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
+    model = LogisticRegression().fit(X.to_numpy(), films["sentiment"])
+    p = model.predict_proba([[count, 2] for count in range(9)])[:, 1]
+    _, ax = plt.subplots()
+    ax.plot(range(9), p, marker="o")
+    ax.set(xlabel="positive words", ylabel="P(positive)")
+    return ax
+
+
+def _product_loss(name: str = "product_reviews", held_out: bool = True, hard: bool = False) -> Any:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.metrics import log_loss
+    from sklearn.model_selection import train_test_split
+
+    X_train, X_test, y_train, y_test = train_test_split(*_counts(name), random_state=0)
+    model = LogisticRegression().fit(X_train, y_train)
+    X, y = (X_test, y_test) if held_out else (X_train, y_train)
+    return model.score(X, y) if hard else log_loss(y, model.predict_proba(X))
+
+
+@task(
+    hints=[
+        "Count, split and fit as for the films. The loss needs probabilities, not labels.",
+        "`log_loss(y_test, model.predict_proba(X_test))`, with `log_loss` from `sklearn.metrics`.",
+    ],
+    slips={
+        "That is the loss on the training part. Measure it on the held-out part.": (
+            lambda: _product_loss(held_out=False)
+        ),
+        "That is the accuracy. Give the probabilities to `log_loss`.": (
+            lambda: _product_loss(hard=True)
+        ),
+        'Those are the film reviews. Load `"product_reviews"`.': (
+            lambda: _product_loss("film_reviews")
+        ),
+    },
+)
+def product_loss() -> float:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.metrics import log_loss
+    from sklearn.model_selection import train_test_split
+
+    from lecturekit import datasets
+    from lecturekit.features import listed_words
+
+    reviews = datasets.load("product_reviews")
+    X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
+    X_train, X_test, y_train, y_test = train_test_split(X, reviews["sentiment"], random_state=0)
+    model = LogisticRegression().fit(X_train, y_train)
+    return log_loss(y_test, model.predict_proba(X_test))

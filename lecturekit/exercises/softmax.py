@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises import exercise, loop_exercise
+from lecturekit.exercises import exercise, loop_exercise, task
 from lecturekit.exercises._checker.deferred import deferred
 from lecturekit.exercises._checker.loop import faulty_descent
 
@@ -144,3 +145,73 @@ def train(
         gradient = (P - Y).T @ X / len(X)
         W = W - eta * gradient
         yield W
+
+
+@exercise(
+    cases=[
+        (np.array([[0.7, 0.2, 0.1], [0.25, 0.5, 0.25]]), np.array([0, 2])),
+        (np.array([[0.9, 0.1], [0.4, 0.6], [0.2, 0.8]]), np.array([1, 1, 0])),
+        (np.array([[0.1, 0.2, 0.3, 0.4]]), np.array([1])),
+    ],
+    hints=[
+        "Only one probability in each row counts: the one in the column of the true class.",
+        "`P[i, labels[i]]` is that probability for row `i`. Take `-np.log` of each, then the mean.",
+    ],
+    slips={
+        "That is the sum. Divide by the number of examples.": (
+            lambda P, labels: -np.log(P[range(len(P)), labels]).sum()
+        ),
+        "The minus sign is missing: the log of a probability is negative.": (
+            lambda P, labels: np.log(P[range(len(P)), labels]).mean()
+        ),
+        "You take the most probable class. The loss looks at the true one.": (
+            lambda P, labels: -np.log(P.max(axis=1)).mean()
+        ),
+        "`P[:, labels]` takes those columns from every row. Each row needs only its own.": (
+            lambda P, labels: -np.log(P[:, labels]).mean()
+        ),
+        "That mean runs over every cell. Divide by the number of rows only.": (
+            lambda P, labels: -np.log(P[range(len(P)), labels]).sum() / P.size
+        ),
+    },
+)
+def true_class_loss(P: np.ndarray, labels: np.ndarray) -> float:
+    p_true = [P[i, c] for i, c in enumerate(labels)]
+    return -np.log(p_true).mean()
+
+
+def _first_author(scores: bool = False, row: int = 0) -> dict[str, float]:
+    from sklearn.linear_model import LogisticRegression
+
+    from lecturekit import datasets
+
+    books = datasets.load("authors")
+    X = np.array([[text.count(mark) for mark in ",;:!?"] for text in books["text"]])
+    model = LogisticRegression().fit(X, books["author"])
+    values: Any = model.decision_function(X) if scores else model.predict_proba(X)
+    return dict(zip(model.classes_, values[row]))
+
+
+@task(
+    hints=[
+        "`text.count(mark)` counts one mark in one text. Build a row of five counts for each text.",
+        "`predict_proba(X)[0]` is in the order of `classes_`, and `dict(zip(names, values))` "
+        "pairs them up.",
+    ],
+    slips={
+        "Those are the scores. `predict_proba` puts them through the softmax.": (
+            lambda: _first_author(scores=True)
+        ),
+        "That is the second paragraph. The first is row 0.": lambda: _first_author(row=1),
+    },
+    tolerance=0.01,
+)
+def first_author() -> dict[str, float]:
+    from sklearn.linear_model import LogisticRegression
+
+    from lecturekit import datasets
+
+    books = datasets.load("authors")
+    X = [[text.count(mark) for mark in ",;:!?"] for text in books["text"]]
+    model = LogisticRegression().fit(X, books["author"])
+    return dict(zip(model.classes_, model.predict_proba(X)[0]))

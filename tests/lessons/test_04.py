@@ -1,34 +1,60 @@
+"""What lesson 04 says."""
+
 import numpy as np
-import pytest
 
-from lecturekit.models import LinearRegression
-from tests.lessons.running import run_lesson
+from lecturekit.views.logistic import far_point_scene
 
 
-def test_a_far_point_drags_the_line_and_not_the_sigmoid():
-    lesson = run_lesson("04")
-    line = LinearRegression().fit(lesson.names["toy"].X, lesson.names["toy"].y)
-    assert (0.5 - line.intercept_) / line.coef_[0] == pytest.approx(5)
-    assert lesson.players["far"].scene.captions[-1].endswith("6.08, and the sigmoid at 5.00.")
+def last_number(caption):
+    return float(caption.split()[-1].rstrip(".").replace("−", "-"))
 
 
-def test_the_target_by_hand_needs_a_middling_steepness():
-    by_hand = run_lesson("04").names["by_hand"]
-
-    def best(steepness):
-        captions = (by_hand((x, 0), steepness).captions[0] for x in np.arange(160, 170, 0.5))
-        return min(float(caption.split()[-1].rstrip(".")) for caption in captions)
-
-    assert best(0) == 0.693
-    assert best(0.34) < 0.3 < min(best(0.1), best(1))
+def test_a_far_point_drags_the_line_and_not_the_sigmoid(lesson):
+    captions = lesson.players["far"].scene.captions
+    assert captions[-1].endswith("6.08, and the sigmoid at 5.00.")
+    assert "x = 35. The line crosses 0.5 at 6.00" in captions[35 - 8]
+    far = far_point_scene(lesson.names["toy"], [400]).captions[0]
+    assert far.endswith("6.79, and the sigmoid at 5.00.")
 
 
-def test_the_numbers_in_the_text():
-    printed = run_lesson("04").printed
-    assert "[0.127 0.693 2.127]" in printed["source"]
-    assert printed["sklearn"].splitlines()[:5] == [
+def test_the_values_read_off_the_three_graphs(lesson):
+    odds, logit, sigmoid = (
+        np.array([last_number(caption) for caption in lesson.players[cell].scene.captions])
+        for cell in ("odds", "logit", "sigmoid")
+    )
+    assert odds[[3, 15, 17, 18]].tolist() == [0.25, 4, 9, 19]
+    assert logit[[3, 9, 15]].tolist() == [-1.386, 0, 1.386]
+    assert sigmoid[[16, 8]].tolist() == [0.881, 0.119]
+    assert (sigmoid[[14, 22]] - sigmoid[[12, 20]]).round(3).tolist() == [0.231, 0.011]
+
+
+def test_one_curve_passes_close_to_all_ten_shares(lesson):
+    assert len(lesson.names["shares"]) == 10
+    gaps = {
+        steepness: last_number(lesson.names["by_hand"]((166.5, 0), steepness).captions[0])
+        for steepness in np.arange(21) / 20
+    }
+    assert min(gaps, key=gaps.get) == 0.25 and gaps[0.25] < 0.05
+
+
+def test_the_cutoff_trades_one_mistake_for_the_other(lesson):
+    captions = dict(zip(range(5, 100, 5), lesson.players["cutoff"].scene.captions))
+    assert ": 3 female" in captions[70] and ": 2 female called male, 13 male" in captions[75]
+    assert ", 5 male" in captions[50]
+    assert "163.5" in captions[40] and "165.9" in captions[60]
+
+
+def test_the_numbers_from_all_the_people(lesson):
+    assert lesson.printed["sklearn"].splitlines() == [
         *["bias -41.244, weight 0.24755 per cm"] * 2,
         "accuracy 0.83 from height (cm)",
         "accuracy 0.61 from weight (kg)",
         "accuracy 0.83 from height (cm) and weight (kg)",
     ]
+
+
+def test_sure_answers_are_more_often_right_but_not_always(lesson):
+    assert [last_number(line) for line in lesson.printed["reviews"].splitlines()] == [0.96, 0.72]
+    errors, names = lesson.values["reviews-errors"], lesson.names
+    assert {"unwanted", "bad", "alarm"} <= set(errors["negative words"].sum())
+    assert names["reader"].predict_proba(names["X_test"].loc[errors.index]).max(axis=1).min() > 0.9

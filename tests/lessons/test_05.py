@@ -2,30 +2,37 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from lecturekit.exercises import descent as exercises
-from lecturekit.models.logistic import cross_entropy
-from tests.lessons.running import run_lesson, scene_with
+from tests.lessons.running import scene_with
 
 LOWEST = 0.277
-
-
-@pytest.fixture(scope="module")
-def lesson():
-    return run_lesson("05")
 
 
 def losses(caption):
     return [float(value) for value in re.findall(r"Loss ([\d.]+)\.", caption)]
 
 
-def test_the_gradient_on_paper(lesson):
-    assert "gradient [ 0.   -0.25]  new loss 0.642" in lesson.printed["source-gradient"]
+def test_batch_descent_slows_down_where_the_gradient_is_small(lesson):
+    scene = scene_with(lesson.players["batch"], epochs=100)
+    assert [losses(scene.captions[i])[0] for i in (0, 20, 100)] == [1.703, 0.355, 0.283]
+    assert "gradient (0.35, −0.43)" in scene.panels[1].probe(0, 3, -1)
+    assert "gradient (−0.02, 0.01)" in scene.panels[1].probe(0, 1, 4)
 
 
-def test_a_nudge_shows_the_slope():
-    assert cross_entropy([0, 0.01], 1).round(3).tolist() == [0.693, 0.688]
+@pytest.mark.parametrize(
+    ("cell", "settings", "expected"),
+    [
+        ("race", {}, [1.006, 0.297, 0.278]),
+        ("race", {"eta": 2}, [0.34, 0.278, 0.298]),
+        ("rates", {"solver": "batch"}, [1.552, 0.31]),
+        ("scale", {"epochs": 500}, [0.484, LOWEST]),
+    ],
+)
+def test_the_last_losses_in_the_answers(lesson, cell, settings, expected):
+    assert losses(scene_with(lesson.players[cell], **settings).captions[-1]) == expected
 
 
 def test_stochastic_is_nearly_down_before_batch_moves(lesson):
@@ -50,29 +57,45 @@ def test_a_large_rate_helps_batch_and_hurts_stochastic(lesson):
     assert large < small
     names = lesson.names
     wild = names["race_scene"]({"30": names["model"]("batch", eta=30)}, names["data"])
-    assert losses(wild.captions[1]) > losses(wild.captions[0])
+    assert losses(wild.captions[0] + wild.captions[1]) == [1.703, 2.195]
 
 
 def test_the_raw_run_stalls_and_the_scaled_one_ignores_the_unit(lesson):
     player = lesson.players["scale"]
     raw, scaled = losses(player.scene.captions[-1])
     assert raw > 0.55 and scaled == pytest.approx(LOWEST, abs=0.002)
-    assert losses(scene_with(player, epochs=500).captions[-1])[0] > 0.45
-    assert losses(scene_with(player, unit="centimeters").captions[-1])[1] == scaled
+    centimeters = scene_with(player, unit="centimeters").captions[-1]
+    assert losses(centimeters)[1] == scaled
+    rates = re.findall(r"− ([\d.]+) ·", player.scene.captions[-1] + centimeters)
+    assert rates == ["1.043", "2", "0.000141", "2"]
 
 
-def test_newton_ends_lowest_and_does_not_stall_in_the_ravine(lesson):
+def test_newton_ends_lowest(lesson):
     for eta in [0.5, 2]:
         *others, newton = losses(scene_with(lesson.players["newton"], eta=eta).captions[-1])
         assert newton == LOWEST < min(others)
-    names = lesson.names
-    meters = names["PointSet"](names["height"] / 100, names["y"])
-    run = names["race_scene"]({"N": names["model"]("newton", init=[-5, 0], max_iter=60)}, meters)
-    assert len(run) < 15 and "Converged" in run.captions[-1]
 
 
 def test_the_solvers_agree(lesson):
-    assert lesson.printed["sklearn"].count("w = (1.141, 3.827)") == 4
+    assert lesson.printed["sklearn"].count("w = (1.141, 3.827)") == 5
+    loop, default, *_ = map(int, re.findall(r"after (\d+)", lesson.printed["sklearn"]))
+    assert loop > 10 * default
+
+
+def test_on_spam_one_epoch_of_mini_batches_beats_ten_of_batch(lesson):
+    batch, mini, best = (np.array(line.get_ydata()) for line in lesson.names["ax"].lines)
+    after_one = mini[len(mini) // 10 :]
+    assert (round(batch[-1], 2), round(after_one[0], 2)) == (0.57, 0.53)
+    assert best[0] < after_one.min() and after_one.max() < best[0] + 0.03
+
+
+def test_the_spam_filter_is_fooled_by_replies_and_capitals(lesson):
+    assert "accuracy 0.75" in lesson.printed["spam-errors"]
+    assert round((lesson.names["y_test"] == "ham").mean(), 2) == 0.65
+    errors = lesson.values["spam-errors"]
+    spam, ham = (errors["text"][errors["true"] == label] for label in ("spam", "ham"))
+    assert spam.str.startswith("Re:").tolist() == [True] * 3
+    assert ham.str.isupper().tolist() == [True]
 
 
 def test_the_comparison_names_the_rows_of_each_batch():

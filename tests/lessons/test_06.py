@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+from scipy.special import logsumexp
 
 from tests.lessons.running import run_lesson, scene_with
 
@@ -28,3 +29,33 @@ def test_inner_classes_get_hills_and_each_wins_somewhere():
     winners = curves.argmax(axis=0)
     assert set(winners) == {0, 1, 2, 3}
     assert (np.diff(winners) >= 0).all()
+
+
+def test_the_answers_about_seeds_bars_and_hills(lesson):
+    for seed, first, last in [(1, "1.167", "0.158"), (5, "1.688", "0.155")]:
+        captions = scene_with(lesson.players["regions"], random_state=seed).captions
+        assert f"Loss {first}." in captions[0] and f"Loss {last}." in captions[-1]
+    bars = lesson.players["bars"]
+    assert scene_with(bars, Gentoo=3).captions[0].endswith("(0.24, 0.09, 0.67).")
+    assert "0.0025, 0.0025" in scene_with(bars, Adelie=3, Chinstrap=-3, Gentoo=-3).captions[0]
+    probe = lesson.players["curves"].scene.panels[0].probe
+    assert "Probabilities (0.01, 0.52, 0.47, 0.01)" in probe(-1, 4.4, 0.5)
+    assert "Probabilities (0.1, 0.79, 0.1," in probe(-1, 4, 0.5)
+
+
+def test_a_nudge_to_each_score_moves_the_loss_by_p_minus_y():
+    z = np.array([2, 1, -1])
+    rises = [logsumexp(z + d) - d[1] - logsumexp(z) for d in 0.01 * np.eye(3)]
+    assert np.round(np.array(rises) / 0.01, 2).tolist() == [0.71, -0.74, 0.04]
+
+
+def test_letter_counts_confuse_the_scandinavian_languages(lesson):
+    assert "accuracy 0.92" in lesson.printed["languages"]
+    pairs = re.findall(r"(\w+) taken for (\w+) +(\d+)", lesson.printed["languages"])
+    north = {"Danish", "Norwegian", "Swedish"}
+    assert sum(int(count) for *_, count in pairs) == 12
+    assert sum(int(count) for a, b, count in pairs if {a, b} <= north) == 9
+    errors = lesson.values["languages-errors"]
+    assert errors["text"].iloc[0].startswith("Resolution 217")
+    (swedish,) = errors[errors["true"] == "Swedish"].itertuples()
+    assert swedish.predicted == "Danish" and {"ä", "ö"} <= set(swedish.text)

@@ -1,5 +1,7 @@
 from scipy.special import expit
 
+from tests.wrong_answers import logistic
+
 
 def drops_leftovers(X, y, w, eta, size, epochs):
     for _ in range(epochs):
@@ -24,11 +26,17 @@ def ignores_the_batch(X, y, w, eta, size, epochs):
             yield w
 
 
+def last(X, y, w, eta, size):
+    for i in range(0, len(y), size):
+        w = w - eta * (X.T * (expit(X @ w) - y))[:, i : i + size].mean(axis=1)
+    return w
+
+
 WRONG = {
-    "gradient": [
-        (lambda X, y, w: X.T @ (y - expit(X @ w)) / len(X), "sign is flipped"),
-        (lambda X, y, w: X.T @ (expit(X @ w) - y), "the sum"),
-        (lambda X, y, w: (X.T @ (expit(X @ w) - y)).mean(), "averages over the weights"),
+    "gradient": logistic.WRONG["gradient"],
+    "shuffled_epoch": [
+        (lambda X, y, w, eta, size, order: last(X, y, w, eta, size), "as they stand"),
+        (lambda X, y, w, eta, size, order: last(X[order], y, w, eta, size), "lost their labels"),
     ],
     "count_updates": [
         (lambda m, size, epochs: epochs * int(m / size), "dropped"),

@@ -24,5 +24,9 @@ WRONG = {
         (lambda x, c, K: list(x) * K, "Every block"),
         (lambda x, c, K: [x if k == c else 0 * x for k in range(K)], "Flatten"),
     ],
+    "true_class_loss": [
+        (lambda P, labels: np.mean(-np.log(P)[:, labels]), "every row"),
+        (lambda P, labels: -np.mean(np.eye(P.shape[1])[labels] * np.log(P)), "every cell"),
+    ],
     "train": [(climbs, "sign is flipped"), (sums, "summed")],
 }

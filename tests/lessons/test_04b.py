@@ -1,0 +1,73 @@
+"""What lesson 04b says."""
+
+import numpy as np
+import pytest
+
+from lecturekit.models.logistic import logistic_gradient, logistic_loss
+from tests.lessons.running import scene_with
+
+
+def last_number(caption):
+    return float(caption.split()[-1].rstrip(".").replace("−", "-"))
+
+
+@pytest.mark.parametrize(
+    ("men", "women", "p", "peak"), [(3, 1, 0.75, 0.105), (6, 2, 0.75, 0.011), (6, 0, 1, 1)]
+)
+def test_the_likelihood_peaks_at_the_share(lesson, men, women, p, peak):
+    captions = scene_with(lesson.players["likelihood"], men=men, women=women).captions
+    assert max(map(last_number, captions)) == peak
+    assert captions[round(20 * p)] == f"p = {p} gives likelihood = {peak}."
+
+
+def test_the_target_by_hand_needs_a_middling_steepness(lesson):
+    def best(steepness):
+        scenes = (lesson.names["by_hand"]((x, 0), steepness) for x in np.arange(160, 170, 0.5))
+        return min(last_number(scene.captions[0]) for scene in scenes)
+
+    assert [best(0), best(0.34), best(1)] == [0.693, 0.278, 0.436]
+
+
+def test_the_chain_settles_at_the_gradient(lesson):
+    player = lesson.players["chain"]
+    assert "2 · 0.197 · (−3.718) ≈ −1.462." in player.scene.captions[-1]
+    assert "2 · 0.197 · 1.368 ≈ 0.538." in scene_with(player, y=0).captions[-1]
+    assert "≈ 0.\n" in scene_with(player, x1=0).captions[-1]
+
+
+def test_the_examples_on_paper_and_the_gradient_check(lesson):
+    assert "[0.127 0.693 2.127]" in lesson.printed["source"]
+    X, y = lesson.names["X_paper"], lesson.names["y_paper"]
+    slopes = logistic_gradient(np.zeros(2), X, y)
+    assert slopes.tolist() == [0, -0.25] and round(logistic_loss(-slopes, X, y), 3) == 0.642
+    assert [last_number(line) for line in lesson.printed["check"].splitlines()] == [-0.45756661] * 2
+
+
+def test_a_far_woman_flattens_the_curve_and_a_far_man_does_not(lesson):
+    few = lesson.names["few"]
+    heights = few["height (cm)"]
+
+    def steepness(moved):
+        X = heights.mask(heights.index == moved, 197).to_frame()
+        model = lesson.names["LogisticRegression"](C=np.inf, max_iter=40)
+        return list(model.steps(X, few["sex"]))[-1].w[1]
+
+    before = steepness(-1)
+    assert steepness(heights[few["sex"] == "female"].idxmin()) < 0.85 * before
+    assert steepness(heights.idxmax()) == pytest.approx(before, rel=0.01)
+
+
+def test_the_probes_of_the_field(lesson):
+    probe = lesson.players["field"].scene.panels[0].probe
+    assert [round(last_number(probe(-1, cm, 80)), 2) for cm in (165, 185)] == [0.46, 0.99]
+
+
+def test_counts_say_little_about_films(lesson):
+    theirs, ours = lesson.printed["reviews"].splitlines()
+    assert theirs == ours and "loss 0.637" in ours
+    p = lesson.names["critic"].predict_proba(lesson.names["X_test"])
+    assert np.mean(p.max(axis=1) < 0.7) > 0.7
+    errors = lesson.values["reviews-errors"]
+    assert errors["true"].tolist() == ["negative"] * 4
+    assert errors["positive words"].map(len).min() >= 5
+    assert errors["text"].str.contains("free ticket").sum() == 1
