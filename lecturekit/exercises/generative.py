@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 from lecturekit.exercises._checker.deferred import deferred
 
 sigmoid = deferred("lecturekit.models.logistic:sigmoid")
@@ -109,3 +109,55 @@ def bayes_weights(priors: np.ndarray, P: np.ndarray) -> np.ndarray:
 def double_counted(prior: float, ratio: float, columns: int) -> float:
     odds = prior / (1 - prior) * ratio**columns
     return odds / (1 + odds)
+
+
+def _confidence_and_accuracy(
+    longest: int = 2, held_out: bool = True, larger: bool = True
+) -> tuple[float, float]:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import train_test_split
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets
+
+    train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
+    model = make_pipeline(CountVectorizer(ngram_range=(1, longest)), MultinomialNB())
+    model.fit(train["text"], train["sentiment"])
+    part = test if held_out else train
+    P = model.predict_proba(part["text"])
+    confidence = P.max(axis=1) if larger else P[:, 1]
+    return confidence.mean(), model.score(part["text"], part["sentiment"])
+
+
+@task(
+    hints=[
+        "Join the vectorizer and the model with `make_pipeline`, and fit it on the training texts.",
+        "`predict_proba` gives a row of two probabilities for each review, and `.max(axis=1)` "
+        "takes the larger in each row.",
+    ],
+    slips={
+        "That is the mean probability of one class. Take the larger of the two in each row.": (
+            lambda: _confidence_and_accuracy(larger=False)
+        ),
+        "Those are the training reviews. Measure on the held-out ones.": (
+            lambda: _confidence_and_accuracy(held_out=False)
+        ),
+        "Those are single words. Add the bigrams, with `ngram_range=(1, 2)`.": (
+            lambda: _confidence_and_accuracy(longest=1)
+        ),
+    },
+)
+def confidence_and_accuracy() -> tuple[float, float]:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import train_test_split
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets
+
+    train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
+    model = make_pipeline(CountVectorizer(ngram_range=(1, 2)), MultinomialNB())
+    model.fit(train["text"], train["sentiment"])
+    confidence = model.predict_proba(test["text"]).max(axis=1)
+    return confidence.mean(), model.score(test["text"], test["sentiment"])

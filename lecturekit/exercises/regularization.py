@@ -1,8 +1,10 @@
 """Exercises for lesson 11."""
 
+from typing import Any
+
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 from lecturekit.exercises._checker.deferred import deferred
 
 cross_entropy = deferred("lecturekit.models.logistic:cross_entropy")
@@ -114,3 +116,65 @@ def shrink(w: np.ndarray, amount: float) -> np.ndarray:
 )
 def choose_C(scores: dict[float, np.ndarray], y: np.ndarray) -> float:
     return min(scores, key=lambda C: cross_entropy(scores[C], y).mean())
+
+
+def _smoothing_curve(scoring: str = "accuracy", sign: int = 1, shuffled: bool = True) -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import StratifiedKFold, validation_curve
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets
+
+    reviews, alphas = datasets.load("product_reviews"), [0.01, 0.1, 1, 10, 100]
+    _, held_out = validation_curve(
+        make_pipeline(CountVectorizer(), MultinomialNB()),
+        reviews["text"],
+        reviews["sentiment"],
+        param_name="multinomialnb__alpha",
+        param_range=alphas,
+        scoring=scoring,
+        cv=StratifiedKFold(3, shuffle=True, random_state=0) if shuffled else 3,
+    )
+    _, ax = plt.subplots()
+    ax.plot(alphas, sign * held_out.mean(axis=1))
+    return ax
+
+
+@task(
+    hints=[
+        "Build a `Pipeline` of two named steps. If the second is called `model`, the grid is "
+        '`{"model__alpha": [0.01, 0.1, 1, 10, 100]}`.',
+        'With `scoring="accuracy"`, `search.cv_results_["mean_test_score"]` holds the five '
+        "accuracies. They need no minus sign.",
+    ],
+    slips={
+        'That is the loss. Ask for `scoring="accuracy"`, and drop the minus sign.': (
+            lambda: _smoothing_curve("neg_log_loss", sign=-1)
+        ),
+        "Those folds are not shuffled. Use `StratifiedKFold(3, shuffle=True, random_state=0)`.": (
+            lambda: _smoothing_curve(shuffled=False)
+        ),
+    },
+)
+def smoothing_curve() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import GridSearchCV, StratifiedKFold
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import Pipeline
+
+    from lecturekit import datasets
+
+    reviews = datasets.load("product_reviews")
+    alphas = [0.01, 0.1, 1, 10, 100]
+    pipeline = Pipeline([("words", CountVectorizer()), ("model", MultinomialNB())])
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)
+    search = GridSearchCV(pipeline, {"model__alpha": alphas}, scoring="accuracy", cv=folds)
+    search.fit(reviews["text"], reviews["sentiment"])
+
+    _, ax = plt.subplots()
+    ax.plot(alphas, search.cv_results_["mean_test_score"], marker="o")
+    ax.set(xscale="log", xlabel="alpha", ylabel="cross-validated accuracy")
+    return ax

@@ -5,7 +5,10 @@ import pytest
 from pytest import approx
 from sklearn.metrics import log_loss
 
-from tests.lessons.running import LESSONS, cells_of, run_lesson, scene_with
+from lecturekit import PointSet
+from lecturekit.models import LogisticRegression
+from lecturekit.views.penalty import penalty_scene
+from tests.lessons.running import run_lesson, scene_with
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +51,7 @@ def test_validation_loss_is_a_u_and_more_data_narrows_the_gap(lesson):
     assert many[-1] - train_many[-1] < (few[-1] - train[-1]) / 2
 
 
-@pytest.mark.parametrize(("task", "best"), [("film_reviews", 0.316), ("product_reviews", 3.16)])
+@pytest.mark.parametrize(("task", "best"), [("film_reviews", 0.3), ("product_reviews", 3)])
 def test_each_task_has_its_own_best_C(lesson, task, best):
     loss_panel, accuracy_panel = lesson.names["curves"][task].panels
     (Cs, _, loss), (_, train_accuracy, accuracy) = curves(loss_panel), curves(accuracy_panel)
@@ -67,10 +70,19 @@ def test_nothing_leaks(lesson):
         assert len({*y.index, *validation.index, *test.index}) == len(y) + len(validation) + len(
             test
         )
-    (path,) = (path for path in LESSONS if path.name.startswith("11"))
-    assert sum(cell.source.count("*test") for cell in cells_of(path)) == 1
-    assert lesson.names["best"] == approx(0.316, rel=0.01)
-    assert float(lesson.printed["test"].split()[-1]) == approx(0.75, abs=0.01)
+
+
+def test_the_penalty_mends_the_loss_and_hardly_the_accuracy(lesson):
+    assert lesson.printed["test"].splitlines() == [
+        "C = 1000: test loss 1.44, test accuracy 0.731",
+        "C = 0.3: test loss 0.53, test accuracy 0.747",
+    ]
+    film, product = (curves(scene.panels[0])[2] for scene in lesson.names["curves"].values())
+    assert [film[-1], film.min(), film[-3]] == approx([1.41, 0.52, 0.67], abs=0.006)
+    assert [product.min(), product[-3]] == approx([0.20, 0.22], abs=0.006)
+    assert lesson.names["curves"]["film_reviews"].captions[-1].endswith("accuracy 0.737.")
+    errors = lesson.values["errors"].set_index("text")["misled by"]
+    assert "fun (+" in errors.filter(like="determined to be fun").item()
 
 
 def test_l1_reaches_zero_where_lambda_equals_the_slope_of_the_loss(lesson):
@@ -88,15 +100,41 @@ def test_l1_reaches_zero_where_lambda_equals_the_slope_of_the_loss(lesson):
 def test_l1_drops_words_and_l2_does_not(lesson):
     l1, l2 = (scene.captions for scene in lesson.names["selections"].values())
     left_at = {
-        w: max(i for i, c in enumerate(l1) if f"“{w}”" in c) for w in ["excellent", "and", "easy"]
+        w: max(i for i, c in enumerate(l1) if f"“{w}”" in c) for w in ["poor", "and", "easy"]
     }
-    assert left_at["excellent"] < left_at["and"] < left_at["easy"]
-    assert ": 1 word in use" in l1[left_at["easy"] - 1] and ": 0 words" in l1[-1]
+    assert left_at["poor"] < left_at["and"] < left_at["easy"]
+    assert ": 0 words" in l1[left_at["easy"]] and "“easy” and “great”" in l1[left_at["easy"]]
+    above = [caption for caption in l1 if "accuracy 0.8" in caption]
+    assert above[-1].startswith("C = 0.032: 19 words in use, validation accuracy 0.807")
     assert any(": 7 words in use, validation accuracy 0.77" in caption for caption in l1)
     vocabulary = len(lesson.names["words"])
     assert vocabulary > 3000 and all(f": {vocabulary:,} words" in caption for caption in l2)
 
 
-def test_scikit_learn_keeps_the_same_words(lesson):
-    ours, theirs = lesson.printed["sklearn"].splitlines()
-    assert ours == theirs and "easy" in ours
+def test_the_grid_search_finds_its_best_inside_the_grid(lesson):
+    assert lesson.printed["sklearn"].startswith("{'model__C': 1}")
+    loss = lesson.names["ax"].lines[0].get_ydata()
+    assert loss.argmin() == 2 and loss.min() > 0
+
+
+def test_the_update_in_the_text_is_the_one_that_runs(lesson):
+    four = lesson.names["four"]
+    model = LogisticRegression(C=1, solver="batch", eta=1, init=[0.5, 2], max_iter=1)
+    steps = model.steps(four.X, four.y)
+    next(steps)
+    x = four.X[:, 0]
+    error = 1 / (1 + np.exp(-(0.5 + 2 * x))) - four.y
+    assert next(steps).w == approx([0.5 - error.mean(), 2 - (error * x).mean() - 2 / 4])
+
+
+def test_the_answers_on_made_up_points(lesson):
+    assert "w₁ = 2.16" in scene_with(lesson.players["runaway"], C=10).captions[-1]
+    mixed = PointSet([-3, -1, 1, 3], [0, 1, 0, 1])
+    assert LogisticRegression(C=np.inf).fit(mixed.X, mixed.y).coef_ == approx(0.45, abs=0.005)
+    captions = penalty_scene(mixed, lambdas=[1.75, 2]).captions
+    assert ["exactly 0" in caption for caption in captions] == [False, True]
+    few, many = lesson.names["sweeps"].values()
+    (lowest,) = (caption for caption in few.captions if "lowest" in caption)
+    assert lowest.startswith("C = 4.6.") and "accuracy 0.925. Validation" in lowest
+    ends = [curve[-1] for scene in (few, many) for curve in curves(scene.panels[2])[1:]]
+    assert ends == approx([0.10, 1.05, 0.20, 0.28], abs=0.006)

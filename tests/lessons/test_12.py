@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from sklearn import naive_bayes
 from sklearn.feature_selection import VarianceThreshold
 from sklearn.pipeline import make_pipeline
 
@@ -81,6 +82,7 @@ def test_copies_sway_naive_bayes_only(lesson):
     np.testing.assert_allclose(logistic[-1, 2:], logistic[0, 2] / 20, rtol=0.02)
     p_bayes, p_logistic = (last.marks[i].paths[:, 1] for i in (0, 2))
     np.testing.assert_allclose([p_bayes[0], *p_logistic], 0.273, atol=0.03)
+    assert p_bayes[:5] == pytest.approx([0.29, 0.50, 0.72, 0.86, 0.94], abs=0.006)
     assert p_bayes[-1] > 0.999
 
 
@@ -89,23 +91,28 @@ def test_the_learning_curves_cross(lesson):
     lead = bayes - logistic
     assert ((lead[:3] > 0.005) & (lead[:3] < 0.025)).all()
     assert -0.015 < lead[3] < 0
+    wins = np.less(*lesson.names["curves"].values()).sum(axis=1)
+    assert (wins[0], wins[-1]) == (2, 8)
     assert (bayes[-1], logistic[-1]) == pytest.approx((0.889, 0.916), abs=0.004)
 
 
 def test_the_published_result(lesson):
     rows = [numbers(line) for line in lesson.printed["reproduce"].splitlines()]
-    assert rows == [[77.9, 77.9, 77.9], [79.0, 78.9, 78.9]]
+    assert rows == [[77.9, 77.9], [79.0, 78.9]]
+    theirs = [lesson.names["reproduce"](naive_bayes.MultinomialNB(), n).mean() for n in (1, 2)]
+    assert theirs == pytest.approx([0.779, 0.789], abs=5e-4)
 
 
-@pytest.mark.parametrize(("table", "counts"), [("films", "terms"), ("products", "grams")])
-def test_counting_once_equals_a_vocabulary_from_the_training_rows(lesson, table, counts):
-    texts, y, X = (
-        lesson.names[table]["text"],
-        lesson.names[table]["sentiment"],
-        lesson.names[counts],
-    )
-    characters = CountVectorizer(analyzer="char", ngram_range=(1, 3))
-    vectorizer = lesson.names["presence"] if table == "films" else characters
+@pytest.mark.parametrize(
+    "vectorizer",
+    [
+        CountVectorizer(tokenizer=str.split, binary=True, ngram_range=(1, 2)),
+        CountVectorizer(analyzer="char", ngram_range=(1, 3)),
+    ],
+)
+def test_counting_once_equals_a_vocabulary_from_the_training_rows(lesson, vectorizer):
+    texts, y = (lesson.names["products"][column][:300] for column in ["text", "sentiment"])
+    X = vectorizer.fit_transform(texts)
     strict = make_pipeline(vectorizer, MultinomialNB()).fit(texts[:30], y[:30])
     quick = make_pipeline(VarianceThreshold(), MultinomialNB()).fit(X[:30], y[:30])
     np.testing.assert_allclose(quick.predict_proba(X[-50:]), strict.predict_proba(texts[-50:]))
@@ -123,3 +130,22 @@ def test_views_say_what_they_cannot_draw(lesson):
     ]:
         with pytest.raises(ValueError, match=words):
             view()
+
+
+def test_sci_and_fi_share_a_weight_in_logistic_regression_only(lesson):
+    table = lesson.values["sci-fi"]
+    assert table.loc["naive Bayes", "sci"].tolist() == [-0.57, -0.57]
+    both, alone = table.loc["logistic regression"].to_numpy()
+    assert alone[0] == pytest.approx(-0.48, abs=0.011)
+    assert both.sum() == pytest.approx(alone[0], abs=0.08) and (both < -0.15).all()
+
+
+def test_the_texts_that_the_prose_quotes(lesson):
+    first, second, third = lesson.values["errors"]["text"]
+    assert first.startswith("neither") and "eddie murphy nor" in first
+    assert "bad sign" in second and "contrived" in third
+    column, logs = lesson.names["vectorizer"].vocabulary_, lesson.names["bayes"].feature_log_prob_
+    columns = [column[word] for word in ["eddie", "murphy", "neither", "nor"]]
+    assert (logs[1, columns] - logs[0, columns] < -1).all()
+    written = scene_with(lesson.players["write"], seed=7).panels[1].marks[0].text[-1]
+    assert "familiar enemy dirty" in " ".join(written)
