@@ -1,8 +1,10 @@
 """Exercises for lesson 13."""
 
+from typing import Any
+
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 
 _X = np.arange(1.0, 17).reshape(4, 4)
 
@@ -127,3 +129,115 @@ def redundant_pairs(
         for (a, b), drop in pair_drops.items()
         if drops[a] < limit and drops[b] < limit and drop > limit
     ]
+
+
+_TWINS = {"abc": 80, "ab": 70, "ac": 79, "bc": 80, "a": 69, "b": 68, "c": 60}
+_SLOPE = {"xyz": 90, "xy": 88, "xz": 85, "yz": 70, "x": 86, "y": 60, "z": 55}
+
+
+def _all_at_once(accuracy: dict[str, float], features: str, limit: float) -> str:
+    full = accuracy[features]
+    return "".join(f for f in features if full - accuracy[features.replace(f, "")] > limit)
+
+
+def _eliminating(rounds: int = 9, from_the_start: bool = False, pick: Any = max) -> Any:
+    """Return an elimination that stops early, measures from the full model, or picks wrongly."""
+
+    def run(accuracy: dict[str, float], features: str, limit: float) -> str:
+        left = features
+        for _ in range(min(rounds, len(features) - 1)):
+            fewer = pick((left.replace(f, "") for f in left), key=accuracy.get)
+            if accuracy[features if from_the_start else left] - accuracy[fewer] <= limit:
+                left = fewer
+        return left
+
+    return run
+
+
+@exercise(
+    cases=[
+        (_TWINS, "abc", 2),
+        (_SLOPE, "xyz", 2),
+        (_SLOPE, "xyz", 1),
+        ({"pq": 70, "p": 60, "q": 75}, "pq", 0.5),
+        ({"pq": 70, "p": 69.25, "q": 50}, "pq", 0.5),
+    ],
+    hints=[
+        "In a loop, list the strings with one letter fewer, and find the most accurate of them. "
+        "Then decide whether to go on from it or to stop.",
+        '`[features.replace(f, "") for f in features]` lists them, and `max(…, key=accuracy.get)` '
+        "picks the best. Loop `while len(features) > 1`.",
+    ],
+    slips={
+        "You remove all the cheap features at once, but two may cover for each other. Ablate "
+        "again after each removal.": _all_at_once,
+        "You stop after one removal. Go on until the next would cost too much.": _eliminating(1),
+        "Compare with the features that are left, not with the full model.": (
+            _eliminating(from_the_start=True)
+        ),
+        "The feature that is missed least leaves the highest accuracy behind.": (
+            _eliminating(pick=min)
+        ),
+    },
+)
+def eliminate(accuracy: dict[str, float], features: str, limit: float) -> str:
+    while len(features) > 1:
+        candidates = [features.replace(feature, "") for feature in features]
+        best = max(candidates, key=lambda fewer: accuracy[fewer])
+        if accuracy[features] - accuracy[best] > limit:
+            break
+        features = best
+    return features
+
+
+def _rescaled_drops(factor: float) -> Any:
+    import matplotlib.pyplot as plt
+
+    ax = product_drops._solution()
+    heights = [factor * bar.get_height() for bar in ax.patches]
+    plt.close(ax.figure)
+    _, ax = plt.subplots()
+    ax.bar(range(len(heights)), heights)
+    return ax
+
+
+@task(
+    hints=[
+        "Build `X` as in the first cell of the lesson, and cross-validate once with all of it.",
+        "For each `name` in `X.columns`, cross-validate on `X.drop(columns=name)` with the same "
+        "folds. The bar is `100 * (full - ablated).mean()`.",
+    ],
+    slips={
+        "Those are shares. Multiply by 100 for percentage points.": lambda: _rescaled_drops(0.01),
+        "The sign is flipped: a drop is the full accuracy minus the ablated one.": (
+            lambda: _rescaled_drops(-1)
+        ),
+    },
+    tolerance=0.1,  # five reviews, which another version of the solver may call differently
+)
+def product_drops() -> Any:
+    import matplotlib.pyplot as plt
+    import pandas as pd
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import StratifiedKFold, cross_val_score
+
+    from lecturekit import datasets
+    from lecturekit.features import sentiment_features
+
+    lexicon, reviews = datasets.load("opinion_lexicon"), datasets.load("product_reviews")
+    positive = set(lexicon["word"][lexicon["polarity"] == "positive"])
+    negative = set(lexicon["word"][lexicon["polarity"] == "negative"])
+    X = pd.DataFrame([sentiment_features(text, positive, negative) for text in reviews["text"]])
+    y = reviews["sentiment"] == "positive"
+
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    full = cross_val_score(LogisticRegression(), X, y, cv=folds)
+    drops = []
+    for name in X.columns:
+        ablated = cross_val_score(LogisticRegression(), X.drop(columns=name), y, cv=folds)
+        drops.append(100 * (full - ablated).mean())
+
+    _, ax = plt.subplots()
+    ax.barh(X.columns, drops)
+    ax.set(xlabel="mean drop (percentage points)", ylabel="feature removed")
+    return ax

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 
 
 def _commonest(labels: list[str]) -> str:
@@ -107,3 +107,55 @@ def fill_gaps(train: np.ndarray, test: np.ndarray) -> np.ndarray:
 def overlap(train_groups: list[str], test_groups: list[str]) -> float:
     seen = set(train_groups)
     return sum(group in seen for group in test_groups) / len(test_groups)
+
+
+def _worst_and_best(
+    grouped: bool = True, lowercase: tuple[bool, ...] = (False, True)
+) -> tuple[float, float]:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import GridSearchCV, GroupKFold
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import Pipeline
+
+    from lecturekit import datasets
+
+    books = datasets.load("authors").query("author in ['Austen', 'Chesterton']")
+    pipeline = Pipeline([("words", CountVectorizer()), ("model", MultinomialNB())])
+    grid = {"words__lowercase": lowercase, "model__alpha": [0.1, 1]}
+    search = GridSearchCV(pipeline, grid, cv=GroupKFold(6) if grouped else 6)
+    groups = books["work"] if grouped else None
+    search.fit(books["text"], books["author"], groups=groups)
+    return search.cv_results_["mean_test_score"].min(), search.best_score_
+
+
+@task(
+    hints=[
+        "With steps named `words` and `model`, the grid has the keys `words__lowercase` and "
+        "`model__alpha`.",
+        'Give the search `cv=GroupKFold(6)`, and its `fit` `groups=books["work"]`. The means are '
+        'in `cv_results_["mean_test_score"]`.',
+    ],
+    slips={
+        "Those folds mix the books. Use `cv=GroupKFold(6)`, and give `fit` the groups.": (
+            lambda: _worst_and_best(grouped=False)
+        ),
+        "Only `alpha` was tuned. Put the vectorizer's `lowercase` in the grid too.": (
+            lambda: _worst_and_best(lowercase=(True,))
+        ),
+    },
+)
+def new_book_accuracy() -> tuple[float, float]:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import GridSearchCV, GroupKFold
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import Pipeline
+
+    from lecturekit import datasets
+
+    books = datasets.load("authors").query("author in ['Austen', 'Chesterton']")
+    pipeline = Pipeline([("words", CountVectorizer()), ("model", MultinomialNB())])
+    grid = {"words__lowercase": [False, True], "model__alpha": [0.1, 1]}
+    search = GridSearchCV(pipeline, grid, cv=GroupKFold(6))
+    search.fit(books["text"], books["author"], groups=books["work"])
+    means = search.cv_results_["mean_test_score"]
+    return means.min(), means.max()

@@ -7,7 +7,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from lecturekit import explore
 from lecturekit.models import LogisticRegression
-from lecturekit.project.ablation import ablate
+from lecturekit.project.ablation import ablate, summarize
 from lecturekit.views.ablation import ablation_scene, pairs_scene, switchboard
 from tests.lessons.driving import drive
 from tests.lessons.running import run_lesson, scene_with
@@ -28,8 +28,8 @@ def test_the_largest_weight_is_not_the_most_useful_feature(lesson):
 
 
 def test_the_examples_on_paper(lesson):
-    rows = [line.split() for line in lesson.printed["source"].splitlines()[-2:]]
-    assert rows == [["A", "78.0", "2.0", "1.0"], ["B", "78.0", "2.0", "5.3"]]
+    on_paper = summarize(pd.DataFrame([[70, 80, 90], [69, 78, 87], [72, 72, 90]]))
+    assert on_paper[["drop", "spread"]].round(1).to_numpy()[1:].tolist() == [[2, 1], [2, 5.3]]
     assert "z = 0.8112, p = 0.6924" in lesson.printed["zeroed"]
     assert "z = -2.1000, p = 0.1091" in lesson.printed["zeroed"]
 
@@ -68,8 +68,10 @@ def test_the_twin_takes_over_and_the_switches_agree_with_ablate(lesson):
 
 def test_groups_and_the_test_set(lesson):
     np.testing.assert_allclose(100 * lesson.names["by_group"]["drop"], [0, 0, 4.4, 9.2], atol=0.1)
-    assert "scikit-learn 0.060, ours 0.060" in lesson.printed["sklearn"]
-    six, two = (float(line.split()[-1]) for line in lesson.printed["sklearn"].splitlines()[1:])
+    drops = np.array([bar.get_height() for bar in lesson.names["ax"].patches])
+    assert ((drops > 0).sum(), (drops < 0).sum()) == (4, 1)
+    assert (drops.max(), drops.mean()) == pytest.approx((1, 0.5), abs=0.15)
+    six, two = (float(line.split()[-1]) for line in lesson.printed["test"].splitlines())
     assert (six, two) == pytest.approx((0.664, 0.659), abs=0.0015)
     assert lesson.names["y"].index.intersection(lesson.names["test"].index).empty
 
@@ -89,3 +91,25 @@ def test_views_take_other_scores_and_say_what_they_cannot_draw():
     ]:
         with pytest.raises(ValueError, match=words):
             view()
+
+
+def fold_drops(table):
+    folds = 100 * table.filter(like="fold")
+    return (folds.iloc[0] - folds).iloc[1:]
+
+
+def test_the_answers_fold_by_fold(lesson):
+    names = lesson.names
+    assert sorted(np.sign(fold_drops(names["singles"]).loc["pronouns"])) == [-1, -1, -1, 1, 1]
+    ten = fold_drops(ablate(names["model"], names["X"], names["y"], cv=10))
+    assert (ten.iloc[:2] > 0).all(axis=None) and (ten.iloc[2:] < 0).any(axis=1).all()
+    pale = lesson.players["pairs"].scene.panels[0].probe(0, 2, -3)
+    assert pale.endswith("0.26, with a spread of 0.37. Worse in 4 of 5 folds.")
+    short = {"short": lambda word: len(word) <= 3}
+    (drops,) = fold_drops(ablate(names["reader"], names["train"]["text"], names["y"], short)).values
+    assert (drops.mean(), drops.min()) == pytest.approx((0.7, -0.8), abs=0.06)
+
+
+def test_the_errors_that_the_prose_describes(lesson):
+    misled = [words.split()[0] for words in lesson.values["errors"]["misled by"]]
+    assert misled == ["gross", "ya", "y"]

@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
+from sklearn.model_selection import GroupKFold, cross_val_score
 
 from lecturekit import animate, datasets
 from lecturekit.models import Perceptron
@@ -21,18 +23,44 @@ def test_the_numbers_in_the_text():
     assert "1,200 rows to train on, 400" in lesson.printed["split"]
     assert "0.250" in lesson.printed["split"]
     scores = names["scores"]["score"]
-    assert "naive Bayes: 0.885 from compare, 0.885 from" in lesson.printed["sklearn"]
+    folds = names["scores"].filter(like="fold")
+    assert set(folds.idxmax()) == {"multinomial naive Bayes"} and round(scores.iloc[0], 3) == 0.885
+    assert len(set(folds.iloc[1:4].idxmax())) > 1
     assert scores.iloc[1] - scores.iloc[3] < 0.025
     assert list(scores.index[-2:]) == ["nearest neighbors", "baseline"]
     assert "Left out decision tree" in lesson.printed["compare"]
-    assert names["tuned"]["score"].iloc[0] - scores.iloc[0] == pytest.approx(0.03, abs=0.005)
-    assert round(names["tuned"]["score"].iloc[0], 3) == 0.916
+    gains = lesson.values["tfidf"]
+    assert (gains.loc["linear SVM"] > 0).all() and (gains.loc[names["best"]] < 0).all()
+    svm = scores["linear SVM"], names["weighted"].loc["linear SVM", "score"]
+    assert svm == pytest.approx((0.848, 0.896), abs=0.002)
+    _, best, near, default = lesson.values["tune"].filter(like="split").to_numpy()
+    np.testing.assert_allclose(default, folds.iloc[0], atol=6e-4)  # the same folds as in compare
+    assert names["search"].best_params_ == {"model__alpha": 0.03}
+    assert (best > default).all() and (best == near).sum() == 2
     caption = lesson.players["test"].scene.captions[0]
-    assert "accuracy 0.915" in caption and "Edgeworth called Austen" in caption
+    assert "accuracy 0.915" in caption and "Edgeworth called Austen, 8 times" in caption
     assert lesson.values["errors"]["text"].str.contains("Magazine of 1828").any()
     assert {"text: elinor", "text: syme", "text: ahab"} <= set(names["telling"].to_numpy().flat)
     assert names["ablation"].loc["text", "score"] == 0.25
     assert names["ablation"].loc["telling features", "drop"] == pytest.approx(0.03, abs=0.005)
+
+
+def test_a_new_book_is_harder():
+    names = run_lesson("18").names
+    means = names["same_books"].mean(), names["new_book"].mean()
+    assert means == pytest.approx((0.97, 0.87), abs=0.006)
+
+    def grouped(model, count):
+        texts, y, works = (names["books"][column] for column in ["text", "author", "work"])
+        return cross_val_score(model, texts, y, cv=GroupKFold(count), groups=works)
+
+    assert grouped(names["svm"], 3).mean() == pytest.approx(0.73, abs=0.006)
+    folds = GroupKFold(3).split(names["books"], groups=names["books"]["work"])
+    assert sorted(names["author"].iloc[rows].nunique() for _, rows in folds) == [1, 1, 2]
+    drops = names["new_book"] - grouped(
+        clone(names["svm"]).set_params(words__stop_words="english"), 6
+    )
+    assert (drops.min(), drops.max()) == pytest.approx((0.04, 0.21), abs=0.006)
 
 
 def run_on(table, label, ignore):

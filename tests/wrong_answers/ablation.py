@@ -8,7 +8,18 @@ def more_than_the_sum(drops, both, limit):
     return [(a, b) for a, b in cheap if both[a, b] > drops[a] + drops[b]]
 
 
+def only_once(accuracy, features, limit):
+    fewer = max((features.replace(f, "") for f in features), key=accuracy.get)
+    return fewer if accuracy[fewer] >= accuracy[features] - limit else features
+
+
+def costly_ones(accuracy, features, limit):
+    floor = accuracy[features] - limit
+    return "".join(f for f in features if accuracy[features.replace(f, "")] < floor)
+
+
 WRONG = {
+    "eliminate": [(only_once, "after one removal"), (costly_ones, "at once")],
     "without": [
         (lambda X, columns: X.T[columns].T, "kept the listed"),
         (lambda X, columns: X[[i for i in range(len(X)) if i not in columns]], "removed rows"),
