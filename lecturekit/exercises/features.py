@@ -1,6 +1,6 @@
 """Exercises for lesson 08."""
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 
 
 @exercise(
@@ -82,3 +82,88 @@ def bag_of_words(tokens: list[str], vocabulary: list[str]) -> list[int]:
 )
 def character_ngrams(text: str, n: int) -> list[str]:
     return [text[i : i + n] for i in range(len(text) - n + 1)]
+
+
+def _numbered(words: list[str]) -> dict[str, int]:
+    return {word: j for j, word in enumerate(words)}
+
+
+def _kept(texts: list[list[str]], min_df: int) -> list[str]:
+    """Return the words of enough texts, in the order in which they first occur."""
+    words = dict.fromkeys(word for text in texts for word in text)
+    return [word for word in words if sum(word in text for text in texts) >= min_df]
+
+
+@exercise(
+    cases=[
+        ([["rose", "a"], ["a", "violet"]], 1),
+        ([["so", "so", "dull"], ["fun", "film"], ["fun", "dull", "film"], ["film"]], 2),
+        ([["b", "a", "c"], ["c", "b"], [], ["c", "b", "a", "a"]], 3),
+    ],
+    hints=[
+        "First list the words to keep, in order. Then give each its position in that list.",
+        "`sum(word in text for text in texts)` counts the texts that hold a word. "
+        "`{word for text in texts for word in text}` is the set of all words.",
+    ],
+    slips={
+        "The columns must be in alphabetical order. Sort the words before you number them.": (
+            lambda texts, min_df: _numbered(_kept(texts, min_df))
+        ),
+        "You count tokens. A word that one text repeats is still in only one text.": (
+            lambda texts, min_df: _numbered(
+                [w for w in sorted(_kept(texts, 1)) if sum(t.count(w) for t in texts) >= min_df]
+            )
+        ),
+        "A word in exactly `min_df` texts is kept: compare with `>=`.": (
+            lambda texts, min_df: _numbered(sorted(_kept(texts, min_df + 1)))
+        ),
+        "Your columns have gaps. Drop the rare words first, and number what is left.": (
+            lambda texts, min_df: {
+                word: j
+                for j, word in enumerate(sorted(_kept(texts, 1)))
+                if word in _kept(texts, min_df)
+            }
+        ),
+    },
+)
+def build_vocabulary(texts: list[list[str]], min_df: int) -> dict[str, int]:
+    words = {word for text in texts for word in text}
+    kept = [word for word in words if sum(word in text for text in texts) >= min_df]
+    return {word: j for j, word in enumerate(sorted(kept))}
+
+
+def _review_weights(refit: bool = False, idf_only: bool = False) -> dict[str, float]:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    from lecturekit import datasets
+
+    text = "the battery is good but the strap is flimsy"
+    vectorizer = TfidfVectorizer().fit([text] if refit else datasets.load("product_reviews").text)
+    row = vectorizer.idf_ if idf_only else vectorizer.transform([text]).toarray()[0]
+    return {word: row[vectorizer.vocabulary_[word]] for word in text.split()}
+
+
+@task(
+    hints=[
+        "`transform` takes a list of texts, so put the one text in a list. `.toarray()[0]` then "
+        "gives its row.",
+        "A word's weight is `row[vectorizer.vocabulary_[word]]`.",
+    ],
+    slips={
+        "You fitted the vectorizer on the new text. Fit on the reviews, then only `transform`.": (
+            lambda: _review_weights(refit=True)
+        ),
+        "Those are the idf values alone. Read the weights from the transformed row.": (
+            lambda: _review_weights(idf_only=True)
+        ),
+    },
+)
+def review_weights() -> dict[str, float]:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    from lecturekit import datasets
+
+    weigher = TfidfVectorizer().fit(datasets.load("product_reviews")["text"])
+    text = "the battery is good but the strap is flimsy"
+    row = weigher.transform([text]).toarray()[0]
+    return {word: float(row[weigher.vocabulary_[word]]) for word in text.split()}

@@ -1,13 +1,9 @@
 """What lesson 08 says is what its cells compute."""
 
+import numpy as np
 import pytest
 
-from tests.lessons.running import run_lesson, scene_with
-
-
-@pytest.fixture(scope="module")
-def lesson():
-    return run_lesson("08")
+from tests.lessons.running import scene_with
 
 
 def last_caption(lesson, cell, **values):
@@ -36,6 +32,7 @@ def test_only_bigrams_see_the_order(lesson):
     assert "[0, 2, 1, 0, 2]" in last_caption(lesson, "bag")
     assert "[0, 1, 1, 0, 1]" in last_caption(lesson, "bag", binary=True)
     assert "[0, 1, 0, 0, 0]. Dropped: 1 unknown" in last_caption(lesson, "bag", text="en tulipan")
+    assert "[0, 2, 1, 1, 1]" in last_caption(lesson, "bag", text="en fiol er en rose")
     for bigrams in [False, True]:
         vectors = {
             last_caption(lesson, "bag", text=text, bigrams=bigrams).split(".")[0]
@@ -58,6 +55,9 @@ def test_characters_place_a_word_that_training_never_saw(lesson, word, language)
 def test_memory(lesson):
     X = lesson.names["words"]
     assert "Dense: 1.62 GB. Sparse: 2.27 MB." in last_caption(lesson, "memory")
+    with_bigrams = last_caption(lesson, "memory", bigrams=True)
+    assert "125,992 columns" in with_bigrams and "10.7 GB. Sparse: 4.55 MB" in with_bigrams
+    assert any("1,086 columns, and 98.88%" in c for c in lesson.players["memory"].scene.captions)
     assert X.data.nbytes + X.indices.nbytes + X.indptr.nbytes == pytest.approx(2.27e6, abs=5e3)
     assert lesson.names["reviews"].text.str.len().sum() == pytest.approx(1.2e6, abs=5e4)
 
@@ -65,4 +65,36 @@ def test_memory(lesson):
 def test_six_features_on_paper_and_against_the_bag(lesson):
     assert lesson.printed["worked"] == "z = 0.8112, P(positive) = 0.6924\n"
     accuracies = [line.split()[-1] for line in lesson.printed["sklearn"].splitlines()]
-    assert accuracies == ["0.65", "0.76", "0.76"]
+    assert accuracies == ["0.65", "0.76", "0.75"]
+
+
+def test_french_is_taken_for_a_known_language(lesson):
+    caption = last_caption(lesson, "characters", text="bonjour")
+    assert "Finnish" in caption and caption.endswith("English.")
+
+
+def test_the_plain_tokenizer_is_ours_without_the_faces(lesson):
+    _, plain, ours = lesson.printed["tokens"].splitlines()
+    assert ours == plain.removesuffix("]") + ", '😀', ':)']"
+
+
+def test_tf_idf_on_paper_and_in_scikit_learn(lesson):
+    lines = lesson.printed["tfidf"].splitlines()
+    assert lines[:4] == lines[4:]
+    assert lines[3].split()[-3:] == ["0.00", "0.36", "0.93"]
+    idf = lesson.names["TfidfVectorizer"]().fit(lesson.names["texts"]).idf_
+    assert idf[1:].round(2).tolist() == [1, 1.29]
+    assert np.hypot(1, 2 * idf[2]).round(2) == 2.76
+
+
+def test_the_denied_word_is_the_only_negative_one(lesson):
+    (features,) = lesson.values["six"]
+    assert list(features.values())[:5] == [2, 1, 1, 1, 1]
+    assert "dull" in lesson.names["negative"]
+
+
+def test_the_errors_are_negative_reviews_with_friendly_words(lesson):
+    errors = lesson.values["errors"]
+    assert set(errors["true"]) == {"negative"}
+    (row,) = errors[errors["text"].str.contains("didn't quite engage")].to_dict("records")
+    assert "fun (" in row["misled by"] and "engage (" in row["misled by"]

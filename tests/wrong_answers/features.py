@@ -9,7 +9,19 @@ def stops_early(text, n):
     return [text[end - n : end] for end in range(n, len(text))]
 
 
+def by_tokens(texts, min_df):
+    counts = Counter(word for text in texts for word in text)
+    kept = sorted(word for word in counts if counts[word] >= min_df)
+    return dict(zip(kept, range(len(kept))))
+
+
+def numbers_first(texts, min_df):
+    df = Counter(word for text in texts for word in set(text))
+    return {word: j for j, word in enumerate(sorted(df)) if df[word] >= min_df}
+
+
 WRONG = {
+    "build_vocabulary": [(by_tokens, "You count tokens"), (numbers_first, "gaps")],
     "one_hot": [
         (lambda v, k: [int(entry.find(v) >= 0) for entry in k], "piece of a word"),
         (lambda v, k: [int(entry in v) for entry in k], "differs"),
