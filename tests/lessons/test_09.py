@@ -1,14 +1,8 @@
 """What lesson 09 says is what its cells compute."""
 
-import pytest
-
-from tests.lessons.running import run_lesson, scene_with
+from lecturekit.features import tokenize
+from tests.lessons.running import scene_with
 from tests.test_evidence import amounts
-
-
-@pytest.fixture(scope="module")
-def lesson():
-    return run_lesson("09")
 
 
 def evidence(lesson, cell, **values):
@@ -49,9 +43,10 @@ def test_the_spam_filter(lesson):
     assert [words[w] for w in ["re", "free", "your"]] == ["−2.26", "+2.49", "+2.42"]
     assert words["syntax"] == "unknown"
     sneaky = lesson.players["spam"].controls["text"].value + " linux perl"
-    assert evidence(lesson, "spam", text=sneaky)["(total)"].startswith("−")
+    assert words["(total)"] == "+4.73"
+    assert evidence(lesson, "spam", text=sneaky)["(total)"] == "−1.08"
     meeting = [evidence(lesson, "spam", text="meeting", alpha=a)["meeting"] for a in (0.01, 1, 100)]
-    assert float(meeting[0]) > 5 > float(meeting[1]) > 0.1 > float(meeting[2])
+    assert meeting == ["+5.8", "+1.42", "+0.03"]
     column = lesson.names["vectorizer"].vocabulary_["meeting"]
     assert lesson.names["model"].feature_count_[:, column].tolist() == [0, 2]
     assert lesson.printed["sklearn"].count("accuracy 0.873") == 2
@@ -63,3 +58,23 @@ def test_bell_curves(lesson):
     assert float(first.split()[1].rstrip(":")) < lesson.names["penguins"].bill_length_mm.min()
     by_mass = scene_with(lesson.players["bell"], feature="body mass (g)")
     assert not any("Chinstrap" in caption for caption in by_mass.captions)
+    mass = lesson.names["penguins"].groupby("species").body_mass_g
+    assert abs(mass.mean()["Adelie"] - mass.mean()["Chinstrap"]) < 50
+    assert mass.size()["Chinstrap"] < mass.size()["Adelie"] / 2
+
+
+def test_bayes_rule_by_counting(lesson):
+    player = lesson.players["rule"]
+    assert player.scene.captions[-1].endswith("(90/200 · 17/90) / (23/200) = 17/23 = 0.74.")
+    assert scene_with(player, word="re").captions[-1].endswith("4/45 = 0.09.")
+    assert scene_with(player, word="free").captions[-1].endswith("8/8 = 1.00.")
+    ham = lesson.names["mail"].query("label == 'ham'")
+    assert sum("free" in tokenize(text) for text in ham.text) == 12
+
+
+def test_the_worst_mistakes_are_ham(lesson):
+    errors = lesson.values["errors"]
+    assert errors["true"].tolist() == ["ham"] * 4
+    assert errors["text"].str.contains("FREE").sum() == 2
+    for word in ["free", "shipping", "purchase", "you", "year"]:
+        assert errors["misled by"].str.contains(f"{word} (", regex=False).any()
