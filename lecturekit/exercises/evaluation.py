@@ -1,8 +1,11 @@
-"""Exercises for lesson 10."""
+"""Exercises for lessons 10 and 10b."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from lecturekit.exercises import exercise
+from lecturekit.exercises import exercise, task
 from lecturekit.exercises._checker.deferred import deferred
 
 _precision = deferred("lecturekit.metrics:precision")
@@ -118,3 +121,243 @@ def _before_first_dip(y: np.ndarray, scores: np.ndarray, wanted: float) -> float
 )
 def lowest_threshold(y_true: np.ndarray, scores: np.ndarray, wanted: float) -> float:
     return min(t for t in scores if y_true[scores >= t].mean() >= wanted)
+
+
+def _baseline(learn: Callable[..., Any], blocks: bool = False) -> Callable[..., list[float]]:
+    """Return a cross-validation whose guess is `learn(training labels, held-out labels)`."""
+
+    def run(y: np.ndarray, folds: int) -> list[float]:
+        fold_of = np.arange(len(y)) % folds
+        masks = [(np.sort(fold_of) if blocks else fold_of) == fold for fold in range(folds)]
+        return [np.mean(y[own] == learn(y[~own], y[own])) for own in masks]
+
+    return run
+
+
+@exercise(
+    cases=[
+        (*_labels("110100"), 2),
+        (*_labels("110100100"), 3),
+        (*_labels("1101101001"), 4),
+        (*_labels("1011010"), 3),
+        (*_labels("11101010100"), 2),
+    ],
+    hints=[
+        "In each round, mark the held-out rows. Choose the label from all the others, and "
+        "compare it with the held-out labels.",
+        "`held_out = np.arange(len(y)) % folds == fold` marks them, and `y[~held_out]` holds the "
+        "training labels. Their mean is above 0.5 when 1 is more common.",
+    ],
+    slips={
+        "You choose the label from the held-out rows. Learn it from the other folds.": _baseline(
+            lambda train, held_out: held_out.mean() > 0.5
+        ),
+        "You choose the label from all rows, so the held-out fold leaks into training.": _baseline(
+            lambda train, held_out: np.r_[train, held_out].mean() > 0.5
+        ),
+        "In a tie the baseline predicts 0.": _baseline(lambda train, _: train.mean() >= 0.5),
+        "You cut the rows into blocks. Deal them out: row `i` goes to fold `i % folds`.": _baseline(
+            lambda train, _: train.mean() > 0.5, blocks=True
+        ),
+    },
+)
+def baseline_by_fold(y: np.ndarray, folds: int) -> list[float]:
+    accuracies = []
+    for fold in range(folds):
+        held_out = np.arange(len(y)) % folds == fold
+        guess = 1 if y[~held_out].mean() > 0.5 else 0
+        accuracies.append(np.mean(y[held_out] == guess))
+    return accuracies
+
+
+def _cheapest(y: np.ndarray, scores: np.ndarray, alarm: float, miss: float = 1) -> list[float]:
+    """Return all the thresholds of the lowest cost, the lowest first."""
+    called = scores >= np.sort(scores)[:, None]
+    costs = alarm * (called @ (1 - y)) + miss * (~called @ y)
+    return list(np.sort(scores)[costs == costs.min()])
+
+
+_RANKED = (*_labels("10110100"), np.array([9, 8, 7, 6, 5, 4, 3, 2]) / 11)
+
+
+@exercise(
+    cases=[
+        (*_labels("10110"), np.array([0.9, 0.8, 0.6, 0.4, 0.1]), 5),
+        (*_RANKED, 1),
+        (*_RANKED, 1.5),
+        (*_RANKED, 2.5),
+        (*_labels("010011"), np.array([0.5, 0.2, 0.4, 0.1, 0.9, 0.5]), 0.25),
+        (*_labels("0110"), np.array([0.5, 0.5, 0.8, 0.2]), 3),
+    ],
+    hints=[
+        "Try each score as the threshold `t`. Count its false alarms and its misses.",
+        "The false alarms are `np.sum((scores >= t) & (y_true == 0))`. Collect the costs of "
+        "`sorted(scores)` in a list: `np.argmin` gives the position of the first smallest.",
+    ],
+    slips={
+        "Both mistakes cost the same in yours. Multiply the false alarms by `alarm_cost`.": (
+            lambda y, scores, cost: _cheapest(y, scores, 1)[0]
+        ),
+        "The costs are swapped. A false alarm is a 0 that is called positive.": (
+            lambda y, scores, cost: _cheapest(y, scores, 1, miss=cost)[0]
+        ),
+        "Among equally cheap thresholds, take the lowest.": (
+            lambda y, scores, cost: _cheapest(y, scores, cost)[-1]
+        ),
+    },
+)
+def cheapest_threshold(y_true: np.ndarray, scores: np.ndarray, alarm_cost: float) -> float:
+    thresholds, costs = sorted(scores), []
+    for t in thresholds:
+        false_alarms = np.sum((scores >= t) & (y_true == 0))
+        misses = np.sum((scores < t) & (y_true == 1))
+        costs.append(alarm_cost * false_alarms + misses)
+    return thresholds[np.argmin(costs)]
+
+
+def _signs(gaps: Any) -> tuple[int, int, int]:
+    return np.sum(gaps > 0), np.sum(gaps == 0), np.sum(gaps < 0)
+
+
+@exercise(
+    cases=[
+        (*_labels("10110"), np.array([0.9, 0.8, 0.6, 0.4, 0.1])),
+        (*_labels("0110"), np.array([0.5, 0.5, 0.8, 0.2])),
+        (*_labels("010011"), np.array([0.5, 0.2, 0.5, 0.7, 0.9, 0.5])),
+    ],
+    hints=[
+        "`scores[y_true == 1]` holds the positives' scores. Compare each with every negative's.",
+        "Use one loop inside another, and three counts. They add up to positives × negatives.",
+    ],
+    slips={
+        "Higher and lower are swapped. First count the pairs that the positive wins.": (
+            lambda y, scores: _signs(scores[y == 0] - scores[y == 1, None])
+        ),
+        "You pair each positive with only one negative. Compare it with all of them.": (
+            lambda y, scores: _signs(
+                np.array([a - b for a, b in zip(scores[y == 1], scores[y == 0])])
+            )
+        ),
+        "You pair examples of the same class too. Take one positive and one negative.": (
+            lambda y, scores: _signs(scores[y == 1, None] - scores)
+        ),
+    },
+)
+def count_pairs(y_true: np.ndarray, scores: np.ndarray) -> tuple[int, int, int]:
+    pairs = [(a, b) for a in scores[y_true == 1] for b in scores[y_true == 0]]
+    higher = sum(a > b for a, b in pairs)
+    lower = sum(a < b for a, b in pairs)
+    return higher, len(pairs) - higher - lower, lower
+
+
+def _gains(first: tuple[int, int], second: tuple[int, int]) -> Any:
+    """Return bars of the accuracy with one range of n-grams, minus that with another."""
+    import matplotlib.pyplot as plt
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import StratifiedKFold, cross_val_score
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets
+
+    reviews = datasets.load("product_reviews")
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    models = (
+        make_pipeline(CountVectorizer(ngram_range=n), MultinomialNB()) for n in (first, second)
+    )
+    a, b = (cross_val_score(model, reviews.text, reviews.sentiment, cv=folds) for model in models)
+    _, ax = plt.subplots()
+    ax.bar(range(5), a - b)
+    return ax
+
+
+@task(
+    hints=[
+        "Make two pipelines that differ only in `ngram_range`, and give both the same `cv=folds`.",
+        "`cross_val_score` measures accuracy if you leave out `scoring`. Subtract its two arrays, "
+        "and pass the result to `ax.bar`.",
+    ],
+    slips={
+        "The sign is flipped. Subtract the accuracy without bigrams from that with them.": (
+            lambda: _gains((1, 1), (1, 2))
+        ),
+        "Those are bigrams alone. `ngram_range=(1, 2)` keeps the single words too.": (
+            lambda: _gains((2, 2), (1, 1))
+        ),
+    },
+    tolerance=1e-4,
+)
+def bigram_gains() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import StratifiedKFold, cross_val_score
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets
+
+    reviews = datasets.load("product_reviews")
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    accuracy = {}
+    for n in [1, 2]:
+        model = make_pipeline(CountVectorizer(ngram_range=(1, n)), MultinomialNB())
+        accuracy[n] = cross_val_score(model, reviews["text"], reviews["sentiment"], cv=folds)
+    _, ax = plt.subplots()
+    ax.bar([1, 2, 3, 4, 5], accuracy[2] - accuracy[1])
+    ax.set(xlabel="fold", ylabel="gain in accuracy from bigrams")
+    return ax
+
+
+def _film_roc(slip: str) -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.metrics import roc_curve
+    from sklearn.model_selection import train_test_split
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets
+
+    train, test = train_test_split(datasets.load("film_reviews"), random_state=0)
+    model = make_pipeline(CountVectorizer(), MultinomialNB()).fit(train.text, train.sentiment)
+    part = train if slip == "training" else test
+    p = model.predict_proba(part.text)[:, 0 if slip == "column" else 1]
+    scores = p > 0.5 if slip == "labels" else p
+    _, ax = plt.subplots()
+    ax.plot(*roc_curve(part.sentiment == "positive", scores)[:2])
+    return ax
+
+
+@task(
+    hints=[
+        'The scores are column 1 of `predict_proba`, and `is_positive` is `… == "positive"`.',
+        "Pass the first two results of `roc_curve` to `ax.plot`, in that order.",
+    ],
+    slips={
+        "That is the curve of the training part. Use the held-out part.": (
+            lambda: _film_roc("training")
+        ),
+        "Column 0 is the probability of “negative”. Use column 1.": lambda: _film_roc("column"),
+        "Predicted labels give only one corner. Use the probabilities.": (
+            lambda: _film_roc("labels")
+        ),
+    },
+)
+def film_roc() -> Any:
+    import matplotlib.pyplot as plt
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.metrics import roc_curve
+    from sklearn.model_selection import train_test_split
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets
+
+    learn, held_out = train_test_split(datasets.load("film_reviews"), random_state=0)
+    model = make_pipeline(CountVectorizer(), MultinomialNB()).fit(learn["text"], learn["sentiment"])
+    scores = model.predict_proba(held_out["text"])[:, 1]
+    false_positive_rate, recall, _ = roc_curve(held_out["sentiment"] == "positive", scores)
+    _, ax = plt.subplots()
+    ax.plot(false_positive_rate, recall)
+    ax.set(xlabel="false positive rate", ylabel="recall")
+    return ax

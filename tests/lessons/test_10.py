@@ -3,30 +3,20 @@
 import numpy as np
 import pytest
 from pytest import approx
-from sklearn.metrics import average_precision_score, precision_score, recall_score
 
 from lecturekit import metrics
 from lecturekit.features import tokenize
-from tests.lessons.running import LESSONS, cells_of, run_lesson, scene_with
-
-
-@pytest.fixture(scope="module")
-def lesson():
-    return run_lesson("10")
+from lecturekit.views.evaluation import skew_scene
+from tests.lessons.running import cells_of, code_of, path_of
 
 
 def test_nothing_leaks(lesson):
-    train, validation, test, rest = (
-        lesson.names[n] for n in ["train", "validation", "test", "rest"]
-    )
-    assert len({*train.index, *validation.index, *test.index}) == len(train) + len(
-        validation
-    ) + len(test)
-    assert set(rest.index).isdisjoint(test.index)
+    parts = [lesson.names[name] for name in ["train", "validation", "test"]]
+    assert len({row for part in parts for row in part.index}) == sum(map(len, parts))
+    assert set(lesson.names["rest"].index).isdisjoint(parts[2].index)
     vocabulary = lesson.names["spam_filter"][0].get_feature_names_out()
-    assert set(vocabulary) == {token for text in train["text"] for token in tokenize(text)}
-    (path,) = (path for path in LESSONS if path.name.startswith("10"))
-    assert [cell.id for cell in cells_of(path) if "test[" in cell.source] == ["test"]
+    assert set(vocabulary) == {token for text in parts[0]["text"] for token in tokenize(text)}
+    assert "test[" not in code_of(path_of("10"))
 
 
 def test_the_baseline_wins_once_spam_is_rare(lesson):
@@ -36,6 +26,23 @@ def test_the_baseline_wins_once_spam_is_rare(lesson):
     assert classifier[-1] < baseline[-1] == 0.99
     assert scene.captions[-1].startswith("1% spam")
     assert {sum(map(len, frame)) for frame in zip(*(m.xy for m in scene.panels[0].marks))} == {1000}
+    found, _, false_alarms, _ = (len(mark.xy[-6]) for mark in scene.panels[0].marks)
+    assert scene.captions[-6].startswith("6% spam") and (found, false_alarms) == (46, 45)
+    assert classifier[-6] > baseline[-6] and classifier[-5] < baseline[-5]
+    y = lesson.names["y"]
+    assert "right: 1.000" in skew_scene(y, y, positive="spam").captions[-1]
+
+
+def test_the_filters_counts_and_mistakes(lesson):
+    assert lesson.values["matrix"].to_numpy().tolist() == [[493, 25], [71, 244]]
+    table = metrics.report(lesson.names["y"], lesson.names["predicted"]).round(3)
+    assert table.loc["spam"].tolist()[:3] == [0.907, 0.775, 0.836]
+    assert table.loc["ham", "recall"] == 0.952
+    errors = lesson.values["errors"]
+    assert errors["true"].tolist() == ["spam"] * 4
+    assert errors["misled by"].str.startswith("re (").sum() == 3
+    train = lesson.names["train"]
+    assert (train["label"][["re" in tokenize(t) for t in train["text"]]] == "ham").mean() > 0.9
 
 
 def test_worked_examples(lesson):
@@ -47,34 +54,36 @@ def test_worked_examples(lesson):
     table = lesson.values["report"]
     assert table.loc["macro average"].tolist() == approx([0.5446, 0.5824, 0.5531, 53], abs=5e-5)
     assert table.loc["micro average"].tolist()[:3] == approx([29 / 53] * 3)
+    assert table.loc["negative"].tolist()[:2] == approx([10 / 17, 10 / 12])
 
 
-def test_the_sweep_shows_the_filters_own_numbers(lesson):
-    y, p, predicted = (lesson.names[name] for name in ["y", "p", "predicted"])
-    scene = lesson.players["threshold"].scene
-    assert "undefined" in scene.captions[0]
-    assert "Precision 315 / 833 = 0.378" in scene.captions[-1]
-    for score in [precision_score, recall_score]:
-        assert f"= {score(y, predicted, pos_label='spam'):.3f}" in scene.captions[scene.start]
-    assert f"{average_precision_score(y == 'spam', p):.3f}" in scene.panels[2].title
-    assert (np.diff(metrics.precision_recall_curve(y, p, positive="spam").precision) > 0).any()
+def rerun(lesson, cell_id, old, new):
+    """Return the variables after a student edits a cell, without its picture."""
+    (source,) = (cell.source for cell in cells_of(path_of("10")) if cell.id == cell_id)
+    assert old in source
+    names = {**lesson.names, "explore": lambda scene: None}
+    exec(source.replace(old, new), names)
+    return names
 
 
-def test_skew_moves_precision_and_not_the_roc_curve(lesson):
-    even, skewed = (scene_with(lesson.players["roc"], ham_copies=n) for n in (1, 30))
-    assert even.panels[0].marks[2].paths == approx(skewed.panels[0].marks[2].paths)
-    precision_even, precision_skewed = (s.panels[1].marks[3].xy[25][1] for s in (even, skewed))
-    assert precision_even > 0.9 and precision_skewed < 0.3
+def test_a_large_class_moves_the_micro_average(lesson):
+    names = rerun(lesson, "three", "12", "1200")
+    f = metrics.report(names["true_mood"], names["predicted_mood"])["F-score"].round(3)
+    assert (f["micro average"], f["macro average"]) == (0.981, 0.702)
 
 
 def test_the_first_round_has_another_winner(lesson):
-    logistic, bayes = lesson.names["scores"].values()
-    assert (logistic > bayes).tolist() == [True, False, False, False, False]
-    assert bayes.mean() - logistic.mean() == approx(0.01, abs=0.005)
-    assert min(np.ptp(logistic), np.ptp(bayes)) > 0.02
+    differences = lesson.names["differences"]
+    assert (differences > 0).tolist() == [False, True, True, True, True]
+    assert differences.mean().round(3) == 0.013
+    assert min(map(np.ptp, lesson.names["results"].values())) > 0.02
 
 
-def test_the_final_scores(lesson):
-    labels = lesson.names["test"]["label"], lesson.names["verdicts"]
-    assert metrics.precision(*labels, positive="spam") == approx(0.94, abs=0.005)
-    assert metrics.recall(*labels, positive="spam") == approx(0.60, abs=0.005)
+@pytest.mark.parametrize(
+    ("old", "new", "wins", "lead", "span"),
+    [("state=0", "state=1", 5, 0.012, 0.04), ("Fold(5", "Fold(10", 8, 0.013, 0.07)],
+)
+def test_other_folds_keep_the_lead(lesson, old, new, wins, lead, span):
+    logistic, bayes = rerun(lesson, "folds", old, new)["results"].values()
+    assert (np.sum(bayes > logistic), np.mean(bayes - logistic).round(3)) == (wins, lead)
+    assert min(np.ptp(logistic), np.ptp(bayes)) > span

@@ -26,7 +26,36 @@ def _gives_up(y_true, scores, wanted):
     return best
 
 
+def _leaks(y, folds):
+    return [np.mean(y[fold::folds] == np.bincount(y).argmax()) for fold in range(folds)]
+
+
+def _peeks(y, folds):
+    return [np.bincount(y[fold::folds]).max() / len(y[fold::folds]) for fold in range(folds)]
+
+
+def _cheapest(y_true, candidates, scores, alarm_cost):
+    return min(
+        candidates,
+        key=lambda t: alarm_cost * (1 - y_true)[scores >= t].sum() + y_true[scores < t].sum(),
+    )
+
+
+def _pairs(firsts, seconds):
+    signs = [np.sign(a - b) for a in firsts for b in seconds]
+    return signs.count(1), signs.count(0), signs.count(-1)
+
+
 WRONG = {
+    "baseline_by_fold": [(_leaks, "leaks"), (_peeks, "from the held-out rows")],
+    "cheapest_threshold": [
+        (lambda y, scores, cost: _cheapest(y, sorted(scores), scores, 1), "cost the same"),
+        (lambda y, scores, cost: _cheapest(y, sorted(scores)[::-1], scores, cost), "the lowest"),
+    ],
+    "count_pairs": [
+        (lambda y, scores: _pairs(scores[y == 0], scores[y == 1]), "swapped"),
+        (lambda y, scores: _pairs(scores[y == 1], scores), "same class"),
+    ],
     "precision_and_recall": [(_swapped, "swapped"), (_all_correct, "every correct answer")],
     "macro_f": [
         (_combined_means, "Average the F-scores"),

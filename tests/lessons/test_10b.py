@@ -1,0 +1,67 @@
+"""What the prose of lesson 10b claims."""
+
+import numpy as np
+from pytest import approx
+from sklearn.metrics import average_precision_score, precision_score, recall_score
+
+from lecturekit import metrics
+from tests.lessons.running import cells_of, path_of, scene_with
+
+
+def caption_at(scene, threshold):
+    (caption,) = (c for c in scene.captions if f"from {threshold} up" in c)
+    return caption
+
+
+def test_the_test_data_is_opened_last(lesson):
+    cells = cells_of(path_of("10b"))
+    assert [cell.id for cell in cells if "test[" in cell.source] == ["test", "errors"]
+    splits = [
+        [line for c in cells_of(path_of(n)) for line in c.source.splitlines() if "stratify" in line]
+        for n in ["10", "10b"]
+    ]
+    assert splits[0] == splits[1] != []
+
+
+def test_the_sweep_shows_the_filters_own_numbers(lesson):
+    y, p = lesson.names["y"], lesson.names["p"]
+    scene = lesson.players["threshold"].scene
+    assert "undefined" in scene.captions[0]
+    assert "Precision 315 / 833 = 0.378" in scene.captions[-1]
+    for score in [precision_score, recall_score]:
+        assert f"= {score(y == 'spam', p > 0.5):.3f}" in scene.captions[scene.start]
+    assert f"{average_precision_score(y == 'spam', p):.3f}" in scene.panels[2].title
+    assert (np.diff(lesson.names["curve"].precision) > 0).any()
+    for threshold, counts in [(0.5, "244 / 269"), (0.72, "190 / 195"), (0.7, "193 / 199")]:
+        assert f"Precision {counts}" in caption_at(scene, threshold)
+
+
+def test_the_curve_on_paper(lesson):
+    curve = metrics.precision_recall_curve(lesson.names["truth"], lesson.names["scores"])
+    assert curve.precision == approx([1, 1 / 2, 2 / 3, 3 / 4, 3 / 5])
+    assert curve.recall == approx([1 / 3, 1 / 3, 2 / 3, 1, 1])
+    assert lesson.printed["paper"].splitlines() == [
+        "average precision: ours 0.806, scikit-learn 0.806",
+        "AUC: ours 0.667, scikit-learn 0.667",
+    ]
+
+
+def test_skew_moves_precision_and_not_the_roc_curve(lesson):
+    even, nine, ten, thirty = (
+        scene_with(lesson.players["roc"], ham_copies=n) for n in (1, 9, 10, 30)
+    )
+    assert even.panels[0].marks[2].paths == approx(thirty.panels[0].marks[2].paths)
+    assert even.panels[0].title.endswith("0.954")
+    assert "Precision 244 / 469" in caption_at(nine, 0.5)
+    assert "Precision 244 / 494" in caption_at(ten, 0.5)
+    assert caption_at(thirty, 0.68).endswith("0.451.")
+    assert caption_at(thirty, 0.7).endswith("0.517.") and "0.613" in caption_at(thirty, 0.7)
+
+
+def test_the_choice_and_the_final_results(lesson):
+    curve = lesson.names["curve"]
+    assert 0.6 < curve.thresholds[curve.precision >= 0.95].min() < 0.65
+    assert "spam 0.955 0.537" in " ".join(lesson.printed["test"].split())
+    errors = lesson.values["errors"]
+    assert errors["misled by"].str.startswith("you").tolist() == [True, True, True, False]
+    assert (lesson.names["spam_filter"].predict_proba(errors["text"])[:, 1] >= 0.7).all()
