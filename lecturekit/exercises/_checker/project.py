@@ -1,0 +1,288 @@
+"""A project: exercises that call one another, and that a student may borrow."""
+
+import dis
+import inspect
+import sys
+from collections import UserList
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from lecturekit.exercises._checker.comparing import same
+from lecturekit.exercises._checker.exercise import Exercise
+from lecturekit.exercises._checker.feedback import (
+    NOT_ATTEMPTED,
+    NOT_YET,
+    RIGHT,
+    Feedback,
+    type_in_words,
+)
+from lecturekit.exercises._checker.running import Attempt, Case, Function, attempt, is_stub
+
+Names = dict[str, Any]
+# Given a result, a way to run the function again, and the case, it says what is wrong, or "".
+Judge = Callable[..., str]
+
+_YOURS, _BORROWED = "your own", "borrowed"
+_STATES = {RIGHT: _YOURS, NOT_YET: "not right yet", NOT_ATTEMPTED: "not written yet"}
+_BORROWED_FILE = "<borrowed>"
+
+
+class Project:
+    """The steps of one notebook. It keeps no progress: it looks at the notebook's own names."""
+
+    def __init__(self) -> None:
+        self.steps: dict[str, Step] = {}
+
+    def step(
+        self,
+        cases: Sequence[Case] | Callable[[], list[Case]],
+        hints: Sequence[str],
+        slips: Mapping[str, Function],
+        judge: Judge | None = None,
+        exact: bool = True,
+    ) -> Callable[[Function], "Step"]:
+        """Make the next step out of its solution, as `exercise` does.
+
+        Cases that need a large library are given as a function. `judge` looks at the method. With
+        `exact=False` there are many right answers, and it alone decides.
+        """
+
+        def add(solution: Function) -> Step:
+            inputs = _Later(cases) if callable(cases) else cases
+            self.steps[solution.__name__] = Step(self, solution, inputs, hints, slips, judge, exact)
+            return self.steps[solution.__name__]
+
+        return add
+
+    def ready(self, *steps: str) -> bool:
+        """Tell whether these steps work, and all that they call. If not, print what is missing."""
+        names = sys._getframe(1).f_globals
+        needed = set(steps).union(*(_names_used(names.get(name)) for name in steps))
+        unready = self.unready(needed, names)
+        if unready:
+            print(f"This cell waits for {_in_words(unready)}. Then run it again.")
+        return not unready
+
+    def summary(self) -> None:
+        """Print which steps are the student's own, which are borrowed, and which are left."""
+        names = sys._getframe(1).f_globals
+        states = {step: step._state(names) for step in self.steps.values()}
+        width = max(map(len, self.steps))
+        for step, state in states.items():
+            print(f"{step._number:>2}. {step._name:<{width}}  {state}")
+        own, borrowed = (list(states.values()).count(state) for state in (_YOURS, _BORROWED))
+        print(f"Of {len(states)} steps: {own} your own, {borrowed} borrowed.")
+
+    def unready(self, needed: Collection[str], names: Names) -> dict["Step", str]:
+        states = {step: step._state(names) for name, step in self.steps.items() if name in needed}
+        return {step: state for step, state in states.items() if state not in (_YOURS, _BORROWED)}
+
+
+class Step(Exercise):
+    """A function for the student to write, which may call those of earlier steps."""
+
+    def __init__(
+        self,
+        project: Project,
+        solution: Function,
+        cases: Sequence[Case],
+        hints: Sequence[str],
+        slips: Mapping[str, Function],
+        judge: Judge | None,
+        exact: bool,
+    ) -> None:
+        super().__init__(solution, cases, hints, slips)
+        self._project, self._judge, self._exact = project, judge, exact
+        self._earlier, self._number = dict(project.steps), len(project.steps) + 1
+
+    def __repr__(self) -> str:
+        return f"Step {self._number}: use .check({self._name}), .hint(), .solution() or .borrow()"
+
+    def __call__(self, *arguments: Any) -> Any:
+        """Let the solutions call one another by the names that the student uses."""
+        if sys._getframe(1).f_globals.get("__name__") != self._solution.__module__:
+            raise TypeError(f"Call your own `{self._name}`, or `exercises.{self._name}.borrow()`")
+        return self._solution(*arguments)
+
+    def borrow(self) -> None:
+        """Show our version, and define it in the notebook, where it calls your earlier steps."""
+        from IPython.display import Markdown, display
+
+        shown = self.solution().data
+        code = compile(shown.strip("`").removeprefix("python"), _BORROWED_FILE, "exec")
+        exec(code, sys._getframe(1).f_globals)
+        note = (
+            f"**Step {self._number} is borrowed.** `{self._name}` is now our version, below. To go "
+            "back to your own, delete the line that borrows it and run your definition again."
+        )
+        display(Markdown(f"{note}\n\n{shown}"))
+
+    def _check(self, function: Function) -> Feedback:
+        if _is_borrowed(function):
+            return Feedback(NOT_ATTEMPTED, f"`{self._name}` is borrowed. Later steps can use it.")
+        names = getattr(function, "__globals__", {})
+        called = _names_used(function) & self._earlier.keys()
+        called = {name for name in called if not isinstance(names.get(name), Step)}
+        unready = self._project.unready(called, names)
+        feedback = self._check_with_ours(function, [step._name for step in unready])
+        doubtful = feedback.outcome == NOT_YET and len(unready) < len(called)
+        if doubtful and self._check_with_ours(function, called).outcome == RIGHT:
+            theirs = " or ".join(f"`{name}`" for name in self._earlier if name in called)
+            feedback.message = (
+                f"This step works with our earlier steps, but not with yours. Try {theirs} "
+                "on the input below, and compare the result and its type with that step's text."
+            )
+        if unready and feedback.outcome != NOT_ATTEMPTED:
+            feedback.message += (
+                f" It calls {_in_words(unready)}, so this check used ours instead. "
+                "Go back to that before you go on."
+            )
+        return feedback
+
+    def _check_with_ours(self, function: Function, steps: Collection[str]) -> Feedback:
+        """Check the function, with our version standing in for some earlier steps."""
+        ours = {name: self._earlier[name]._solution for name in steps}
+        with _standing_in(getattr(function, "__globals__", {}), ours), _no_figures_left():
+            return super()._check(function)
+
+    def _shortcut(self, function: Function) -> Feedback | None:
+        """A step that is judged by its method is meant to be done with a library."""
+        return None if self._judge else super()._shortcut(function)
+
+    def _state(self, names: Names) -> str:
+        """Say how far the notebook's version of this step is, whatever the state of the others."""
+        function = names.get(self._name)
+        if not callable(function):
+            return "not defined: run its cell"
+        if _is_borrowed(function):
+            return _BORROWED
+        if is_stub(function):
+            return _STATES[NOT_ATTEMPTED]
+        try:
+            called = _names_used(function) & self._earlier.keys()
+            return _STATES[self._check_with_ours(function, called).outcome]
+        except Exception:  # as in `check`
+            return _STATES[NOT_YET]
+
+    def _problem(self, function: Function, runs: list[Attempt]) -> Feedback | None:
+        theirs, case, ours = runs[-1], self._cases[len(runs) - 1], self._ours[len(runs) - 1]
+        if theirs.yielded:
+            return Feedback(NOT_YET, "A generator can be read only once. Return it in a list.")
+        if self._judge and theirs.value is not None:
+            fault = self._judge(theirs.value, lambda: attempt(function, case, ours).value, *case)
+            if fault or not self._exact:
+                return Feedback(NOT_YET, fault) if fault else None
+        if feedback := super()._problem(function, runs):
+            if feedback.message.startswith("The result differs"):
+                feedback.message = _wrong_entry(theirs.value, ours.value) or feedback.message
+            return feedback
+        return _wrong_type(theirs.value, ours.value)
+
+
+class Named:
+    """A function as the input of a case, which the feedback shows by this name."""
+
+    def __init__(self, name: str, function: Function) -> None:
+        self._name, self._function = name, function
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._function(*arguments)
+
+    def __repr__(self) -> str:
+        return self._name
+
+
+class _Later(UserList[Case]):
+    """Cases that are made when first needed."""
+
+    def __init__(self, make: Callable[[], list[Case]]) -> None:
+        self._make = make
+
+    @cached_property
+    def data(self) -> list[Case]:  # type: ignore[override]
+        return self._make()
+
+
+def _wrong_entry(got: Any, expected: Any) -> str:
+    """Return where to look in a small dictionary of named results."""
+    if not isinstance(got, dict) or not isinstance(expected, dict) or len(expected) > 3:
+        return ""
+    keys = [f'`"{key}"`' for key in expected]
+    if got.keys() != expected.keys():
+        return f"The keys must be exactly {', '.join(keys)}."
+    wrong = [name for name, key in zip(keys, expected) if not same(got[key], expected[key])]
+    return f"The value under {' and '.join(wrong)} differs. Work it out on paper for this input."
+
+
+def _wrong_type(got: Any, expected: Any) -> Feedback | None:
+    """Elsewhere a list may stand in for an array, but later steps do arithmetic on this result."""
+    if isinstance(expected, dict):
+        return next(filter(None, (_wrong_type(got[key], expected[key]) for key in expected)), None)
+    if isinstance(expected, tuple):
+        return next(filter(None, map(_wrong_type, got, expected)), None)
+    if isinstance(expected, np.ndarray) and type(got) is not np.ndarray:
+        message = f"The values are right, but later steps need an array, not {type_in_words(got)}."
+        return Feedback(NOT_YET, f"{message} `np.array(…)` makes one.")
+    if (
+        isinstance(expected, np.ndarray)
+        and expected.dtype.kind == "i"
+        and got.dtype.kind not in "iu"
+    ):
+        return Feedback(NOT_YET, "The values are right, but must be integers: `.astype(int)`.")
+    return None
+
+
+def _is_borrowed(function: Any) -> bool:
+    return inspect.isfunction(function) and function.__code__.co_filename == _BORROWED_FILE
+
+
+def _names_used(function: Any) -> set[str]:
+    """Return the global names that a function reads, also through the notebook's other ones."""
+    used: set[str] = set()
+    pending = [function.__code__] if inspect.isfunction(function) else []
+    while pending:
+        code = pending.pop()
+        pending += [part for part in code.co_consts if isinstance(part, CodeType)]
+        read = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+        for other in map(function.__globals__.get, read - used):
+            if inspect.isfunction(other) and other.__globals__ is function.__globals__:
+                pending.append(other.__code__)
+        used |= read
+    return used
+
+
+def _in_words(states: Mapping[Step, str]) -> str:
+    return " and ".join(f"step {s._number} (`{s._name}`, {state})" for s, state in states.items())
+
+
+@contextmanager
+def _standing_in(names: Names, ours: Names) -> Iterator[None]:
+    theirs = {name: names[name] for name in ours if name in names}
+    names.update(ours)
+    try:
+        yield
+    finally:
+        for name in ours.keys() - theirs.keys():
+            del names[name]
+        names.update(theirs)
+
+
+@contextmanager
+def _no_figures_left() -> Iterator[None]:
+    """Close the plots that a check makes, or the notebook would show them all."""
+
+    def figures() -> set[int]:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        return set(pyplot.get_fignums()) if pyplot else set()
+
+    before = figures()
+    try:
+        yield
+    finally:
+        for number in figures() - before:
+            sys.modules["matplotlib.pyplot"].close(number)

@@ -1,0 +1,87 @@
+import re
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
+
+from tests.lessons import projects
+from tests.lessons.driving import drive
+
+NUMBER = "project_1"
+
+
+@pytest.fixture(scope="module")
+def solved():
+    return projects.run_project(NUMBER)
+
+
+def test_untouched_it_waits(lesson):
+    projects.assert_all_waiting(lesson, NUMBER)
+
+
+def test_solved_every_step_is_own_and_every_player_works(solved):
+    projects.assert_all_own(solved, NUMBER)
+    assert list(solved.players) == ["goal", "typed", "learning", "held"]
+    for player in solved.players.values():
+        drive(player)
+
+
+def test_borrowed_it_reaches_the_same_end(solved):
+    borrowed = projects.run_project(NUMBER, borrow=True, edits=[("in range(5):", "in range(1):")])
+    projects.assert_borrowing_gives_the_same(borrowed, solved, NUMBER, but=["published"])
+    assert borrowed.names["means"] == solved.names["means"][:1]
+
+
+def test_the_published_number_and_how_the_folds_move_it(solved):
+    printed = solved.printed["published"]
+    assert "Yours: 77.9%" in printed
+    runs = np.array(re.findall(r"(\S+)%, folds from (\S+)% to (\S+)%", printed), dtype=float)
+    assert (runs[:, 0].min(), runs[:, 0].max(), runs.min(), runs.max()) == (77.7, 78.1, 75.3, 79.8)
+
+
+def test_the_model_is_scikit_learns_and_the_picture_shows_its_score(solved):
+    n = solved.names
+    words = CountVectorizer(analyzer=n["tokenize"], binary=True)
+    theirs = MultinomialNB().fit(words.fit_transform(n["train_texts"]), n["train_labels"])
+    np.testing.assert_allclose(n["mine"]["log_probs"], theirs.feature_log_prob_)
+    assert (theirs.predict(words.transform(n["held_texts"])) == n["guesses"]).all()
+    p = theirs.predict_proba(words.transform(["Not bad, and never dull!"]))[0, 1]
+    assert f"P(positive) = {p:.3f}" in solved.players["typed"].scene.captions[-1]
+
+
+def test_the_examples_on_paper(solved):
+    n = solved.names
+    model = n["train"](["good good fun", "dull", "not good"], np.array([1, 0, 0]), 1)
+    assert model["vocabulary"] == {"dull": 0, "fun": 1, "good": 2, "not": 3}
+    np.testing.assert_allclose(
+        np.exp(model["log_probs"]) * [[7], [6]], [[2, 1, 2, 2], [1, 2, 2, 1]]
+    )
+    assert n["log_joints"]("good fun", model).round(2).tolist() == [-3.6, -3.3]
+    texts = ["fun", "good", "dull", "not dull"]
+    assert n["rank_errors"](texts, np.array([1, 1, 0, 1]), model) == [3, 1]
+    assert [-np.diff(n["log_joints"](texts[i], model))[0].round(2) for i in (1, 3)] == [0.54, 1.77]
+    assert [fold.tolist() for fold in n["make_folds"](5, 2, 0)] == [[2, 3, 1], [4, 0]]
+
+
+def test_what_the_prose_notices(solved):
+    n = solved.names
+    assert "68% have a zero" in solved.printed["counts"]
+    accuracy = dict(zip(n["seen"], n["accuracies"]))
+    assert accuracy[1000] < 0.7 < accuracy[2000]
+    last = n["seen"][9000]
+    assert abs(last["the"]) < 0.05 and -0.5 < last["movie"] < -0.2 and 0.2 < last["film"] < 0.5
+    errors = solved.printed["errors"].strip().split("\n\n")
+    quotes = ["pocas ideas", "weird to pass up", "decent", "still knows how", "lying", "friday"]
+    quotes += ["previous vehicles", "despite", "grief", "strangely magnetic"]
+    assert all(quote in error for quote, error in zip(quotes, errors, strict=True))
+    spanish = [y for text, y in zip(n["train_texts"], n["train_labels"]) if " que " in text]
+    assert len(spanish) < 100 and np.mean(spanish) > 0.6
+
+
+def test_one_change_adds_bigrams(solved):
+    names = {"np": np}
+    for step in projects.steps_of(NUMBER).values():
+        exec(projects.solution_of(step), names)
+    exec(re.search(r"```python\n(.*?)\n\n\n", projects.prose_of(NUMBER), re.S)[1], names)
+    assert "not bad" in names["train"](["Not bad", "bad"], np.array([1, 0]), 1)["vocabulary"]
