@@ -203,3 +203,10 @@ def test_an_error_on_numbers_shows_the_text_behind_them():
     model = models.LogisticRegression().fit(X, y)
     errors = explain_errors(model, X, y, 1, show=list("abcde"))
     assert errors.iloc[0].tolist() == ["neg", "pos", "e", f"up (+{3 * model.coef_[0, 0]:.2f})", ""]
+
+
+def test_one_against_the_rest_explains_an_error_by_two_of_its_members():
+    X, y = pd.DataFrame({"up": [-4, -3, 0, 1, 4, 5, 5]}), list("aabbcca")
+    model = models.OneVsRest(models.LogisticRegression()).fit(X, y)
+    a, _, c = (member.coef_[0, 0] for member in model.estimators_)
+    assert explain_errors(model, X, y, 1)["misled by"].tolist() == [f"up (+{5 * (c - a):.2f})"]

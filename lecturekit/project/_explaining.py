@@ -8,6 +8,8 @@ import pandas as pd
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.utils.validation import check_is_fitted
 
+from lecturekit.models import OneVsRest
+
 
 def class_weights(model: Any) -> np.ndarray:
     """Return a row of feature weights for each class, also where there are just two."""
@@ -16,6 +18,8 @@ def class_weights(model: Any) -> np.ndarray:
         W = model.linear_weights()[:, 1:]
     elif hasattr(model, "coef_"):
         W = np.atleast_2d(model.coef_)
+    elif isinstance(model, OneVsRest):
+        W = np.array([2 * class_weights(member)[1] for member in model.estimators_])
     elif isinstance(model, MultinomialNB):
         W = model.feature_log_prob_
     else:

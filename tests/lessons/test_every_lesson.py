@@ -1,5 +1,6 @@
 """What holds for every notebook in the folder, and for every exercise in the package."""
 
+import ast
 import pkgutil
 import re
 from functools import cache
@@ -91,6 +92,13 @@ def test_notebook_has_the_parts_of_a_lesson(path):
     for question in questions:
         assert question.count("✓ **Right.**") == 1
         assert question.count("✗ **No.**") == question.count("<details>") - 1 >= 2
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_source_or_a_player_ends_its_cell_and_so_is_shown(path):
+    for cell in (cell for cell in cells_of(path) if cell.cell_type == "code"):
+        earlier = [ast.unparse(statement) for statement in ast.parse(cell.source).body[:-1]]
+        assert not [s for s in earlier if s.startswith(("show_source(", "animate(", "explore("))]
 
 
 def test_every_exercise_module_belongs_to_a_lesson():
