@@ -1,0 +1,171 @@
+"""Exercises for lesson 19."""
+
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from lecturekit.exercises import exercise, task
+
+
+def _arrays(*words: str) -> tuple[np.ndarray, ...]:
+    return tuple(np.array(list(word)) for word in words)
+
+
+@exercise(
+    cases=[
+        (np.array([1, 1, 0, 0]), np.array([1, 1, 0, 1]), np.array([0, 0, 0, 0])),
+        (np.array([0, 1, 1, 0, 1]), np.array([1, 0, 0, 0, 1]), np.array([0, 1, 0, 0, 1])),
+        _arrays("abcabcab", "abbcbaab", "bcacbcca"),
+        _arrays("abab", "abba", "abba"),
+    ],
+    hints=[
+        "`a == y` says for each example whether `a` is right. A win needs one model right and "
+        "the other wrong.",
+        "`np.sum((a == y) & (b != y))` counts the wins of `a`. Return two such counts.",
+    ],
+    slips={
+        "Those are all the right answers. Leave out the examples that both get right.": (
+            lambda y, a, b: (np.sum(a == y), np.sum(b == y))
+        ),
+        "The order is swapped: the wins of `a` come first.": (
+            lambda y, a, b: (np.sum((a != y) & (b == y)), np.sum((a == y) & (b != y)))
+        ),
+        "With three classes, two models can disagree and both be wrong. That is no loss.": (
+            lambda y, a, b: (np.sum((a != b) & (a == y)), np.sum((a != b) & (a != y)))
+        ),
+    },
+)
+def wins_and_losses(y: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[int, int]:
+    wins = np.sum((a == y) & (b != y))
+    losses = np.sum((a != y) & (b == y))
+    return wins, losses
+
+
+def _chance(wins: int, losses: int, counts: Any) -> float:
+    """Return the chance of those results of the tosses for which `counts(heads, tails)` holds."""
+    n = wins + losses
+    return sum(comb(n, k) for k in range(n + 1) if counts(k, n - k)) / 2**n
+
+
+@exercise(
+    cases=[(3, 0), (4, 1), (2, 7), (3, 3), (0, 0), (12, 5), (159, 132)],
+    hints=[
+        "Go through every possible number of heads k, from 0 to n. The lead is then k − (n − k).",
+        "Add `comb(n, k) / 2**n` to a total whenever `abs(k - (n - k)) >= abs(wins - losses)`.",
+    ],
+    slips={
+        "That is the chance of exactly this result. Add those that are more uneven, too.": (
+            lambda wins, losses: _chance(wins, losses, lambda k, _: k == wins)
+        ),
+        "You count a lead for one side only. A lead for the other is just as uneven.": (
+            lambda wins, losses: _chance(wins, losses, lambda k, _: k >= wins)
+        ),
+        "A lead of exactly the same size counts too. Compare with `>=`.": (
+            lambda wins, losses: _chance(wins, losses, lambda h, t: abs(h - t) > abs(wins - losses))
+        ),
+    },
+)
+def sign_test(wins: int, losses: int) -> float:
+    from math import comb
+
+    n = wins + losses
+    p_value = 0.0
+    for heads in range(n + 1):
+        tails = n - heads
+        if abs(heads - tails) >= abs(wins - losses):
+            p_value += comb(n, heads) / 2**n
+    return p_value
+
+
+def _gaps(y: np.ndarray, p: np.ndarray, bins: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return each bin's signed gap, and its share of the examples."""
+    members = [np.floor(p * bins) == number for number in np.unique(np.floor(p * bins))]
+    gaps = [y[rows].mean() - p[rows].mean() for rows in members]
+    return np.array(gaps), np.mean(members, axis=1)
+
+
+@exercise(
+    cases=[
+        (np.array([0, 1, 1, 0]), np.array([0.1, 0.8, 0.9, 0.7]), 2),
+        (np.array([1, 0, 0, 1, 0]), np.array([0.05, 0.15, 0.92, 0.96, 0.85]), 5),
+        (np.array([0, 1, 0, 1, 1, 0, 1]), np.array([0.21, 0.3, 0.41, 0.62, 0.7, 0.99, 0.57]), 3),
+        (np.array([1, 0, 1, 0, 0, 1]), np.array([0.113, 0.27, 0.36, 0.444, 0.68, 0.81]), 4),
+    ],
+    hints=[
+        "`(p * bins).astype(int)` gives each example's bin. Go through the bins that occur.",
+        "With `rows = bin_of == number`, the gap is `abs(y[rows].mean() - p[rows].mean())`, and "
+        "`rows.mean()` is the bin's share of the examples. Add up their products.",
+    ],
+    slips={
+        "Every bin counts alike in yours. Weight each by its share of the examples.": (
+            lambda y, p, bins: np.abs(_gaps(y, p, bins)[0]).mean()
+        ),
+        "Gaps above and below the diagonal cancel in yours. Take `abs` of each bin's gap.": (
+            lambda y, p, bins: abs(np.mean(y - p))
+        ),
+        "That compares single examples. Take the means within each bin first, then their gap.": (
+            lambda y, p, bins: np.abs(y - p).mean()
+        ),
+    },
+)
+def calibration_error(y: np.ndarray, p: np.ndarray, bins: int) -> float:
+    bin_of = (p * bins).astype(int)
+    error = 0.0
+    for number in np.unique(bin_of):
+        rows = bin_of == number
+        error += rows.mean() * abs(y[rows].mean() - p[rows].mean())
+    return error
+
+
+def _sure_answers(
+    binary: bool = True, both_classes: bool = True, above: float = 0.9
+) -> list[float]:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import train_test_split
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets
+
+    train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
+    model = make_pipeline(CountVectorizer(binary=binary), MultinomialNB())
+    P = model.fit(train["text"], train["sentiment"]).predict_proba(test["text"])
+    confidence = P.max(axis=1) if both_classes else P[:, 1]
+    right = model.predict(test["text"]) == test["sentiment"]
+    return [confidence[confidence > above].mean(), right[confidence > above].mean()]
+
+
+@task(
+    hints=[
+        "`predict_proba(X).max(axis=1)` is the probability of each predicted class.",
+        "`sure = confidence > 0.9` is a mask. Take the mean of `confidence[sure]`, and that of "
+        "`(predicted == y)[sure]`.",
+    ],
+    slips={
+        "Those are the sure positives only. Take the larger of each review's two probabilities.": (
+            lambda: _sure_answers(both_classes=False)
+        ),
+        "Those are the means over all reviews. Keep only those above 0.9.": (
+            lambda: _sure_answers(above=0)
+        ),
+        "You count the words. Use presence features: `binary=True`.": (
+            lambda: _sure_answers(binary=False)
+        ),
+    },
+)
+def sure_answers() -> list[float]:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import train_test_split
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets
+
+    train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
+    model = make_pipeline(CountVectorizer(binary=True), MultinomialNB())
+    model.fit(train["text"], train["sentiment"])
+    confidence = model.predict_proba(test["text"]).max(axis=1)
+    right = model.predict(test["text"]) == test["sentiment"]
+    sure = confidence > 0.9
+    return [confidence[sure].mean(), right[sure].mean()]

@@ -1,0 +1,96 @@
+import re
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from lecturekit import metrics
+from tests.lessons.running import cells_of, path_of, run_lesson, scene_with
+
+
+def numbers(text):
+    return [float(n.replace("−", "-")) for n in re.findall(r"[−-]?\d\.\d+", text)]
+
+
+def rerun(cell_id, old, new):
+    """Return the names after running a cell again with an edit, and the scene that it plays."""
+    (cell,) = (cell for cell in cells_of(path_of("19")) if cell.id == cell_id)
+    assert old in cell.source
+    body, last = cell.source.replace(old, new).rsplit("\nexplore(", 1)
+    names = dict(run_lesson("19").names)
+    exec(body, names)
+    return names, eval(f"explore({last}", names).scene
+
+
+def test_four_times_the_reviews_halve_the_interval_and_more_rounds_do_not():
+    player = run_lesson("19").players["pile"]
+    ends = [numbers(scene_with(player, test_size=m).captions[-1]) for m in (125, 500, 2000)]
+    assert (ends[0], ends[2]) == ([0.76, 0.888], [0.757, 0.795])
+    assert np.diff(ends).ravel().round(2).tolist() == [0.13, 0.07, 0.04]
+    assert numbers(rerun("pile", "rounds=2000", "rounds=20000")[1].captions[-1]) == [0.752, 0.888]
+    assert numbers(rerun("pile", "-test_size:", ":test_size")[1].captions[-1]) == [0.808, 0.928]
+
+
+def test_the_difference_is_not_settled():
+    lesson = run_lesson("19")
+    y, a, b, result = (lesson.names[name] for name in ("y", "a", "b", "result"))
+    assert (np.sum((a == y) & (b != y)), np.sum((a != y) & (b == y))) == (159, 132)
+    caption = lesson.players["paired"].scene.captions[-1]
+    assert caption.endswith("from −0.004 to 0.030. That includes 0.")
+    assert result.interval == approx(numbers(caption), abs=6e-4)
+    assert numbers(lesson.printed["sklearn"])[:2] == approx(result.interval, abs=0.002)
+    assert round(result.p_value, 2) == 0.12
+
+
+def test_a_small_test_set_misleads_and_broken_pairs_widen_the_interval():
+    captions = scene_with(run_lesson("19").players["paired"], test_size=500).captions
+    assert captions[0].endswith("0.042.")
+    assert captions[-1].endswith("from 0.010 to 0.076. That excludes 0.")
+    low, high = numbers(rerun("paired", "(b == y)", "np.sort(b == y)")[1].captions[-1])
+    assert round(high - low, 2) == 0.05
+
+
+def test_some_coins_pass_and_the_best_is_only_lucky():
+    lesson = run_lesson("19")
+    assert 1 <= sum(result.p_value < 0.05 for result in lesson.names["results"]) <= 10
+    chosen, fresh = numbers(lesson.printed["many"])
+    assert chosen > 0.57
+    assert fresh == approx(0.5, abs=0.02)
+
+
+def test_naive_bayes_is_too_sure():
+    lesson = run_lesson("19")
+    assert "54%" in lesson.printed["calibration"]
+    assert numbers(lesson.printed["calibration"]) == [0.97, 0.88, 0.95, 0.91]
+    player = lesson.players["calibration"]
+    assert any(caption.startswith("Example 21 ") for caption in player.scene.captions)
+    y, p = lesson.names["y"][:21], lesson.names["p_bayes"][:21]
+    assert np.sum(metrics.calibration_curve(y, p, positive="positive").counts > 2) == 2
+    bayes, logistic = numbers(scene_with(player, bins=2).captions[-1])
+    assert bayes > 2 * logistic
+    errors = lesson.values["errors"]
+    assert errors["true"].tolist() == ["positive"] * 4
+    assert errors["misled by"].str.contains("sign .*bad ").any()
+
+
+def test_the_sigmoid_mends_it_only_from_held_out_scores():
+    lesson = run_lesson("19")
+    scaler, y = lesson.names["scaler"], lesson.names["y"]
+    assert scaler.coef_.item() == approx(0.52, abs=0.01)
+    assert scaler.predict_proba([[4.6]])[0, 1] == approx(0.92, abs=0.005)
+    assert scaler.score(lesson.names["z_test"], y) == approx(0.7765, abs=0.002)
+    assert numbers(lesson.players["remedy"].scene.captions[-1]) == approx([0.086, 0.024], abs=0.002)
+    names, scene = rerun(
+        "remedy", "\nlog_P =", "\nheld_out = bayes.predict_log_proba(X_train)\nlog_P ="
+    )
+    assert names["scaler"].coef_.item() == approx(1.21, abs=0.005)
+    assert numbers(scene.captions[-1]) == [0.086, 0.11]
+    assert round(names["bayes"].score(names["X_train"], names["y_train"]), 2) == 0.93
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(159, 132), (2, 7), (3, 3)])
+def test_the_sign_test_agrees_with_scipy(wins, losses):
+    from scipy.stats import binomtest
+
+    ours = run_lesson("19").names["exercises"].sign_test._solution(wins, losses)
+    assert ours == approx(binomtest(wins, wins + losses).pvalue)
