@@ -1,0 +1,184 @@
+"""Exercises for lesson 21."""
+
+from typing import Any
+
+import numpy as np
+
+from lecturekit.exercises import exercise, task
+
+
+def _followers(text: str, context: str, places: Any) -> dict[str, float]:
+    found = [text[i + len(context)] for i in places if i + len(context) < len(text)]
+    return {symbol: found.count(symbol) / len(found) for symbol in found}
+
+
+def _without_overlaps(text: str, context: str) -> dict[str, float]:
+    import re
+
+    return _followers(text, context, [m.start() for m in re.finditer(re.escape(context), text)])
+
+
+def _counts(text: str, context: str) -> dict[str, int]:
+    n = len(context)
+    found = [text[i] for i in range(n, len(text)) if text[i - n : i] == context]
+    return {symbol: found.count(symbol) for symbol in found}
+
+
+@exercise(
+    cases=[
+        ("the cat ate", "t"),
+        ("banana band", "an"),
+        ("aaab aa", "aa"),
+        ("abca", ""),
+        ("abc", "x"),
+        ("to be or to bet or to beg", "to be"),
+    ],
+    hints=[
+        "Go through every place i in the text. If the symbols just before it are the context, "
+        "note `text[i]`. Then turn the counts into shares.",
+        "With `n = len(context)`, test `text[i - n : i] == context` for i from n up to the end. "
+        "Divide each symbol's count by the number of symbols noted.",
+    ],
+    slips={
+        "Those are the counts. Divide each by their sum.": _counts,
+        "Two places where the context occurs may overlap, as in “aaa”. Try every place.": (
+            _without_overlaps
+        ),
+    },
+)
+def followers(text: str, context: str) -> dict[str, float]:
+    n = len(context)
+    found = [text[i] for i in range(n, len(text)) if text[i - n : i] == context]
+    return {symbol: found.count(symbol) / len(found) for symbol in set(found)}
+
+
+def _top(p: np.ndarray, count: int) -> np.ndarray:
+    return p * (p >= np.sort(p)[::-1][min(count, len(p)) - 1])
+
+
+def _enough(p: np.ndarray, share: float) -> int:
+    return int(np.sum(np.cumsum(np.sort(p)[::-1]) < share)) + 1
+
+
+def _normalized(p: np.ndarray) -> np.ndarray:
+    return p / p.sum()
+
+
+@exercise(
+    cases=[
+        (np.array([0.1, 0.6, 0.3]), 0.8),
+        (np.array([0.05, 0.2, 0.4, 0.1, 0.25]), 0.7),
+        (np.array([0.3, 0.7]), 0.2),
+        (np.array([0.25, 0.0625, 0.5, 0.1875]), 0.75),
+        (np.array([0.27, 0.33, 0.4]), 0.95),
+    ],
+    hints=[
+        "Start from an array of zeros, and copy probabilities into it, the largest first, until "
+        "its sum is enough.",
+        "`np.argsort(-p)` lists the positions from the likeliest down. Leave the loop once "
+        "`kept.sum() >= share`, and return `kept / kept.sum()`.",
+    ],
+    slips={
+        "The right symbols are kept. Now divide by their sum, so that it is 1 again.": (
+            lambda p, share: _top(p, _enough(p, share))
+        ),
+        "You stop one too early. The symbol that takes the sum to `share` is kept too.": (
+            lambda p, share: _normalized(_top(p, max(1, _enough(p, share) - 1)))
+        ),
+        "Stop as soon as the sum equals `share`, too: compare with `>=`.": (
+            lambda p, share: _normalized(_top(p, _enough(p, share + 1e-9)))
+        ),
+    },
+)
+def nucleus(p: np.ndarray, share: float) -> np.ndarray:
+    kept = np.zeros(len(p))
+    for c in np.argsort(-p):
+        kept[c] = p[c]
+        if kept.sum() >= share:
+            break
+    return kept / kept.sum()
+
+
+@exercise(
+    cases=[(2.0, "to be "), (4.4, "it is a truth "), (1.5, "a "), (3.1, "so very very sorry ")],
+    hints=[
+        "The text's total loss, −Σ log p, is the same however you cut the text up. Only the "
+        "number that it is divided by changes.",
+        "The total is `len(text) * np.log(per_symbol)`. Divide by the number of words, and take "
+        "`np.exp`.",
+    ],
+    slips={
+        "Losses add up over a word's symbols, so perplexities multiply. Go by way of the log.": (
+            lambda per_symbol, text: per_symbol * len(text) / len(text.split())
+        ),
+        "That is the cross-entropy per word. Take its exponential.": (
+            lambda per_symbol, text: np.log(per_symbol) * len(text) / len(text.split())
+        ),
+        "The model had to predict the spaces too. Count them among the symbols.": (
+            lambda per_symbol, text: per_symbol ** (len(text) / len(text.split()) - 1)
+        ),
+    },
+)
+def word_perplexity(per_symbol: float, text: str) -> float:
+    total_loss = len(text) * np.log(per_symbol)
+    return np.exp(total_loss / len(text.split()))
+
+
+def _author_bars(n: int = 2, alpha: float = 0.02, measure: Any = np.exp) -> Any:
+    import re
+    from collections import Counter
+
+    import matplotlib.pyplot as plt
+
+    from lecturekit import datasets
+
+    joined = datasets.load("authors").groupby("author")["text"].agg(" ".join)
+    runs = {}
+    for author, paragraphs in joined.items():
+        text = re.sub("[^a-z.]+", " ", paragraphs.lower())
+        runs[author] = [text[i : i + n + 1] for i in range(len(text) - n)]
+    known = runs.pop("Chesterton")
+    counts, totals = Counter(known), Counter(run[:-1] for run in known)
+    _, ax = plt.subplots()
+    for author, own in runs.items():
+        p = [(counts[run] + alpha) / (totals[run[:-1]] + 28 * alpha) for run in own]
+        ax.bar(author, measure(-np.mean(np.log(p))))
+    return ax
+
+
+@task(
+    hints=[
+        '`clean(" ".join(authors["text"][authors["author"] == name]))` is one author\'s text.',
+        "`counting(count(text, 2), 2, 0.02)` is the model. Give `ax.bar` the three names and "
+        "their values of `perplexity`, and label both axes.",
+    ],
+    slips={
+        "Those are cross-entropies. Plot their exponentials.": lambda: _author_bars(measure=float),
+        "Your context is one symbol long. Use two.": lambda: _author_bars(n=1),
+        "You smooth with α = 1. Use 0.02.": lambda: _author_bars(alpha=1),
+    },
+    tolerance=0.005,
+)
+def other_authors() -> Any:
+    import re
+    from collections import Counter
+
+    import matplotlib.pyplot as plt
+    import numpy as np
+
+    from lecturekit import datasets
+
+    authors = datasets.load("authors")
+    triples = {}  # two symbols of context, and the next one
+    for name, own in authors.groupby("author"):
+        text = re.sub("[^a-z.]+", " ", " ".join(own["text"]).lower())
+        triples[name] = [text[i : i + 3] for i in range(len(text) - 2)]
+    known = triples.pop("Chesterton")
+    counts, totals = Counter(known), Counter(triple[:2] for triple in known)
+
+    _, ax = plt.subplots()
+    for name, own in triples.items():
+        p = [(counts[triple] + 0.02) / (totals[triple[:2]] + 28 * 0.02) for triple in own]
+        ax.bar(name, np.exp(-np.mean(np.log(p))))
+    ax.set(xlabel="author", ylabel="perplexity under Chesterton's model")
+    return ax

@@ -1,0 +1,118 @@
+"""A language model at work: reading a text, writing one, and learning to."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Scene, Text
+from lecturekit.views import kit
+
+_MOST_SYMBOLS = 300
+_LINES, _LETTERS = 8, 30
+
+
+def reading_scene(text: str, predict: Callable[[str], Any], symbols: Sequence[str]) -> Scene:
+    """Show what a model expects at each place in a text, and open on what it expects at the end.
+
+    `predict(beginning)` returns a probability for each of the `symbols`.
+    """
+    if unknown := sorted(set(text) - set(symbols)):
+        raise ValueError(f"{unknown[0]!r} is not one of the symbols. Clean the text first.")
+    first = max(0, len(text) - _MOST_SYMBOLS)
+    texts = [text[:end] for end in range(first, len(text) + 1)]
+    P = _checked([predict(beginning) for beginning in texts], symbols)
+    actual = [symbols.index(symbol) for symbol in text[first:]]
+    captions = [
+        f"Next comes {_named(symbols[c])}, which had a probability of {kit.number(p[c], 3)}. "
+        f"The favorite was {_named(symbols[p.argmax()])}."
+        if np.ptp(p)
+        else f"Next comes {_named(symbols[c])}. The model had no favorite."
+        for p, c in zip(P, actual)
+    ]
+    likeliest = (f"{_named(symbols[c])} ({P[-1, c]:.2f})" for c in np.argsort(-P[-1])[:3])
+    ending = f"The likeliest next symbols are {kit.listed(likeliest)}."
+    captions.append(ending if np.ptp(P[-1]) else "Every symbol is equally likely to come next.")
+    panels = [_page(texts, "Read so far"), _chances(P, [*actual, None], symbols, "really next")]
+    note = f"Frames show the last {_MOST_SYMBOLS} symbols." if first else ""
+    return Scene(panels, captions, start=-1, seconds=0.8, note=note)
+
+
+def writing_scene(steps: Iterable[tuple[str, Any]], symbols: Sequence[str]) -> Scene:
+    """Show a text being sampled. Each step is the text, and the chances of its last symbol."""
+    run = list(islice(steps, _MOST_SYMBOLS + 1))
+    if not 1 <= len(run) <= _MOST_SYMBOLS:
+        raise ValueError(f"There is room for 1 to {_MOST_SYMBOLS} steps. Change the length.")
+    texts, P = [text for text, _ in run], _checked([p for _, p in run], symbols)
+    drawn = [symbols.index(text[-1]) for text in texts]
+    captions = [
+        f"Draw {n} is {_named(symbols[c])}, which had a probability of {kit.number(p[c], 3)}."
+        for n, (p, c) in enumerate(zip(P, drawn), start=1)
+    ]
+    panels = [_page(texts, "Written so far"), _chances(P, drawn, symbols, "drawn")]
+    return Scene(panels, captions, seconds=0.25)
+
+
+def learning_scene(
+    steps: Iterable[tuple[int, float, str]], rivals: Mapping[str, float] | None = None
+) -> Scene:
+    """Show samples beside a falling perplexity. Each step is (updates, perplexity, sample).
+
+    `rivals` are the perplexities of other models, by name.
+    """
+    run = list(steps)
+    if not run or min(updates for updates, _, _ in run) < 1:
+        raise ValueError("Yield (updates, perplexity, sample) at least once, from update 1 on.")
+    updates, perplexities, samples = zip(*run)
+    rivals = rivals or {}
+    x = Axis(0.8, 1.3 * max(updates), "updates", log=True)
+    y = Axis(0, 1.08 * max([*perplexities, *rivals.values()]), "test perplexity")
+    marks = kit.curve(updates, perplexities)
+    for name, level in rivals.items():
+        marks += [
+            Lines([(x.low, level), (x.high, level)], color="muted", width=1, dashed=True),
+            Text((1, level), f"{name}: {level:.1f}", color="muted", align="left", offset=(0, 9)),
+        ]
+    captions = [
+        f"After {kit.counted(n, 'update')}, the cross-entropy is {np.log(value):.2f} and the "
+        f"perplexity {value:.1f}."
+        for n, value in zip(updates, perplexities)
+    ]
+    progress = Panel(x, y, marks, width=500)
+    return Scene([_page(samples, "A sample", cursor=""), progress], captions, seconds=1.2)
+
+
+def _page(texts: Sequence[str], title: str, cursor: str = "|") -> Panel:
+    """Return the last lines of each frame's text."""
+    pages = [textwrap.wrap(text + cursor, _LETTERS)[-_LINES:] for text in texts]
+    filled = PerFrame(page + [""] * (_LINES - len(page)) for page in pages)
+    lines = Text([(0.04, row) for row in range(_LINES)], filled, size=18, align="left")
+    return Panel(Axis(0, 1), Axis(_LINES + 0.5, -0.7), [lines], title=title, width=380, axes=False)
+
+
+def _chances(P: np.ndarray, chosen: Sequence[Any], symbols: Sequence[str], label: str) -> Panel:
+    """Return a bar for each symbol on each frame, with the chosen one in full color."""
+    is_chosen = np.array([[c == own for c in range(len(symbols))] for own in chosen])
+    spots = PerFrame((c or 0, p[c or 0]) for p, c in zip(P, chosen))
+    visible = PerFrame(c is not None for c in chosen)
+    marks = [
+        *kit.bars(P, horizontal=False, opacity=0.45, glide=False),
+        *kit.bars(P * is_chosen, horizontal=False, glide=False),
+        Text(spots, "↓", size=20, offset=(0, 14), bold=True, visible=visible, glide=False),
+    ]
+    x = kit.column_axis(
+        (s.replace(" ", "_") for s in symbols), f"next symbol (_ is a space; ↓ {label})"
+    )
+    return Panel(x, Axis(0, 1.12, "probability"), marks, width=500)
+
+
+def _checked(rows: list[Any], symbols: Sequence[str]) -> np.ndarray:
+    if any(np.shape(row) != (len(symbols),) for row in rows):
+        raise ValueError(f"Give one probability for each of the {len(symbols)} symbols.")
+    return np.array(rows, dtype=float)
+
+
+def _named(symbol: str) -> str:
+    return {" ": "a space", ".": "a period"}.get(symbol, f"“{symbol}”")

@@ -1,0 +1,108 @@
+import re
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from pytest import approx
+
+from tests.lessons.running import run_lesson, scene_with
+
+
+def numbers(text):
+    return [float(n) for n in re.findall(r"\d+\.\d*", text)]
+
+
+def page(scene, frame=-1):
+    return " ".join(scene.panels[0].marks[0].text[frame]).strip()
+
+
+def test_the_favorites_after_hel_and_after_pizza():
+    player = run_lesson("21").players["read"]
+    endings = {n: scene_with(player, n=n).captions[-1].split(" are ")[1] for n in (0, 1, 5)}
+    assert endings[0].startswith("a space")
+    assert endings[1] == "“l” (0.15), a space (0.15) and “e” (0.15)."
+    assert endings[5].startswith("“p”")
+    assert "equally likely" in scene_with(player, text="pizza").captions[-1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("", ""), ("MR. Darcy", "mr. darcy"), ("in 1813", "in "), ("😀", " "), ("İ\n我", "i ")],
+)
+def test_any_typed_text_is_read_and_continued(typed, read):
+    players = run_lesson("21").players
+    scene = scene_with(players["read"], text=typed)
+    assert len(scene) == len(read) + 1
+    written = scene_with(players["write"], beginning=typed)
+    assert len(written) == 150
+    assert page(written).startswith(read.strip())
+
+
+def test_perplexity_on_paper():
+    names = run_lesson("21").names
+    p = np.zeros(28)
+    p[[2, 3, 4, 5]] = 1 / 2, 1 / 4, 1 / 8, 1 / 8
+    assert names["perplexity"](lambda many: np.tile(p, (len(many), 1)), "abc") == approx(4)
+    assert names["perplexity"](names["counting"]({}, 2), "any text.") == approx(28)
+
+
+def test_long_contexts_overfit():
+    lesson = run_lesson("21")
+    one, small, train = (
+        numbers(line.split("[")[1]) for line in lesson.printed["overfit"].splitlines()
+    )
+    assert one == approx([17.4, 10.2, 6.4, 5.4, 6.5, 9.0], abs=0.25)
+    assert small == [17.5, 10.0, 6.2, 4.4, 4.5, 5.5]
+    assert train == sorted(train, reverse=True)
+    theirs, ours = numbers(lesson.printed["sklearn"])
+    assert theirs == ours
+    names = lesson.names
+    assert round(len(names["train"]), -3) == 113_000
+    unseen = [context not in names["tables"][5] for context in names["contexts"](names["test"])]
+    assert round(np.mean(unseen), 2) == 0.1
+
+
+def test_cold_text_goes_in_circles_and_hot_text_is_lost():
+    lesson = run_lesson("21")
+    player = lesson.players["write"]
+    assert "the said her and the said her" in page(scene_with(player, temperature=0.05))
+    hot = scene_with(player, temperature=2).captions
+    assert np.mean([caption.endswith("0.036.") for caption in hot]) > 0.8
+    words, known = page(player.scene).split(), set(lesson.names["train"].split())
+    assert np.mean([word in known for word in words]) > 0.7
+    two = np.r_[0.75, 0.25, np.full(26, 1e-99)]
+    _, p = next(lesson.names["sample"](lambda _: [two], "", 1, temperature=0.5))
+    assert p[:2] == approx([0.9, 0.1])
+
+
+def test_softmax_regression_matches_the_counts_only_with_one_symbol():
+    lesson = run_lesson("21")
+    assert numbers(lesson.printed["softmax"]) == approx([10.1, 8.0], abs=0.15)
+    errors = lesson.values["errors"]
+    skin = errors[errors["text"].str.contains("a s[k]", regex=False)]
+    assert skin["predicted"].tolist() == [" "]
+    assert skin["misled by"].item().startswith("s −1")
+
+
+def test_the_network_learns_words_and_needs_enough_units():
+    lesson = run_lesson("21")
+    player, known = lesson.players["network"], set(lesson.names["train"].split())
+    perplexities = [numbers(caption)[-1] for caption in player.scene.captions]
+    assert perplexities == sorted(perplexities, reverse=True)
+    assert [perplexities[0], perplexities[-1]] == approx([28, 5.5], abs=0.15)
+    first, last = (np.mean([w in known for w in page(player.scene, f).split()]) for f in (0, -1))
+    assert first < 0.2 < 0.5 < last
+    for units, expected in [(4, 9.0), (16, 6.6)]:
+        _, model = list(lesson.names["learn"](units))[-1]
+        assert lesson.names["perplexity"](model, lesson.names["test"]) == approx(expected, abs=0.1)
+
+
+def test_the_task_can_be_done_with_the_lessons_own_functions():
+    names = run_lesson("21").names
+    joined = names["authors"].groupby("author")["text"].agg(" ".join).map(names["clean"])
+    model = names["counting"](names["count"](joined.pop("Chesterton"), 2), 2, 0.02)
+    _, ax = plt.subplots()
+    ax.bar(joined.index, [names["perplexity"](model, text) for text in joined])
+    ax.set(xlabel="author", ylabel="perplexity")
+    assert names["exercises"].other_authors.check(ax).outcome == "right"
+    plt.close("all")
