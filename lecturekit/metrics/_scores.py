@@ -43,7 +43,7 @@ def precision(
     (0.5, nan)
     """
     matrix = confusion_matrix(y_true, y_predicted, classes=classes)
-    return _score(lambda tp, fp, fn: _share(tp, tp + fp), matrix, positive, average)
+    return _score(lambda tp, fp, fn: share(tp, tp + fp), matrix, positive, average)
 
 
 def recall(
@@ -56,7 +56,7 @@ def recall(
 ) -> Any:
     """Return the share of the positive examples that are called positive."""
     matrix = confusion_matrix(y_true, y_predicted, classes=classes)
-    return _score(lambda tp, fp, fn: _share(tp, tp + fn), matrix, positive, average)
+    return _score(lambda tp, fp, fn: share(tp, tp + fn), matrix, positive, average)
 
 
 def f_score(
@@ -69,7 +69,7 @@ def f_score(
 ) -> Any:
     """Return 2PR / (P + R), from the counts, so that it is 0 when nothing is called positive."""
     matrix = confusion_matrix(y_true, y_predicted, classes=classes)
-    return _score(lambda tp, fp, fn: _share(2 * tp, 2 * tp + fp + fn), matrix, positive, average)
+    return _score(lambda tp, fp, fn: share(2 * tp, 2 * tp + fp + fn), matrix, positive, average)
 
 
 def report(y_true: Any, y_predicted: Any, *, classes: Any = None) -> pd.DataFrame:
@@ -88,7 +88,7 @@ def report(y_true: Any, y_predicted: Any, *, classes: Any = None) -> pd.DataFram
     return _Report(columns, index=[*sizes.index, "macro average", "micro average"])
 
 
-class _PrecisionRecall(NamedTuple):
+class PrecisionRecall(NamedTuple):
     precision: np.ndarray
     recall: np.ndarray
     thresholds: np.ndarray
@@ -100,13 +100,13 @@ class _Roc(NamedTuple):
     thresholds: np.ndarray
 
 
-def precision_recall_curve(y_true: Any, scores: Any, *, positive: Any = None) -> _PrecisionRecall:
+def precision_recall_curve(y_true: Any, scores: Any, *, positive: Any = None) -> PrecisionRecall:
     """Return precision, recall and threshold for each distinct score, the highest first.
 
     An example is called positive when its score is at or above the threshold.
     """
-    tp, fp, thresholds = _sweep(y_true, scores, positive)
-    return _PrecisionRecall(tp / (tp + fp), _share(tp, tp[-1]), thresholds)
+    tp, fp, thresholds = sweep(y_true, scores, positive)
+    return PrecisionRecall(tp / (tp + fp), share(tp, tp[-1]), thresholds)
 
 
 def average_precision(y_true: Any, scores: Any, *, positive: Any = None) -> float:
@@ -121,9 +121,9 @@ def average_precision(y_true: Any, scores: Any, *, positive: Any = None) -> floa
 
 def roc_curve(y_true: Any, scores: Any, *, positive: Any = None) -> _Roc:
     """Return false positive rate, recall and threshold, from (0, 0) at infinity to (1, 1)."""
-    tp, fp, thresholds = _sweep(y_true, scores, positive)
+    tp, fp, thresholds = sweep(y_true, scores, positive)
     tp, fp = np.r_[0, tp], np.r_[0, fp]
-    return _Roc(_share(fp, fp[-1]), _share(tp, tp[-1]), np.r_[np.inf, thresholds])
+    return _Roc(share(fp, fp[-1]), share(tp, tp[-1]), np.r_[np.inf, thresholds])
 
 
 def roc_auc(y_true: Any, scores: Any, *, positive: Any = None) -> float:
@@ -136,7 +136,7 @@ def roc_auc(y_true: Any, scores: Any, *, positive: Any = None) -> float:
     return float(np.trapezoid(curve.recall, curve.false_positive_rate))
 
 
-def _sweep(y_true: Any, scores: Any, positive: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def sweep(y_true: Any, scores: Any, positive: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return TP and FP as the threshold comes down. Tied scores cross it together."""
     is_positive, scores = checked_scores(y_true, scores, positive)
     thresholds, level = np.unique(scores, return_inverse=True)
@@ -167,7 +167,7 @@ def _score(
     return np.nan if c is None else float(each[c])
 
 
-def _share(part: Any, whole: Any) -> Any:
+def share(part: Any, whole: Any) -> Any:
     with np.errstate(invalid="ignore"):
         return np.divide(part, whole)
 
