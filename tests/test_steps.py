@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lecturekit.exercises import project_1
+from lecturekit.exercises import project_1, project_3
 from tests.lessons.projects import solution_of
 
 TOKENIZE, VOCABULARY = solution_of(project_1.tokenize), solution_of(project_1.build_vocabulary)
@@ -71,3 +71,36 @@ def test_a_borrowed_step_is_shown_earns_nothing_and_calls_the_students_own(
 
 def test_our_version_cannot_be_used_without_borrowing_it():
     assert "borrow()" in project_1.tokenize.check(lambda text: project_1.tokenize(text)).message
+
+
+def by_the_last_groups(table):
+    is_test = table["group"].isin(table.groupby("label")["group"].max()) | (
+        table["group"] == "book 1"
+    )
+    return table[~is_test].reset_index(drop=True), table[is_test].reset_index(drop=True)
+
+
+def by_a_loop(model, train, folds):
+    parts = [(train.iloc[kept], train.iloc[held]) for kept, held in folds]
+    return np.array([model.fit(a.text, a.label).score(b.text, b.label) for a, b in parts])
+
+
+def predicts_and_scores(model, train, test):
+    model.fit(train.text, train.label)
+    return {
+        "accuracy": model.score(test.text, test.label),
+        "predicted": model.predict(test.text),
+        "baseline": (test.label == train.label.mode()[0]).mean(),
+    }
+
+
+@pytest.mark.parametrize(
+    ("step", "answer"),
+    [
+        (project_3.split_off_test, by_the_last_groups),
+        (project_3.score_folds, by_a_loop),
+        (project_3.final_test, predicts_and_scores),
+    ],
+)
+def test_another_sound_method_is_right(step, answer):
+    assert step.check(answer).outcome == "right"

@@ -18,6 +18,7 @@ def solved():
 
 def test_untouched_it_waits(lesson):
     projects.assert_all_waiting(lesson, NUMBER)
+    assert "Swedish" in lesson.players["goal"].scene.captions[-1]
 
 
 def test_what_the_prose_notices(solved):
