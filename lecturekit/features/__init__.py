@@ -2,6 +2,7 @@
 
 from lecturekit.features._counts import CountVectorizer
 from lecturekit.features._dictionaries import DictVectorizer
+from lecturekit.features._pretrained import pretrained_vectors
 from lecturekit.features._sentiment import listed_words, sentiment_features
 from lecturekit.features._tfidf import (
     TfidfVectorizer,
@@ -18,6 +19,7 @@ __all__ = [
     "inverse_document_frequency",
     "listed_words",
     "ngrams",
+    "pretrained_vectors",
     "sentiment_features",
     "tf_idf",
     "tokenize",

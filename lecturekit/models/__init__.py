@@ -7,6 +7,7 @@ from lecturekit.models.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 from lecturekit.models.neighbors import KNearestNeighbors, KNearestNeighborsRegressor
 from lecturekit.models.network import NeuralNetwork
 from lecturekit.models.perceptron import Perceptron
+from lecturekit.models.skip_gram import SkipGram
 from lecturekit.models.softmax import SoftmaxRegression
 from lecturekit.models.svm import SupportVectorMachine
 from lecturekit.models.tree import DecisionTree
@@ -25,6 +26,7 @@ __all__ = [
     "OneVsOne",
     "OneVsRest",
     "Perceptron",
+    "SkipGram",
     "SoftmaxRegression",
     "SupportVectorMachine",
 ]

@@ -1,0 +1,82 @@
+"""The pretrained encoder: the real model, and what happens without it."""
+
+import os
+import shlex
+import sys
+import tomllib
+from importlib.util import find_spec
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lecturekit.features import pretrained_vectors
+from tests.lessons.running import ROOT
+
+needs_extra = pytest.mark.skipif(
+    not (os.environ.get("CI") or find_spec("onnxruntime")), reason="needs the pretrained extra"
+)
+
+
+@pytest.fixture
+def requests(monkeypatch, tmp_path, capsys):
+    """An empty cache and no network. The list has what was printed before each request."""
+    printed = []
+
+    def refuse(*_, **__):
+        printed.append(capsys.readouterr().out)
+        raise TimeoutError
+
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    return printed
+
+
+def test_without_the_extra_the_error_has_the_command_that_installs_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(ImportError) as error:
+        pretrained_vectors(["good"], download=True)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    command = shlex.split(str(error.value).splitlines()[-1])
+    assert command == ["%pip", "install", *project["optional-dependencies"]["pretrained"]]
+
+
+@needs_extra
+def test_nothing_is_fetched_unasked(requests):
+    with pytest.raises(OSError, match="download=True"):
+        pretrained_vectors(["good"])
+    assert not requests
+
+
+@needs_extra
+def test_a_download_is_announced_first_and_a_failure_has_its_remedy(requests):
+    with pytest.raises(OSError, match="Check the network"):
+        pretrained_vectors(["good"], download=True)
+    assert "(23 MB) from Hugging Face" in requests[0]
+
+
+@pytest.mark.parametrize(("texts", "words"), [("good", r"\[text\]"), (["good", None], "dropna")])
+def test_anything_but_texts_is_refused(texts, words):
+    with pytest.raises(ValueError, match=words):
+        pretrained_vectors(texts)
+
+
+@needs_extra
+def test_the_real_model_knows_a_paraphrase_and_is_then_read_from_the_cache(monkeypatch):
+    texts = [
+        "The battery dies quickly.",
+        "It runs out of power fast.",
+        "Lovely colors!",
+        "",
+        "猫😀",
+    ]
+    X = pretrained_vectors(texts, download=True)
+    assert X.shape == (5, 384)
+    np.testing.assert_allclose(np.linalg.norm(X, axis=1), 1)
+    assert X[0] @ X[1] > 0.45 > 0.2 > X[0] @ X[2]
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", None)
+    long = "good " * 126  # With the marks of its start and its end, that is 128 pieces.
+    alone, full, cut = pretrained_vectors(pd.Series([texts[1], long, long + "bad " * 900]))
+    np.testing.assert_array_equal([alone, cut], [X[1], full])
+    assert pretrained_vectors([]).shape == (0, 384)
