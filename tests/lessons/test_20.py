@@ -1,0 +1,130 @@
+import sys
+
+import numpy as np
+import pytest
+
+from lecturekit.models import SkipGram
+from lecturekit.views import word_vectors as views
+from tests.lessons.driving import drive
+from tests.lessons.running import cells_of, path_of, run_cells, scene_with
+from tests.test_pretrained import needs_extra
+
+
+def cell_named(name):
+    return next(cell for cell in cells_of(path_of("20")) if cell.id == name)
+
+
+def opted_in(lesson, monkeypatch):
+    """Run the encoder's cell after the others, as a student who has changed its one line."""
+    cell = cell_named("encoder")
+    cell.source = cell.source.replace("use_encoder = False", "use_encoder = True")
+    cell.source = f"from {__name__} import earlier\nglobals().update(earlier)\n{cell.source}"
+    monkeypatch.setattr(sys.modules[__name__], "earlier", lesson.names, raising=False)
+    return run_cells([cell])
+
+
+def texts_of(scene, panel, frame):
+    return scene.panels[panel].marks[2].text[frame]
+
+
+def cosines_of(scene):
+    """Return the mean cosines within and between the groups, on each frame."""
+    return [scene.panels[1].marks[i].paths[:, 1] for i in (0, 2)]
+
+
+def test_the_window_makes_the_pairs_that_the_text_counts(lesson):
+    player = lesson.players["pairs"]
+    assert "2 real pairs" in player.scene.captions[0]
+    narrow = scene_with(player, window=1, negatives=5)
+    assert "2 real pairs, and 10 false" in narrow.captions[2]
+    assert texts_of(narrow, 1, 2)[:2] == ["screen + small", "screen + is"]
+    tiny = scene_with(player, text="the tiny screen is hard to read")
+    assert texts_of(tiny, 1, 1)[:4] == ["tiny + the", "tiny + screen", "tiny + is", ""]
+
+
+def test_the_update_on_paper_is_the_animation(lesson):
+    player = lesson.players["update"]
+    assert player.scene.captions[1].splitlines() == [
+        "v small = (1, 0) − 0.5 · [−0.5 · (0, 1) + 0.73 · (1, −1) + 0.5 · (0, −1)] = (0.63, 0.87)",
+        "u screen = (0, 1) − 0.5 · [−0.5 · (1, 0)] = (0.25, 1)",
+    ]
+    assert [texts_of(player.scene, 1, frame)[3] for frame in (0, 6)] == ["−0.5", "−0.04"]
+    assert scene_with(player, eta=1).captions[1].endswith("= (0.5, 1)")
+
+
+def test_the_words_crowd_together_and_then_part_into_groups(lesson):
+    within, between = cosines_of(lesson.players["map"].scene)
+    assert between.max() > 0.95 and between.argmax() < len(between) / 4
+    assert within[-1] > 0.65 and between[-1] == pytest.approx(0.25, abs=0.03)
+    other = cosines_of(lesson.names["word_map"](seed=1))
+    assert [own[-1] for own in other] == pytest.approx([within[-1], between[-1]], abs=0.06)
+    assert cosines_of(lesson.names["word_map"](epochs=1))[1][-1] == pytest.approx(0.7, abs=0.05)
+
+
+def test_the_neighbors_that_the_text_names(lesson):
+    model, reviews = lesson.names["model"], lesson.names["reviews"]
+    assert model.vectors_.shape == (656, 24)
+    assert round(sum(map(len, lesson.names["token_lists"])), -3) == 45_000
+    for line in [
+        "good great excellent",
+        "long short",
+        "small tiny compact large",
+        "sprint customer service horrible bad",
+    ]:
+        word, *named = line.split()
+        assert set(named) <= set(dict(model.most_similar(word, 10)))
+    labels = reviews["sentiment"][reviews["text"].str.contains("sprint", case=False)]
+    assert labels.value_counts().to_dict() == {"negative": 8, "positive": 1}
+    assert "Try 'battery'" in scene_with(lesson.players["neighbors"], word="Batery").captions[0]
+
+
+def test_the_leanings_of_the_novels(lesson):
+    leanings = dict(zip(lesson.names["words"], lesson.names["leanings"]))
+    assert max(leanings[word] for word in ["captain", "president", "doctor"]) < -0.1
+    assert min(leanings[word] for word in ["married", "happy", "feelings"]) > 0.1
+    assert abs(leanings["beautiful"]) < 0.1
+
+
+def test_mean_vectors_win_with_few_labels_and_lose_with_many(lesson):
+    means, bag = lesson.names["curves"].values()
+    assert (means[0] > bag[0]).all() and (means[-1] < bag[-1]).all()
+    assert (means > bag).mean(axis=1).round().tolist() == [1, 1, 1, 0, 0]
+    assert means[4].mean() - means[3].mean() < 0.012
+    ends = np.mean([means[0], bag[0], bag[-1], means[-1]], axis=1)
+    assert ends == pytest.approx([0.82, 0.71, 0.92, 0.90], abs=0.006)
+    text, averaged = (" ".join(lesson.values["errors"][name]) for name in ["text", "averaged"])
+    assert all(words in text for words in ["least expensive", "Skip it if", "sturdy keypad"])
+    assert not {"least", "skip"} & set(averaged.split())
+
+
+def test_run_all_skips_the_encoder(lesson):
+    assert "set use_encoder = True" in lesson.printed["encoder"]
+    assert "encoded" not in lesson.names
+
+
+def test_without_the_extra_the_cell_prints_the_lessons_command(lesson, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    command = opted_in(lesson, monkeypatch).printed["encoder"].splitlines()[-1]
+    assert command.startswith("%pip install")
+    assert f"\n{command}\n" in cell_named("encoder-intro").source
+
+
+@needs_extra
+def test_the_real_encoder_reaches_the_quoted_accuracies(lesson, monkeypatch):
+    run = opted_in(lesson, monkeypatch)
+    assert "rivals" in run.names, run.printed["encoder"]
+    encoder, bag = (table.mean(axis=1) for table in run.names["rivals"].values())
+    assert [*encoder[:2], *bag[:2]] == pytest.approx([0.83, 0.88, 0.71, 0.82], abs=0.01)
+    assert [encoder[-1], bag[-1]] == pytest.approx([0.925, 0.925], abs=0.008)
+    assert (encoder[:-1] > bag[:-1]).all()
+    drive(run.players["encoder"])
+
+
+def test_the_views_refuse_what_they_cannot_draw():
+    corpus = [["a", "good", "film", "indeed"]] * 10
+    with pytest.raises(ValueError, match="two numbers each"):
+        views.update_scene(("a", (1, 0, 0)), {"film": (0, 1, 0)})
+    with pytest.raises(ValueError, match="at least two groups"):
+        views.map_scene(SkipGram(), corpus, {"all": ["a", "good"]})
+    with pytest.raises(ValueError, match="'flim' has no vector"):
+        views.map_scene(SkipGram(), corpus, {"x": ["a", "good"], "y": ["flim", "indeed"]})
