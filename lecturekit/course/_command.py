@@ -26,6 +26,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             build_site(lessons, given.folder)
             print(f"The course is ready: open {given.folder / 'index.html'}")
+        elif given.command == "homework":
+            from lecturekit.course._homework import write_homework
+
+            write_homework(lessons, given.folder)
         else:
             from lecturekit.course._figures import write_figures
 
@@ -68,7 +72,8 @@ def _parser() -> argparse.ArgumentParser:
 
     site = commands.add_parser("site", help="run the lessons and write a static website")
     figures = commands.add_parser("figures", help="write the lessons' pictures for slides")
-    for command in (site, figures):
+    homework = commands.add_parser("homework", help="write the exercises as an nbgrader course")
+    for command in (site, figures, homework):
         command.add_argument("folder", type=Path, metavar="FOLDER", help="where to write")
         command.add_argument(
             "--lessons", type=Path, default=MATERIAL, metavar="DIR", help="your edited lessons"
