@@ -37,16 +37,21 @@ def given_code(lesson: Lesson) -> list[Statement]:
     usable = [s for s in usable if s.cell not in stubs or s.is_import]
     imports = [s for s in usable if s.is_import and not _FOR_SHOW.search(s.text)]
     kept = [statement for statement in imports if not lesson.modules([statement])]
+    trees = {q.name: list(ast.walk(ast.parse(q.stub))) for q in lesson.questions}
+    parameters = {n.arg for tree in trees.values() for n in tree if isinstance(n, ast.arg)}
     for question in lesson.questions:
-        stub = list(ast.walk(ast.parse(question.stub)))
+        stub = trees[question.name]
         names = set(re.findall(r"`([A-Za-z_]\w*)[`(\[.]", wording(lesson, question)))
         names |= {node.id for node in stub if isinstance(node, ast.Name)}
-        names -= written | {node.arg for node in stub if isinstance(node, ast.arg)}
+        is_function = any(isinstance(node, ast.FunctionDef) for node in stub)
+        names -= written | (parameters if is_function else set())
         earlier = [statement for statement in usable if statement.cell < question.stub_cell]
         for name in names:
             needed = needed_for([name], earlier)
             missing = (written | _bound_by(lesson.secrets)) - _bound_by(needed)
-            kept += [] if any(s.reads & missing for s in needed) else needed
+            is_leftover = any(isinstance(s.node, ast.For) and name in s.binds for s in needed)
+            if not is_leftover and not any(s.reads & missing for s in needed):
+                kept += needed
     return [statement for statement in usable if statement in kept]
 
 
