@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell
 from scipy.special import expit
 
 from lecturekit.course._command import main
-from lecturekit.exercises import exercise, naive_bayes, perceptron
+from lecturekit.exercises import exercise, naive_bayes, perceptron, project_1
 from lecturekit.exercises._checker import homework
 from lecturekit.exercises._checker.own_work import copied, memorized, peeked
 from tests.homework_class import (
@@ -93,6 +93,25 @@ def test_every_lesson_becomes_an_assignment_that_stands_alone(bundled, path, mar
     if not path.stem.startswith("project_"):
         assert not re.search(r"explore\(|animate\(|\.solution\(\)|<details|\*\*Notice", text)
         assert all(len(cell.source.split("\n\n")) > 1 for cell in cells[2::3]), "no wording"
+
+
+def test_a_borrowed_step_earns_nothing_but_later_steps_earn_theirs(bundled, marking):
+    def answer_to(cell):
+        name = name_of(cell)
+        borrowed = name in ("tokenize", "train")
+        return f"exercises.{name}.borrow()" if borrowed else solution_of(getattr(project_1, name))
+
+    passed = hidden_tests_passed(cells_in(bundled, "project_1_naive_bayes"), answer_to)
+    assert [name for name in passed if not passed[name]] == ["tokenize", "train"]
+    assert passed["build_vocabulary"] and passed["cross_validate"]
+
+
+def test_the_report_is_left_to_a_person_with_the_rubrics_points(bundled):
+    kinds = {
+        name_of(c): c.metadata.get("nbgrader") for c in cells_in(bundled, "project_3_your_study")
+    }
+    assert kinds["report"]["solution"] and kinds["report"]["points"] == 16
+    assert sum(kind.get("points", 0) for kind in kinds.values() if kind) == 20
 
 
 def test_nothing_is_overwritten(tmp_path, capsys):

@@ -19,6 +19,7 @@ from lecturekit.exercises._checker.comparing import same
 from lecturekit.exercises._checker.exercise import Exercise
 from lecturekit.exercises._checker.feedback import NOT_ATTEMPTED, NOT_YET, RIGHT, Feedback
 from lecturekit.exercises._checker.own_work import copied, memorized, peeked
+from lecturekit.exercises._checker.project import _no_figures_left
 from lecturekit.exercises._checker.running import Case, is_stub
 from lecturekit.exercises._checker.task import Task
 
@@ -58,7 +59,8 @@ def mark(name: str, answer: Callable[[], Any]) -> None:
     """
     from IPython.display import display
 
-    with redirect_stderr(io.StringIO()):  # To nbgrader, a mere warning is a failure.
+    # To nbgrader, a mere warning is a failure.
+    with redirect_stderr(io.StringIO()), _no_figures_left():
         exercise = _find(name)
         try:
             given = answer()
@@ -80,9 +82,9 @@ def mark(name: str, answer: Callable[[], Any]) -> None:
 
 def _verdict(exercise: Any, answer: Any) -> Feedback:
     feedback = exercise.check(answer)
-    if feedback.outcome == RIGHT and (reason := copied(exercise, answer)):
-        return Feedback(NOT_YET, reason)
-    return feedback
+    with _no_figures_left():
+        reason = feedback.outcome == RIGHT and copied(exercise, answer)
+    return Feedback(NOT_YET, reason) if reason else feedback
 
 
 def _is_being_marked() -> bool:
