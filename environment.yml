@@ -1,11 +1,34 @@
 # For conda and Binder. In the checkout: conda env create -f environment.yml
+# A test keeps this in agreement with pyproject.toml.
 name: lecturekit
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - python=3.12
+  - anywidget>=0.9
+  - chardet>=5.2
+  - contourpy>=1.2.1
+  - ipywidgets>=7.7.1
+  - jupyterlab>=4.1
+  - jupyterlab_widgets>=3.0.15
+  - latex2mathml>=3.77
+  - matplotlib-base>=3.8.4
+  - nbconvert>=7.16
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2.2
+  - pillow>=10
+  - regex>=2023.10.3
+  - scikit-learn>=1.6,<1.14
+  - scipy>=1.13
+  - tqdm>=4.60
+  # To check that every cell runs: pytest notebooks
+  - hypothesis
+  - nbval
+  - pytest>=8.4
+  - pytest-xdist
   - pip
   - pip:
-      - -c constraints.txt
+      - ziamath>=0.12
       - .

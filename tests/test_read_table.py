@@ -342,13 +342,18 @@ def test_uploads_paths_and_open_files(tmp_path, capsys):
     upload = FileUpload()
     with pytest.raises(ValueError, match="Nothing is uploaded"):
         read_table(upload)
-    upload.value = [{"name": "mine.csv", "content": memoryview(TABLE.encode())} | _UPLOADED]
+    if isinstance(upload.value, dict):  # ipywidgets 7
+        upload.set_trait("value", {"mine.csv": {"metadata": _UPLOADED, "content": TABLE.encode()}})
+        first = upload.value["mine.csv"]
+    else:
+        upload.value = [{"name": "mine.csv", "content": memoryview(TABLE.encode())} | _UPLOADED]
+        first = upload.value[0]
     (path := tmp_path / "données 1.txt").write_text(TABLE)
-    for source in (upload, upload.value, upload.value[0], path, io.StringIO(TABLE)):
+    for source in (upload, upload.value, first, path, io.StringIO(TABLE)):
         assert read(source) == CLEAN
     assert "Read mine.csv" in capsys.readouterr().out
     with pytest.raises(ValueError, match="2 files"):
-        read_table(upload.value * 2)
+        read_table([first, first])
     with pytest.raises(FileNotFoundError, match="whole path"):
         read_table(str(tmp_path / "absent.csv"))
     with pytest.raises(ValueError, match="folder"):

@@ -114,7 +114,9 @@ class Player:
         # Front ends never fall back from a widget to HTML, so both are sent; one hides the other.
         display({"text/html": self._fragment(), "text/plain": repr(self)}, raw=True)
         if self._box.comm is not None:
-            display({**self._box._repr_mimebundle_(), "text/plain": ""}, raw=True)
+            # Written out, since Colab's ipywidgets 7 has no `_repr_mimebundle_`.
+            view = {"version_major": 2, "version_minor": 0, "model_id": self._box.model_id}
+            display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
 
     @property
     def _note(self) -> str:
@@ -133,6 +135,8 @@ class Player:
         """Draw the scene for the controls' values. Its warnings are kept, to show beneath it."""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
+            # A deprecation that one library finds in another is nothing that a student can mend.
+            warnings.filterwarnings("ignore", "", DeprecationWarning, "(?!__main__|lecturekit)")
             scene = self._function(**{name: value_of(c) for name, c in self.controls.items()})
             if not isinstance(scene, Scene):
                 raise TypeError(f"The function must return a Scene, not {type(scene).__name__}.")

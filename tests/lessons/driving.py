@@ -19,7 +19,7 @@ def request(player, action, panel=0, across=0.5, up=0.5, **details):
 def extremes(widget):
     if isinstance(widget, ipywidgets.FloatLogSlider):
         return [widget.base**widget.min, widget.base**widget.max]
-    if isinstance(widget, ipywidgets.SelectMultiple | ipywidgets.TagsInput):
+    if isinstance(widget, ipywidgets.SelectMultiple) or hasattr(widget, "allowed_tags"):
         return [(), tuple(getattr(widget, "_options_values", None) or widget.allowed_tags)]
     if hasattr(widget, "_options_values"):
         values = widget._options_values

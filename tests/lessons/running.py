@@ -78,6 +78,8 @@ def run_cells(cells):
         warnings.catch_warnings(),
     ):
         warnings.simplefilter("error")
+        # Python shows a student no deprecation that one library finds in another.
+        warnings.filterwarnings("ignore", "", DeprecationWarning, "(?!__main__|lecturekit)")
         # From scikit-learn 1.10 on, which the lessons that pass it a `C` tell the reader.
         warnings.filterwarnings("ignore", "'C' was deprecated", FutureWarning)
         for cell in (cell for cell in cells if cell.cell_type == "code"):

@@ -29,13 +29,8 @@ NUMERIC = [model for model in CLASSIFIERS if not get_tags(model).input_tags.stri
 X, y = datasets.blobs(30, [(3, 6), (6, 3)], noise=0.8)
 X = X.round()
 
-# Model name -> {check: why it cannot pass}
-EXCEPTIONS = {}
 
-
-@parametrize_with_checks(
-    MODELS, expected_failed_checks=lambda m: EXCEPTIONS.get(type(m).__name__, {}), xfail_strict=True
-)
+@parametrize_with_checks(MODELS)
 def test_scikit_learn_estimator_checks(estimator, check):
     check(estimator)
 

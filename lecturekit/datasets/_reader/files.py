@@ -1,5 +1,6 @@
 """From a path or an upload to bytes, and from bytes to text."""
 
+import json
 import re
 from collections.abc import Mapping
 from itertools import islice
@@ -25,6 +26,8 @@ def contents(source: Any) -> tuple[str, bytes]:
     if isinstance(source, str | PathLike):
         return _from_disk(Path(source).expanduser())
     source = getattr(source, "value", source)  # The upload button itself.
+    if isinstance(source, dict) and all(isinstance(one, dict) for one in source.values()):
+        source = [one | {"name": name} for name, one in source.items()]  # Colab's ipywidgets 7
     if isinstance(source, tuple | list) and all(isinstance(one, Mapping) for one in source):
         if not source:
             raise ValueError("Nothing is uploaded yet. Choose a file, then run this cell again.")
@@ -111,6 +114,9 @@ def _detected_encoding(data: bytes) -> str:
     import chardet  # slow to import
 
     data = data.rstrip(b"\x1a")  # DOS ends a text with this.
+    if tuple(map(int, chardet.__version__.split(".")[:2])) < (7, 4):
+        # Colab's chardet misreads even UTF-8, so there only the forms of Unicode are told apart.
+        return json.detect_encoding(data).upper()
     era = chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(data, max_bytes=len(data) + 1, encoding_era=era, prefer_superset=True)
     if found["encoding"] is None:
