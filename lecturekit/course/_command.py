@@ -1,6 +1,7 @@
 """The command line. Each command's libraries are imported only when it runs."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -10,6 +11,8 @@ from lecturekit.course._material import MATERIAL, OWN_COPY, CourseError, find_le
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot take every file name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     given, others = parser.parse_known_args(arguments)
     if others and given.command != "lab":
@@ -24,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if given.command == "site":
             from lecturekit.course._site import build_site
 
-            build_site(lessons, given.folder)
+            build_site(lessons, given.folder, given.repository)
             print(f"The course is ready: open {given.folder / 'index.html'}")
         elif given.command == "homework":
             from lecturekit.course._homework import write_homework
@@ -81,5 +84,8 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--only", nargs="+", default=(), metavar="NN", help="just these lessons"
         )
+    site.add_argument(
+        "--repository", metavar="URL", help="the course on GitHub, for links to Colab and Binder"
+    )
     figures.add_argument("--headers", action="store_true", help="just the title pictures")
     return parser

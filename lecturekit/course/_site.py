@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from lecturekit.course._figures import saving_code
+from lecturekit.course._hosted import Repository
 from lecturekit.course._markup import notebook_html
 from lecturekit.course._material import CourseError
 from lecturekit.course._publishing import check_room, publish
@@ -31,8 +32,9 @@ class Entry(NamedTuple):
     question: str
 
 
-def build_site(lessons: Sequence[Path], folder: Path) -> None:
+def build_site(lessons: Sequence[Path], folder: Path, address: str | None = None) -> None:
     """Run the lessons and write their pages. The folder changes only if all of them succeed."""
+    repository = None if address is None else Repository(address)
     check_room(folder, ["index.html", "site.css"])
     entries = [_entry(path) for path in lessons]
     templates = Environment(loader=FileSystemLoader(_TEMPLATES), autoescape=True)
@@ -44,19 +46,23 @@ def build_site(lessons: Sequence[Path], folder: Path) -> None:
         def write_lesson(path: Path) -> None:
             notebook = read_lesson(path)
             nbformat.write(notebook, draft / "notebooks" / path.name)
+            if repository:
+                repository.write_colab_copy(path, draft / "colab", [e.stem for e in entries])
             _run_for_reading(notebook, path, draft / "figures" / path.stem)
             try:
                 body = notebook_html(notebook, path.parent, {entry.stem for entry in entries})
             except CourseError as error:
                 raise CourseError(f"{path.name}: {error}") from None
             page = templates.get_template("lesson.html").render(
-                entries=entries, number=lessons.index(path), body=body
+                entries=entries, number=lessons.index(path), body=body, repository=repository
             )
             (draft / "lessons" / f"{path.stem}.html").write_text(page, "utf-8")
 
         for_each_lesson(write_lesson, lessons)
         pictures = {path.stem for path in (draft / "figures").iterdir()}
-        index = templates.get_template("index.html").render(entries=entries, pictures=pictures)
+        index = templates.get_template("index.html").render(
+            entries=entries, pictures=pictures, repository=repository
+        )
         (draft / "index.html").write_text(index, "utf-8")
         (draft / "site.css").write_text(_stylesheet(), "utf-8")
         shutil.copyfile(

@@ -1,0 +1,77 @@
+"""Open a lesson on Colab or Binder, given the course's repository on GitHub.
+
+Binder builds the repository itself. Colab fetches one notebook and nothing beside it, and from
+GitHub but not from a site. So the site gets a self-contained copy of each lesson in `colab`, and
+`.github/workflows/pages.yml` pushes that folder to the branch of the same name.
+"""
+
+import mimetypes
+import re
+from base64 import b64encode
+from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+import nbformat
+
+from lecturekit.course._material import CourseError
+from lecturekit.course._running import read_lesson
+
+_BRANCH = "colab"
+_ADDRESS = re.compile(
+    r"(?:https://(?:www\.)?github\.com/|git@github\.com:)([\w-]+/[\w.-]+?)(?:\.git)?/?",
+    re.ASCII | re.IGNORECASE,
+)
+# Colab has every library that a lesson needs, and replacing one would force a restart.
+# anywidget turns on Colab's custom widget manager by itself, when the first player is made.
+_SET_UP = """\
+# Run this first, whenever Colab starts afresh. It installs the course and nothing else.
+# To keep your answers, choose File > Save a copy in Drive.
+%pip install --quiet --no-deps git+https://github.com/{repository}"""
+
+
+class Repository:
+    """A public repository on GitHub that holds the course. Its `name` is OWNER/NAME."""
+
+    def __init__(self, address: str) -> None:
+        if not (found := _ADDRESS.fullmatch(address.strip())):
+            raise CourseError(
+                f"{address!r} is not a repository on GitHub, where Colab looks for notebooks. "
+                "Write it as https://github.com/OWNER/NAME."
+            )
+        self.name = found[1]
+
+    def colab(self, stem: str) -> str:
+        path = f"{self.name}/blob/{_BRANCH}/{quote(stem)}.ipynb"
+        return f"https://colab.research.google.com/github/{path}"
+
+    def binder(self, stem: str) -> str:
+        page = quote(f"lab/tree/notebooks/{quote(stem)}.ipynb", safe="")
+        return f"https://mybinder.org/v2/gh/{self.name}/HEAD?urlpath={page}"
+
+    def write_colab_copy(self, lesson: Path, folder: Path, stems: Collection[str]) -> None:
+        """Write a lesson that installs the package, holds its pictures and links to `stems`."""
+
+        def picture(found: re.Match[str]) -> str:
+            path = lesson.parent / unquote(found[2])
+            kind = mimetypes.guess_type(path.name)[0] or ""
+            if not (kind.startswith("image/") and path.is_file()):
+                return found[0]
+            return f"![{found[1]}](data:{kind};base64,{b64encode(path.read_bytes()).decode()})"
+
+        def link(found: re.Match[str]) -> str:
+            text, stem = found[1], unquote(found[2])
+            return f"[{text}]({self.colab(stem)})" if stem in stems else text
+
+        notebook = read_lesson(lesson)
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                linked = re.sub(r"\[([^][]*)\]\(([^):/]+)\.ipynb(?:#[^)]*)?\)", link, cell.source)
+                cell.source = re.sub(r"!\[([^]]*)\]\(([^):]+)\)", picture, linked)
+        set_up = nbformat.v4.new_code_cell(_SET_UP.format(repository=self.name), id="colab-set-up")
+        if notebook.nbformat_minor < 5:  # Cells had no ids then.
+            del set_up["id"]
+        kinds = [cell.cell_type for cell in notebook.cells]
+        notebook.cells.insert([*kinds, "code"].index("code"), set_up)
+        folder.mkdir(exist_ok=True)
+        nbformat.write(notebook, folder / lesson.name)
