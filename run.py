@@ -7,6 +7,8 @@
     python3 run.py test --quick   leave out the tests that run a whole lesson, or that need
                                   a kernel, a server or a browser
 
+On Windows, write py for python3.
+
 Other options go to JupyterLab, or after `test` to pytest. Add --latest to use the newest
 libraries in place of the tested ones.
 """
@@ -14,7 +16,9 @@ libraries in place of the tested ones.
 from __future__ import annotations  # so that an old Python gets as far as the message below
 
 import hashlib
+import io
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -50,7 +54,15 @@ def set_up(latest: bool, testing: bool) -> None:
             "The installation failed; pip's reason is above. Check the network and run this again. "
             "If your Python is newer than the tested libraries support, add --latest."
         )
+    if not str(ROOT).isascii():
+        link_by_relative_path()
     RECEIPT.write_text(f"{home}\n{wanted} {package}", "utf-8")
+
+
+def link_by_relative_path() -> None:
+    """pip notes this folder's path in UTF-8, but Python 3.11 on Windows reads it otherwise."""
+    for link in ENVIRONMENT.glob("[Ll]ib/**/site-packages/*lecturekit.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent), "ascii")
 
 
 def main(arguments: list[str]) -> int:
@@ -69,10 +81,14 @@ def main(arguments: list[str]) -> int:
     os.chdir(ROOT)
     if os.name == "posix":
         os.execv(PYTHON, [str(PYTHON), "-m", *command])
+    # On Windows, Ctrl+C reaches this process too, which would kill the other as it tidies up.
+    signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call([PYTHON, "-m", *command])
 
 
 if __name__ == "__main__":
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot take every file name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(main(sys.argv[1:]))
     except KeyboardInterrupt:

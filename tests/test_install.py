@@ -1,10 +1,12 @@
 """The wheel, away from the checkout, and the set-up script."""
 
 import os
+import re
 import site
 import subprocess
 import sys
 import sysconfig
+import threading
 import urllib.error
 import urllib.request
 import venv
@@ -45,7 +47,7 @@ def test_the_wheel_carries_the_whole_course(tmp_path, monkeypatch):
         *tmp_path.glob("*.whl"),
     )
     # The libraries are borrowed, so that this needs no network. The checkout is not on that path.
-    (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
+    (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()), "locale")
     monkeypatch.setenv("JUPYTER_PATH", str(Path(sys.prefix, "share/jupyter")))
 
     call(scripts / "lecturekit", "lab", "mine", "--copy-only")
@@ -71,22 +73,30 @@ def test_lab_opens_the_first_lesson_and_wants_its_token(tmp_path):
         f"--port={port}",
     ]
     private = {"JUPYTER_CONFIG_DIR": str(tmp_path), "JUPYTER_RUNTIME_DIR": str(tmp_path)}
-    server = subprocess.Popen(command, env=os.environ | private, stderr=subprocess.PIPE, text=True)
+    server = subprocess.Popen(command, env=os.environ | private, stderr=subprocess.PIPE)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    home = f"http://127.0.0.1:{port}"
     try:
+        said = (line.decode(errors="replace") for line in server.stderr)
+        address = next(line for line in said if home in line)
+        assert f"{home}/lab/tree/notebooks/{LESSONS[0].name}?token=" in address
+        threading.Thread(target=server.stderr.read, daemon=True).start()  # A full pipe would block.
         wait_for_port(port, server)
         with pytest.raises(urllib.error.HTTPError, match="403"):
-            direct.open(f"http://127.0.0.1:{port}/api/contents")
+            direct.open(f"{home}/api/contents")
+        # On Windows the server is a child of `server`, which `terminate` would leave running.
+        token = re.search(r"token=(\w+)", address)[1]
+        direct.open(
+            urllib.request.Request(f"{home}/api/shutdown", b"", {"Authorization": f"token {token}"})
+        ).close()
+        assert server.wait(60) == 0
     finally:
         server.terminate()
-    assert (
-        f"http://127.0.0.1:{port}/lab/tree/notebooks/{LESSONS[0].name}?token="
-        in server.communicate()[1]
-    )
 
 
 def test_set_up_starts_afresh_after_an_interruption_and_is_then_skipped(tmp_path, monkeypatch):
     done, results = [], iter([1, 0, 0])
+    monkeypatch.setattr(run, "ENVIRONMENT", tmp_path)
     monkeypatch.setattr(run, "RECEIPT", tmp_path / "installed.txt")
     monkeypatch.setattr(run, "PYTHON", Path(sys.executable))
     monkeypatch.setattr(run.venv, "create", lambda *_, **__: done.append("create"))
@@ -102,10 +112,12 @@ def test_set_up_starts_afresh_after_an_interruption_and_is_then_skipped(tmp_path
 
 def test_the_test_tools_come_only_for_testing_and_only_once(tmp_path, monkeypatch):
     installed, started = [], []
+    monkeypatch.setattr(run, "ENVIRONMENT", tmp_path)
     monkeypatch.setattr(run, "RECEIPT", tmp_path / "installed.txt")
     monkeypatch.setattr(run, "PYTHON", Path(sys.executable))
     monkeypatch.setattr(run.venv, "create", lambda *_, **__: None)
     monkeypatch.setattr(run.os, "execv", lambda *_: None)
+    monkeypatch.setattr(run.signal, "signal", lambda *_: None)
     monkeypatch.chdir(tmp_path)
 
     def call(command, **_):

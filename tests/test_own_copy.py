@@ -61,7 +61,7 @@ class Student:
         return self.capsys.readouterr().out
 
     def follow(self, said):
-        for step in re.findall(r"^    ((?:git|python3) .*)", said, re.M):
+        for step in re.findall(r"^    ((?:git|python3|py) .*)", said, re.M):
             self.follow(self.start()) if "run.py" in step else shell(self.clone, step)
 
 
@@ -69,6 +69,7 @@ class Student:
 def student(tmp_path, monkeypatch, capsys):
     (tmp_path / "config").write_text("[user]\nname = Student\nemail = student@example.org\n")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "config"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setattr(_lab, "MATERIAL", tmp_path / "clone")
     return Student(tmp_path, capsys)
 
@@ -125,7 +126,7 @@ def test_notebooks_and_data_of_their_own_come_along(student, kept):
     write(student.clone, "01_a", "a = 'mine'")
     run_a_cell(student.clone / "notebooks/02_b.ipynb")
     theirs = ["notebooks/données 1.csv", "notebooks/broken.ipynb", "data/x.txt", "Untitled.ipynb"]
-    for name in [*theirs, "env/pyvenv.cfg", "env/big", "lecturekit/x.py", "run.py"]:
+    for name in [*theirs, "env/pyvenv.cfg", "env/big", "Thumbs.db", "lecturekit/x.py", "run.py"]:
         (student.clone / name).parent.mkdir(exist_ok=True)
         (student.clone / name).write_text(name, "utf-8")
     if kept == "committed":

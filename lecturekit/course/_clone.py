@@ -13,9 +13,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lecturekit.course._editions import Notebook, create, parse, stamped
+from lecturekit.course._material import RUN_COMMAND
 
 _LIST = ".lecturekit-clone.json"  # what has been brought over, so that it comes only once
 _LESSON = re.compile(r"notebooks/(\d\d[a-z]?|project_\d+)_\w+\.ipynb", re.ASCII)
+_LITTER = {"__pycache__", "desktop.ini", "Thumbs.db"}  # left by Python and by Windows
 _NOT_WORK = {
     *("benchmarks", "build", "dist", "docs", "figures", "lecturekit", "node_modules", "tests"),
     *("LICENSE", "README.md", "constraints.txt", "environment.yml", "eslint.config.js"),
@@ -56,7 +58,7 @@ class Clone:
                 print(f"Could not copy {path}: {error.strerror}. Copy it to {folder} yourself.")
         if copied:
             listing = json.dumps({"format": 1, "copied": sorted(done)}, indent=1)
-            (folder / _LIST).write_text(listing)
+            (folder / _LIST).write_text(listing, "utf-8")
             print(f"Your work in the clone is now in {folder} too. Carry on there:")
             for path in copied[:30]:
                 print(f"    {path.relative_to(folder)}")
@@ -68,9 +70,9 @@ class Clone:
         if not self._commit:
             return []
         if self._git("rev-parse", "--verify", "REBASE_HEAD") and self._conflicts:
-            return ["git rebase --abort", "python3 run.py"]
+            return ["git rebase --abort", RUN_COMMAND]
         if self._conflicts or self._git("rev-parse", "--verify", "MERGE_HEAD"):
-            return ["git reset --merge", "python3 run.py"]
+            return ["git reset --merge", RUN_COMMAND]
         committed = self._names("diff", self._commit, "HEAD", "--", "notebooks")
         if not committed and not self._names("diff", "HEAD", "--", "notebooks"):
             return []
@@ -93,7 +95,7 @@ class Clone:
 
         def below(parent: Path) -> Iterator[Path]:
             for path in sorted(parent.glob("[!.]*")):
-                if path.name == "__pycache__" or path.resolve() == folder.resolve():
+                if path.name in _LITTER or path.resolve() == folder.resolve():
                     continue
                 if parent == self.root and path.name in _NOT_WORK:
                     continue

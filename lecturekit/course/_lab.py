@@ -1,6 +1,7 @@
 """Give a student their own copy of the course, and open it."""
 
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -9,7 +10,7 @@ from urllib.parse import quote
 
 from lecturekit.course._clone import Clone
 from lecturekit.course._editions import Notebook, create, edition, parse, stamp_of, stamped
-from lecturekit.course._material import MATERIAL, OWN_COPY, CourseError, find_lessons
+from lecturekit.course._material import MATERIAL, OWN_COPY, RUN_COMMAND, CourseError, find_lessons
 
 
 def copy_course(folder: Path, add_newer: bool = False) -> str:
@@ -23,7 +24,7 @@ def copy_course(folder: Path, add_newer: bool = False) -> str:
     if folder.resolve() == (MATERIAL / OWN_COPY).resolve():
         clone = Clone(MATERIAL)
         clone.copy_work(folder)
-        lessons, steps, command = clone.lessons, clone.steps_to_pull(), "python3 run.py"
+        lessons, steps, command = clone.lessons, clone.steps_to_pull(), RUN_COMMAND
     else:
         lessons = {path.name: n for path in find_lessons() if (n := parse(path.read_bytes()))}
         steps, command = [], f'lecturekit lab "{folder}"'
@@ -77,4 +78,6 @@ def open_lab(folder: Path, first: str, options: Sequence[str]) -> int:
     sys.stdout.flush()
     if os.name == "posix":
         os.execv(sys.executable, command)  # so that Ctrl+C reaches JupyterLab alone
+    # On Windows, Ctrl+C reaches this process too, which would kill JupyterLab as it tidies up.
+    signal.signal(signal.SIGINT, lambda *_: None)
     return subprocess.call(command)

@@ -1,5 +1,6 @@
 """Where the lessons and their pictures are."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,6 +8,7 @@ _PACKED = Path(__file__).parent / "material"
 # A wheel carries them inside the package; a checkout has them beside it.
 MATERIAL = _PACKED if _PACKED.is_dir() else Path(__file__).parents[2]
 OWN_COPY = "classification-course"  # `run.py` and .gitignore name it too
+RUN_COMMAND = "py run.py" if os.name == "nt" else "python3 run.py"
 
 
 class CourseError(Exception):

@@ -46,4 +46,5 @@ def _written_before(folder: Path) -> set[str]:
 
 
 def _write_list(folder: Path, names: set[str]) -> None:
-    (folder / _LIST).write_text(json.dumps({"format": 1, "files": sorted(names)}, indent=1))
+    listing = json.dumps({"format": 1, "files": sorted(names)}, indent=1)
+    (folder / _LIST).write_text(listing, "utf-8")

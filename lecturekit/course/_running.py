@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
@@ -47,6 +48,7 @@ def execute(notebook: NotebookNode, path: Path, afterward: Callable[[NotebookNod
 
     What that code displays is put in the cell's `extra_outputs`.
     """
+    ensure_event_loop(prefer_selector_loop=True)  # Windows' usual loop cannot watch zmq's sockets.
     # With no folders to search, "python3" is this very interpreter, whatever else is installed.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
