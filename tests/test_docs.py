@@ -30,7 +30,7 @@ def public_names(path):
     return {name: getattr(module, name) for name in names if not name.startswith("_")}
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     birds = "My birds\nlength;mass;kind\n1,5;2,25;a\n3,5;4,75;b\n2,5;3,5;a\n"

@@ -6,6 +6,7 @@ import re
 from functools import cache
 from importlib import import_module
 
+import numpy as np
 import pytest
 
 from lecturekit import exercises
@@ -99,6 +100,17 @@ def test_a_source_or_a_player_ends_its_cell_and_so_is_shown(path):
     for cell in (cell for cell in cells_of(path) if cell.cell_type == "code"):
         earlier = [ast.unparse(statement) for statement in ast.parse(cell.source).body[:-1]]
         assert not [s for s in earlier if s.startswith(("show_source(", "animate(", "explore("))]
+
+
+def test_the_places_of_the_right_answers_follow_no_pattern():
+    places = []
+    for path in LESSONS:
+        prose = "\n".join(cell.source for cell in cells_of(path)).partition("## Questions")[2]
+        questions = re.split(r"\n\*\*\d\. ", prose)[1:4]
+        places += [[q.split("✓")[0].count("✗") for q in questions]] if questions else []
+    assert {first for first, *_ in places} >= {0, 1, 2}
+    assert sum(len(set(three)) == 3 for three in places) < len(places) / 2
+    assert all(0.2 < np.mean(np.equal(places, place)) < 0.45 for place in range(3))
 
 
 def test_every_exercise_module_belongs_to_a_lesson():
