@@ -58,7 +58,9 @@ class Player:
         }
         self._widgets = list(self._controls_of(ipywidgets.DOMWidget).values())
         self._lock = threading.RLock()  # A kernel may deliver each widget's messages on a thread.
-        self._canvas = Canvas(name=uuid.uuid4().hex, packed=self._packed(), frame=self.scene.start)
+        self._canvas = Canvas(
+            name=uuid.uuid4().hex, packed=self._packed(), frame=int(self.scene.start)
+        )
         self._canvas.on_msg(self._on_request)
         row = ipywidgets.Box(self._widgets).add_class("lk-controls")
         self._box = ipywidgets.VBox([row, self._canvas]).add_class("lk-app")
