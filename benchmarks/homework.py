@@ -9,29 +9,21 @@ from pathlib import Path
 
 from benchmarks.table import print_table
 from lecturekit.course._command import main
-from tests.homework_class import hand_in, nbgrader
+from lecturekit.exercises import naive_bayes
+from tests.homework_class import hand_in, nbgrader, solution_of
+from tests.lessons.running import exercises_checked_in, path_of
 
 _NAME = "09_naive_bayes"
 _RIGHT = {
-    "posterior": "def posterior(p, q):\n    return p * q / (p @ q)",
-    "word_probabilities": "def word_probabilities(c, a):\n    return (c + a) / (c + a).sum()",
-    "log_joint": "def log_joint(x, prior, p):\n    return np.log(prior) + x @ np.log(p)",
-    "complaints": """
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.naive_bayes import MultinomialNB
-
-reviews, words = datasets.load("product_reviews"), CountVectorizer()
-logs = MultinomialNB().fit(words.fit_transform(reviews["text"]), reviews["sentiment"])
-evidence = logs.feature_log_prob_[0] - logs.feature_log_prob_[1]
-answer = words.get_feature_names_out()[np.argsort(-evidence)[:5]]
-""",
+    name: solution_of(getattr(naive_bayes, name)) for name in exercises_checked_in(path_of("09"))
 }
+_FULL = len(_RIGHT)
 # Of every ten students: their answers, and the mark that these should get.
 _TEN = [
-    *[(_RIGHT, 4)] * 6,
-    (_RIGHT | {"posterior": "def posterior(p, q):\n    return p * q"}, 3),
-    (_RIGHT | {"posterior": "def posterior(p, q):\n    while True: pass"}, 3),
-    (_RIGHT | {"posterior": "def posterior(p, q)\n    return p"}, 3),
+    *[(_RIGHT, _FULL)] * 6,
+    (_RIGHT | {"posterior": "def posterior(p, q):\n    return p * q"}, _FULL - 1),
+    (_RIGHT | {"posterior": "def posterior(p, q):\n    while True: pass"}, _FULL - 1),
+    (_RIGHT | {"posterior": "def posterior(p, q)\n    return p"}, _FULL - 1),
     ({}, 0),
 ]
 
