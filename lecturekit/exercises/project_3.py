@@ -19,6 +19,7 @@ _Folds = list[tuple[np.ndarray, np.ndarray]]
 _Again = Callable[[], Any]
 _NO_BASELINE = "There is no baseline. Add a `DummyClassifier` to the candidates."
 _STRANGERS = "You use texts that were not passed in. Use only the arguments, not the notebook's."
+_STRATIFY = "`StratifiedGroupKFold` balances the labels as well as keeping groups whole."
 # The test texts and the model's settings, for each audit since the kernel started.
 _tested: set[tuple[frozenset[str], str]] = set()
 
@@ -117,7 +118,7 @@ def _has_baseline(candidates: dict[str, Any]) -> bool:
 def _judge_split(parts: Any, again: _Again, table: Any) -> str:
     pair = isinstance(parts, tuple | list) and len(parts) == 2
     if not pair or any(set(getattr(part, "columns", ())) != set(table) for part in parts):
-        return "Return two tables, `train, test`, each with all three columns."
+        return "Return two tables with all three columns. `table.iloc[positions]` makes one."
     train, test = parts
     if sorted([*train["text"], *test["text"]]) != sorted(table["text"]):
         return "Each row must be in exactly one of the two tables."
@@ -128,7 +129,7 @@ def _judge_split(parts: Any, again: _Again, table: Any) -> str:
             f"The test set has {share:.0%} of the rows. Give it 15% to 45%, and return it second."
         )
     if set(train["label"]) != set(test["label"]):
-        return "A label is missing from one side. Stratify the split."
+        return f"A label is missing from one side. {_STRATIFY}"
     if set(again()[1]["text"]) != set(test["text"]):
         return "Each call gives another test set, so in time you would see every row. Fix the seed."
     return ""
@@ -139,8 +140,8 @@ def _judge_split(parts: Any, again: _Again, table: Any) -> str:
     hints=[
         "`StratifiedGroupKFold` keeps groups whole and balances the labels. One of its folds can "
         "be the test set.",
-        '`next(splitter.split(table, table["label"], table["group"]))` gives two arrays of '
-        "positions, for `table.iloc[…]`.",
+        '`kept, held = list(splitter.split(table["text"], table["label"], table["group"]))[0]` '
+        "gives two arrays of positions, for `table.iloc[…]`.",
     ],
     slips={},
     judge=_judge_split,
@@ -149,8 +150,8 @@ def _judge_split(parts: Any, again: _Again, table: Any) -> str:
 def split_off_test(table: Any) -> tuple[Any, Any]:
     from sklearn.model_selection import StratifiedGroupKFold
 
-    splits = StratifiedGroupKFold(3).split(table, table["label"], table["group"])
-    kept, held = next(splits)
+    splits = StratifiedGroupKFold(3).split(table["text"], table["label"], table["group"])
+    kept, held = list(splits)[0]
     return table.iloc[kept], table.iloc[held]
 
 
@@ -166,7 +167,7 @@ def _judge_folds(folds: Any, _again: Any, train: Any, k: int) -> str:
         if fault := _shared_group(train.iloc[kept], train.iloc[held]):
             return f"Look at the folds. {fault}"
         if set(train["label"].iloc[kept]) != set(train["label"]):
-            return "One fold leaves no example of some label to train on. Stratify the folds."
+            return f"One fold leaves no example of some label to train on. {_STRATIFY}"
     return ""
 
 
@@ -183,7 +184,7 @@ def _judge_folds(folds: Any, _again: Any, train: Any, k: int) -> str:
 def make_folds(train: Any, k: int) -> _Folds:
     from sklearn.model_selection import StratifiedGroupKFold
 
-    return list(StratifiedGroupKFold(k).split(train, train["label"], train["group"]))
+    return list(StratifiedGroupKFold(k).split(train["text"], train["label"], train["group"]))
 
 
 def _judge_candidates(candidates: Any, again: _Again) -> str:
@@ -193,8 +194,8 @@ def _judge_candidates(candidates: Any, again: _Again) -> str:
         return "Return a dictionary from names to models."
     if not _has_baseline(candidates):
         return _NO_BASELINE
-    if sum(not _has_baseline({name: model}) for name, model in candidates.items()) < 2:
-        return "Add at least two real models beside the baseline."
+    if len({repr(m) for name, m in candidates.items() if not _has_baseline({name: m})}) < 2:
+        return "Add at least two different models beside the baseline."
     if any(use.fitted for use in _uses(again)):
         return "A vectorizer is fitted here, outside the folds. Return the pipelines unfitted."
     table, others = _table(9), again()
@@ -206,7 +207,8 @@ def _judge_candidates(candidates: Any, again: _Again) -> str:
         except Exception as error:
             return (
                 f"“{name}” cannot learn from 54 raw texts ({str(error)[:90]}). "
-                "Make it a pipeline that begins with a vectorizer."
+                "Make it a pipeline that begins with a vectorizer, such as "
+                "`make_pipeline(CountVectorizer(), MultinomialNB())`, with all the parentheses."
             )
     return ""
 
@@ -303,6 +305,11 @@ def tune(model: Any, grid: dict[str, list[Any]], train: Any, folds: _Folds) -> d
         'Add the column `"predicted"`, after the others.': (
             lambda *case: list_errors(*case).drop(columns="predicted")
         ),
+        "These are all the rows. Keep only those whose prediction differs from their label.": (
+            lambda model, train, folds: train.assign(
+                predicted=list_errors(model, train, folds)["predicted"]
+            ).fillna({"predicted": train["label"]})
+        ),
     },
     judge=_judge_fits,
 )
@@ -336,7 +343,7 @@ def _judge_change(again: _Again, train: Any) -> str:
     if not learned:  # With `n_jobs`, the fits happen in other processes.
         return ""
     if all(texts <= before for texts in learned):
-        return "No model learns from the changed texts. An ablation trains again."
+        return "No model learns from the changed texts. Store them in the copy, and train again."
     if not any(texts <= before for texts in learned):
         return "No model learns from the original texts. Change a copy, not `train` itself."
     return ""
@@ -377,6 +384,12 @@ def _final_cases() -> list[tuple[Any, ...]]:
             lambda model, train, test: (
                 final_test(model, train, test)
                 | {"baseline": test["label"].value_counts(normalize=True).max()}
+            )
+        ),
+        "That is the baseline's accuracy on `train`. Score its answer on `test`.": (
+            lambda model, train, test: (
+                final_test(model, train, test)
+                | {"baseline": train["label"].value_counts(normalize=True).max()}
             )
         ),
     },

@@ -66,7 +66,7 @@ def test_the_audit_names_each_flaw_of_a_real_study(solved, monkeypatch):
 
 def test_a_file_without_groups_and_a_test_set_left_unused(tmp_path):
     path = tmp_path / "my.csv"
-    datasets.load("languages")[:200].to_csv(path, index=False)
+    datasets.load("languages").iloc[[*range(200), 0, 1]].to_csv(path, index=False)
     edits = [
         ('datasets.load("authors")', f"datasets.read_table({str(path)!r})"),
         ("source = source[", "# "),
@@ -74,4 +74,5 @@ def test_a_file_without_groups_and_a_test_set_left_unused(tmp_path):
     ]
     own = projects.run_project(NUMBER, edits=edits)
     assert own.names["results"].iloc[0].mean() > 0.7 and own.names["leader"] != "baseline"
+    assert own.names["data"]["text"].is_unique and "groups" not in own.printed["errors"]
     assert own.printed["test"] == "The test set is still unused.\n"

@@ -2,6 +2,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.model_selection import (
     GridSearchCV,
+    GroupKFold,
     KFold,
     StratifiedGroupKFold,
     cross_val_predict,
@@ -10,7 +11,7 @@ from sklearn.model_selection import (
 )
 from sklearn.naive_bayes import MultinomialNB
 
-from lecturekit.exercises.project_3 import _project, _table
+from lecturekit.exercises.project_3 import _model, _project, _table
 
 ours = {name: step._solution for name, step in _project.steps.items()}
 
@@ -22,6 +23,10 @@ def vectorizes_first(model, train, folds):
 def training_errors(model, train, folds):
     table = train.assign(predicted=model.fit(train.text, train.label).predict(train.text))
     return table[table.predicted != table.label]
+
+
+def every_row(model, train, folds):
+    return train.assign(predicted=cross_val_predict(model, train.text, train.label, cv=folds))
 
 
 def errors_on_other_folds(model, train, folds):
@@ -55,16 +60,19 @@ WRONG = {
         (lambda t: train_test_split(t, stratify=t.label, random_state=0), "on both sides"),
         (lambda t: ours["split_off_test"](t)[::-1], "return it second"),
         (lambda t: (t, ours["split_off_test"](t)[1]), "exactly one"),
+        (lambda t: next(GroupKFold(3).split(t, t.label, t.group)), "`table.iloc[positions]`"),
     ],
     "make_folds": [
         (lambda train, k: list(KFold(k).split(train)), "on both sides"),
         (lambda t, k: StratifiedGroupKFold(k).split(t, t.label, t.group), "in a list"),
+        (lambda t, k: list(GroupKFold(k).split(t, t.label, t.group)), "`StratifiedGroupKFold`"),
         (lambda t, k: [(t.index[a], t.index[b]) for a, b in ours["make_folds"](t, k)], "positions"),
     ],
     "make_candidates": [
         (lambda: dict(list(ours["make_candidates"]().items())[1:]), "no baseline"),
         (lambda: ours["make_candidates"]() | {"bare": MultinomialNB()}, "with a vectorizer"),
         (fitted_candidates, "unfitted"),
+        (lambda: ours["make_candidates"]() | {"logistic regression": _model()}, "two different"),
     ],
     "score_folds": [
         (vectorizes_first, "all the rows"),
@@ -75,7 +83,11 @@ WRONG = {
         (lambda m, g, t, f: GridSearchCV(m, g).fit(t.text, t.label).best_params_, "`cv=folds`"),
         (lambda m, g, t, f: GridSearchCV(m, g, cv=f).fit(t.text, t.label), "a dict is expected"),
     ],
-    "list_errors": [(training_errors, "all the rows"), (errors_on_other_folds, "`cv=folds`")],
+    "list_errors": [
+        (training_errors, "all the rows"),
+        (errors_on_other_folds, "`cv=folds`"),
+        (every_row, "Keep only those"),
+    ],
     "ablate": [
         (lambda *case: -ours["ablate"](*case), "sign is flipped"),
         (changes_the_table, "Change a copy"),
@@ -90,12 +102,19 @@ WRONG = {
             ),
             "from `train`",
         ),
+        (
+            lambda m, train, test: (
+                ours["final_test"](m, train, test)
+                | {"baseline": (train.label == train.label.mode()[0]).mean()}
+            ),
+            "answer on `test`",
+        ),
     ],
 }
 
 EQUIVALENT = {
     "split_off_test": {
-        "splits = StratifiedGroupKFold(4).split(table, table['label'], table['group'])": (
+        "splits = StratifiedGroupKFold(4).split(table['text'], table['label'], table['group'])": (
             "A quarter is as good a test set as a third."
         )
     },
