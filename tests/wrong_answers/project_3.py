@@ -72,7 +72,7 @@ WRONG = {
         (lambda: dict(list(ours["make_candidates"]().items())[1:]), "no baseline"),
         (lambda: ours["make_candidates"]() | {"bare": MultinomialNB()}, "with a vectorizer"),
         (fitted_candidates, "unfitted"),
-        (lambda: ours["make_candidates"]() | {"logistic regression": _model()}, "two different"),
+        (lambda: ours["make_candidates"]() | {"logistic regression": _model(1.0)}, "two different"),
     ],
     "score_folds": [
         (vectorizes_first, "all the rows"),
@@ -116,7 +116,9 @@ EQUIVALENT = {
     "split_off_test": {
         "splits = StratifiedGroupKFold(4).split(table['text'], table['label'], table['group'])": (
             "A quarter is as good a test set as a third."
-        )
+        ),
+        "kept, held = list(splits)[1]": "Any of the three pairs will do.",
+        "kept, held = list(splits)[-1]": "Any of the three pairs will do.",
     },
     "final_test": {
         "predicted = model.fit(train['text'], train['label']).predict(test['text'])": (
