@@ -3,6 +3,7 @@
 # A slip calls the step that it belongs to, whose type mypy does not know yet at that point.
 # mypy: disable-error-code="has-type, misc"
 
+import re
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,11 @@ def _spaced(text: str, gap: str = " {} ", marks: str = '.,!?;:()"') -> str:
     ],
     slips={
         "Make the text lower case first.": lambda text: _spaced(text).split(),
-        "The marks still cling to the words. Put spaces around each.": lambda t: t.lower().split(),
+        "The marks still cling to the words. Put spaces around each, and keep what `replace` "
+        "returns: `text = text.replace(…)`.": lambda text: text.lower().split(),
+        "The pattern of lesson 08 also cuts at hyphens. Use `replace` and `split` here.": (
+            lambda text: re.findall(r"""[\w']+|[.,!?;:()"]""", text.lower())
+        ),
         "The marks are gone. Keep each as a token.": lambda t: _spaced(t.lower(), " ").split(),
         "A mark needs a space after it too.": lambda text: _spaced(text.lower(), " {}").split(),
         '`split(" ")` leaves empty strings. Use `split()`, with no argument.': (
@@ -82,6 +87,9 @@ def _numbered(words: Any, start: int = 0) -> _Vocabulary:
         ),
         "Columns start at 0.": lambda texts: _numbered(sorted(tokenize(" ".join(texts))), 1),
         "Use your `tokenize`, not `split`.": lambda t: _numbered(sorted(" ".join(t).split())),
+        "Those are letters. Pass each text through `tokenize` first.": (
+            lambda texts: _numbered(sorted("".join(texts)))
+        ),
         "The words are the keys, and the numbers the values.": (
             lambda texts: dict(enumerate(build_vocabulary(texts)))
         ),
@@ -109,6 +117,9 @@ def build_vocabulary(texts: list[str]) -> _Vocabulary:
     slips={
         "A repeated word counts once. Collect the columns in a `set`.": (
             lambda text, words: sorted(words[w] for w in tokenize(text) if w in words)
+        ),
+        "Nothing came back. End with `return sorted(…)`: a list's `.sort()` returns `None`.": (
+            lambda text, words: None
         ),
         "Column 0 is missing: `if 0` is false. Test `word in vocabulary`.": (
             lambda text, words: [j for j in find_columns(text, words) if j]
@@ -139,6 +150,8 @@ def _every_token(texts: list[str], labels: np.ndarray, words: _Vocabulary) -> li
         ),
         "Classes go in rows, and words in columns.": lambda *case: count_words(*case).T,
         "Row 0 is for label 0.": lambda *case: count_words(*case)[::-1],
+        "Both rows count all the texts. Use the label, and start from `np.zeros`: "
+        "`[row] * 2` holds the same list twice.": lambda *c: [count_words(*c).sum(axis=0)] * 2,
         "No count passes 1. Add with `+=`.": lambda *case: count_words(*case).clip(0, 1),
     },
 )
@@ -154,7 +167,7 @@ def count_words(texts: list[str], labels: np.ndarray, vocabulary: _Vocabulary) -
     cases=[
         (np.array([[1.0, 0, 1, 1], [0, 1, 1, 0]]), 1),
         (np.array([[5.0, 0, 2], [1, 1, 9]]), 0.5),
-        (np.array([[3.0, 1], [0, 8]]), 2),
+        (np.array([[3, 1], [0, 8]]), 2),
     ],
     hints=[
         "Add `alpha` to every count. Then divide each row by its new sum, and take the log.",
@@ -170,6 +183,12 @@ def count_words(texts: list[str], labels: np.ndarray, vocabulary: _Vocabulary) -
         ),
         "The total grows by α·n, not by α.": (
             lambda counts, alpha: np.log((counts + alpha) / (counts.sum(axis=1)[:, None] + alpha))
+        ),
+        "n is the number of columns, `counts.shape[1]`. `len(counts)` is the number of rows.": (
+            lambda counts, alpha: np.log((counts + alpha) / (counts.sum(1)[:, None] + 2 * alpha))
+        ),
+        "A copy of an array of integers drops all decimals. Fill `np.zeros(counts.shape)`.": (
+            lambda counts, alpha: smooth(counts, alpha).astype(counts.dtype)
         ),
         "Each class has its own total. Sum along each row, with `axis=1`.": (
             lambda counts, alpha: np.log((counts + alpha) / (counts + alpha).sum())
@@ -193,7 +212,7 @@ def _with_priors(change: Any) -> Any:
     cases=[(_TEXTS, _LABELS, 1), (_REVIEWS[:5], _VERDICTS[:5], 0.5)],
     hints=[
         "Three of your functions do most of it. Only the priors are new.",
-        "The labels are 0 and 1, so `labels.mean()` is the share of class 1. The keys must be "
+        "The labels are 0 and 1, so `np.mean(labels)` is the share of class 1. The keys must be "
         'spelled `"vocabulary"`, `"log_priors"` and `"log_probs"`.',
     ],
     slips={
@@ -208,7 +227,7 @@ def _with_priors(change: Any) -> Any:
 def train(texts: list[str], labels: np.ndarray, alpha: float) -> _Model:
     vocabulary = build_vocabulary(texts)
     counts = count_words(texts, labels, vocabulary)
-    share = labels.mean()
+    share = np.mean(labels)
     return {
         "vocabulary": vocabulary,
         "log_priors": np.log([1 - share, share]),
@@ -223,7 +242,8 @@ def _terms(text: str, model: _Model) -> np.ndarray:
 @_project.step(
     cases=[("good fun", _MODEL), ("So bad, so BAD!", _EVEN), ("zzz", _MODEL)],
     hints=[
-        "Each class starts from its log prior, and adds one log probability for each column.",
+        "Each class starts from its log prior, and adds one log probability for each column. "
+        'If you add with `+=`, start from `model["log_priors"].copy()`.',
         '`model["log_probs"][:, columns]` keeps those columns of both rows. Sum each row.',
     ],
     slips={
@@ -368,6 +388,12 @@ def cross_validate(texts: list[str], labels: np.ndarray, k: int, seed: int, alph
     return results
 
 
+def _by_signed_gap(sign: int) -> Any:
+    return lambda texts, labels, model: sorted(
+        rank_errors(texts, labels, model), key=lambda i: sign * np.diff(log_joints(texts[i], model))
+    )
+
+
 @_project.step(
     cases=[
         (["fun", "good", "dull", "not dull"], np.array([1, 1, 0, 1]), _MODEL),
@@ -382,6 +408,8 @@ def cross_validate(texts: list[str], labels: np.ndarray, k: int, seed: int, alph
     ],
     slips={
         "The order is backward. The surest error comes first.": lambda *c: rank_errors(*c)[::-1],
+        "A gap counts in either direction. Take its `abs`.": _by_signed_gap(-1),
+        "A gap is never negative. Take its `abs`, and put the widest first.": _by_signed_gap(+1),
         "Those are the right rows. Now sort them by the size of the gap.": (
             lambda *case: sorted(rank_errors(*case))
         ),

@@ -108,6 +108,9 @@ def gradient(w: _Array, X: Any, y: _Array) -> _Array:
             lambda f, w, h: 2 * numeric_gradient(f, w, h)
         ),
         "Put parentheses around `2 * h`.": lambda f, w, h: h * h * numeric_gradient(f, w, h),
+        "Your two nudges cancel. `up = w` is only a second name for `w`; use `w.copy()`.": (
+            lambda f, w, h: 0 * w
+        ),
         "Nudge both ways, up and down. That is far more exact.": (
             lambda f, w, h: [(f(w + nudge) - f(w)) / h for nudge in h * np.eye(len(w))]
         ),
@@ -131,6 +134,9 @@ def numeric_gradient(f: Callable[[_Array], float], w: _Array, h: float) -> _Arra
     slips={
         "Keep the last batch, even if it is short.": (
             lambda order, size: [b for b in make_batches(order, size) if len(b) == size]
+        ),
+        "When `size` divides the rows evenly, your last batch is empty. Leave it out.": (
+            lambda order, size: [order[i : i + size] for i in range(0, len(order) + 1, size)]
         ),
         "`size` is the length of a batch, not the number of batches.": np.array_split,
     },
@@ -243,6 +249,9 @@ def plot_losses(history: list[_Array], train: Any, validation: Any) -> Any:
         ),
         "Divide both by `m`, since our loss is a mean.": lambda w, lam, m: penalty(w, lam, 1),
         "The slope of w² is 2w.": lambda *case: (penalty(*case)[0], penalty(*case)[1] / 2),
+        "Python's `sum` adds only the rows of a table. `np.sum` adds all its cells.": (
+            lambda w, lam, m: (sum(w * penalty(w, lam, m)[1]) / 2, penalty(w, lam, m)[1])
+        ),
         "With a row for each class, the biases are the first column: `[..., 0]`, not `[0]`.": (
             lambda w, lam, m: (penalty(w.T, lam, m)[0], penalty(w.T, lam, m)[1].T)
         ),
@@ -272,6 +281,9 @@ def _by_batch(slope: Any, w: _Array, X: Any, y: _Array, lam: float, settings: _S
     slips={
         "`m` is the number of all the training examples, not of those in the batch.": (
             lambda *case: _by_batch(*case)[-1]
+        ),
+        "Every step uses all the rows. Pass the batch to `slope`, not the `X` and `y` of `fit`.": (
+            lambda slope, w, X, y, *rest: fit(lambda v, *_: slope(v, X, y), w, X, y, *rest)
         ),
         "The penalty has no effect. Add its slope to that of the loss.": (
             lambda slope, w, X, y, lam, settings: descend(slope, w, X, y, settings)[-1]
@@ -403,6 +415,9 @@ def softmax_loss(W: _Array, X: Any, y: _Array) -> float:
     ],
     slips={
         "That is the sum. Divide by `len(y)`.": lambda W, X, y: softmax_gradient(W, X, y) * len(y),
+        "Your `gradient` takes p from the sigmoid. Here it comes from `softmax(X @ W.T)`.": (
+            lambda W, X, y: [gradient(w, X, y == c) for c, w in enumerate(W)]
+        ),
         "The result needs the shape of `W`, with a row for each class.": (
             lambda W, X, y: softmax_gradient(W, X, y).T
         ),

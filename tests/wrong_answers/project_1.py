@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 
 from lecturekit.exercises.project_1 import _project
@@ -12,6 +14,26 @@ def counts_repeats(texts, labels, vocabulary):
             if word in vocabulary:
                 counts[label, vocabulary[word]] += 1
     return counts
+
+
+def shares_one_row(texts, labels, vocabulary):
+    counts = [[0] * len(vocabulary)] * 2
+    for text, label in zip(texts, labels):
+        for j in ours["find_columns"](text, vocabulary):
+            counts[label][j] += 1
+    return np.array(counts)
+
+
+def fills_a_copy(counts, alpha):
+    logs = counts.copy()
+    for c, row in enumerate(counts):
+        logs[c] = np.log((row + alpha) / (row.sum() + alpha * len(row)))
+    return logs
+
+
+def keeps_the_sign(texts, labels, model):
+    joints = np.array([ours["log_joints"](text, model) for text in texts])
+    return [i for i in np.argsort(joints[:, 0] - joints[:, 1]) if joints[i].argmax() != labels[i]]
 
 
 def adds_to_the_model(text, model):
@@ -35,22 +57,28 @@ def swapped(matrix):
 
 WRONG = {
     "tokenize": [
+        (lambda text: re.findall(r'[a-z\']+|[.,!?;:()"]', text.lower()), "hyphens"),
         (lambda text: text.lower().split(), "cling"),
         (lambda text: [t for t in ours["tokenize"](text) if t not in '.,!?;:()"'], "gone"),
     ],
     "build_vocabulary": [
+        (lambda texts: {w: j for j, w in enumerate(sorted(set().union(*texts)))}, "letters"),
         (lambda texts: {w: j + 1 for w, j in ours["build_vocabulary"](texts).items()}, "at 0"),
         (lambda texts: list(ours["build_vocabulary"](texts)), "a dict is expected"),
     ],
     "find_columns": [
+        (lambda text, v: ours["find_columns"](text, v).sort(), "`.sort()`"),
         (lambda text, v: sorted(v[w] for w in ours["tokenize"](text) if w in v), "counts once"),
         (lambda text, v: sorted({v[w] for w in ours["tokenize"](text) if v.get(w)}), "Column 0"),
     ],
     "count_words": [
+        (shares_one_row, "same list twice"),
         (counts_repeats, "once in each text"),
         (lambda *case: ours["count_words"](*case).tolist(), "need an array"),
     ],
     "smooth": [
+        (lambda c, a: np.log((c + a) / (c.sum(axis=1, keepdims=True) + a * len(c))), "columns"),
+        (fills_a_copy, "drops all decimals"),
         (lambda c, a: np.log((c + a) / c.sum(axis=1, keepdims=True)), "must grow"),
         (lambda c, a: (c + a) / (c + a).sum(axis=1, keepdims=True), "their logs"),
     ],
@@ -84,6 +112,7 @@ WRONG = {
         (lambda t, y, k, s, a: ours["cross_validate"](t, y, k, s, 1), "`alpha`"),
     ],
     "rank_errors": [
+        (keeps_the_sign, "`abs`"),
         (lambda *case: ours["rank_errors"](*case)[::-1], "backward"),
         (lambda t, y, m: np.flatnonzero(ours["predict"](t, m) != y), "sort them"),
     ],

@@ -12,6 +12,16 @@ def textbook_loss(w, X, y):
     return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
 
 
+def nudges_one_array(f, w, h):
+    slopes = np.zeros(len(w))
+    for j in range(len(w)):
+        up = down = w
+        up[j] += h
+        down[j] -= h
+        slopes[j] = (f(up) - f(down)) / (2 * h)
+    return slopes
+
+
 def descends_in_place(slope, w, X, y, settings):
     rng, w = np.random.default_rng(0), w.copy()
     history = [w]
@@ -34,6 +44,19 @@ def zeroes_the_bias(w, lam, m):
     return lam / m * np.sum(w**2), 2 * lam / m * w
 
 
+def sums_only_rows(w, lam, m):
+    v = w.copy()
+    v[..., 0] = 0
+    return lam / m * sum(v**2), 2 * lam / m * v
+
+
+def ignores_the_batch(slope, w, X, y, lam, settings):
+    def both(w, X_batch, y_batch):
+        return slope(w, X, y) + ours["penalty"](w, lam, len(y))[1]
+
+    return ours["descend"](both, w, X, y, settings)[-1]
+
+
 def penalizes_by_batch(slope, w, X, y, lam, settings):
     def both(w, X, y):
         return slope(w, X, y) + ours["penalty"](w, lam, len(y))[1]
@@ -52,10 +75,12 @@ WRONG = {
         (lambda w, X, y: (sigmoid(X @ w) - y) @ X / len(X), "sparse"),
     ],
     "numeric_gradient": [
+        (nudges_one_array, "second name"),
         (lambda f, w, h: [(f(w + d) - f(w - d)) / h for d in h * np.eye(len(w))], "2h apart"),
         (lambda f, w, h: [(f(w + d) - f(w)) / h for d in h * np.eye(len(w))], "both ways"),
     ],
     "make_batches": [
+        (lambda o, n: [o[i * n : i * n + n] for i in range(len(o) // n + 1)], "empty"),
         (lambda o, n: [o[i * n : i * n + n] for i in range(len(o) // n)], "last batch"),
         (lambda o, n: (o[i : i + n] for i in range(0, len(o), n)), "in a list"),
     ],
@@ -68,10 +93,12 @@ WRONG = {
         (lambda history, train, _: ours["plot_losses"](history, train, train), "validation line"),
     ],
     "penalty": [
+        (sums_only_rows, "`np.sum`"),
         (zeroes_the_bias, "changed its input `w`"),
         (lambda w, lam, m: (lam * (w**2).sum() / m, 2 * lam * w / m), "bias out"),
     ],
     "fit": [
+        (ignores_the_batch, "Pass the batch"),
         (penalizes_by_batch, "not of those in the batch"),
         (lambda f, w, X, y, lam, s: ours["descend"](f, w, X, y, s)[-1], "no effect"),
     ],
@@ -92,6 +119,7 @@ WRONG = {
         (lambda W, X, y: -ours["softmax_loss"](W, X, y), "sign is flipped"),
     ],
     "softmax_gradient": [
+        (lambda W, X, y: (sigmoid(X @ W.T) - np.eye(len(W))[y]).T @ X / len(y), "sigmoid"),
         (lambda W, X, y: ours["softmax_gradient"](W, X, y).T, "shape of `W`"),
         (lambda W, X, y: (ours["softmax"](X @ W.T) - np.eye(len(W))[y]).T @ X, "the sum"),
     ],
