@@ -7,6 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import chardet
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -14,11 +15,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ipywidgets import FileUpload
+from packaging.version import Version
 
 from lecturekit import datasets
 from lecturekit.datasets import read_table, save_table
 from lecturekit.datasets._reader import files
 
+needs_a_guess = pytest.mark.skipif(
+    Version(chardet.__version__) < Version("7.4"), reason="an older chardet is not asked to guess"
+)
 CLEAN = {"len": [1.5, 3.5, 5.0], "mass": [2, 4, 6], "kind": ["a", "b", "a"]}
 BODY = "1.5,2,a\n3.5,4,b\n5,6,a\n"
 TABLE = "len,mass,kind\n" + BODY
@@ -159,12 +164,14 @@ def test_unicode_needs_no_guess(encoding, capsys):
         ("この映画はとても面白かったです", "cp932"),
     ],
 )
+@needs_a_guess
 def test_an_older_encoding_is_guessed_and_called_a_guess(texts, encoding, capsys):
     content = "text;label\n" + "".join(f"{text};a\n" for text in texts.split("|"))
     assert read(content.encode(encoding))["text"] == texts.split("|")
     assert "is a guess" in capsys.readouterr().out
 
 
+@needs_a_guess
 def test_an_accent_far_down_the_file_is_found_and_shown(capsys):
     content = "text,label\n" + "a good meal,a\n" * 20_000 + "it’s Müller’s café,b\n"
     assert read(content.encode("cp1252"))["text"][-1] == "it’s Müller’s café"

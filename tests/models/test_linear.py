@@ -76,6 +76,8 @@ def test_unscaled_data_reaches_scikit_learns_optimum(kind, y, solver, form):
 def test_l1_gives_scikit_learns_weights_and_its_exact_zeros(kind, y, solver, l1_ratio):
     settings = {"C": 0.03, "l1_ratio": l1_ratio, "max_iter": 50_000}
     reference = linear_model.LogisticRegression(solver="saga", tol=1e-9, random_state=0, **settings)
+    if reference.get_params().get("penalty") == "l2":  # Before 1.8, that overruled `l1_ratio`.
+        reference.set_params(penalty="elasticnet")
     reference.fit(SCALED, y)
     model = kind(solver=solver, **settings).fit(SCALED, y)
     assert_allclose(model.coef_, reference.coef_, atol=1e-3)
