@@ -57,6 +57,9 @@ def test_the_wheel_carries_the_whole_course(tmp_path, monkeypatch):
         assert (tmp_path / "mine/figures" / picture.name).exists()
     call(scripts / "lecturekit", "site", "site", "--lessons", "mine", "--only", "02")
     assert "lk-static" in (tmp_path / "site/lessons/02_perceptron.html").read_text("utf-8")
+    call(scripts / "lecturekit", "slides", "slides", "--only", "00", "--pdf")
+    assert "data:image/png" in (tmp_path / "slides/00_getting_ready.html").read_text("utf-8")
+    assert (tmp_path / "slides/00_getting_ready.pdf").read_bytes().startswith(b"%PDF")
     call(python, "-c", "import sys, lecturekit; assert lecturekit.__file__.startswith(sys.prefix)")
 
 

@@ -29,6 +29,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             build_site(lessons, given.folder, given.repository)
             print(f"The course is ready: open {given.folder / 'index.html'}")
+        elif given.command == "slides":
+            from lecturekit.course._slides import build_slides
+
+            build_slides(lessons, given.folder, given.pdf, whole=not given.only)
+            print(f"The slides are ready: open {given.folder / 'index.html'}")
         elif given.command == "homework":
             from lecturekit.course._homework import write_homework
 
@@ -76,7 +81,8 @@ def _parser() -> argparse.ArgumentParser:
     site = commands.add_parser("site", help="run the lessons and write a static website")
     figures = commands.add_parser("figures", help="write the lessons' pictures for slides")
     homework = commands.add_parser("homework", help="write the exercises as an nbgrader course")
-    for command in (site, figures, homework):
+    slides = commands.add_parser("slides", help="run the lessons and write a deck for each")
+    for command in (site, figures, homework, slides):
         command.add_argument("folder", type=Path, metavar="FOLDER", help="where to write")
         command.add_argument(
             "--lessons", type=Path, default=MATERIAL, metavar="DIR", help="your edited lessons"
@@ -88,4 +94,5 @@ def _parser() -> argparse.ArgumentParser:
         "--repository", metavar="URL", help="the course on GitHub, for links to Colab and Binder"
     )
     figures.add_argument("--headers", action="store_true", help="just the title pictures")
+    slides.add_argument("--pdf", action="store_true", help="write a handout too")
     return parser

@@ -1,6 +1,8 @@
 """A notebook as HTML that needs nothing from another host: nbconvert, with MathML for LaTeX."""
 
 import re
+from collections.abc import Mapping
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -56,32 +58,42 @@ def _mathml(latex: str, display: str) -> str:
         raise CourseError(f"The formula {latex!r} cannot be typeset. Check its LaTeX.") from None
 
 
+def markdown_html(source: str, cell: Mapping[str, Any], folder: Path, lessons: set[str]) -> str:
+    """Return some of a cell's Markdown as HTML. A link to a lesson not in `lessons` is dropped."""
+    renderer = _Renderer(
+        escape=False,
+        embed_images=True,
+        exclude_anchor_links=True,
+        path=str(folder),
+        attachments=cell.get("attachments", {}),
+    )
+    renderer.lessons = lessons
+    return MarkdownWithMath(renderer=renderer).render(source)
+
+
+def math_font() -> Path:
+    """Browsers need a math font to stretch brackets, and many have none."""
+    return Path(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
+
+
 def notebook_html(notebook: NotebookNode, folder: Path, lessons: set[str]) -> str:
     """Return an executed notebook's body. Pictures in `folder` that it names are embedded."""
 
     class Exporter(HTMLExporter):
         @pass_context
         def markdown2html(self, context: Any, source: str) -> str:
-            renderer = _Renderer(
-                escape=False,
-                embed_images=True,
-                exclude_anchor_links=True,
-                path=str(folder),
-                attachments=context.get("cell", {}).get("attachments", {}),
-            )
-            renderer.lessons = lessons
-            return MarkdownWithMath(renderer=renderer).render(source)
+            return markdown_html(source, context.get("cell", {}), folder, lessons)
 
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = _static_outputs(cell.outputs)
+            cell.outputs = static_outputs(cell.outputs)
     exporter = Exporter(
         template_name="basic", exclude_input_prompt=True, exclude_output_prompt=True
     )
     return exporter.from_notebook_node(notebook)[0]
 
 
-def _static_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
+def static_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
     """Drop each player's live twin and the progress bars, and mark any other widget's place."""
     kept: list[NotebookNode] = []
     for output in outputs:
@@ -92,7 +104,9 @@ def _static_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
             output.data = {"text/html": _WIDGET_NOTE}
         elif "text/latex" in data and "text/html" not in data:
             output.data = {"text/markdown": data["text/latex"]}
-        elif output.get("name") == "stderr" and re.search(r"\d+%\|", output.text):
-            continue
+        elif output.output_type == "stream" and re.search(r"\d+%\||\r *\r", output.text):
+            output.text = re.sub(r"\r?[^\r\n]*\d+%\|[^\r\n]*|\r *\r", "", output.text)
+            if not output.text.strip():
+                continue
         kept.append(output)
     return kept

@@ -4,7 +4,6 @@ import re
 import shutil
 import tempfile
 from collections.abc import Sequence
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +14,12 @@ from pygments.formatters import HtmlFormatter
 
 from lecturekit.course._figures import saving_code
 from lecturekit.course._hosted import Repository
-from lecturekit.course._markup import notebook_html
+from lecturekit.course._markup import math_font, notebook_html
 from lecturekit.course._material import CourseError
 from lecturekit.course._publishing import check_room, publish
 from lecturekit.course._running import execute, for_each_lesson, read_lesson
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_MATH_FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 
 
 class Entry(NamedTuple):
@@ -36,7 +34,7 @@ def build_site(lessons: Sequence[Path], folder: Path, address: str | None = None
     """Run the lessons and write their pages. The folder changes only if all of them succeed."""
     repository = None if address is None else Repository(address)
     check_room(folder, ["index.html", "site.css"])
-    entries = [_entry(path) for path in lessons]
+    entries = [entry_of(path) for path in lessons]
     templates = Environment(loader=FileSystemLoader(_TEMPLATES), autoescape=True)
     with tempfile.TemporaryDirectory() as temporary:
         draft = Path(temporary)
@@ -68,14 +66,13 @@ def build_site(lessons: Sequence[Path], folder: Path, address: str | None = None
         shutil.copyfile(
             Path(__file__).parents[1] / "datasets/data/CREDITS.md", draft / "credits.txt"
         )
-        # Browsers need a math font to stretch brackets, and many phones have none.
-        shutil.copyfile(str(distribution("ziamath").locate_file(_MATH_FONT)), draft / "math.ttf")
+        shutil.copyfile(math_font(), draft / "math.ttf")
         publish(draft, folder)
 
 
-def _entry(path: Path) -> Entry:
+def entry_of(path: Path) -> Entry:
     prose = (cell.source for cell in read_lesson(path).cells if cell.cell_type == "markdown")
-    opening = next(prose, "")
+    opening = "\n\n".join(prose).partition("\n## ")[0]
     title, question = re.search(r"^# (.+)", opening, re.M), re.search(r"\*\*([^*]+\?)\*\*", opening)
     return Entry(path.stem, title[1] if title else path.stem, question[1] if question else "")
 

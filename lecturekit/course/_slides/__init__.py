@@ -1,0 +1,160 @@
+"""The lessons as reveal.js decks. `reveal/` holds the files of reveal.js 6.0.2, unchanged."""
+
+import re
+import shutil
+import tempfile
+from base64 import b64encode
+from collections.abc import Sequence
+from functools import cache
+from html import escape, unescape
+from importlib.util import find_spec
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+from nbformat import NotebookNode
+from pygments.formatters import HtmlFormatter
+
+from lecturekit.course._markup import math_font
+from lecturekit.course._material import CourseError
+from lecturekit.course._publishing import check_room, publish, written_before
+from lecturekit.course._running import execute, for_each_lesson, read_lesson
+from lecturekit.course._site import entry_of
+from lecturekit.course._slides._deck import Block, Slide, slides_of
+from lecturekit.course._slides._outline import has_slides, outlined, slide_type
+from lecturekit.player import _html
+
+_HERE = Path(__file__).parent
+_LISTING = ".lecturekit-slides.json"
+_TEMPLATES = Environment(loader=FileSystemLoader(_HERE / "web"), autoescape=True)
+
+
+def build_slides(lessons: Sequence[Path], folder: Path, pdf: bool, whole: bool) -> None:
+    """Run the lessons and write their decks. The folder changes only if all of them succeed.
+
+    The `whole` course also gives the lectures. A part of it leaves earlier decks in place.
+    """
+    if pdf and not find_spec("typst"):
+        raise CourseError("A handout needs the typesetter Typst. Run: pip install typst")
+    lessons = [path for path in lessons if not (whole and path.name.startswith("project_"))]
+    check_room(folder, ["index.html", *(f"{path.stem}.html" for path in lessons)], _LISTING)
+    decks: dict[Path, list[Slide]] = {}
+    with tempfile.TemporaryDirectory() as temporary:
+        draft = Path(temporary)
+
+        def write_lesson(path: Path) -> None:
+            decks[path] = _run(path, pdf)
+            _write(draft, path.stem, entry_of(path).title, decks[path], pdf)
+
+        for_each_lesson(write_lesson, lessons)
+        if whole:
+            for name, (title, slides) in _lectures([decks[path] for path in lessons]).items():
+                _write(draft, f"lecture_{name}", title, slides, pdf)
+        else:
+            for name in written_before(folder, _LISTING):
+                if Path(name).stem not in {p.stem for p in lessons} and (folder / name).is_file():
+                    shutil.copyfile(folder / name, draft / name)
+        _write_index(draft)
+        shutil.copyfile(math_font(), draft / "math.ttf")
+        publish(draft, folder, _LISTING)
+
+
+def _run(path: Path, stills: bool) -> list[Slide]:
+    notebook, entry = read_lesson(path), entry_of(path)
+    if not has_slides(notebook.cells):
+        print(f"No cell of {path.name} has the slide type Slide, so its slides are chosen by rule.")
+        notebook.cells = outlined(notebook.cells)
+    cells = notebook.cells
+    # The exercises come after the last result that is shown, so they need not run.
+    shown = (c.cell_type == "code" and slide_type(c) not in ("skip", "notes") for c in cells)
+    end = max((index + 1 for index, is_shown in enumerate(shown) if is_shown), default=0)
+    notebook.cells = cells[:end]
+    if end:
+        execute(notebook, path, lambda cell: stops_code(cell, cells, stills))
+    try:
+        slides = slides_of(cells, path.parent, entry.title)
+    except CourseError as error:
+        raise CourseError(f"{path.name}: {error}") from None
+    if not slides:
+        raise CourseError(f"{path.name} has nothing to show. Give a cell the slide type Slide.")
+    if slides[0].is_title and entry.question:
+        slides[0].blocks.append(Block("hook", f"<p>{escape(entry.question)}</p>"))
+    return slides
+
+
+def stops_code(cell: NotebookNode, cells: Sequence[NotebookNode], stills: bool) -> str:
+    """Return the code by which a kernel gives the key frames of the cell that it has just run."""
+    if slide_type(cell) in ("skip", "notes"):
+        return ""
+    later = cells[next(index for index, one in enumerate(cells) if one is cell) + 1 :]
+    notes = later[0].source.partition("**Try")[0] if later else ""
+    tags = " ".join(cell.metadata.get("tags", []))
+    chosen = [int(frame) for frame in re.findall(r"\bframe:(-?\d+)", tags)]
+    changes = cell.metadata.get("slideshow", {}).get("controls", [])
+    changes = changes if isinstance(changes, list) else [changes]
+    arguments = f"Out.get(get_ipython().execution_count - 1), *{(notes, chosen, changes, stills)}"
+    return (
+        f"__import__('importlib').import_module('{__name__}._key_frames').show_stops({arguments})"
+    )
+
+
+def _lectures(decks: Sequence[list[Slide]]) -> dict[str, tuple[str, list[Slide]]]:
+    """Gather the slides tagged `lecture:NAME`. A lesson with `lecture:NAME:3` comes third."""
+    parts: dict[str, list[tuple[float, list[Slide]]]] = {}
+    for deck in decks:
+        chosen: dict[str, list[Slide]] = {}
+        places: dict[str, float] = {}
+        for slide in deck:
+            found = dict(re.findall(r"\blecture:([\w-]+)(?::(\d+))?", " ".join(slide.tags)))
+            for name, place in found.items():
+                chosen.setdefault(name, []).append(slide)
+                places |= {name: int(place)} if place else {}
+        for name, slides in chosen.items():
+            parts.setdefault(name, []).append((places.get(name, float("inf")), slides))
+    lectures = {}
+    for name, lessons in parts.items():
+        slides = [slide for _, own in sorted(lessons, key=lambda one: one[0]) for slide in own]
+        title = name[0].upper() + name[1:].replace("-", " ")
+        topics = "".join(f"<li>{slide.heading}</li>" for slide in slides if slide.is_title)
+        opening = Slide(title, is_title=True, blocks=[Block("topics", f"<ul>{topics}</ul>")])
+        lectures[name] = title, [opening, *slides]
+    return lectures
+
+
+def _write(draft: Path, stem: str, title: str, slides: list[Slide], pdf: bool) -> None:
+    page = _TEMPLATES.get_template("deck.html").render(title=title, slides=slides, **_assets())
+    (draft / f"{stem}.html").write_text(page, "utf-8")
+    if pdf:
+        from lecturekit.course._slides._handout import write_handout
+
+        write_handout(title, slides, draft / f"{stem}.pdf")
+
+
+@cache
+def _assets() -> dict[str, object]:
+    """Return the styles and scripts that every deck carries, so that it stands alone."""
+    reveal = _HERE / "reveal"
+    styles = [
+        (reveal / "reveal.css").read_text("utf-8"),
+        _html.stylesheet(),
+        *HtmlFormatter().get_token_style_defs(".highlight"),
+        (_HERE / "web/deck.css").read_text("utf-8"),
+    ]
+    scripts = [(reveal / name).read_bytes() for name in ("reveal.js", "notes.js")]
+    scripts.append(f"(() => {{\n{_html.script(str(_HERE / 'web/deck'))}\n}})();".encode())
+    return {
+        "license": (reveal / "LICENSE").read_text("utf-8"),
+        "style": "\n".join(styles),
+        "scripts": [b64encode(script).decode() for script in scripts],
+    }
+
+
+def _write_index(draft: Path) -> None:
+    decks = []
+    for path in sorted(draft.glob("*.html"), key=lambda p: (not p.match("lecture_*"), p.name)):
+        page = path.read_text("utf-8")
+        if found := re.search(r'<title>(.*?)</title>\n<meta name="slides" content="(\d+)', page):
+            decks.append(
+                (path.stem, unescape(found[1]), found[2], path.with_suffix(".pdf").exists())
+            )
+    index = _TEMPLATES.get_template("index.html").render(decks=decks)
+    (draft / "index.html").write_text(index, "utf-8")

@@ -1,0 +1,126 @@
+import { decode } from "../../../player/web/decode.js";
+import { Player } from "../../../player/web/player.js";
+
+const { Reveal, RevealNotes } = /** @type {any} */ (window);
+const LONGEST_TRAVEL = 2000; // milliseconds from one key frame to the next
+const SMALLEST_FIT = 0.6;
+
+/** A player that fills its slide, and leaves the clicker's keys to the deck. */
+class SlidePlayer extends Player {
+  travel = 0;
+
+  fit() {
+    const { root, stage } = this;
+    const size = String([root.clientWidth, root.clientHeight, devicePixelRatio, this.shapes]);
+    if (!root.clientWidth || size === this.size) return false;
+    this.size = size;
+    // The question covers the timeline and the caption, and must not reach the picture.
+    const question = root.closest(".body")?.querySelector(".over-caption");
+    const below = [...root.children].slice([...root.children].indexOf(stage.node) + 1);
+    this.captionRoom.style.minHeight = "";
+    const heightOf = (/** @type {Element[]} */ parts) =>
+      parts.reduce((sum, part) => sum + part.clientHeight, 0);
+    const lacking = Math.max(0, (question?.clientHeight ?? 0) - heightOf(below));
+    this.captionRoom.style.minHeight = `${this.captionRoom.clientHeight + lacking}px`;
+    stage.fit(root.clientWidth, stage.node.clientHeight);
+    return true;
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (event.key === "f" || event.key.startsWith("Page")) return;
+    cancelAnimationFrame(this.travel);
+    super.press(event);
+  }
+
+  /**
+   * Go to a frame, and play those on the way if it lies ahead.
+   * @param {number} frame
+   * @param {boolean} playing
+   */
+  goTo(frame, playing) {
+    const { timeline } = this;
+    const [from, started] = [timeline.frame, performance.now()];
+    cancelAnimationFrame(this.travel);
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (!playing || calm || frame <= from) return timeline.seek(frame);
+    if (frame === from + 1) return timeline.step(1);
+    const time = Math.min(LONGEST_TRAVEL, (frame - from) * timeline.pace);
+    const move = () => {
+      const share = Math.min(1, (performance.now() - started) / time);
+      const next = from + Math.ceil(share * (frame - from));
+      if (next !== timeline.frame) timeline.seek(next);
+      if (share < 1) this.travel = requestAnimationFrame(move);
+    };
+    move();
+  }
+}
+
+/** @type {WeakMap<HTMLElement, Promise<{player: SlidePlayer, scenes: Scene[]}>>} */
+const mounted = new WeakMap();
+
+/** @param {HTMLElement} host */
+async function mount(host) {
+  const bytes = (/** @type {string} */ text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
+  const scenes = await Promise.all((host.dataset.scenes ?? "").split(" ").map(bytes).map(decode));
+  return { player: new SlidePlayer(host, scenes[0], 0, null), scenes };
+}
+
+/**
+ * Bring the slide's player to the last stop that the clicker has reached.
+ * @param {boolean} playing
+ */
+async function follow(playing) {
+  /** @type {HTMLElement | null} */
+  const host = Reveal.getCurrentSlide().querySelector(".player");
+  if (!host) return;
+  const loading = mounted.get(host) ?? mount(host);
+  mounted.set(host, loading);
+  const { player, scenes } = await loading;
+  const reached = [...host.querySelectorAll(".stop:not(.fragment), .stop.visible")];
+  const stop = /** @type {HTMLElement} */ (reached.at(-1)).dataset;
+  const scene = scenes[Number(stop.scene)];
+  const frame = (Number(stop.frame) + scene.captions.length) % scene.captions.length;
+  /** @type {HTMLElement} */ (player.stage.legend.parentElement).dataset.label = stop.label;
+  if (scene !== player.stage.scene) {
+    player.size = "";
+    player.load(scene, frame);
+  }
+  player.resize();
+  player.goTo(frame, playing);
+}
+
+/** Shrink the slide's text until it fits. If that would make it too small, it scrolls. */
+function fitText() {
+  const body = Reveal.getCurrentSlide().querySelector(".body");
+  const spills = () => body.scrollHeight > body.clientHeight || body.scrollWidth > body.clientWidth;
+  for (let fit = 1; fit > SMALLEST_FIT - 0.01; fit -= 0.04) {
+    body.style.setProperty("--fit", fit);
+    if (body.querySelector(".player") || !spills()) break;
+  }
+}
+
+function arrive() {
+  fitText();
+  follow(false);
+}
+
+Reveal.on("ready", arrive);
+Reveal.on("slidechanged", arrive);
+Reveal.on("fragmentshown", () => follow(true));
+Reveal.on("fragmenthidden", () => follow(false));
+window.addEventListener("resize", fitText);
+document.fonts.addEventListener("loadingdone", () => Reveal.isReady() && fitText());
+// reveal.js ignores keys while a slider has the focus, and a clicker must always work.
+window.addEventListener(
+  "keydown",
+  ({ key, target }) => key.startsWith("Page") && target instanceof HTMLElement && target.blur(),
+  true,
+);
+// A slide is as large as the window, whatever its shape, so that no canvas is stretched.
+Reveal.initialize({
+  ...{ width: "100%", height: "100%", margin: 0, minScale: 1, maxScale: 1, center: false },
+  ...{ hash: true, hashOneBasedIndex: true, fragmentInURL: true, slideNumber: "c/t" },
+  ...{ controls: false, transition: "none", scrollActivationWidth: null },
+  plugins: [RevealNotes],
+});

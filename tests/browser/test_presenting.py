@@ -1,0 +1,126 @@
+"""One small lesson, presented with a clicker: as a deck with its handout, and live."""
+
+import json
+import re
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
+
+from lecturekit.course._command import main
+from tests.browser import lab
+from tests.browser.decks import WALK
+from tests.lessons.running import ROOT
+
+RUN = """
+from lecturekit import explore
+from lecturekit.scene import Axis, Panel, PerFrame, Points, Scene
+def run(k=1):
+    dot = Points(PerFrame([(i / 240, 0.5) for i in range(240)]))
+    return Scene([Panel(Axis(0, 1), Axis(0, 1), [dot])], [f"Step {i}, k {k}" for i in range(240)])
+explore(run, k=(0, 5))
+"""
+CELLS = [
+    (new_markdown_cell, "# A lesson", {"slide_type": "slide"}),
+    (new_markdown_cell, "## A run", {"slide_type": "slide"}),
+    (new_markdown_cell, "**Predict:** where will it end?", {"slide_type": "fragment"}),
+    (new_code_cell, RUN, {"slide_type": "-", "controls": [{"k": 4}]}),
+    (new_markdown_cell, "**Notice** step 13.", {"slide_type": "notes"}),
+    (new_markdown_cell, "## The end\n\n$$\\frac{a}{b}$$ #let *x", {"slide_type": "slide"}),
+    (new_markdown_cell, "## Too much\n\n" + "- a line\n" * 40, {"slide_type": "slide"}),
+]
+
+
+@pytest.fixture(scope="module")
+def folder(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lesson")
+    cells = [make(source, metadata={"slideshow": how}) for make, source, how in CELLS]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(new_notebook(cells=cells, metadata=kernel), folder / "01_run.ipynb")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def deck(folder):
+    assert main(["slides", str(folder / "slides"), "--lessons", str(folder), "--pdf"]) == 0
+    return folder / "slides/01_run.html"
+
+
+@pytest.fixture
+def page(deck, open_page):
+    page = open_page(offline=True)
+    page.goto(deck.as_uri())
+    expect(page.locator(".reveal.ready")).to_be_attached()
+    return page
+
+
+def test_a_clicker_asks_steps_and_moves_on_and_back_again(page):
+    stops = [f"Step {frame}, k 1" for frame in (0, 13, 96, 143, 191, 239)] + ["Step 239, k 4"]
+    states = [("A lesson", None, False), ("A run", stops[0], False), ("A run", stops[0], True)]
+    states += [("A run", stop, False) for stop in stops[1:]] + [("The end", None, False)]
+    for key, walk in [("PageDown", states[1:]), ("PageUp", states[-2::-1])]:
+        for heading, caption, asked in walk:
+            page.keyboard.press(key)
+            expect(page.locator(".present h2")).to_have_text(heading)
+            expect(page.locator(".predict")).to_be_visible(visible=asked)
+            if caption:
+                expect(page.locator(".lk-caption")).to_have_text(caption)
+
+
+def test_the_mouse_and_arrows_reach_every_frame_and_the_clicker_still_works(page):
+    page.keyboard.press("PageDown")
+    page.locator(".lk-panel").click()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".lk-caption")).to_have_text("Step 1, k 1")
+    page.get_by_label("Frame", exact=True).focus()
+    page.keyboard.press("PageDown")
+    expect(page.locator(".predict")).to_be_visible()
+    expect(page.locator(".lk-caption")).to_have_text("Step 0, k 1")
+
+
+def test_the_speakers_view_works_from_a_file(page):
+    with page.expect_popup() as opening:
+        page.keyboard.press("s")
+    speaker = opening.value
+    expect(speaker.frame_locator("#current-slide iframe").locator(".ready")).to_be_attached()
+    page.keyboard.press("PageDown")
+    expect(speaker.locator(".speaker-controls-notes .value")).to_contain_text("Notice step 13.")
+
+
+def test_the_measurement_of_slides_finds_one_that_is_too_full(page):
+    assert [slide["heading"] for slide in page.evaluate(WALK) if slide["spills"]] == ["Too much"]
+
+
+def test_the_handout_has_pages_of_stills_and_no_bitmap(deck):
+    handout = deck.with_suffix(".pdf").read_bytes()
+    assert int(re.search(rb"/Count (\d+)", handout[handout.index(b"/Pages") :])[1]) >= 3
+    assert not re.search(rb"/Subtype\s*/Image", handout)
+
+
+def test_jupyterlab_deck_presents_the_same_cells_with_a_kernel(folder, open_page, monkeypatch):
+    manual = (ROOT / "docs/slides.md").read_text("utf-8")
+    shortcuts = json.loads(re.search(r'```json\n(\{"shortcuts".*?)```', manual, re.DOTALL)[1])
+    monkeypatch.setitem(lab.SETTINGS, "shortcuts-extension/shortcuts", shortcuts)
+    with lab.jupyterlab(folder) as server:
+        page = open_page()
+        notebook = server.open(page, "01_run.ipynb")
+        notebook.command("notebook:run-all-cells")
+        page.locator(".jp-MarkdownOutput h1").click()
+        notebook.command("deck:start")
+        heading, player = page.locator("h2", has_text="A run"), page.locator(".lk-app .lk-player")
+        expect(heading).to_be_hidden()
+        page.keyboard.press("PageDown")
+        expect(heading).to_be_visible()
+        expect(player).to_be_hidden()
+        page.keyboard.press("PageDown")
+        expect(player).to_be_visible()
+        expect(page.locator(".jp-CodeCell .jp-Cell-inputWrapper")).to_be_hidden()
+        expect(page.locator(".jp-MarkdownOutput", has_text="Notice")).to_be_hidden()
+        page.locator(".lk-controls .noUi-handle").press("ArrowRight")
+        expect(player.locator(".lk-caption")).to_have_text("Step 0, k 2")
+        page.locator(".jp-MarkdownOutput", has_text="Predict").click()
+        page.keyboard.press("PageDown")
+        expect(page.locator("h2", has_text="The end")).to_be_visible()
+        page.keyboard.press("PageUp")
+        expect(heading).to_be_visible()
