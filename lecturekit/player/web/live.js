@@ -37,8 +37,25 @@ function requester(model, painted) {
     });
 }
 
+/**
+ * anywidget drops all further messages from Python if this script took over 2 s to load, as it
+ * may under "Run All" on a slow computer. In that case, pass them to ipywidgets' own handler.
+ * @param {any} model
+ */
+async function keepListening(model) {
+  const widget = model.set({}); // This returns the model that anywidget wraps.
+  try {
+    await widget?._handle_comm_msg?.({ content: { data: {} } });
+  } catch {
+    const { _handle_comm_msg } = Object.getPrototypeOf(widget.constructor.prototype);
+    widget.comm?.on_msg(_handle_comm_msg.bind(widget));
+    widget.comm?.send({ method: "request_state" });
+  }
+}
+
 /** @param {{model: any, el: HTMLElement}} view */
 async function render({ model, el }) {
+  keepListening(model);
   let loading = Promise.resolve();
   const name = model.get("name");
   const rested = (/** @type {number} */ frame) => {
