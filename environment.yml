@@ -7,6 +7,7 @@ channels:
 dependencies:
   - python=3.12
   - anywidget>=0.9
+  - beautifulsoup4>=4.12
   - chardet>=5.2
   - contourpy>=1.2.1
   - ipywidgets>=7.7.1
