@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if given.command == "site":
             from lecturekit.course._site import build_site
 
-            build_site(lessons, given.folder, given.repository)
+            build_site(lessons, given.folder, given.repository, given.quick)
             print(f"The course is ready: open {given.folder / 'index.html'}")
         elif given.command == "slides":
             from lecturekit.course._slides import build_slides
@@ -90,6 +90,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--only", nargs="+", default=(), metavar="NN", help="just these lessons"
         )
+    site.add_argument("--quick", action="store_true", help="just the settings that prompts name")
     site.add_argument(
         "--repository", metavar="URL", help="the course on GitHub, for links to Colab and Binder"
     )

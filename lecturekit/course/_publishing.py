@@ -30,7 +30,7 @@ def publish(draft: Path, folder: Path, listing: str = _SITE) -> None:
     old = written_before(folder, listing)
     _write_list(folder / listing, old | new)  # After an interruption, all of these are still ours.
     for name in new:
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(draft / name, folder / name)
     for name in old - new:
         (folder / name).unlink(missing_ok=True)

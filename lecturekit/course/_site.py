@@ -16,8 +16,11 @@ from lecturekit.course._figures import saving_code
 from lecturekit.course._hosted import Repository
 from lecturekit.course._markup import math_font, notebook_html
 from lecturekit.course._material import CourseError
+from lecturekit.course._prompts import mark_prompts
 from lecturekit.course._publishing import check_room, publish
 from lecturekit.course._running import execute, for_each_lesson, read_lesson
+from lecturekit.course._settings import attach_settings, storing_code
+from lecturekit.player import _html
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -30,7 +33,9 @@ class Entry(NamedTuple):
     question: str
 
 
-def build_site(lessons: Sequence[Path], folder: Path, address: str | None = None) -> None:
+def build_site(
+    lessons: Sequence[Path], folder: Path, address: str | None = None, quick: bool = False
+) -> None:
     """Run the lessons and write their pages. The folder changes only if all of them succeed."""
     repository = None if address is None else Repository(address)
     check_room(folder, ["index.html", "site.css"])
@@ -46,7 +51,7 @@ def build_site(lessons: Sequence[Path], folder: Path, address: str | None = None
             nbformat.write(notebook, draft / "notebooks" / path.name)
             if repository:
                 repository.write_colab_copy(path, draft / "colab", [e.stem for e in entries])
-            _run_for_reading(notebook, path, draft / "figures" / path.stem)
+            _run_for_reading(notebook, path, draft, quick)
             try:
                 body = notebook_html(notebook, path.parent, {entry.stem for entry in entries})
             except CourseError as error:
@@ -63,6 +68,7 @@ def build_site(lessons: Sequence[Path], folder: Path, address: str | None = None
         )
         (draft / "index.html").write_text(index, "utf-8")
         (draft / "site.css").write_text(_stylesheet(), "utf-8")
+        (draft / "player.js").write_text(_html.page_script(), "utf-8")
         shutil.copyfile(
             Path(__file__).parents[1] / "datasets/data/CREDITS.md", draft / "credits.txt"
         )
@@ -77,15 +83,19 @@ def entry_of(path: Path) -> Entry:
     return Entry(path.stem, title[1] if title else path.stem, question[1] if question else "")
 
 
-def _run_for_reading(notebook: NotebookNode, path: Path, picture: Path) -> None:
-    """Run a lesson, save its title picture, and put folded help beneath each exercise."""
+def _run_for_reading(notebook: NotebookNode, path: Path, draft: Path, quick: bool) -> None:
+    """Run a lesson, save its title picture and settings, and fold help beneath each exercise."""
+    picture = draft / "figures" / path.stem
 
     def afterward(cell: NotebookNode) -> str:
         checked = re.findall(r"^([\w.]+)\.check\(", cell.source, re.M)
         folds = [f"if hasattr({name}, '_folded'): display({name}._folded())" for name in checked]
-        return "\n".join([saving_code(cell, picture, slides=False, gif=False), *folds])
+        settings = storing_code(cell, notebook.cells, draft, path.stem, quick)
+        return "\n".join([settings, saving_code(cell, picture, slides=False, gif=False), *folds])
 
     execute(notebook, path, afterward)
+    attach_settings(notebook.cells)
+    mark_prompts(notebook.cells)
     for cell in notebook.cells:
         if folds := cell.pop("extra_outputs", None):
             # "Run the cell again" is no help on a page that cannot.
@@ -100,6 +110,7 @@ def _stylesheet() -> str:
     return "\n".join(
         [
             (_TEMPLATES / "site.css").read_text("utf-8"),
+            _html.stylesheet("settings"),
             *["@media not (prefers-color-scheme: dark) {", *light, "}"],
             *["@media (prefers-color-scheme: dark) {", *dark, "}"],
         ]

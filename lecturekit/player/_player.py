@@ -93,17 +93,24 @@ class Player:
             return data
         raise AttributeError("This player has no data. Give explore() a PointSet as a control.")
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the whole run (.html, .gif) or the current frame (.png, .pdf, .svg)."""
+    def save(self, path: str | PathLike[str], *, controls: bool = False) -> None:
+        """Write the whole run (.html, .gif) or the current frame (.png, .pdf, .svg).
+
+        With `controls`, a page also holds the runs for a grid of settings, to switch between.
+        """
+        from lecturekit.player._settings import Settings  # which imports this module
         from lecturekit.scene import _stills  # matplotlib is slow to import
 
         path = Path(path)
         suffix = path.suffix.lower()
         if suffix not in _FORMATS:
             raise ValueError(f"Cannot write {path.name!r}. End the name in {', '.join(_FORMATS)}.")
+        if controls and suffix != ".html":
+            raise ValueError("Only a web page can have controls. End the name in .html.")
         path.parent.mkdir(parents=True, exist_ok=True)
         if suffix == ".html":
-            path.write_text(_html.page(path.stem, self._fragment()), encoding="utf-8")
+            settings = Settings(self).inline() if controls else None
+            path.write_text(_html.page(path.stem, self._fragment(settings)), encoding="utf-8")
         elif suffix == ".gif":
             _stills.save_gif(self._drawing, path, seconds_per_frame(self.scene))
         else:
@@ -160,26 +167,30 @@ class Player:
                     self._canvas.busy = False
 
     def _packed(self, compression: int = 1, **overrides: Any) -> bytes:
+        return pack(self._drawing, self._extras() | overrides, compression)
+
+    def _extras(self) -> dict[str, Any]:
+        """Return what the browser needs to know besides the drawing."""
         handles = []
         for name, handle in self._controls_of(Handle).items():
             area = self._drawing.sheets[handle.panel].area
             x, y = area.to_pixels(np.array([handle.value], dtype=float))[0]
             handles.append({"name": name, "panel": handle.panel, "x": x, "y": y})
         sets = list(self._controls_of(PointSet).values())
-        extras = {
+        return {
             "handles": handles,
             "classes": sets[0]._class_names if sets else None,
             "settings": [describe(widget) for widget in self._widgets],
             "note": self._note,
         }
-        return pack(self._drawing, extras | overrides, compression)
 
-    def _fragment(self) -> str:
+    def _fragment(self, settings: dict[str, Any] | None = None) -> str:
         from lecturekit.scene._stills import poster
 
         packed = self._packed(compression=6, start=self.frame)
         caption = self.scene.captions[self.frame]
-        return _html.fragment(self._canvas.name, packed, poster(self._drawing, self.frame), caption)
+        picture = poster(self._drawing, self.frame)
+        return _html.fragment(self._canvas.name, packed, picture, caption, settings)
 
     def _on_request(self, _widget: Any, request: dict[str, Any], _buffers: Any = ()) -> None:
         """Answer the browser, which sends its next request only after that."""

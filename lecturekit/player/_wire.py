@@ -22,51 +22,64 @@ def seconds_per_frame(scene: Scene) -> float:
     return scene.seconds or (0.9 if len(scene) <= 45 else max(1 / 60, 10 / len(scene)))
 
 
-def pack(drawing: Drawing, extras: dict[str, Any], compression: int = 1) -> bytes:
-    """Return the drawing as bytes, with `extras` added to the header."""
-    scene = drawing.scene
-    chunks: list[bytes] = []
-    written = 0
+class Parcel:
+    """The numbers of one or more drawings. A track that they have in common is stored once."""
 
-    def track(one: Track) -> list[int]:
-        nonlocal written
-        chunks.append(one.values.astype("<f4").tobytes())
-        start, written = written, written + one.values.size
-        return [start, *(one.lengths if one.values.ndim == 1 else [2 * n for n in one.lengths])]
+    def __init__(self) -> None:
+        self._starts: dict[bytes, int] = {}
+        self.count = 0
 
-    def layer(one: Layer) -> dict[str, Any]:
-        tracks = {name: track(each) for name, each in one.tracks.items()}
-        return {"kind": one.kind, "style": one.style, "texts": one.texts, "tracks": tracks}
+    def header(self, drawing: Drawing) -> dict[str, Any]:
+        """Take in a drawing's numbers, and return the rest of it."""
+        scene = drawing.scene
+        return {
+            "sheets": [
+                self._sheet(one) | {"probe": panel.probe is not None, "summary": _summary(panel)}
+                for one, panel in zip(drawing.sheets, scene.panels)
+            ],
+            "legend": [{"label": label, **self._sheet(s)} for label, s in drawing.legend.items()],
+            "captions": [str(caption) for caption in scene.captions],
+            "questions": {
+                int(frame): [asdict(q) | {"options": list(q.options.items())} for q in questions]
+                for frame, questions in scene.questions.items()
+            },
+            "start": int(scene.start),
+            "note": scene.note,
+            "columns": scene.columns,
+            "seconds": seconds_per_frame(scene),
+            "colors": COLORS,
+            "paper": ROLE_COLORS["paper"],
+            "shapes": list(SHAPES.values()),
+        }
 
-    def sheet(one: Sheet) -> dict[str, Any]:
+    def sealed(self, header: Any, compression: int) -> bytes:
+        text = json.dumps(header, separators=(",", ":"), default=lambda n: n.item()).encode()
+        text += b" " * (-len(text) % 4)
+        body = struct.pack("<I", len(text)) + text + b"".join(self._starts)
+        return zlib.compress(body, compression)
+
+    def _sheet(self, one: Sheet) -> dict[str, Any]:
         area = [one.area.left, one.area.top, one.area.width, one.area.height]
-        layers = [layer(each) for each in one.layers]
+        layers = [self._layer(each) for each in one.layers]
         return {"width": one.width, "height": one.height, "area": area, "layers": layers}
 
-    header = {
-        "sheets": [
-            sheet(one) | {"probe": panel.probe is not None, "summary": _summary(panel)}
-            for one, panel in zip(drawing.sheets, scene.panels)
-        ],
-        "legend": [{"label": label, **sheet(one)} for label, one in drawing.legend.items()],
-        "captions": [str(caption) for caption in scene.captions],
-        "questions": {
-            int(frame): [asdict(q) | {"options": list(q.options.items())} for q in questions]
-            for frame, questions in scene.questions.items()
-        },
-        "start": int(scene.start),
-        "note": scene.note,
-        "columns": scene.columns,
-        "seconds": seconds_per_frame(scene),
-        "colors": COLORS,
-        "paper": ROLE_COLORS["paper"],
-        "shapes": list(SHAPES.values()),
-        **extras,
-    }
-    text = json.dumps(header, separators=(",", ":"), default=lambda number: number.item()).encode()
-    text += b" " * (-len(text) % 4)
-    body = struct.pack("<I", len(text)) + text + b"".join(chunks)
-    return zlib.compress(body, compression)
+    def _layer(self, one: Layer) -> dict[str, Any]:
+        tracks = {name: self._track(each) for name, each in one.tracks.items()}
+        return {"kind": one.kind, "style": one.style, "texts": one.texts, "tracks": tracks}
+
+    def _track(self, one: Track) -> list[int]:
+        numbers = one.values.astype("<f4").tobytes()
+        if numbers not in self._starts:
+            self._starts[numbers] = self.count
+            self.count += one.values.size
+        lengths = one.lengths if one.values.ndim == 1 else [2 * n for n in one.lengths]
+        return [self._starts[numbers], *lengths]
+
+
+def pack(drawing: Drawing, extras: dict[str, Any], compression: int = 1) -> bytes:
+    """Return the drawing as bytes, with `extras` added to the header."""
+    parcel = Parcel()
+    return parcel.sealed(parcel.header(drawing) | extras, compression)
 
 
 def _summary(panel: Any) -> str:

@@ -1,13 +1,35 @@
 /**
- * Unpack the bytes that `_wire.py` wrote.
+ * Unpack the bytes that `_wire.py` wrote for one scene.
  * @param {BufferSource} packed
- * @returns {Promise<Scene>}
  */
 export async function decode(packed) {
+  const { header, numbers } = await unseal(packed);
+  return sceneOf(header, numbers);
+}
+
+/** @param {string} text base64 */
+export function bytesOf(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return bytes;
+}
+
+/** @param {BufferSource} packed */
+export async function unseal(packed) {
   const { buffer } = await inflate(packed);
   const headerLength = new DataView(buffer).getUint32(0, true);
-  const scene = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength)));
-  const numbers = new Float32Array(buffer, 4 + headerLength);
+  const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength)));
+  return { header, numbers: new Float32Array(buffer, 4 + headerLength) };
+}
+
+/**
+ * Turn a header into its scene, by putting the numbers in its tracks.
+ * @param {any} scene
+ * @param {Float32Array} numbers
+ * @returns {Scene}
+ */
+export function sceneOf(scene, numbers) {
   for (const sheet of [...scene.sheets, ...scene.legend]) {
     for (const { tracks } of sheet.layers) {
       for (const name of Object.keys(tracks)) {

@@ -2,7 +2,7 @@ import { pick } from "./decode.js";
 import { element, textButton } from "./dom.js";
 
 /** @type {Record<string, [number, number]>} */
-const NUDGES = { ArrowLeft: [-6, 0], ArrowRight: [6, 0], ArrowUp: [0, -6], ArrowDown: [0, 6] };
+const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const REACH = 12;
 const BY_KEYS = "Without a mouse: Shift and the arrow keys aim, and Enter uses the tool.";
 
@@ -25,6 +25,7 @@ export class Pointer {
   toolsKey = "";
   removing = false;
   frame = 0;
+  stride = 6; // pixels for each press of an arrow key
 
   /**
    * @param {import("./stage.js").Stage} stage
@@ -107,7 +108,8 @@ export class Pointer {
    * @param {string} key
    */
   nudged({ panel, x, y }, key) {
-    return this.inside({ panel, x: x + NUDGES[key][0], y: y + NUDGES[key][1] });
+    const [right, down] = NUDGES[key];
+    return this.inside({ panel, x: x + right * this.stride, y: y + down * this.stride });
   }
 
   /** @param {Spot} spot */

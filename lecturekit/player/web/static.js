@@ -1,4 +1,4 @@
-import { decode } from "./decode.js";
+import { bytesOf, decode } from "./decode.js";
 import { Player } from "./player.js";
 
 /**
@@ -14,9 +14,7 @@ export function mountStatic(name) {
 /** @param {HTMLElement} host */
 async function mountIn(host) {
   host.dataset.mounted = "";
-  const scene = await decode(
-    Uint8Array.from(atob(host.dataset.scene ?? ""), (c) => c.charCodeAt(0)),
-  );
+  const scene = await decode(bytesOf(host.dataset.scene ?? ""));
   /** @type {Player | null} */
   let player = null;
   // The live player sends this when it takes over, and when it goes away.

@@ -65,3 +65,29 @@ interface Spot {
 
 /** Send a request to Python. It resolves to the answer, or to null if a newer one replaced it. */
 type Ask = (request: Spot & Record<string, any>) => Promise<string | null>;
+
+/** A control, as `_choices.py` describes it. A handle's options are spots, in pixels. */
+interface Choice {
+  name: string;
+  label: string;
+  kind: "slider" | "menu" | "checkbox" | "text" | "handle";
+  options: any[];
+}
+
+/** What `_settings.py` has stored. A setting is the number of an option for each control. */
+interface Stored {
+  controls: Choice[];
+  /** The controls that cannot be changed here, in words. */
+  fixed: string[];
+  start: number[];
+  /** The settings in the order of their scenes, or null for every combination. */
+  held: number[][] | null;
+  /** For a scene's number, those of the tables of its probe, by frame. */
+  probes: Record<number, Record<number, number>>;
+  /** The number of each parcel's first item, and the parcel itself or the name of its file. */
+  parcels: { first: number; packed?: string; file?: string }[];
+  stride: number;
+}
+
+/** For each panel, or null: a probe's answers where the lines of a grid cross, row by row. */
+type ProbeTable = ({ xs: number[]; ys: number[]; texts: string[] } | null)[];

@@ -1,0 +1,43 @@
+"""Have a lesson's kernel store each player's settings, and put them on the page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from IPython.display import display
+from nbformat import NotebookNode
+
+from lecturekit.course._prompts import prompts_for
+from lecturekit.player import Player, _html
+from lecturekit.player._settings import Settings
+
+SETTINGS = "application/vnd.lecturekit.settings+json"
+
+
+def storing_code(
+    cell: NotebookNode, cells: Sequence[NotebookNode], root: Path, stem: str, quick: bool
+) -> str:
+    """Return the code by which a kernel stores the settings of the cell that it has just run."""
+    arguments = (prompts_for(cell, cells), str(root), stem, quick)
+    result = "Out.get(get_ipython().execution_count - 1)"
+    return f"__import__('importlib').import_module({__name__!r}).store({result}, *{arguments!r})"
+
+
+def store(player: Any, prose: str, root: str, stem: str, quick: bool) -> None:
+    """In the kernel: write the settings of a cell's result, if that is a player, and list them."""
+    if isinstance(player, Player):
+        stored = Settings(player, prose, quick).write(Path(root), f"settings/{stem}")
+        display({SETTINGS: {"name": player._canvas.name, "stored": stored}}, raw=True)
+
+
+def attach_settings(cells: Sequence[NotebookNode]) -> None:
+    """Move each list of settings from a cell's `extra_outputs` into the HTML of its player."""
+    for cell in cells:
+        for extra in list(cell.get("extra_outputs", [])):
+            if extra.output_type == "stream":  # whatever the other settings printed
+                cell.extra_outputs.remove(extra)
+            elif found := extra.get("data", {}).get(SETTINGS):
+                cell.extra_outputs.remove(extra)
+                for data in (output.get("data", {}) for output in cell.outputs):
+                    if f'data-name="{found["name"]}"' in data.get("text/html", ""):
+                        data["text/html"] = _html.with_settings(data["text/html"], found["stored"])

@@ -1,0 +1,128 @@
+"""The values at which a control is computed in advance, among them those that the prose names."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import ipywidgets
+import numpy as np
+
+from lecturekit.player._controls import Handle
+from lecturekit.scene import Axis
+from lecturekit.scene._axes import PlotArea, _round_numbers
+
+_NUMBER = r"[−-]?\d+(?:\.\d+)?"
+_SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.FloatLogSlider)
+_MOST_LINES = 21  # of a handle's grid, in each direction
+
+
+@dataclass
+class Choices:
+    """`options` are the `values` as a page shows them. The lists hold positions among these."""
+
+    kind: str
+    values: list[Any]
+    options: list[Any]
+    start: int
+    named: list[int]
+
+
+def numbers_in(prose: str) -> list[float]:
+    return [_number(text) for text in re.findall(rf"(?<![\w.]){_NUMBER}", prose)]
+
+
+def widget_choices(widget: Any, prose: str, fineness: int) -> Choices | None:
+    """Return a widget's choices, about `fineness` for a slider, or None if it has no list."""
+    if isinstance(widget, _SLIDERS):
+        return _slider(widget, prose, fineness)
+    if isinstance(getattr(widget, "value", None), bool) and not hasattr(widget, "options"):
+        return Choices("checkbox", [False, True], ["off", "on"], int(widget.value), [0, 1])
+    if isinstance(widget, ipywidgets.Text | ipywidgets.Textarea):
+        texts = list(dict.fromkeys([widget.value, *_typed(prose, widget.value)]))
+        return Choices("text", texts, texts, 0, list(range(len(texts))))
+    if isinstance(getattr(widget, "index", None), int):
+        labels = list(widget._options_labels)
+        named = [i for i, label in enumerate(labels) if label.lower() in prose.lower()]
+        named = [0, 1] if len(labels) == 2 else sorted({widget.index, *named})
+        return Choices("menu", list(widget._options_values), labels, widget.index, named)
+    return None
+
+
+def handle_choices(handle: Handle, area: PlotArea, prose: str, fineness: int) -> Choices:
+    """Return a grid of spots, with the handle's own and those that the prose names."""
+    if handle.along == "xy":
+        pairs = re.findall(rf"\(({_NUMBER}), ({_NUMBER})\)", prose)
+        named = [(_number(x), _number(y)) for x, y in pairs]
+        lines = min(fineness, _MOST_LINES)
+        grid = [(x, y) for x in grid_lines(area.x, lines) for y in grid_lines(area.y, lines)]
+    else:
+        named = [(number, number) for number in numbers_in(prose)]
+        axis = area.x if handle.along == "x" else area.y
+        grid = [(number, number) for number in grid_lines(axis, fineness)]
+
+    def reachable(spots: list[tuple[float, float]]) -> list[tuple[float, float]]:
+        found = []
+        for spot in spots:
+            moved = replace(handle)
+            moved._move(*spot)
+            found += [moved.value] * (is_on(area.x, moved.x) and is_on(area.y, moved.y))
+        return found
+
+    first = list(dict.fromkeys([handle.value, *reachable(named)]))
+    spots = list(dict.fromkeys([*first, *reachable(grid)]))
+    pixels = area.to_pixels(np.array(spots, dtype=float)).round(1).tolist()
+    return Choices("handle", spots, pixels, 0, list(range(len(first))))
+
+
+def grid_lines(axis: Axis, most: int) -> list[float]:
+    """Return up to about `most` places along an axis: round numbers, unless it is logarithmic."""
+    if axis.log:
+        return [float(f"{value:.2g}") for value in np.geomspace(axis.low, axis.high, most)]
+    numbers = _round_numbers(*sorted([axis.low, axis.high]), most)
+    return [_tidy(number) for number in numbers if is_on(axis, number)]
+
+
+def is_on(axis: Axis, number: float) -> bool:
+    return min(axis.low, axis.high) <= number <= max(axis.low, axis.high)
+
+
+def _slider(slider: Any, prose: str, fineness: int) -> Choices:
+    is_log = isinstance(slider, ipywidgets.FloatLogSlider)
+    step = slider.step or (slider.max - slider.min) / 100 or 1
+    steps = int((slider.max - slider.min) / step + 1e-9)
+
+    def value(position: int) -> float:
+        number = slider.min + position * step
+        return slider.base**number if is_log else number
+
+    # Every first, second, fifth, tenth… step, so that the values stay round.
+    strides = (factor * 10**power for power in range(400) for factor in (1, 2, 5))
+    stride = next(stride for stride in strides if steps / stride < fineness)
+    zero = round(-slider.min / step) % stride
+    grid = {_tidy(value(position)) for position in [0, steps, *range(zero, steps, stride)]}
+    kind = type(slider.value)
+    named = {kind(n) for n in numbers_in(prose) if value(0) <= n <= value(steps) and kind(n) == n}
+    named = (named - {_tidy(slider.value)}) | {slider.value}
+    values = sorted((grid - {_tidy(slider.value)}) | named)
+    options = [f"{v:.{3 if is_log else 10}g}".replace("-", "−") for v in values]
+    positions = [i for i, v in enumerate(values) if v in named]
+    return Choices("slider", values, options, values.index(slider.value), positions)
+
+
+def _typed(prose: str, text: str) -> list[str]:
+    """Return what a text becomes under 'Type "a", then "b"', 'Add "a"', 'replace "a" with "b"'."""
+    texts = []
+    for sentence in re.findall(r'\b[Tt]ype\b(?:"[^"]*"|[^".?])*', prose):
+        texts += re.findall(r'"([^"]*)"', sentence)
+    texts += [f"{text} {more}" for more in re.findall(r'\b[Aa]dd "([^"]*)"', prose)]
+    swaps = re.findall(r'\b[Rr]eplace "([^"]*)" with "([^"]*)"', prose)
+    return texts + [text.replace(old, new) for old, new in swaps]
+
+
+def _number(text: str) -> float:
+    return float(text.replace("−", "-"))
+
+
+def _tidy(number: Any) -> Any:
+    """Return 0.3 for 0.30000000000000004, and 0 for 1e-17."""
+    return number if isinstance(number, int) else float(f"{round(number, 14):.10g}") + 0.0
