@@ -1,5 +1,6 @@
 """The values at which a control is computed in advance, among them those that the prose names."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 from typing import Any
@@ -54,7 +55,7 @@ def handle_choices(handle: Handle, area: PlotArea, prose: str, fineness: int) ->
         pairs = re.findall(rf"\(({_NUMBER}), ({_NUMBER})\)", prose)
         named = [(_number(x), _number(y)) for x, y in pairs]
         lines = min(fineness, _MOST_LINES)
-        grid = [(x, y) for x in grid_lines(area.x, lines) for y in grid_lines(area.y, lines)]
+        grid = [(x, y) for x in _spread(area.x, lines) for y in _spread(area.y, lines)]
     else:
         named = [(number, number) for number in numbers_in(prose)]
         axis = area.x if handle.along == "x" else area.y
@@ -80,6 +81,13 @@ def grid_lines(axis: Axis, most: int) -> list[float]:
         return [float(f"{value:.2g}") for value in np.geomspace(axis.low, axis.high, most)]
     numbers = _round_numbers(*sorted([axis.low, axis.high]), most)
     return [_tidy(number) for number in numbers if is_on(axis, number)]
+
+
+def _spread(axis: Axis, count: int) -> list[float]:
+    """Return the middles of equal parts of an axis. Round numbers could be half as many."""
+    middles = [float(axis._value((i + 0.5) / count)) for i in range(count)]
+    digits = 1 - math.floor(math.log10(min(abs(np.diff(middles)))))
+    return [round(middle, digits) + 0.0 for middle in middles]
 
 
 def is_on(axis: Axis, number: float) -> bool:

@@ -33,7 +33,7 @@ Setting = tuple[int, ...]  # for each control, a position among its choices
 # What one player may cost. The settings that the prose names are computed in any case.
 _SCENE_SECONDS, _SCENE_BYTES, _MOST_SCENES = 10.0, 3_000_000, 2_500
 _PROBE_SECONDS = 2.0
-_FINENESS = (101, 41, 21, 15, 11, 9, 7)
+_FINENESS = (101, 41, 21, 15, 11, 9, 7, 5, 4)
 _PROBE_LINES = 24
 _PARCEL_NUMBERS, _PARCEL_ITEMS = 100_000, 24  # small enough to open within a screen refresh or two
 

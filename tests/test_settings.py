@@ -1,0 +1,159 @@
+"""The scenes that are stored for a page without a kernel."""
+
+import json
+import struct
+import zlib
+from base64 import b64decode
+
+import ipywidgets
+import numpy as np
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from lecturekit import animate, datasets, explore
+from lecturekit.course._prompts import mark_prompts, prompts_for
+from lecturekit.models import Perceptron
+from lecturekit.player import Handle
+from lecturekit.player._settings import Settings
+from lecturekit.scene import Axis, Panel, Points, Scene
+
+
+def echo(**values):
+    """A scene that says what it was given, and whose probe says where it was asked."""
+    if values.get("a") == 13:
+        raise ValueError("Unlucky.")
+    probe = lambda frame, x, y: f"frame {frame} at {x:g}, {y:g}"  # noqa: E731
+    panel = Panel(Axis(0, 10), Axis(-5, 5), [Points([1, 1])], probe=probe)
+    return Scene([panel], [f"{values} {frame}" for frame in range(3)])
+
+
+def opened(packed):
+    """Return the header and the numbers of a parcel, read as the format describes them."""
+    body = zlib.decompress(packed)
+    (length,) = struct.unpack("<I", body[:4])
+    return json.loads(body[4 : 4 + length]), np.frombuffer(body[4 + length :], "<f4")
+
+
+def numbers_of(header, numbers):
+    return [
+        numbers[start : start + sum(lengths)].tolist()
+        for sheet in header["sheets"]
+        for layer in sheet["layers"]
+        for start, *lengths in layer["tracks"].values()
+    ]
+
+
+def items_of(settings):
+    parcels = [opened(b64decode(one["packed"])) for one in settings.inline()["parcels"]]
+    return [(header, numbers) for headers, numbers in parcels for header in headers]
+
+
+def values_of(settings):
+    choices = settings.choices.values()
+    return [tuple(c.values[i] for c, i in zip(choices, setting)) for setting in settings.held]
+
+
+def test_each_stored_scene_is_the_one_that_the_live_controls_give():
+    player = animate(
+        Perceptron(max_updates=8), *datasets.xor(), eta=(0.1, 1), mode=["online", "batch"]
+    )
+    settings = Settings(player, "Set the rate to 0.37.", quick=True)
+    assert {(0.37, "online"), (0.37, "batch"), (0.1, "online")} <= set(values_of(settings))
+    for (eta, mode), (header, numbers) in zip(values_of(settings), items_of(settings)):
+        player.controls["eta"].value, player.controls["mode"].value = eta, mode
+        live = opened(player._packed())
+        assert header["captions"] == live[0]["captions"]
+        assert numbers_of(header, numbers) == numbers_of(*live)
+
+
+def test_a_small_grid_is_whole_and_shares_its_numbers():
+    settings = Settings(explore(echo, a=(0, 4), b=["x", "y"], c=True))
+    assert values_of(settings) == [(a, b, c) for a in range(5) for b in "xy" for c in (False, True)]
+    assert settings.inline()["held"] is None
+    assert len(items_of(settings)[0][1]) == len(opened(explore(echo)._packed())[1])
+
+
+def test_a_huge_grid_varies_one_control_at_a_time_but_combines_what_is_named():
+    player = explore(echo, **dict.fromkeys("abcdef", (-50, 50)))
+    held = set(values_of(Settings(player, "Set them to −7, or to 3.5 and 800.", quick=True)))
+    assert {(-7, 0, -7, 0, 0, -7), (50, 0, 0, 0, 0, 0), (0, 0, 0, 0, 0, -50)} <= held
+    assert (50, 50, 0, 0, 0, 0) not in held
+    assert {value for values in held for value in values} == {-50, -7, 0, 50}
+
+
+@pytest.mark.parametrize(
+    ("control", "prose", "wanted"),
+    [
+        ("a b", 'Type "c. d", then "e". Is "f" there?', ["a b", "c. d", "e"]),
+        ("a b", 'Add "c", or replace "a" with "z".', ["a b", "a b c", "z b"]),
+        (ipywidgets.FloatLogSlider(1, min=-2, max=2, step=1), "0.05", [0.01, 0.05, 1, 100]),
+        (ipywidgets.FloatSlider(0.1 + 0.2, min=0, max=0.4), "0.3", [0, 0.2, 0.1 + 0.2, 0.4]),
+        (ipywidgets.RadioButtons(options={"one": 1, "two": 2}), "", [1, 2]),
+    ],
+)
+def test_the_values_of_a_control(control, prose, wanted):
+    assert Settings(explore(echo, a=control), prose, quick=True).choices["a"].values == wanted
+
+
+def test_a_handle_gets_the_spots_that_are_named_and_stays_on_its_line():
+    player = explore(echo, a=Handle(1, 1), b=Handle(2, 3, along="x"))
+    choices = Settings(player, "Put it at (2.5, −4), not at (20, 0).", quick=True).choices
+    assert choices["a"].values[:2] == [(1, 1), (2.5, -4)] and (20, 0) not in choices["a"].values
+    assert (2.5, 3) in choices["b"].values and {y for _, y in choices["b"].values} == {3}
+
+
+def test_the_player_and_what_its_function_keeps_are_left_as_they_were():
+    kept = {}
+
+    def remembering(a=2):
+        kept["a"] = a
+        return echo(a=a)
+
+    player = explore(remembering, a=(0, 14))
+    player.frame = 1
+    before = player._packed()
+    headers = [header for header, _ in items_of(Settings(player))]
+    assert headers[13] == {"error": "ValueError: Unlucky."}
+    assert (kept, player.frame, player._packed()) == ({"a": 2}, 1, before)
+
+
+def test_bad_requests_are_refused_by_their_cause(tmp_path):
+    with pytest.raises(ValueError, match="Only a web page"):
+        explore(echo).save(tmp_path / "a.gif", controls=True)
+    with pytest.raises(ValueError, match="Shorten a menu"):
+        explore(echo, a=list(range(6000))).save(tmp_path / "a.html", controls=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_player_gets_its_own_prompts_without_their_answers():
+    cells = [
+        new_markdown_cell("**Try 1.** Earlier."),
+        new_code_cell(""),
+        new_markdown_cell("Prose with 5.\n\n**Predict:** at 6?"),
+        new_code_cell(""),
+        new_markdown_cell("**Try 1.** Set 7.\n\n<details><summary>A</summary>\n\n8\n\n</details>"),
+        new_markdown_cell("**Try 2.** Set 9."),
+        new_code_cell(""),
+        new_markdown_cell("**Try 1.** Later."),
+    ]
+    assert prompts_for(cells[3], cells) == "**Predict:** at 6?\n Set 7.\n Set 9."
+
+
+@pytest.mark.parametrize(
+    ("text", "is_marked"),
+    [
+        ("**Try 1.** Set `init` to zeros, and change the learning rate.", False),
+        ("**Try 1.** Drag the handle, then click the top left cell.", False),
+        ('**Try 1.** Add "linux" to the message.', False),
+        ("**Try 1.** Drag the tallest man up.", True),
+        ("**Try 1.** Choose *Relabel*.", True),
+        ("**Try 2.** Change `range(8)` to `range(30)`.", True),
+        ("**Try 2.** Change the 12 to 1200, and run both cells.", True),
+        ("To keep it, set `save = True`.", True),
+        ("We use `fit` to train, and remove the mean.", False),
+    ],
+)
+def test_what_needs_a_kernel_is_marked(text, is_marked):
+    cell = new_markdown_cell(f"{text}\n\n```python\n# Run this cell\n```")
+    mark_prompts([cell])
+    assert cell.source.count("Needs Jupyter") == is_marked
