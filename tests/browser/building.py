@@ -33,7 +33,7 @@ def _replay(notebook, path, _afterward):
 
 def _built(command, tmp_path_factory):
     folder = tmp_path_factory.mktemp(command)
-    assert main([command, str(folder / "first")]) == 0
+    assert main([command, str(folder / "first"), *["--quick"] * (command == "site")]) == 0
     return shutil.move(folder / "first", folder / "under any prefix")
 
 
