@@ -39,12 +39,14 @@ def test_key_frames_are_those_that_something_points_to():
     frames = key_frames(scene(captions, questions=asked), "**Notice** the kink at epoch 13.")
     assert frames == [0, 13, 77, 200, 201, 239]
     assert key_frames(scene(LONG), chosen=[5, -2]) == [0, 5, 238, 239]
+    assert key_frames(scene(LONG, start=100), chosen=[150]) == [100, 150, 239]
     with pytest.raises(ValueError, match="frame:240 names no frame"):
         key_frames(scene(LONG), chosen=[240])
 
 
 def test_a_run_begins_where_it_opens_unless_that_gives_away_the_end():
-    assert key_frames(scene(LONG[:3], start=1)) == [1, 0, 2]
+    assert key_frames(scene(LONG[:4], start=2)) == [2, 0, 1, 3]
+    assert key_frames(scene(LONG[:3], start=1)) == [1, 2]
     assert key_frames(scene(LONG[:3], start=-1)) == [0, 1, 2]
 
 
@@ -69,10 +71,9 @@ def test_each_change_of_the_controls_is_a_stop_and_is_undone(monkeypatch):
 def test_slide_types_choose_what_is_shown_and_what_is_said():
     cells = [
         cell("## Rule\n\nShown.", "slide"),
-        cell("Said.", "notes"),
         cell("Later.", "fragment"),
+        cell("Said.\n\nIt follows that:", "notes"),
         cell("Gone.", "skip"),
-        cell("It follows that:", "notes"),
         cell("$$a = b$$", "subslide", heading="Proof"),
         cell("More.", "subslide"),
     ]

@@ -21,7 +21,9 @@ def wording(lesson: Lesson, question: Question) -> str:
     """Return the last section of the text above a stub, without what belongs to the lesson."""
     others = [q.stub_cell for q in lesson.questions if q.stub_cell < question.stub_cell]
     above = lesson.cells[max(others, default=-1) + 1 : question.stub_cell]
-    text = "".join([cell.source for cell in above if cell.cell_type == "markdown"][-1:])
+    runs = groupby(above, lambda cell: cell.cell_type == "markdown")
+    texts = ["\n\n".join(cell.source for cell in run) for is_text, run in runs if is_text]
+    text = "".join(texts[-1:])
     text = re.sub(r"(?s)<details.*?</details>", "", text)
     text = re.split(r"(?m)^#{1,2} .*$", text)[-1]
     text = re.sub(r"(?m)^\*\*(Notice|Try|Predict)\b.*$", "", _OFFER_OF_HELP.sub("", text))

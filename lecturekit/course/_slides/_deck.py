@@ -21,7 +21,7 @@ from pygments.lexers import PythonLexer
 
 from lecturekit.course._markup import markdown_html, static_outputs
 from lecturekit.course._slides._key_frames import STOPS
-from lecturekit.course._slides._outline import kind_of, slide_type
+from lecturekit.course._slides._outline import kind_of, paragraphs, slide_type
 
 _LINES = 22  # of code on one slide
 _LINES_WITH_OUTPUT = 8
@@ -67,8 +67,10 @@ def slides_of(cells: Sequence[NotebookNode], folder: Path, title: str) -> list[S
             return _with_pictures(markdown_html(source, cell, folder, set()), folder)
 
         if how == "notes":
-            note = render(text) if cell.cell_type == "markdown" else _code(text)
-            (early if not slides or _leads_to(text, following) else slides[-1].notes).append(note)
+            said, lead = _with_lead(text, following) if cell.cell_type == "markdown" else (text, "")
+            note = render(said) if cell.cell_type == "markdown" else _code(said)
+            (slides[-1].notes if slides else early).extend([note] if said else [])
+            early += [render(lead)] if lead else []
             continue
         if how in ("slide", "subslide") or not slides:
             found = cell.cell_type == "markdown" and re.match(r"(#+) (.*)", text)
@@ -90,11 +92,15 @@ def slides_of(cells: Sequence[NotebookNode], folder: Path, title: str) -> list[S
     return [part for slide in slides for part in _one_at_a_time(slide)]
 
 
-def _leads_to(note: str, following: NotebookNode | None) -> bool:
-    if following is None or slide_type(following) != "subslide" or kind_of(note) != "prose":
-        return False
+def _with_lead(notes: str, following: NotebookNode | None) -> tuple[str, str]:
+    """Part some notes from their last paragraph, if that introduces the next sub-slide."""
+    last = ["", *paragraphs(notes)][-1]
+    if following is None or slide_type(following) != "subslide" or kind_of(last) != "prose":
+        return notes, ""
     is_code = following.cell_type == "code"
-    return note.endswith(":") or is_code or kind_of(following.source) == "predict"
+    if last.endswith(":") or is_code or kind_of(following.source) == "predict":
+        return notes.removesuffix(last), last
+    return notes, ""
 
 
 def _with_pictures(html: str, folder: Path) -> str:

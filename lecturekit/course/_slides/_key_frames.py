@@ -28,8 +28,10 @@ def key_frames(scene: Scene, notes: str = "", chosen: Sequence[int] = ()) -> lis
     for frame in chosen:
         if not -count <= frame < count:
             raise ValueError(f"The tag frame:{frame} names no frame. Choose 0 to {count - 1}.")
-    frames = {0, count - 1, scene.start, *(frame % count for frame in chosen)}
+    first = scene.start if scene.start < count - 1 else 0
+    frames = {first, count - 1, *(frame % count for frame in chosen)}
     if not chosen:
+        frames.add(0)
         spread = np.linspace(0, count - 1, _MOST).round().astype(int).tolist()
         # The frame after a question answers it.
         asked = [min(frame + step, count - 1) for frame in scene.questions for step in (0, 1)]
@@ -40,7 +42,8 @@ def key_frames(scene: Scene, notes: str = "", chosen: Sequence[int] = ()) -> lis
             frames.add(max(spread, key=lambda one: min(abs(one - other) for other in frames)))
         if count <= _SHORT_RUN:
             frames = set(range(count))
-    first = scene.start if scene.start < count - 1 else 0
+        if first == 1:  # The player opens there because frame 0 has nothing to show.
+            frames.remove(0)
     return [first, *sorted(frames - {first})]
 
 
