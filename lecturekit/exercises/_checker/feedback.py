@@ -25,13 +25,17 @@ class Feedback:
     outcome: str
     message: str
     evidence: dict[str, str] = field(default_factory=dict)
-    make_player: Callable[[], Any] | None = None
+    make_scene: Callable[[], Any] | None = None
     hints: Sequence[str] = ()
     solution: str = ""
 
     @cached_property
     def player(self) -> Any:
-        return self.make_player() if self.make_player else None
+        if self.make_scene is None:
+            return None
+        from lecturekit.player import Player
+
+        return Player(self.make_scene, {})
 
     def __repr__(self) -> str:
         rows = [f"{name}: {value}" for name, value in self.evidence.items()]
@@ -40,6 +44,11 @@ class Feedback:
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
+        display({"text/html": self._html(), "text/plain": repr(self)}, raw=True)
+        if self.player is not None:
+            display(self.player)
+
+    def _html(self) -> str:
         sign, color = _LOOKS[self.outcome]
         rows = "".join(
             f'<span>{escape(name)}</span><code style="white-space:pre-wrap;background:none">'
@@ -49,15 +58,12 @@ class Feedback:
         folds = {f"Hint {number}": _marked_up(hint) for number, hint in enumerate(self.hints, 1)}
         folds |= {"Solution": f"<pre>{escape(self.solution)}</pre>"} if self.solution else {}
         help = "".join(f"<details><summary>{k}</summary>{v}</details>" for k, v in folds.items())
-        html = (
+        return (
             f'<div class="lk-check" style="border-left:4px solid {color};padding:.3em .8em">'
             f"<b>{sign} {self.outcome.capitalize()}.</b> {_marked_up(self.message)}"
             '<div style="display:grid;grid-template-columns:auto 1fr;gap:.2em 1em;'
             f'align-items:baseline;margin-top:.3em">{rows}</div>{help}</div>'
         )
-        display({"text/html": html, "text/plain": repr(self)}, raw=True)
-        if self.player is not None:
-            display(self.player)
 
 
 def _marked_up(text: str) -> str:

@@ -43,7 +43,7 @@ class LoopExercise(Exercise):
     def _praise(self, runs: list[Attempt]) -> Feedback:
         steps = self._updates(runs[0], 0)
         message = f"Your loop makes the same updates as ours on all {len(self._cases)} inputs."
-        return Feedback(RIGHT, message, {}, partial(self._player, self._cases[0], steps, steps, 0))
+        return Feedback(RIGHT, message, {}, partial(self._scene, self._cases[0], steps, steps, 0))
 
     def _problem(self, function: Function, runs: list[Attempt]) -> Feedback | None:
         last = len(runs) - 1
@@ -71,8 +71,8 @@ class LoopExercise(Exercise):
         message = slip or _general_slip(theirs, steps, ours, agreed)
         if theirs.cut_off:
             message += f" Your loop had not ended after {len(steps)} steps, so it was cut off."
-        player = partial(self._player, case, steps, ours, agreed + 1)
-        return Feedback(NOT_YET, message, evidence, player)
+        scene = partial(self._scene, case, steps, ours, agreed + 1)
+        return Feedback(NOT_YET, message, evidence, scene)
 
     def _alike(self, one: Attempt, other: Attempt, i: int) -> bool:
         # A slip shows in the first steps. After that, two faulty loops may end differently.
@@ -88,8 +88,7 @@ class LoopExercise(Exercise):
             yields_start = len(steps) > len(ours)
         return steps[1:] if yields_start else steps
 
-    def _player(self, case: Case, theirs: list[Any], ours: list[Any], start: int) -> Any:
-        from lecturekit.player import Player
+    def _scene(self, case: Case, theirs: list[Any], ours: list[Any], start: int) -> Any:
         from lecturekit.scene import PointSet
         from lecturekit.views._comparison import comparison_scene
 
@@ -100,7 +99,7 @@ class LoopExercise(Exercise):
         def explain(before: np.ndarray) -> str:
             return self._explain(X, y, before, *settings)
 
-        return Player(lambda: comparison_scene([w, *theirs], [w, *ours], data, explain, start), {})
+        return comparison_scene([w, *theirs], [w, *ours], data, explain, start)
 
 
 def _holds_weights(steps: Any, case: Case) -> bool:

@@ -4,6 +4,7 @@ import dis
 import inspect
 import io
 import math
+import sys
 import threading
 import traceback
 import warnings
@@ -14,7 +15,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from lecturekit.exercises._checker.stopping import Stopwatch
+if sys.platform == "emscripten":
+    from lecturekit.exercises._checker.stopping_alone import Stopwatch
+else:
+    from lecturekit.exercises._checker.stopping import Stopwatch
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
@@ -52,8 +56,11 @@ def is_stub(function: Function) -> bool:
     )
 
 
-def attempt(function: Function, case: Case, ours: Attempt | None = None) -> Attempt:
-    """Call the function on a copy of the case, within limits set by the solution's attempt."""
+def attempt(function: Function, case: Case, ours: Attempt | None = None, file: str = "") -> Attempt:
+    """Call the function on a copy of the case, within limits set by the solution's attempt.
+
+    An error is traced to its last line in the function's own file, or else in the given one.
+    """
     result, output = Attempt(deepcopy(case)), _Tail()
     stopwatch = Stopwatch(SECONDS + SLOWER * ours.seconds if ours else math.inf)
     most_steps = None
@@ -78,7 +85,7 @@ def attempt(function: Function, case: Case, ours: Attempt | None = None) -> Atte
         try:
             stopwatch.run(call)
         except BaseException as error:
-            result.error, result.line = error, _own_line(error, function)
+            result.error, result.line = error, _own_line(error, function, file)
             traceback.clear_frames(error.__traceback__)  # They hold all that a loop piled up.
     result.overflowed = any("overflow" in str(warning.message) for warning in caught)
     result.printed, result.seconds = output.last_lines(), stopwatch.seconds
@@ -93,8 +100,8 @@ def _snapshot(step: Any) -> Any:
         return step
 
 
-def _own_line(error: BaseException, function: Function) -> str:
-    own_file = function.__code__.co_filename if inspect.isfunction(function) else None
+def _own_line(error: BaseException, function: Function, file: str) -> str:
+    own_file = file or (function.__code__.co_filename if inspect.isfunction(function) else None)
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == own_file]
     return f"{frames[-1].lineno}: {frames[-1].line}" if frames and frames[-1].line else ""
 
