@@ -5,4 +5,6 @@ export default [
   { ignores: [".venv/", "lecturekit/course/_slides/reveal/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { "max-len": ["error", 100] } },
+  // Some of its names come from scripts loaded on demand. `tsc` checks those against globals.d.ts.
+  { files: ["lecturekit/course/web/*.js"], rules: { "no-undef": "off" } },
 ];

@@ -17,6 +17,7 @@ from lecturekit.course._material import CourseError
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _WIDGET_NOTE = '<p class="needs-kernel">A control stands here when the lesson runs in Jupyter.</p>'
+_BAR = re.compile(r"^.*(\d%\||\[[\d:]+[<,].*(/s|s/\w+)\]).*\n?", re.M)  # a line of tqdm's
 
 
 class _Renderer(IPythonRenderer):
@@ -99,14 +100,15 @@ def static_outputs(outputs: list[NotebookNode]) -> list[NotebookNode]:
     for output in outputs:
         data = output.get("data", {})
         if _WIDGET in data:
-            if not data.get("text/plain") or re.search(r"\d+%\|", data["text/plain"]):
+            if not data.get("text/plain") or _BAR.search(data["text/plain"]):
                 continue
             output.data = {"text/html": _WIDGET_NOTE}
         elif "text/latex" in data and "text/html" not in data:
             output.data = {"text/markdown": data["text/latex"]}
-        elif output.output_type == "stream" and re.search(r"\d+%\||\r *\r", output.text):
-            output.text = re.sub(r"\r?[^\r\n]*\d+%\|[^\r\n]*|\r *\r", "", output.text)
-            if not output.text.strip():
-                continue
+        elif output.output_type == "stream" and kept and kept[-1].get("name") == output.name:
+            kept[-1].text += output.text  # A bar arrives in many pieces.
+            continue
         kept.append(output)
-    return kept
+    for stream in (output for output in kept if output.output_type == "stream"):
+        stream.text = _BAR.sub("", re.sub(r"[^\n]*\r(?!\n)", "", stream.text))  # \r wipes a line
+    return [output for output in kept if output.output_type != "stream" or output.text.strip()]

@@ -6,31 +6,36 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 import nbformat
 from jinja2 import Environment, FileSystemLoader
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
+from lecturekit.course._contents import Entry, entry_of, parts_of
 from lecturekit.course._figures import saving_code
 from lecturekit.course._hosted import Repository
 from lecturekit.course._markup import math_font, notebook_html
 from lecturekit.course._material import CourseError
+from lecturekit.course._practice import Practice
 from lecturekit.course._prompts import mark_prompts
 from lecturekit.course._publishing import check_room, publish
 from lecturekit.course._running import execute, for_each_lesson, read_lesson
+from lecturekit.course._scripts import joined, write_data
+from lecturekit.course._search import sections_of
 from lecturekit.course._settings import attach_settings, storing_code
 from lecturekit.player import _html
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_STYLES = ["site.css", "front.css", "exercise.css"]
 
 
-class Entry(NamedTuple):
-    """A lesson in the table of contents."""
+class _Page(NamedTuple):
+    """What the front page takes from a lesson: text to search, and players by their cells' tags."""
 
-    stem: str
-    title: str
-    question: str
+    sections: list[dict[str, str]]
+    players: list[tuple[list[str], str]]
 
 
 def build_site(
@@ -41,46 +46,72 @@ def build_site(
     check_room(folder, ["index.html", "site.css"])
     entries = [entry_of(path) for path in lessons]
     templates = Environment(loader=FileSystemLoader(_TEMPLATES), autoescape=True)
+    templates.globals |= {"entries": entries, "repository": repository}
     with tempfile.TemporaryDirectory() as temporary:
         draft = Path(temporary)
         for name in ("lessons", "notebooks", "figures"):
             (draft / name).mkdir()
+        practice = Practice(lessons, draft / "python")
+        pages: dict[Entry, _Page] = {}
 
         def write_lesson(path: Path) -> None:
-            notebook = read_lesson(path)
+            notebook, number = read_lesson(path), lessons.index(path)
             nbformat.write(notebook, draft / "notebooks" / path.name)
+            write_data(draft / "notebooks" / f"{path.stem}.js", "lessonNotebook", notebook)
             if repository:
                 repository.write_colab_copy(path, draft / "colab", [e.stem for e in entries])
             _run_for_reading(notebook, path, draft, quick)
             try:
+                practice.adapt(notebook, path, templates)
                 body = notebook_html(notebook, path.parent, {entry.stem for entry in entries})
             except CourseError as error:
                 raise CourseError(f"{path.name}: {error}") from None
-            page = templates.get_template("lesson.html").render(
-                entries=entries, number=lessons.index(path), body=body, repository=repository
-            )
+            page = templates.get_template("lesson.html").render(number=number, body=body)
             (draft / "lessons" / f"{path.stem}.html").write_text(page, "utf-8")
+            link = f"lessons/{quote(path.stem)}.html"
+            sections = sections_of(body, entries[number].title, link)
+            pages[entries[number]] = _Page(sections, _players_in(notebook))
 
         for_each_lesson(write_lesson, lessons)
-        pictures = {path.stem for path in (draft / "figures").iterdir()}
-        index = templates.get_template("index.html").render(
-            entries=entries, pictures=pictures, repository=repository
-        )
-        (draft / "index.html").write_text(index, "utf-8")
-        (draft / "site.css").write_text(_stylesheet(), "utf-8")
-        (draft / "player.js").write_text(_html.page_script(), "utf-8")
-        shutil.copyfile(
-            Path(__file__).parents[1] / "datasets/data/CREDITS.md", draft / "credits.txt"
-        )
-        shutil.copyfile(math_font(), draft / "math.ttf")
+        _write_front_page({entry: pages[entry] for entry in entries}, practice, templates, draft)
+        _write_shared_files(draft)
         publish(draft, folder)
+    practice.report()
 
 
-def entry_of(path: Path) -> Entry:
-    prose = (cell.source for cell in read_lesson(path).cells if cell.cell_type == "markdown")
-    opening = "\n\n".join(prose).partition("\n## ")[0]
-    title, question = re.search(r"^# (.+)", opening, re.M), re.search(r"\*\*([^*]+\?)\*\*", opening)
-    return Entry(path.stem, title[1] if title else path.stem, question[1] if question else "")
+def _write_front_page(
+    pages: dict[Entry, _Page], practice: Practice, templates: Environment, draft: Path
+) -> None:
+    players = [(entry, *player) for entry, page in pages.items() for player in page.players]
+    # The README's animation opens the site too. Without it, the first title picture's does.
+    players.sort(key=lambda player: ("readme" not in player[1], "cover" not in player[1]))
+    index = templates.get_template("index.html").render(
+        parts=parts_of(list(pages)),
+        pictures={path.stem for path in (draft / "figures").iterdir()},
+        opening=players[0] if players else None,
+        practice=practice,
+    )
+    (draft / "index.html").write_text(index, "utf-8")
+    sections = [section for page in pages.values() for section in page.sections]
+    write_data(draft / "search.js", "courseSections", sections)
+
+
+def _write_shared_files(draft: Path) -> None:
+    (draft / "site.css").write_text(_stylesheet(), "utf-8")
+    (draft / "player.js").write_text(_html.page_script(), "utf-8")
+    for name in ("front.js", "lesson.js"):
+        (draft / name).write_text(joined(name), "utf-8")
+    shutil.copyfile(Path(__file__).parents[1] / "datasets/data/CREDITS.md", draft / "credits.txt")
+    shutil.copyfile(math_font(), draft / "math.ttf")
+
+
+def _players_in(notebook: NotebookNode) -> list[tuple[list[str], str]]:
+    return [
+        ([tag.partition(":")[0] for tag in cell.metadata.get("tags", [])], html)
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+        if (html := output.get("data", {}).get("text/html", "")).startswith('<div class="lk-static')
+    ]
 
 
 def _run_for_reading(notebook: NotebookNode, path: Path, draft: Path, quick: bool) -> None:
@@ -109,7 +140,7 @@ def _stylesheet() -> str:
     )
     return "\n".join(
         [
-            (_TEMPLATES / "site.css").read_text("utf-8"),
+            *[(_TEMPLATES / name).read_text("utf-8") for name in _STYLES],
             _html.stylesheet("settings"),
             *["@media not (prefers-color-scheme: dark) {", *light, "}"],
             *["@media (prefers-color-scheme: dark) {", *dark, "}"],

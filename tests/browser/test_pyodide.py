@@ -1,0 +1,137 @@
+"""Every exercise that a page checks gets the same verdict from real Pyodide as in Jupyter."""
+
+import json
+import re
+import struct
+import zlib
+from base64 import b64decode
+from collections import Counter
+from pkgutil import resolve_name
+
+import pytest
+
+from lecturekit.course._practice import Practice
+from lecturekit.course._practice._finding import stubs_in
+from lecturekit.course._running import read_lesson
+from lecturekit.exercises._checker import page as checker
+from tests.browser.serving import need_the_downloads, served
+from tests.lessons.running import LESSONS
+from tests.test_checker_limits import ENDLESS, HELPERS
+
+NEED_JUPYTER = ["project_2_logistic_regression", "project_3_your_study"]
+STUBS = {p.stem: stubs_in(read_lesson(p)) for p in LESSONS if p.stem not in NEED_JUPYTER}
+pieces = re.compile(r"\w+|\S").findall
+NEXT_MESSAGE = """request => new Promise((resolve, reject) => {
+    window.worker ??= new Worker('worker.js', {type: 'module'});
+    worker.onmessage = event => resolve(event.data);
+    worker.onerror = event => reject(event.message);
+    setTimeout(reject, 120000, 'no answer');
+    if (request) worker.postMessage(request);
+})"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("site") / "python"
+
+
+@pytest.fixture(scope="module")
+def practice(folder):
+    need_the_downloads()
+    return Practice(LESSONS, folder)
+
+
+@pytest.fixture(scope="module")
+def ask(browser, practice, folder):
+    with served(folder) as address, browser.new_page() as page:
+        page.goto(address)
+        assert page.evaluate(NEXT_MESSAGE, None) == "ready"
+        yield lambda request: json.loads(page.evaluate(NEXT_MESSAGE, json.dumps(request)))
+
+
+def request(stub, code, earlier=()):
+    return {"exercise": stub.exercise, "code": code, "imports": stub.imports, "earlier": earlier}
+
+
+def accuracy(body, before=""):
+    code = f"{before}\ndef accuracy(*arguments):\n " + body.replace("\n", "\n ")
+    return request(STUBS["01_linear_classifiers"][0], f"{code}\nanswer = accuracy")
+
+
+def captions(reply):
+    body = zlib.decompress(b64decode(reply["scene"]))
+    return json.loads(body[4 : 4 + struct.unpack_from("<I", body)[0]])["captions"]
+
+
+def test_every_function_of_the_lessons_and_of_project_1_is_checked_in_the_page(practice):
+    assert practice.stubs == STUBS | {stem: [] for stem in NEED_JUPYTER}
+    assert min(map(len, STUBS.values())) >= 3
+
+
+@pytest.mark.parametrize(
+    ("stem", "number"),
+    [
+        pytest.param(stem, number, id=stub.exercise.rpartition(".")[2])
+        for stem, stubs in STUBS.items()
+        for number, stub in enumerate(stubs)
+    ],
+)
+def test_the_stub_the_solution_and_every_slip_get_jupyters_verdict(ask, stem, number):
+    stub, earlier = STUBS[stem][number], [other.solution for other in STUBS[stem][:number]]
+    untouched = ask(request(stub, stub.code, earlier))
+    assert untouched["outcome"] == "not attempted"
+    assert "cell" not in untouched["html"]
+
+    slips = f"list(__import__('pkgutil').resolve_name({stub.exercise!r})._slips.values())"
+    wrong = [f"{stub.name} = {slips}[{i}]" for i in range(len(resolve_name(stub.exercise)._slips))]
+    for code in [stub.solution, *wrong, f"{stub.name} = lambda *_: print(7)"]:
+        asked = request(stub, code, earlier)
+        reply, expected = ask(asked), checker.check(**asked)
+        assert (reply["outcome"] == "right") == (code == stub.solution)
+        # Each Python has its own order for the members of a set.
+        assert Counter(pieces(reply["html"])) == Counter(pieces(expected._html()))
+        if expected.make_scene:
+            assert captions(reply) == expected.make_scene().captions
+
+
+@pytest.fixture
+def short_budget(ask):
+    setting = "from lecturekit.exercises._checker import running; running.SECONDS = "
+    ask(accuracy("...", f"{setting}0.2"))
+    yield
+    ask(accuracy("...", f"{setting}3"))
+
+
+@pytest.mark.parametrize("kind", [kind for kind in ENDLESS if kind != "pandas"])
+def test_an_endless_loop_is_stopped_with_the_usual_message(ask, short_budget, kind):
+    reply = ask(accuracy(ENDLESS[kind], f"import itertools, time\n{HELPERS}"))
+    assert "Your function was stopped, since it seemed to run for ever" in reply["html"]
+    assert ask(accuracy("return np.mean(arguments[0] == arguments[1])"))["outcome"] == "right"
+
+
+@pytest.mark.parametrize(
+    ("body", "before", "words"),
+    [
+        ("return 1 +", "", "3: return 1 +"),
+        ("return 1 / 0", "", "3: return 1 / 0"),
+        ("return accuracy(*arguments)", "", "calls itself"),
+        ("return X_train", "", "variables need Jupyter"),
+        ("return accuracy_score(1, 1)", "from sklearn.metrics import accuracy_score", "Jupyter"),
+        ("...", "while True: pass", "for ever"),
+        ("...", "print('a' * 3)", "aaa"),
+        ("...", "raise SystemExit(7)", "1: raise SystemExit(7)"),
+        ("print('<img src=x>')", "", "&lt;img src=x&gt;"),
+    ],
+)
+def test_code_that_goes_astray_is_explained(ask, short_budget, body, before, words):
+    reply = ask(accuracy(body, before))
+    assert reply["outcome"] != "right"
+    assert words in reply["html"]
+
+
+def test_an_exercise_can_call_the_readers_earlier_ones(ask):
+    tokenize, vocabulary = STUBS["project_1_naive_bayes"][:2]
+    assert "used ours instead" in ask(request(vocabulary, vocabulary.solution, ["def ("]))["html"]
+    solved = ask(request(vocabulary, vocabulary.solution, [tokenize.solution]))
+    assert solved["outcome"] == "right"
+    assert "used ours" not in solved["html"]
