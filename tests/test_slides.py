@@ -89,14 +89,21 @@ def test_slide_types_choose_what_is_shown_and_what_is_said():
 
 def test_long_source_goes_on_several_slides_and_printed_text_stays_text():
     source = cell(
-        "def long():\n" + "".join(f"    a{i} = 0\n" for i in range(29)), "slide", new_code_cell
+        'def long():\n    """' + "Words.\n    " * 20 + '"""' + "\n    pass" * 8,
+        "slide",
+        new_code_cell,
     )
     printing = cell("print(text)", "slide", new_code_cell)
     printing.outputs = [new_output("stream", text="<b>$5</b>\n")]
     *parts, printed = slides_of([source, printing], Path(), "Title")
     assert [part.blocks[0].html.count("\n") + 1 for part in parts] == [15, 15]
-    assert parts[0].heading == "The code: <code>long</code>"
+    assert {part.heading for part in parts} == {"The code: <code>long</code>"}
+    assert '<span class="k">pass</span>' in parts[1].blocks[0].html
     assert "&lt;b&gt;$5&lt;/b&gt;" in printed.blocks[-1].html
+    for tag, left in [("hide-input", "printed"), ("hide-stdout", "highlight")]:
+        printing.metadata.tags = [tag]
+        (block,) = slides_of([printing], Path(), "Title")[0].blocks
+        assert block.html.startswith(f'<pre class="{left}"')
 
 
 def test_a_notebook_without_metadata_is_outlined_by_rule():

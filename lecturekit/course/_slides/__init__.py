@@ -76,7 +76,8 @@ def _run(path: Path, stills: bool) -> list[Slide]:
         raise CourseError(f"{path.name}: {error}") from None
     if not slides:
         raise CourseError(f"{path.name} has nothing to show. Give a cell the slide type Slide.")
-    if slides[0].is_title and entry.question:
+    is_asked = any("?</strong>" in block.html for block in slides[0].blocks)
+    if slides[0].is_title and entry.question and not is_asked:
         slides[0].blocks.append(Block("hook", f"<p>{escape(entry.question)}</p>"))
     return slides
 

@@ -155,10 +155,11 @@ def _prose(text: str, html: str) -> Block:
     return Block("question", f'{page}<ol class="options" type="A">{"".join(options)}</ol>{answer}')
 
 
-def _code(source: str, plain: bool = False) -> str:
-    """Return code, with its width in letters, by which the stylesheet sizes it."""
+def _code(source: str, plain: bool = False, lines: slice = slice(None)) -> str:
+    """Return lines of code, with a width in letters by which the stylesheet sizes them."""
     formatter = HtmlFormatter(nowrap=True)
     body = escape(source) if plain else highlight(source, PythonLexer(), formatter).rstrip()
+    body = "\n".join(body.split("\n")[lines])  # Cut only now: a part may begin inside a string.
     width = max(map(len, source.splitlines()), default=1)
     kind = "printed" if plain else "highlight"
     return f'<pre class="{kind}" style="--letters:{min(width, 100)}">{body}</pre>'
@@ -179,7 +180,7 @@ def _results(cell: NotebookNode, render: Any) -> Iterator[Block]:
             poster = html[packed.end() + 2 : html.index("</div>")]
             blocks.append(Block("player", poster, player={"scenes": [packed[1]], "stops": ends}))
         elif source := re.fullmatch(r"````python\n(.*)\n````", markdown, re.DOTALL):
-            blocks += [_source(piece) for piece in _pieces(source[1])]
+            blocks += _sources(source[1])
         elif picture := next((kind for kind in ("image/png", "image/jpeg") if kind in data), ""):
             blocks.append(
                 Block("text", f'<img alt="" src="data:{picture};base64,{data[picture]}">')
@@ -192,31 +193,31 @@ def _results(cell: NotebookNode, render: Any) -> Iterator[Block]:
             printed += output.get("text") or f"{data.get('text/plain', '')}\n"
     if stops and (players := [block for block in blocks if block.kind == "player"]):
         players[-1].player = stops[0]
-    if not blocks and "hide-input" not in cell.metadata.get("tags", []):
+    tags = cell.metadata.get("tags", [])
+    if not blocks and "hide-input" not in tags:
         if not printed:
-            yield from (_source(piece) for piece in _pieces(cell.source))
+            yield from _sources(cell.source)
         elif len(cell.source.splitlines()) <= _LINES_WITH_OUTPUT:
             yield Block("text", _code(cell.source))
-    if printed.strip():
+    if printed.strip() and "hide-stdout" not in tags:
         yield Block("text", _code(strip_ansi(printed).rstrip(), plain=True))
     yield from blocks
 
 
-def _source(code: str) -> Block:
-    return Block("source", _code(code), names=re.findall(r"^(?:def|class) (\w+)", code, re.M))
-
-
-def _pieces(source: str) -> list[str]:
-    """Return code in pieces that fit a slide: whole functions, or even parts of a long one."""
-    pieces: list[str] = []
+def _sources(source: str) -> Iterator[Block]:
+    """Yield code in pieces that fit a slide: whole functions, or equal parts of a long one."""
+    groups: list[str] = []
     for function in filter(str.strip, source.split("\n\n\n")):
-        lines = dedent(function).splitlines()
-        if pieces and len(pieces[-1].splitlines()) + len(lines) < _LINES - 6:
-            pieces[-1] += "\n\n" + "\n".join(lines)
+        code = dedent(function).strip("\n")
+        if groups and len(groups[-1].splitlines()) + len(code.splitlines()) < _LINES - 6:
+            groups[-1] += f"\n\n{code}"
         else:
-            size = ceil(len(lines) / ceil(len(lines) / _LINES))
-            pieces += ["\n".join(lines[i : i + size]) for i in range(0, len(lines), size)]
-    return pieces
+            groups.append(code)
+    for code in groups:
+        count, names = len(code.splitlines()), re.findall(r"^(?:def|class) (\w+)", code, re.M)
+        size = ceil(count / ceil(count / _LINES))
+        for start in range(0, count, size):
+            yield Block("source", _code(code, lines=slice(start, start + size)), names=names)
 
 
 def _one_at_a_time(slide: Slide) -> Iterator[Slide]:
