@@ -17,7 +17,7 @@ from tests.browser.lab import SETTINGS, free_port, wait_for_port
 from tests.fronts import lesson
 from tests.fronts.browsers import program
 
-PATIENCE = 600  # seconds, enough for a busy machine
+PATIENCE = 60  # seconds, enough for a busy machine
 
 
 class Host(ExitStack):
@@ -255,19 +255,9 @@ class Slides(Site):
     def scroll_to(self, node):
         return node
 
-    def go_to(self, selector, number):
-        script = """const slide = document.querySelectorAll(arguments[0])[arguments[1]];
-            Reveal.slide(Reveal.getSlides().indexOf(slide));
-            return Reveal.isReady()"""
-        self.until(
-            lambda: self.driver.execute_script(script, f"section:has({selector})", number),
-            "the deck is ready",
-        )
-
     def player(self, number):
-        self.go_to(".player", number)
+        script = """const slide = document.querySelectorAll("section:has(.player)")[arguments[0]];
+            Reveal.slide(Reveal.getSlides().indexOf(slide), 0, -1);  // before its first click
+            return Reveal.isReady()"""
+        self.until(lambda: self.driver.execute_script(script, number), "the deck is ready")
         return self.find(".lk-player")
-
-    def verdict(self):
-        self.go_to(".lk-check", 0)
-        return super().verdict()

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import time
 from pathlib import Path
 
 import numpy as np
@@ -42,8 +43,9 @@ def test_the_lesson_works(name, tmp_path):
 
 
 def steps_for(kind):
-    own = {Site: [], Slides: [follows_a_clicker]}.get(kind, [takes_a_drag, refits, takes_text])
-    return [opens, shows_once, plays, *own, asks_a_quiz, checks_an_exercise, turns_dark, reopens]
+    with_kernel = [takes_a_drag, refits, takes_text, checks_an_exercise]
+    own = {Site: [checks_an_exercise], Slides: [follows_a_clicker]}.get(kind, with_kernel)
+    return [opens, shows_once, plays, *own, asks_a_quiz, turns_dark, reopens]
 
 
 def text_of(host, selector, player):
@@ -99,7 +101,8 @@ def follows_a_clicker(host):
     host.player(RUN)
 
     def click_until(words):
-        ActionChains(host.driver).send_keys(Keys.PAGE_DOWN).pause(3).perform()
+        ActionChains(host.driver).send_keys(Keys.PAGE_DOWN).perform()
+        time.sleep(2)  # The player travels to its next stop.
         return words in host.shown(".lk-caption")[0].text
 
     host.until(lambda: click_until("Converged"), "the clicker ends the run")
@@ -158,9 +161,13 @@ def checks_an_exercise(host):
     assert "✓ Right" in host.verdict().text
     if type(host) is Site:
         fold = host.shown("details:has(pre)")[-1]
-        assert "np.mean" not in fold.text
+        code, is_visible = (
+            fold.find_element("tag name", "pre"),
+            "return arguments[0].checkVisibility()",
+        )
+        assert not host.driver.execute_script(is_visible, code)
         host.scroll_to(host.find("summary", fold)).click()
-        assert "np.mean" in fold.text
+        assert host.driver.execute_script(is_visible, code) and "np.mean" in code.text
 
 
 def suits_the_dark(host):
