@@ -13,6 +13,7 @@ from lecturekit.course._slides import _key_frames
 from lecturekit.course._slides._deck import slides_of
 from lecturekit.course._slides._key_frames import STOPS, key_frames, show_stops
 from lecturekit.course._slides._outline import has_slides, outlined, slide_type
+from lecturekit.player._settings import Settings
 from lecturekit.scene import Axis, Panel, Question, Scene
 from tests.lessons.running import LESSONS, cells_of, is_project
 
@@ -59,13 +60,19 @@ def test_each_change_of_the_controls_is_a_stop_and_is_undone(monkeypatch):
         return scene(["only"])
 
     player = explore(view, spot=Handle(0.5, 0.5), k=(0, 5), size={"small": 1, "large": 9})
-    show_stops(player, "", [], [{"k": 3, "size": "large"}, {"spot": [0.1, 0.2]}], False)
+    changes = [{"k": 3, "size": "large"}, {"spot": [0.1, 0.2]}]
+    settings = Settings(player, quick=True, changes=changes)
+    seen.clear()
+    show_stops(settings, "", [], False)
+    assert all(tuple(stop["setting"]) in settings.held for stop in shown[0]["stops"])
     labels = [stop["label"] for stop in shown[0]["stops"]]
     assert labels == ["", "k = 3, size = large", "spot = [0.1, 0.2]"]
     assert {((0.5, 0.5), 3, 9), ((0.1, 0.2), 1, 1)} <= set(seen)
     assert seen[-1] == ((0.5, 0.5), 1, 1)
     with pytest.raises(ValueError, match="no control 'eta'. It has: spot, k, size"):
-        show_stops(player, "", [], [{"eta": 1}], False)
+        Settings(player, changes=[{"eta": 1}])
+    with pytest.raises(ValueError, match="'k' cannot be 9"):
+        Settings(player, changes=[{"k": 9}])
 
 
 def test_slide_types_choose_what_is_shown_and_what_is_said():

@@ -32,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         elif given.command == "slides":
             from lecturekit.course._slides import build_slides
 
-            build_slides(lessons, given.folder, given.pdf, whole=not given.only)
+            build_slides(lessons, given.folder, given.pdf, not given.only, given.quick)
             print(f"The slides are ready: open {given.folder / 'index.html'}")
         elif given.command == "homework":
             from lecturekit.course._homework import write_homework
@@ -90,7 +90,10 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--only", nargs="+", default=(), metavar="NN", help="just these lessons"
         )
-    site.add_argument("--quick", action="store_true", help="just the settings that prompts name")
+    for command in (site, slides):
+        command.add_argument(
+            "--quick", action="store_true", help="store few settings beyond those that prompts name"
+        )
     site.add_argument(
         "--repository", metavar="URL", help="the course on GitHub, for links to Colab and Binder"
     )

@@ -12,22 +12,31 @@ from lecturekit.player import Player, _html
 from lecturekit.player._settings import Settings
 
 SETTINGS = "application/vnd.lecturekit.settings+json"
+IN_KERNEL = "_lecturekit_settings"  # the variable that holds the last cell's `Settings`, or None
 
 
 def storing_code(
     cell: NotebookNode, cells: Sequence[NotebookNode], root: Path, stem: str, quick: bool
 ) -> str:
     """Return the code by which a kernel stores the settings of the cell that it has just run."""
-    arguments = (prompts_for(cell, cells), str(root), stem, quick)
+    changes = cell.metadata.get("slideshow", {}).get("controls", [])
+    changes = changes if isinstance(changes, list) else [changes]
+    arguments = (prompts_for(cell, cells), changes, str(root), stem, quick)
     result = "Out.get(get_ipython().execution_count - 1)"
-    return f"__import__('importlib').import_module({__name__!r}).store({result}, *{arguments!r})"
+    module = f"__import__('importlib').import_module({__name__!r})"
+    return f"{IN_KERNEL} = {module}.store({result}, *{arguments!r})"
 
 
-def store(player: Any, prose: str, root: str, stem: str, quick: bool) -> None:
+def store(
+    player: Any, prose: str, changes: list[dict[str, Any]], root: str, stem: str, quick: bool
+) -> Settings | None:
     """In the kernel: write the settings of a cell's result, if that is a player, and list them."""
-    if isinstance(player, Player):
-        stored = Settings(player, prose, quick).write(Path(root), f"settings/{stem}")
-        display({SETTINGS: {"name": player._canvas.name, "stored": stored}}, raw=True)
+    if not isinstance(player, Player):
+        return None
+    settings = Settings(player, prose, quick, changes)
+    stored = settings.write(Path(root), f"settings/{stem}")
+    display({SETTINGS: {"name": player._canvas.name, "stored": stored}}, raw=True)
+    return settings
 
 
 def attach_settings(cells: Sequence[NotebookNode]) -> None:

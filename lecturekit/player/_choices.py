@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +10,7 @@ import ipywidgets
 import numpy as np
 
 from lecturekit.player._controls import Handle
+from lecturekit.player._menus import _position, is_number
 from lecturekit.scene import Axis
 from lecturekit.scene._axes import PlotArea, _round_numbers
 
@@ -27,19 +29,25 @@ class Choices:
     start: int
     named: list[int]
 
+    def position(self, value: Any) -> int | None:
+        """Return where a value is, if it is there. A menu's may be given by its label."""
+        if self.kind == "menu" and value in self.options:
+            return self.options.index(value)
+        return _position(value, self.values)
+
 
 def numbers_in(prose: str) -> list[float]:
     return [_number(text) for text in re.findall(rf"(?<![\w.]){_NUMBER}", prose)]
 
 
-def widget_choices(widget: Any, prose: str, fineness: int) -> Choices | None:
+def widget_choices(widget: Any, prose: str, wanted: Sequence[Any], fineness: int) -> Choices | None:
     """Return a widget's choices, about `fineness` for a slider, or None if it has no list."""
     if isinstance(widget, _SLIDERS):
-        return _slider(widget, prose, fineness)
+        return _slider(widget, [*numbers_in(prose), *filter(is_number, wanted)], fineness)
     if isinstance(getattr(widget, "value", None), bool) and not hasattr(widget, "options"):
         return Choices("checkbox", [False, True], ["off", "on"], int(widget.value), [0, 1])
     if isinstance(widget, ipywidgets.Text | ipywidgets.Textarea):
-        texts = list(dict.fromkeys([widget.value, *_typed(prose, widget.value)]))
+        texts = list(dict.fromkeys([widget.value, *_typed(prose, widget.value), *wanted]))
         return Choices("text", texts, texts, 0, list(range(len(texts))))
     if isinstance(getattr(widget, "index", None), int):
         labels = list(widget._options_labels)
@@ -49,8 +57,10 @@ def widget_choices(widget: Any, prose: str, fineness: int) -> Choices | None:
     return None
 
 
-def handle_choices(handle: Handle, area: PlotArea, prose: str, fineness: int) -> Choices:
-    """Return a grid of spots, with the handle's own and those that the prose names."""
+def handle_choices(
+    handle: Handle, area: PlotArea, prose: str, wanted: Sequence[Any], fineness: int
+) -> Choices:
+    """Return a grid of spots, with the handle's own, the wanted ones, and those in the prose."""
     if handle.along == "xy":
         pairs = re.findall(rf"\(({_NUMBER}), ({_NUMBER})\)", prose)
         named = [(_number(x), _number(y)) for x, y in pairs]
@@ -69,7 +79,7 @@ def handle_choices(handle: Handle, area: PlotArea, prose: str, fineness: int) ->
             found += [moved.value] * (is_on(area.x, moved.x) and is_on(area.y, moved.y))
         return found
 
-    first = list(dict.fromkeys([handle.value, *reachable(named)]))
+    first = list(dict.fromkeys([handle.value, *reachable([*named, *wanted])]))
     spots = list(dict.fromkeys([*first, *reachable(grid)]))
     pixels = area.to_pixels(np.array(spots, dtype=float)).round(1).tolist()
     return Choices("handle", spots, pixels, 0, list(range(len(first))))
@@ -94,7 +104,7 @@ def is_on(axis: Axis, number: float) -> bool:
     return min(axis.low, axis.high) <= number <= max(axis.low, axis.high)
 
 
-def _slider(slider: Any, prose: str, fineness: int) -> Choices:
+def _slider(slider: Any, numbers: list[float], fineness: int) -> Choices:
     is_log = isinstance(slider, ipywidgets.FloatLogSlider)
     step = slider.step or (slider.max - slider.min) / 100 or 1
     steps = int((slider.max - slider.min) / step + 1e-9)
@@ -109,7 +119,7 @@ def _slider(slider: Any, prose: str, fineness: int) -> Choices:
     zero = round(-slider.min / step) % stride
     grid = {_tidy(value(position)) for position in [0, steps, *range(zero, steps, stride)]}
     kind = type(slider.value)
-    named = {kind(n) for n in numbers_in(prose) if value(0) <= n <= value(steps) and kind(n) == n}
+    named = {kind(n) for n in numbers if value(0) <= n <= value(steps) and kind(n) == n}
     named = (named - {_tidy(slider.value)}) | {slider.value}
     values = sorted((grid - {_tidy(slider.value)}) | named)
     options = [f"{v:.{3 if is_log else 10}g}".replace("-", "−") for v in values]

@@ -5,7 +5,7 @@ import hashlib
 import math
 import time
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -42,10 +42,17 @@ class Settings:
     """The scenes, and the probe's answers, in parcels that a page opens as it needs them.
 
     `prose` is what the reader is asked to try. `quick` leaves out most of what it does not name.
+    Each of the `changes` gives some controls other values, and is stored in any case.
     """
 
-    def __init__(self, player: Player, prose: str = "", quick: bool = False) -> None:
-        self._player, self._prose, self._quick = player, prose, quick
+    def __init__(
+        self,
+        player: Player,
+        prose: str = "",
+        quick: bool = False,
+        changes: Sequence[dict[str, Any]] = (),
+    ) -> None:
+        self._player, self._prose, self._quick, self.changes = player, prose, quick, changes
         self._parcels: list[tuple[int, bytes]] = []
         self._open, self._items, self._count = Parcel(), list[Any](), 0
         self.choices, self.held = self._plan()
@@ -64,11 +71,14 @@ class Settings:
         self._probes = self._probe(probed)
         self._seal()
         if len(self.held) > 1:
-            player._build()  # A function that keeps what it trained must end where it began.
+            self.restore()
 
     @property
     def start(self) -> Setting:
         return _start(self.choices)
+
+    def after(self, change: dict[str, Any]) -> Setting:
+        return _changed(self.choices, change)
 
     def at(self, setting: Setting) -> Player:
         """Return a stand-in for the player, drawn at a setting. No widget changes."""
@@ -83,6 +93,10 @@ class Settings:
         if setting != self.start:
             variant._drawing = variant._build()
         return variant
+
+    def restore(self) -> None:
+        """Build the starting scene again, for a function that keeps what it last trained."""
+        self._player._build()
 
     def inline(self) -> dict[str, Any]:
         """Return everything, for a page that stands alone."""
@@ -148,18 +162,20 @@ class Settings:
     def _choices(self, fineness: int) -> dict[str, Choices]:
         found: dict[str, Choices | None] = {}
         for name, control in self._player.controls.items():
+            wanted = [change[name] for change in self.changes if name in change]
             if isinstance(control, Handle):
                 area = self._player._drawing.sheets[control.panel].area
-                found[name] = handle_choices(control, area, self._prose, fineness)
+                found[name] = handle_choices(control, area, self._prose, wanted, fineness)
             elif isinstance(control, ipywidgets.DOMWidget):
-                found[name] = widget_choices(control, self._prose, fineness)
+                found[name] = widget_choices(control, self._prose, wanted, fineness)
         return {name: choices for name, choices in found.items() if choices}
 
     def _named(self, choices: dict[str, Choices]) -> list[Setting]:
         """Return the combinations of the values that the prose names, unless they are legion."""
         named = [one.named for one in choices.values()]
         is_few = math.prod(map(len, named)) <= _MOST_SCENES
-        return list(product(*named)) if is_few else [_start(choices)]
+        changed = [_changed(choices, change) for change in self.changes]
+        return [*(product(*named) if is_few else [_start(choices)]), *changed]
 
     def _probe(self, drawings: dict[int, Drawing]) -> dict[int, dict[int, int]]:
         """Store the probe's answers on a grid, for as many frames as time allows."""
@@ -202,6 +218,18 @@ class Settings:
 
 def _start(choices: dict[str, Choices]) -> Setting:
     return tuple(one.start for one in choices.values())
+
+
+def _changed(choices: dict[str, Choices], change: dict[str, Any]) -> Setting:
+    positions = dict(zip(choices, _start(choices)))
+    for name, value in change.items():
+        if name not in choices:
+            known = ", ".join(choices) or "none"
+            raise ValueError(f"The player has no control {name!r}. It has: {known}.")
+        if (position := choices[name].position(value)) is None:
+            raise ValueError(f"The control {name!r} cannot be {value!r}. Choose a value in reach.")
+        positions[name] = position
+    return tuple(positions.values())
 
 
 def _combinations(choices: dict[str, Choices]) -> int:

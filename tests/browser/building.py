@@ -18,7 +18,7 @@ _runs = {}
 
 def _run_for_both(notebook, path, afterward):
     def both(cell):
-        return f"{_slides.stops_code(cell, notebook.cells, stills=False)}\n{afterward(cell)}"
+        return f"{afterward(cell)}\n{_slides.stops_code(cell, notebook.cells, stills=False)}"
 
     _running.execute(notebook, path, both)
     _runs[path] = deepcopy(notebook.cells)
@@ -33,7 +33,7 @@ def _replay(notebook, path, _afterward):
 
 def _built(command, tmp_path_factory):
     folder = tmp_path_factory.mktemp(command)
-    assert main([command, str(folder / "first"), *["--quick"] * (command == "site")]) == 0
+    assert main([command, str(folder / "first"), "--quick"]) == 0
     return shutil.move(folder / "first", folder / "under any prefix")
 
 
@@ -44,6 +44,8 @@ def built_site(tmp_path_factory):
 
 
 def built_decks(tmp_path_factory):
-    built_site(tmp_path_factory)
+    site = built_site(tmp_path_factory)
     with mock.patch.object(_slides, "execute", _replay):
-        return _built("slides", tmp_path_factory)
+        decks = _built("slides", tmp_path_factory)
+    shutil.copytree(site / "settings", decks / "settings")
+    return decks

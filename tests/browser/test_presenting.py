@@ -79,6 +79,21 @@ def test_the_mouse_and_arrows_reach_every_frame_and_the_clicker_still_works(page
     expect(page.locator(".lk-caption")).to_have_text("Step 0, k 1")
 
 
+def test_a_control_works_and_the_clicker_takes_it_to_the_next_stop(page):
+    page.keyboard.press("PageDown")
+    slider, caption = page.get_by_role("slider", name="k", exact=True), page.locator(".lk-caption")
+    slider.press("ArrowRight")
+    expect(caption).to_have_text("Step 0, k 2")
+    for _ in range(2):
+        page.keyboard.press("PageDown")
+    expect(caption).to_have_text("Step 13, k 1")
+    expect(slider).to_have_value("1")
+    for _ in range(5):
+        page.keyboard.press("PageDown")
+    expect(caption).to_have_text("Step 239, k 4")
+    expect(slider).to_have_value("4")
+
+
 def test_the_speakers_view_works_from_a_file(page):
     with page.expect_popup() as opening:
         page.keyboard.press("s")

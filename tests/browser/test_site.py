@@ -24,6 +24,33 @@ STEP_TO_THE_END = """root => {
     return root.dataset.frames - root.dataset.frame;
 }"""
 
+# Take each control to both of its ends, and return what went wrong.
+USE_EVERY_CONTROL = """async root => {
+    const faults = [];
+    const seen = () => root.querySelector('.lk-caption-room').textContent
+        + [...root.querySelectorAll('canvas')].map(canvas => canvas.toDataURL());
+    root.dispatchEvent(new KeyboardEvent('keydown', {key: 'End'}));
+    const pictures = new Set();
+    const inputs = '.lk-settings :is(input:not([type=text]), select, button)';
+    for (const input of root.querySelectorAll(inputs)) {
+        for (const isLast of [true, false]) {
+            if (input.type === 'range') input.value = isLast ? input.max : 0;
+            else if (input.options) input.selectedIndex = isLast ? input.length - 1 : 0;
+            else if (input.type === 'checkbox') input.checked = isLast;
+            pictures.add(seen());
+            delete root.dataset.setting;
+            input.dispatchEvent(new Event(
+                {range: 'input', button: 'click', submit: 'click'}[input.type] ?? 'change'));
+            const isVeiled = () => root.matches('.lk-veiled');
+            while (!root.dataset.setting && !isVeiled()) await new Promise(go => setTimeout(go));
+            if (isVeiled()) faults.push(root.querySelector('.lk-status').textContent);
+        }
+    }
+    if (root.querySelector(".lk-settings :is(select, [type=range], [type=checkbox])")
+        && pictures.add(seen()).size < 2) faults.push('Nothing changed.');
+    return faults;
+}"""
+
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
@@ -82,6 +109,15 @@ def test_a_query_stays_text(visit):
     page = visit("index.html")
     page.fill("#search", "<img src=x> (zzz[")
     expect(page.locator("#found")).to_contain_text("Nothing has “<img src=x> (zzz[”")
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_every_control_works_from_a_disk(visit, path):
+    page = visit(f"lessons/{path.stem}.html")
+    expect(page.locator(".lk-player")).to_have_count(page.locator(".lk-static").count())
+    expect(page.locator(".lk-offline:visible")).to_have_count(0)
+    for root in page.locator(".lk-player").all():
+        assert root.evaluate(USE_EVERY_CONTROL) == []
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

@@ -14,11 +14,12 @@ from jinja2 import Environment, FileSystemLoader
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
+from lecturekit.course._contents import entry_of
 from lecturekit.course._markup import math_font
 from lecturekit.course._material import CourseError
 from lecturekit.course._publishing import check_room, publish, written_before
 from lecturekit.course._running import execute, for_each_lesson, read_lesson
-from lecturekit.course._site import entry_of
+from lecturekit.course._settings import IN_KERNEL, storing_code
 from lecturekit.course._slides._deck import Block, Slide, slides_of
 from lecturekit.course._slides._outline import has_slides, outlined, slide_type
 from lecturekit.player import _html
@@ -28,7 +29,9 @@ _LISTING = ".lecturekit-slides.json"
 _TEMPLATES = Environment(loader=FileSystemLoader(_HERE / "web"), autoescape=True)
 
 
-def build_slides(lessons: Sequence[Path], folder: Path, pdf: bool, whole: bool) -> None:
+def build_slides(
+    lessons: Sequence[Path], folder: Path, pdf: bool, whole: bool, quick: bool
+) -> None:
     """Run the lessons and write their decks. The folder changes only if all of them succeed.
 
     The `whole` course also gives the lectures. A part of it leaves earlier decks in place.
@@ -42,7 +45,7 @@ def build_slides(lessons: Sequence[Path], folder: Path, pdf: bool, whole: bool) 
         draft = Path(temporary)
 
         def write_lesson(path: Path) -> None:
-            decks[path] = _run(path, pdf)
+            decks[path] = _run(path, draft, pdf, quick)
             _write(draft, path.stem, entry_of(path).title, decks[path], pdf)
 
         for_each_lesson(write_lesson, lessons)
@@ -50,15 +53,21 @@ def build_slides(lessons: Sequence[Path], folder: Path, pdf: bool, whole: bool) 
             for name, (title, slides) in _lectures([decks[path] for path in lessons]).items():
                 _write(draft, f"lecture_{name}", title, slides, pdf)
         else:
-            for name in written_before(folder, _LISTING):
-                if Path(name).stem not in {p.stem for p in lessons} and (folder / name).is_file():
-                    shutil.copyfile(folder / name, draft / name)
+            _keep_other_decks(folder, draft, {path.stem for path in lessons})
         _write_index(draft)
         shutil.copyfile(math_font(), draft / "math.ttf")
         publish(draft, folder, _LISTING)
 
 
-def _run(path: Path, stills: bool) -> list[Slide]:
+def _keep_other_decks(folder: Path, draft: Path, rebuilt: set[str]) -> None:
+    """Copy in what earlier builds wrote. A lecture may still need a rebuilt lesson's settings."""
+    for name in written_before(folder, _LISTING):
+        if Path(name).stem not in rebuilt and (folder / name).is_file():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(folder / name, draft / name)
+
+
+def _run(path: Path, draft: Path, stills: bool, quick: bool) -> list[Slide]:
     notebook, entry = read_lesson(path), entry_of(path)
     if not has_slides(notebook.cells):
         print(f"No cell of {path.name} has the slide type Slide, so its slides are chosen by rule.")
@@ -68,8 +77,13 @@ def _run(path: Path, stills: bool) -> list[Slide]:
     shown = (c.cell_type == "code" and slide_type(c) not in ("skip", "notes") for c in cells)
     end = max((index + 1 for index, is_shown in enumerate(shown) if is_shown), default=0)
     notebook.cells = cells[:end]
+
+    def afterward(cell: NotebookNode) -> str:
+        stops = stops_code(cell, cells, stills)
+        return stops and f"{storing_code(cell, cells, draft, path.stem, quick)}\n{stops}"
+
     if end:
-        execute(notebook, path, lambda cell: stops_code(cell, cells, stills))
+        execute(notebook, path, afterward)
     try:
         slides = slides_of(cells, path.parent, entry.title)
     except CourseError as error:
@@ -83,19 +97,15 @@ def _run(path: Path, stills: bool) -> list[Slide]:
 
 
 def stops_code(cell: NotebookNode, cells: Sequence[NotebookNode], stills: bool) -> str:
-    """Return the code by which a kernel gives the key frames of the cell that it has just run."""
+    """Return the code by which a kernel gives a cell's key frames, once its settings are stored."""
     if slide_type(cell) in ("skip", "notes"):
         return ""
     later = cells[next(index for index, one in enumerate(cells) if one is cell) + 1 :]
     notes = later[0].source.partition("**Try")[0] if later else ""
     tags = " ".join(cell.metadata.get("tags", []))
     chosen = [int(frame) for frame in re.findall(r"\bframe:(-?\d+)", tags)]
-    changes = cell.metadata.get("slideshow", {}).get("controls", [])
-    changes = changes if isinstance(changes, list) else [changes]
-    arguments = f"Out.get(get_ipython().execution_count - 1), *{(notes, chosen, changes, stills)}"
-    return (
-        f"__import__('importlib').import_module('{__name__}._key_frames').show_stops({arguments})"
-    )
+    module = f"__import__('importlib').import_module('{__name__}._key_frames')"
+    return f"{module}.show_stops({IN_KERNEL}, *{(notes, chosen, stills)})"
 
 
 def _lectures(decks: Sequence[list[Slide]]) -> dict[str, tuple[str, list[Slide]]]:
@@ -136,12 +146,13 @@ def _assets() -> dict[str, object]:
     reveal = _HERE / "reveal"
     styles = [
         (reveal / "reveal.css").read_text("utf-8"),
-        _html.stylesheet(),
+        _html.stylesheet("settings"),
         *HtmlFormatter().get_token_style_defs(".highlight"),
         (_HERE / "web/deck.css").read_text("utf-8"),
     ]
     scripts = [(reveal / name).read_bytes() for name in ("reveal.js", "notes.js")]
-    scripts.append(f"(() => {{\n{_html.script(str(_HERE / 'web/deck'))}\n}})();".encode())
+    own = _html.script("controls", "settings", str(_HERE / "web/deck"))
+    scripts.append(f"(() => {{\n{own}\n}})();".encode())
     return {
         "license": (reveal / "LICENSE").read_text("utf-8"),
         "style": "\n".join(styles),

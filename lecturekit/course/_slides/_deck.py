@@ -20,6 +20,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from lecturekit.course._markup import markdown_html, static_outputs
+from lecturekit.course._settings import SETTINGS
 from lecturekit.course._slides._key_frames import STOPS
 from lecturekit.course._slides._outline import kind_of, paragraphs, slide_type
 
@@ -29,7 +30,7 @@ _LINES_WITH_OUTPUT = 8
 
 @dataclass
 class Block:
-    """Something on a slide. A "player" has its `stops`, as `show_stops` gives them."""
+    """Something on a slide. A "player" has its `scenes`, `stops` and stored `settings`."""
 
     kind: str
     html: str = ""
@@ -167,9 +168,7 @@ def _code(source: str, plain: bool = False, lines: slice = slice(None)) -> str:
 
 def _results(cell: NotebookNode, render: Any) -> Iterator[Block]:
     """Yield what a code cell shows. The code is among that if it is short and only prints."""
-    stops = [
-        out.data[STOPS] for out in cell.get("extra_outputs", []) if STOPS in out.get("data", ())
-    ]
+    extras = {k: v for out in cell.get("extra_outputs", []) for k, v in out.get("data", {}).items()}
     blocks, printed = [], ""
     for output in static_outputs(cell.outputs):
         data = output.get("data", {})
@@ -191,8 +190,8 @@ def _results(cell: NotebookNode, render: Any) -> Iterator[Block]:
             printed += f"{output.ename}: {output.evalue}\n"
         elif output.get("name") != "stderr":
             printed += output.get("text") or f"{data.get('text/plain', '')}\n"
-    if stops and (players := [block for block in blocks if block.kind == "player"]):
-        players[-1].player = stops[0]
+    if STOPS in extras and (players := [block for block in blocks if block.kind == "player"]):
+        players[-1].player = {**extras[STOPS], "settings": extras[SETTINGS]["stored"]}
     tags = cell.metadata.get("tags", [])
     if not blocks and "hide-input" not in tags:
         if not printed:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from IPython.display import display
 
-from lecturekit.player import Handle, Player
-from lecturekit.player._menus import Menu
+from lecturekit.player import Player
+from lecturekit.player._settings import Settings
 from lecturekit.scene import Scene
 
 STOPS = "application/vnd.lecturekit.stops+json"
@@ -70,49 +70,28 @@ def _novel(captions: Sequence[str]) -> list[int]:
     return list(firsts.values()) if len(firsts) <= _SHORT_RUN else []
 
 
-def show_stops(
-    player: Any, notes: str, chosen: list[int], changes: list[dict[str, Any]], stills: bool
-) -> None:
-    """Display the scenes of a cell's result, if that is a player, and where to stop in them.
+def show_stops(settings: Settings | None, notes: str, chosen: list[int], stills: bool) -> None:
+    """Display where to stop in a player, and the scenes of those stops.
 
-    After the key frames comes one stop for each of the `changes` to its controls.
+    After the key frames comes one stop for each of the changes to its controls.
     """
-    if not isinstance(player, Player):
+    if settings is None:
         return
     scenes: list[str] = []
     stops: list[dict[str, Any]] = []
-
-    def add(frames: list[int], label: str) -> None:
-        for frame in frames:
-            still = _still(player, frame) if stills else ""
-            stops.append({"scene": len(scenes), "frame": frame, "label": label, "still": still})
+    for change in [{}, *settings.changes]:
+        setting = settings.after(change)
+        player = settings.at(setting)
+        scene, label = player.scene, ", ".join(f"{k} = {value}" for k, value in change.items())
+        place = {"scene": len(scenes), "setting": list(setting), "label": label}
+        for frame in (
+            [scene.start or len(scene) - 1] if change else key_frames(scene, notes, chosen)
+        ):
+            stops.append(place | {"frame": frame, "still": _still(player, frame) if stills else ""})
         scenes.append(b64encode(player._packed(compression=6)).decode())
-
-    add(key_frames(player.scene, notes, chosen), "")
-    for change in changes:
-        if unknown := set(change) - set(player.controls):
-            known = ", ".join(player.controls) or "none"
-            raise ValueError(f"The player has no control {min(unknown)!r}. It has: {known}.")
-        before = {name: player.controls[name].value for name in change}
-        _set(player, change)
-        label = ", ".join(f"{name} = {value}" for name, value in change.items())
-        add([player.scene.start or len(player.scene) - 1], label)
-        _set(player, before)
+    if settings.changes:
+        settings.restore()
     display({STOPS: {"scenes": scenes, "stops": stops}}, raw=True)
-
-
-def _set(player: Player, values: dict[str, Any]) -> None:
-    """Set some controls. A menu's choice may be given by its label."""
-    for name, value in values.items():
-        control = player.controls[name]
-        if isinstance(control, Handle):
-            control._move(*value)
-            player._refresh()
-        else:
-            labeled = dict(control.options) if isinstance(control, Menu) else {}
-            control.value = labeled.get(value, value) if isinstance(value, str) else value
-    if player._canvas.error:
-        raise ValueError(f"With the controls at {values}: {player._canvas.error}")
 
 
 def _still(player: Player, frame: int) -> str:

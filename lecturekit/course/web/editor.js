@@ -48,6 +48,7 @@ export class Editor {
   }
 
   upgrade() {
+    const exercise = this.area.parentElement ?? document;
     this.mirror = CodeMirror.fromTextArea(this.area, {
       mode: "python",
       theme: "course",
@@ -64,7 +65,7 @@ export class Editor {
         "Ctrl-/": "toggleComment",
         "Cmd-/": "toggleComment",
         // Tab indents, so the keyboard needs another way out.
-        Esc: () => part("button:enabled:not([hidden])", this.area.parentElement ?? document).focus(),
+        Esc: () => part("button:enabled:not([hidden])", exercise).focus(),
       },
     });
     this.mirror.on("change", (/** @type {any} */ _, /** @type {any} */ change) => {

@@ -1,5 +1,6 @@
-import { decode } from "../../../player/web/decode.js";
+import { bytesOf, decode } from "../../../player/web/decode.js";
 import { Player } from "../../../player/web/player.js";
+import { Settings } from "../../../player/web/settings.js";
 
 const { Reveal, RevealNotes } = /** @type {any} */ (window);
 const LONGEST_TRAVEL = 2000; // milliseconds from one key frame to the next
@@ -11,12 +12,13 @@ class SlidePlayer extends Player {
 
   fit() {
     const { root, stage } = this;
-    const size = String([root.clientWidth, root.clientHeight, devicePixelRatio, this.shapes]);
+    const room = [root.clientWidth, root.clientHeight, stage.node.offsetTop];
+    const size = String([room, devicePixelRatio, this.shapes]);
     if (!root.clientWidth || size === this.size) return false;
     this.size = size;
     // The question covers the timeline and the caption, and must not reach the picture.
     const question = root.closest(".body")?.querySelector(".over-caption");
-    const below = [...root.children].slice([...root.children].indexOf(stage.node) + 1);
+    const below = [...root.querySelectorAll(".lk-stage ~ :not(.lk-readout, .lk-status)")];
     this.captionRoom.style.minHeight = "";
     const heightOf = (/** @type {Element[]} */ parts) =>
       parts.reduce((sum, part) => sum + part.clientHeight, 0);
@@ -24,6 +26,18 @@ class SlidePlayer extends Player {
     this.captionRoom.style.minHeight = `${this.captionRoom.clientHeight + lacking}px`;
     stage.fit(root.clientWidth, stage.node.clientHeight);
     return true;
+  }
+
+  /**
+   * Another setting may have a longer caption or legend, and so leave the picture less room.
+   * @param {Scene} scene
+   * @param {number} [frame]
+   */
+  load(scene, frame) {
+    super.load(scene, frame);
+    cancelAnimationFrame(this.travel);
+    this.size = "";
+    this.resize();
   }
 
   /** @param {KeyboardEvent} event */
@@ -56,18 +70,19 @@ class SlidePlayer extends Player {
   }
 }
 
-/** @type {WeakMap<HTMLElement, Promise<{player: SlidePlayer, scenes: Scene[]}>>} */
+/** @type {WeakMap<HTMLElement, ReturnType<typeof mount>>} */
 const mounted = new WeakMap();
 
 /** @param {HTMLElement} host */
 async function mount(host) {
-  const bytes = (/** @type {string} */ text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
-  const scenes = await Promise.all((host.dataset.scenes ?? "").split(" ").map(bytes).map(decode));
-  return { player: new SlidePlayer(host, scenes[0], 0, null), scenes };
+  const scenes = await Promise.all((host.dataset.scenes ?? "").split(" ").map(bytesOf).map(decode));
+  const player = new SlidePlayer(host, scenes[0], 0, null);
+  const stored = JSON.parse(host.dataset.settings ?? "");
+  return { player, scenes, settings: stored && new Settings(player, stored, document.baseURI) };
 }
 
 /**
- * Bring the slide's player to the last stop that the clicker has reached.
+ * Bring the slide's player to the last stop that the clicker has reached, controls included.
  * @param {boolean} playing
  */
 async function follow(playing) {
@@ -76,15 +91,13 @@ async function follow(playing) {
   if (!host) return;
   const loading = mounted.get(host) ?? mount(host);
   mounted.set(host, loading);
-  const { player, scenes } = await loading;
+  const { player, scenes, settings } = await loading;
   const reached = [...host.querySelectorAll(".stop:not(.fragment), .stop.visible")];
   const stop = /** @type {HTMLElement} */ (reached.at(-1)).dataset;
   const scene = scenes[Number(stop.scene)];
   const frame = (Number(stop.frame) + scene.captions.length) % scene.captions.length;
-  /** @type {HTMLElement} */ (player.stage.legend.parentElement).dataset.label = stop.label;
-  if (scene !== player.stage.scene) {
-    player.size = "";
-    player.load(scene, frame);
+  if (settings && String(settings.setting) !== stop.setting) {
+    settings.show(JSON.parse(`[${stop.setting}]`), scene, frame);
   }
   player.resize();
   player.goTo(frame, playing);
