@@ -140,6 +140,7 @@ def test_every_cell_of_a_lesson_has_a_slide_type(path):
     cells = cells_of(path)
     assert has_slides(cells)
     assert not [cell.id for cell in cells if "slideshow" not in cell.metadata]
+    assert "subslide" not in map(slide_type, cells), "jupyterlab-deck skips some. Use Slide."
 
 
 @pytest.fixture

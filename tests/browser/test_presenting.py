@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import nbformat
 import pytest
@@ -25,7 +26,7 @@ CELLS = [
     (new_markdown_cell, "# A lesson", {"slide_type": "slide"}),
     (new_markdown_cell, "## A run", {"slide_type": "slide"}),
     (new_markdown_cell, "**Predict:** where will it end?", {"slide_type": "fragment"}),
-    (new_code_cell, RUN, {"slide_type": "-", "controls": [{"k": 4}]}),
+    (new_code_cell, RUN, {"slide_type": "fragment", "controls": [{"k": 4}]}),
     (new_markdown_cell, "**Notice** step 13.", {"slide_type": "notes"}),
     (new_markdown_cell, "## The end\n\n$$\\frac{a}{b}$$ #let *x", {"slide_type": "slide"}),
     (new_markdown_cell, "## Too much\n\n" + "- a line\n" * 40, {"slide_type": "slide"}),
@@ -113,10 +114,29 @@ def test_the_handout_has_pages_of_stills_and_no_bitmap(deck):
     assert not re.search(rb"/Subtype\s*/Image", handout)
 
 
-def test_jupyterlab_deck_presents_the_same_cells_with_a_kernel(folder, open_page, monkeypatch):
+@pytest.fixture
+def clicker(monkeypatch):
     manual = (ROOT / "docs/slides.md").read_text("utf-8")
     shortcuts = json.loads(re.search(r'```json\n(\{"shortcuts".*?)```', manual, re.DOTALL)[1])
     monkeypatch.setitem(lab.SETTINGS, "shortcuts-extension/shortcuts", shortcuts)
+
+
+def test_jupyterlab_deck_shows_every_slide_of_a_real_lesson(clicker, open_page, tmp_path):
+    path = shutil.copy(ROOT / "notebooks/02_perceptron.ipynb", tmp_path)
+    types = [cell.metadata.slideshow.slide_type for cell in nbformat.read(path, 4).cells]
+    with lab.jupyterlab(tmp_path) as server:
+        page = open_page(viewport={"width": 1280, "height": 800})
+        notebook = server.open(page, "02_perceptron.ipynb")
+        notebook.command("notebook:run-all-cells")
+        page.evaluate(f"({notebook.CURRENT}).content.activeCellIndex = 0")
+        notebook.command("deck:start")
+        for index in (index for index, how in enumerate(types) if how not in ("notes", "skip")):
+            page.wait_for_function(f"({notebook.CURRENT}).content.activeCellIndex === {index}")
+            expect(page.locator(".jp-Cell.jp-mod-active")).to_be_in_viewport(ratio=0.5)
+            page.keyboard.press("PageDown")
+
+
+def test_jupyterlab_deck_presents_the_same_cells_with_a_kernel(folder, open_page, clicker):
     with lab.jupyterlab(folder) as server:
         page = open_page()
         notebook = server.open(page, "01_run.ipynb")
@@ -127,8 +147,9 @@ def test_jupyterlab_deck_presents_the_same_cells_with_a_kernel(folder, open_page
         expect(heading).to_be_hidden()
         page.keyboard.press("PageDown")
         expect(heading).to_be_visible()
-        expect(player).to_be_hidden()
-        page.keyboard.press("PageDown")
+        for _ in ("question", "player"):
+            expect(player).to_be_hidden()
+            page.keyboard.press("PageDown")
         expect(player).to_be_visible()
         expect(page.locator(".jp-CodeCell .jp-Cell-inputWrapper")).to_be_hidden()
         expect(page.locator(".jp-MarkdownOutput", has_text="Notice")).to_be_hidden()

@@ -22,7 +22,7 @@ from pygments.lexers import PythonLexer
 from lecturekit.course._markup import markdown_html, static_outputs
 from lecturekit.course._settings import SETTINGS
 from lecturekit.course._slides._key_frames import STOPS
-from lecturekit.course._slides._outline import kind_of, paragraphs, slide_type
+from lecturekit.course._slides._outline import has_slides, kind_of, paragraphs, slide_type
 
 _LINES = 22  # of code on one slide
 _LINES_WITH_OUTPUT = 8
@@ -94,11 +94,13 @@ def slides_of(cells: Sequence[NotebookNode], folder: Path, title: str) -> list[S
 
 
 def _with_lead(notes: str, following: NotebookNode | None) -> tuple[str, str]:
-    """Part some notes from their last paragraph, if that introduces the next sub-slide."""
+    """Part some notes from their last paragraph, if that introduces a slide with no heading."""
     last = ["", *paragraphs(notes)][-1]
-    if following is None or slide_type(following) != "subslide" or kind_of(last) != "prose":
+    if following is None or not has_slides([following]) or kind_of(last) != "prose":
         return notes, ""
     is_code = following.cell_type == "code"
+    if not is_code and following.source.startswith("#"):
+        return notes, ""
     if last.endswith(":") or is_code or kind_of(following.source) == "predict":
         return notes.removesuffix(last), last
     return notes, ""
