@@ -130,10 +130,13 @@ def test_jupyterlab_deck_shows_every_slide_of_a_real_lesson(clicker, open_page, 
         notebook.command("notebook:run-all-cells")
         page.evaluate(f"({notebook.CURRENT}).content.activeCellIndex = 0")
         notebook.command("deck:start")
-        for index in (index for index, how in enumerate(types) if how not in ("notes", "skip")):
-            page.wait_for_function(f"({notebook.CURRENT}).content.activeCellIndex === {index}")
-            expect(page.locator(".jp-Cell.jp-mod-active")).to_be_in_viewport(ratio=0.5)
-            page.keyboard.press("PageDown")
+        unseen = [index for index, how in enumerate(types) if how not in ("notes", "skip")]
+        while unseen:
+            cell = page.locator(f".jp-Cell[data-windowed-list-index='{unseen.pop(0)}']")
+            expect(cell).to_have_css("opacity", "1")
+            expect(cell).to_be_in_viewport(ratio=0.5)
+            if unseen and types[unseen[0]] != "-":
+                page.keyboard.press("PageDown")
 
 
 def test_jupyterlab_deck_presents_the_same_cells_with_a_kernel(folder, open_page, clicker):
@@ -148,15 +151,16 @@ def test_jupyterlab_deck_presents_the_same_cells_with_a_kernel(folder, open_page
         page.keyboard.press("PageDown")
         expect(heading).to_be_visible()
         for _ in ("question", "player"):
-            expect(player).to_be_hidden()
+            expect(page.locator(".jp-CodeCell")).to_have_css("opacity", "0")
             page.keyboard.press("PageDown")
-        expect(player).to_be_visible()
+        expect(page.locator(".jp-CodeCell")).to_have_css("opacity", "1")
         expect(page.locator(".jp-CodeCell .jp-Cell-inputWrapper")).to_be_hidden()
         expect(page.locator(".jp-MarkdownOutput", has_text="Notice")).to_be_hidden()
         page.locator(".lk-controls .noUi-handle").press("ArrowRight")
         expect(player.locator(".lk-caption")).to_have_text("Step 0, k 2")
         page.locator(".jp-MarkdownOutput", has_text="Predict").click()
-        page.keyboard.press("PageDown")
+        for _ in ("player", "next slide"):
+            page.keyboard.press("PageDown")
         expect(page.locator("h2", has_text="The end")).to_be_visible()
         page.keyboard.press("PageUp")
         expect(heading).to_be_visible()
