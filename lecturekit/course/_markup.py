@@ -54,9 +54,11 @@ def _mathml(latex: str, display: str) -> str:
     known = re.sub(r"\\arg\b", r"\\mathrm{arg}\\,", latex.replace("{aligned}", "{align*}"))
     known = re.sub(r"\\(log|exp|tanh)\b(?=\s*[^\s(_^])", r"\\,\\\1\\,", known)  # as TeX spaces them
     try:
-        return convert(known, display=display)
+        mathml = convert(known, display=display)
     except Exception:  # The converter has many error classes, and no common base.
         raise CourseError(f"The formula {latex!r} cannot be typeset. Check its LaTeX.") from None
+    # A browser would space the bars of |a| and ‖a‖ as it does a plus sign.
+    return re.sub(r"<mo\b(?=[^>]*>&#x0(007C|2016);)", '<mo lspace="0" rspace="0"', mathml)
 
 
 def markdown_html(source: str, cell: Mapping[str, Any], folder: Path, lessons: set[str]) -> str:

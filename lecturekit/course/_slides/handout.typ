@@ -36,8 +36,9 @@
   else if tag == "code" { raw(node.text) }
   else if tag == "table" {
     let lines = (x, y) => (bottom: 0.4pt + silver)
-    let letters = calc.max(node.columns.sum(), 90)
-    let columns = node.columns.map(width => width / letters * 100%)
+    // Columns of single words keep their width, and the others share what is left.
+    let is_tight = node.columns.sum() > 90
+    let columns = node.columns.map(width => if is_tight and width > 14 { width * 1fr } else { auto })
     align(center, text(8.5pt, table(columns: columns, align: left, stroke: lines, ..parts)))
   }
   else if tag == "ul" { list(..parts) }
