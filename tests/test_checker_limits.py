@@ -225,8 +225,14 @@ def test_a_wrong_container_is_named_with_the_right_one(asked, wrap, types):
 
 @pytest.mark.parametrize("wrap", [tuple, np.array, pd.Series, iter])
 def test_any_sequence_will_do_for_a_list(wrap):
-    for asked in (features.one_hot, features.character_ngrams):
-        assert asked.check(lambda *case, s=asked._solution: wrap(s(*case))).outcome == "right"
+    answers = {
+        features.one_hot: lambda value, known: wrap([int(value == one) for one in known]),
+        features.character_ngrams: lambda text, n: wrap(
+            [text[end - n : end] for end in range(n, len(text) + 1)]
+        ),
+    }
+    for asked, answer in answers.items():
+        assert asked.check(answer).outcome == "right"
 
 
 def test_every_slip_runs():

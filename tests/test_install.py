@@ -12,18 +12,21 @@ import urllib.request
 import venv
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import run
 from lecturekit.course._material import OWN_COPY
+from lecturekit.exercises import naive_bayes
 from tests.browser.lab import free_port, wait_for_port
-from tests.lessons.running import LESSONS, ROOT
+from tests.homework_class import hand_in, solution_of
+from tests.lessons.running import LESSONS, ROOT, exercises_checked_in, path_of
 
 
 @pytest.mark.subprocess
-def test_the_wheel_carries_the_whole_course(tmp_path, monkeypatch):
-    def call(*command):
-        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+def test_the_wheel_carries_the_whole_course_and_a_lecturers_week(tmp_path, monkeypatch):
+    def call(*command, folder=tmp_path):
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
     subprocess.run(
         [sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, ROOT],
@@ -57,9 +60,26 @@ def test_the_wheel_carries_the_whole_course(tmp_path, monkeypatch):
         assert (tmp_path / "mine/figures" / picture.name).exists()
     call(scripts / "lecturekit", "site", "site", "--lessons", "mine", "--only", "02")
     assert "lk-static" in (tmp_path / "site/lessons/02_perceptron.html").read_text("utf-8")
-    call(scripts / "lecturekit", "slides", "slides", "--only", "00", "--pdf")
-    assert "data:image/png" in (tmp_path / "slides/00_getting_ready.html").read_text("utf-8")
-    assert (tmp_path / "slides/00_getting_ready.pdf").read_bytes().startswith(b"%PDF")
+
+    week = (ROOT / "docs/teaching.md").read_text("utf-8").split("## One week")[1].split("\n## ")[0]
+    folder, name = tmp_path, "09_naive_bayes"
+    right = {n: solution_of(getattr(naive_bayes, n)) for n in exercises_checked_in(path_of("09"))}
+    search = [str(scripts), sysconfig.get_path("scripts"), os.environ["PATH"]]
+    monkeypatch.setenv("PATH", os.pathsep.join(search))
+    for line in "".join(re.findall(r"```bash\n(.*?)```", week, re.DOTALL)).splitlines():
+        program, *arguments = line.split()
+        if program == "cd":
+            folder /= arguments[0]
+            continue
+        if arguments[0] == "autograde":
+            hand_in(folder, name, "right", right)
+            hand_in(folder, name, "untouched", {})
+        call(python, "-m", program, *arguments, folder=folder)
+    assert "data:image/png" in (tmp_path / f"week/{name}.html").read_text("utf-8")
+    assert (tmp_path / f"week/{name}.pdf").read_bytes().startswith(b"%PDF")
+    marks = pd.read_csv(folder / "grades.csv", index_col="student_id")["score"]
+    assert marks.to_dict() == {"right": len(right), "untouched": 0}
+    assert (folder / f"feedback/right/{name}/{name}.html").exists()
     call(python, "-c", "import sys, lecturekit; assert lecturekit.__file__.startswith(sys.prefix)")
 
 

@@ -1,1 +1,1 @@
-"""The `lecturekit` command: lab, site and figures."""
+"""The `lecturekit` command: lab, site, slides, homework and figures."""

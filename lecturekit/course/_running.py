@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
@@ -48,7 +49,8 @@ def execute(notebook: NotebookNode, path: Path, afterward: Callable[[NotebookNod
 
     What that code displays is put in the cell's `extra_outputs`.
     """
-    ensure_event_loop(prefer_selector_loop=True)  # Windows' usual loop cannot watch zmq's sockets.
+    # Windows' usual loop cannot watch zmq's sockets.
+    loop = ensure_event_loop(prefer_selector_loop=True)
     # With no folders to search, "python3" is this very interpreter, whatever else is installed.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
@@ -57,7 +59,7 @@ def execute(notebook: NotebookNode, path: Path, afterward: Callable[[NotebookNod
     threads = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1")
     start = {"cwd": str(path.parent), "env": os.environ | threads, "cleanup_kc": True}
     client.extra_arguments = ["--log-level=ERROR", "--HistoryManager.hist_file=:memory:"]
-    with client.setup_kernel(**start):
+    with closing(loop), client.setup_kernel(**start):
         for index, cell in enumerate(list(notebook.cells)):
             if cell.cell_type != "code" or not cell.source.strip():
                 continue

@@ -119,7 +119,7 @@ def build_vocabulary(texts: list[str]) -> _Vocabulary:
             lambda text, words: sorted(words[w] for w in tokenize(text) if w in words)
         ),
         "Nothing came back. End with `return sorted(…)`: a list's `.sort()` returns `None`.": (
-            lambda text, words: None
+            lambda text, words: [words[w] for w in tokenize(text) if w in words].sort()
         ),
         "Column 0 is missing: `if 0` is false. Test `word in vocabulary`.": (
             lambda text, words: [j for j in find_columns(text, words) if j]

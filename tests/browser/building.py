@@ -2,7 +2,6 @@
 
 import shutil
 from copy import deepcopy
-from functools import cache
 from unittest import mock
 
 import pytest
@@ -13,7 +12,7 @@ from lecturekit.course._slides._key_frames import STOPS
 
 # xdist joins a test's groups into one name, which is then the same for both files.
 ON_ONE_WORKER = [pytest.mark.xdist_group(name) for name in ("test_decks", "test_site")]
-_runs = {}
+_runs, _sites = {}, []
 
 
 def _run_for_both(notebook, path, afterward):
@@ -37,10 +36,11 @@ def _built(command, tmp_path_factory):
     return shutil.move(folder / "first", folder / "under any prefix")
 
 
-@cache
 def built_site(tmp_path_factory):
-    with mock.patch.object(_site, "execute", _run_for_both):
-        return _built("site", tmp_path_factory)
+    if not _sites:
+        with mock.patch.object(_site, "execute", _run_for_both):
+            _sites.append(_built("site", tmp_path_factory))
+    return _sites[0]
 
 
 def built_decks(tmp_path_factory):

@@ -235,6 +235,11 @@ class Site(Host):
         self.launch()
         self.driver.get(self.url)
 
+    def served(self):
+        port = free_port()
+        command = [sys.executable, "-m", "http.server", "-b", "127.0.0.1", str(port)]
+        return f"{self.serve([*command, '-d', str(self.folder / 'built')], port)}/{self.page}"
+
     def turn_dark(self):
         self.close()
         self.launch(dark=True)

@@ -23,11 +23,11 @@ def echo(text="good"):
     panel = Panel(Axis(0, 30), Axis(0, 2), [Points([len(text), 1])], height=160)
     return Scene([panel], [f"You typed: {text}"])
 explore(echo, text="good")"""
-QUIZ = """from lecturekit.scene import PointSet
+QUIZ = """from lecturekit.exercises import linear as exercises
+from lecturekit.scene import PointSet
 from lecturekit.views.perceptron import perceptron_quiz
 explore(lambda: perceptron_quiz(Perceptron(eta=0.5, init=[1, -3, 1]), PointSet(X, y)))"""
-EXERCISE = """from lecturekit.exercises import linear as exercises
-def accuracy(y, y_hat):
+EXERCISE = """def accuracy(y, y_hat):
     return (y == y_hat).mean()
 exercises.accuracy.check(accuracy)"""
 NAME = "01_small.ipynb"

@@ -44,7 +44,8 @@ def test_the_lesson_works(name, tmp_path):
 
 def steps_for(kind):
     with_kernel = [takes_a_drag, refits, takes_text, checks_an_exercise]
-    own = {Site: [checks_an_exercise], Slides: [follows_a_clicker]}.get(kind, with_kernel)
+    without = {Site: [switches, checks_in_the_page], Slides: [follows_a_clicker, switches]}
+    own = without.get(kind, with_kernel)
     return [opens, shows_once, plays, *own, asks_a_quiz, turns_dark, reopens]
 
 
@@ -131,6 +132,14 @@ def refits(host):
     says(host, host.player(RUN), "(1, −3, 1) + 0.4 ·")
 
 
+def switches(host):
+    player = host.player(RUN)
+    press(host, player, "Restart")
+    press(host, player, "Step forward")
+    host.find(".lk-settings input", player).send_keys(Keys.LEFT)
+    says(host, player, "(1, −3, 1) + 0.4 ·")
+
+
 def takes_text(host):
     player = host.player(TEXT)
     host.scroll_to(host.find(".lk-controls input[type=text]")).click()
@@ -159,15 +168,22 @@ def asks_a_quiz(host):
 
 def checks_an_exercise(host):
     assert "✓ Right" in host.verdict().text
-    if type(host) is Site:
-        fold = host.shown("details:has(pre)")[-1]
-        code, is_visible = (
-            fold.find_element("tag name", "pre"),
-            "return arguments[0].checkVisibility()",
-        )
-        assert not host.driver.execute_script(is_visible, code)
-        host.scroll_to(host.find("summary", fold)).click()
-        assert host.driver.execute_script(is_visible, code) and "np.mean" in code.text
+
+
+def checks_in_the_page(host):
+    """A browser runs Python only for a page that is served."""
+    host.driver.get(host.served())
+    host.scroll_to(host.find(".exercise .CodeMirror")).click()
+    ActionChains(host.driver).send_keys(Keys.END, " + 1").perform()
+    for _ in ("typed", "after a reload"):
+        host.scroll_to(host.find(".exercise .check")).click()
+        assert "✗ Not yet" in host.verdict().text
+        host.driver.refresh()
+    host.driver.execute_script("localStorage.clear()")
+    host.driver.refresh()
+    host.scroll_to(host.find(".exercise .check")).click()
+    checks_an_exercise(host)
+    host.driver.get(host.url)
 
 
 def suits_the_dark(host):

@@ -106,7 +106,7 @@ def test_without_the_extra_the_cell_prints_the_lessons_command(lesson, monkeypat
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     command = opted_in(lesson, monkeypatch).printed["encoder"].splitlines()[-1]
     assert command.startswith("%pip install")
-    assert f"\n{command}\n" in cell_named("encoder-intro").source
+    assert f"\n{command}\n" in cell_named("encoder-notes").source
 
 
 @needs_extra
