@@ -23,6 +23,10 @@ _BAR = re.compile(r"^.*(\d%\||\[[\d:]+[<,].*(/s|s/\w+)\]).*\n?", re.M)  # a line
 class _Renderer(IPythonRenderer):
     lessons: set[str]
 
+    def heading(self, text: str, level: int, **_options: Any) -> str:
+        name = re.sub(r"<[^>]*>", "", text).replace(" ", "-").replace('"', "&quot;")  # as Jupyter's
+        return f'<h{level} id="{name}">{text}</h{level}>\n'
+
     def block_math(self, body: str) -> str:
         return f'<span class="formula">{_mathml(body, "block")}</span>'
 

@@ -1,6 +1,7 @@
 """The whole course, built as a site, and read with no network."""
 
 import re
+from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
@@ -71,7 +72,10 @@ def visit(open_page, site):
         for link in page.eval_on_selector_all(
             "a[href]", "all => all.map(a => a.getAttribute('href'))"
         ):
-            assert "://" in link or ((site / name).parent / link.partition("#")[0]).exists()
+            file, _, anchor = unquote(link).partition("#")
+            if "://" not in link:
+                target = ((site / name).parent / file if file else site / name).read_bytes()
+                assert not anchor or f' id="{anchor}"'.encode() in target, link
         return page
 
     yield visit

@@ -29,7 +29,9 @@ function sum(numbers) {
  */
 function relevance({ heading, lesson, text }, word) {
   const weight = (/** @type {string} */ place) => Math.log2(1 + (place.match(word)?.length ?? 0));
-  return 3 * weight(heading) + (heading ? 1 : 6) * weight(lesson) + weight(text);
+  // Lessons whose titles match are equal, so the one that comes first in the course leads.
+  if (!heading) return 7 * weight(lesson) || weight(text);
+  return 3 * weight(heading) + weight(lesson) + weight(text);
 }
 
 /**
