@@ -17,7 +17,7 @@ from tests.browser.lab import SETTINGS, free_port, wait_for_port
 from tests.fronts import lesson
 from tests.fronts.browsers import program
 
-PATIENCE = 60  # seconds, enough for a busy machine
+PATIENCE = 15  # seconds, enough for a busy machine
 
 
 class Host(ExitStack):
@@ -224,35 +224,37 @@ class VSCode(Host):
 
 
 class Site(Host):
-    """Pages that are opened from the disk, with no kernel."""
+    """Pages with no kernel. They are served, or else they could not check an exercise."""
 
     command, page = "site", "lessons/01_small.html"
 
     def open(self):
-        built = self.folder / "built"
-        assert main([self.command, str(built), "--lessons", str(self.folder)]) == 0
-        self.url = (built / self.page).as_uri()
+        self.built = self.folder / "built"
+        assert main([self.command, str(self.built), "--lessons", str(self.folder)]) == 0
         self.launch()
-        self.driver.get(self.url)
+        self.driver.get(self.address())
 
-    def served(self):
+    def address(self):
         port = free_port()
         command = [sys.executable, "-m", "http.server", "-b", "127.0.0.1", str(port)]
-        return f"{self.serve([*command, '-d', str(self.folder / 'built')], port)}/{self.page}"
+        return f"{self.serve([*command, '-d', str(self.built)], port)}/{self.page}"
 
     def turn_dark(self):
         self.close()
         self.launch(dark=True)
-        self.driver.get(self.url)
+        self.driver.get(self.address())
 
     def reopen(self):
         self.driver.refresh()
 
 
 class Slides(Site):
-    """A deck, in which only the present slide counts as shown."""
+    """A deck on the disk, in which only the present slide counts as shown."""
 
     command, page, players_at_once = "slides", "01_small.html", 1
+
+    def address(self):
+        return (self.built / self.page).as_uri()
 
     def shown(self, selector, inside=None):
         return super().shown(selector if inside else f"section.present {selector}", inside)

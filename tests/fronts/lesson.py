@@ -23,7 +23,8 @@ def echo(text="good"):
     panel = Panel(Axis(0, 30), Axis(0, 2), [Points([len(text), 1])], height=160)
     return Scene([panel], [f"You typed: {text}"])
 explore(echo, text="good")"""
-QUIZ = """from lecturekit.exercises import linear as exercises
+QUIZ = """import numpy as np
+from lecturekit.exercises import linear as exercises
 from lecturekit.scene import PointSet
 from lecturekit.views.perceptron import perceptron_quiz
 explore(lambda: perceptron_quiz(Perceptron(eta=0.5, init=[1, -3, 1]), PointSet(X, y)))"""

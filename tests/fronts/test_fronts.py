@@ -4,6 +4,7 @@ import io
 import os
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -37,8 +38,8 @@ def test_the_lesson_works(name, tmp_path):
             try:
                 step(host)
             finally:
-                if hasattr(host, "driver"):
-                    picture = f"{name}-{number}-{step.__name__}.png"
+                picture = f"{name}-{number}-{step.__name__}.png"
+                with suppress(Exception):  # A browser that is gone must not hide the cause.
                     host.driver.save_screenshot(Path(os.environ["FRONTS_PICTURES"], picture))
 
 
@@ -171,19 +172,15 @@ def checks_an_exercise(host):
 
 
 def checks_in_the_page(host):
-    """A browser runs Python only for a page that is served."""
-    host.driver.get(host.served())
-    host.scroll_to(host.find(".exercise .CodeMirror")).click()
-    ActionChains(host.driver).send_keys(Keys.END, " + 1").perform()
-    for _ in ("typed", "after a reload"):
+    def check():
         host.scroll_to(host.find(".exercise .check")).click()
-        assert "✗ Not yet" in host.verdict().text
-        host.driver.refresh()
-    host.driver.execute_script("localStorage.clear()")
+        return host.verdict().text
+
+    assert "✓ Right" in check()
+    host.scroll_to(host.find(".exercise .CodeMirror")).click()
+    ActionChains(host.driver).send_keys(Keys.DOWN, Keys.END, " + 1").perform()
     host.driver.refresh()
-    host.scroll_to(host.find(".exercise .check")).click()
-    checks_an_exercise(host)
-    host.driver.get(host.url)
+    assert "✗ Not yet" in check()
 
 
 def suits_the_dark(host):
