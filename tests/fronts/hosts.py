@@ -5,19 +5,22 @@ import os
 import secrets
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import numpy as np
 from selenium.common import WebDriverException
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.support.wait import WebDriverWait
+from urllib3.exceptions import HTTPError
 
 from lecturekit.course._command import main
 from tests.browser.lab import SETTINGS, free_port, wait_for_port
 from tests.fronts import lesson
 from tests.fronts.browsers import program
 
-PATIENCE = 15  # seconds, enough for a busy machine
+PATIENCE = 60  # seconds, enough for a busy machine
 
 
 class Host(ExitStack):
@@ -41,6 +44,16 @@ class Host(ExitStack):
         self.driver.set_script_timeout(PATIENCE)
         self.driver.set_page_load_timeout(PATIENCE)
         self.driver.set_window_size(1200, 1100)
+
+    def photograph(self, path):
+        """Save a picture to look at, if one can be had. WebKit's driver sometimes gives none."""
+        with suppress(AttributeError, HTTPError, WebDriverException):
+            config = self.driver.command_executor.client_config
+            config.timeout = 5
+            try:
+                self.driver.save_screenshot(path)
+            finally:
+                config.timeout = PATIENCE
 
     def serve(self, command, port, **variables):
         log = self.enter_context((self.folder / f"{port}.log").open("w"))
@@ -76,6 +89,19 @@ class Host(ExitStack):
     def scroll_to(self, node):
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", node)
         return node
+
+    def corner_of(self, node):
+        script = "const box = arguments[0].getBoundingClientRect(); return [box.x, box.y]"
+        return np.array(self.driver.execute_script(script, node))
+
+    def drag(self, node, start, end):
+        """Drag between two spots, in pixels from the top left corner of a node."""
+        corner = self.corner_of(node)
+        start, end = ((corner + spot).round().astype(int).tolist() for spot in (start, end))
+        mouse = ActionBuilder(self.driver)
+        mouse.pointer_action.move_to_location(*start).pointer_down()
+        mouse.pointer_action.move_to_location(*end).pointer_up()
+        mouse.perform()
 
     def player(self, number):
         return self.scroll_to(self.until(lambda: self.shown(".lk-player")[number], "it shows"))
@@ -156,6 +182,7 @@ class VSCode(Host):
         "extensions.ignoreRecommendations": True,
         "telemetry.telemetryLevel": "off",
         "update.mode": "none",
+        "workbench.colorTheme": "Light Modern",
         "workbench.editorAssociations": {"*.ipynb": "jupyter-notebook"},
         "workbench.enableExperiments": False,
         "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -167,7 +194,8 @@ class VSCode(Host):
         jupyter = self.serve_jupyter(
             "jupyter_server", f"--ServerApp.allow_origin=http://127.0.0.1:{port}"
         )
-        self.set_theme("Light Modern")
+        (self.home / "User").mkdir()
+        (self.home / "User/settings.json").write_text(json.dumps(self.SETTINGS))
         (self.home / "extensions").mkdir()
         (self.home / "extensions/stand-in").symlink_to(os.environ["FRONTS_STAND_IN"])
         command = [program("code-server"), f"--bind-addr=127.0.0.1:{port}", "--disable-proxy"]
@@ -185,7 +213,7 @@ class VSCode(Host):
             ),
         )
         self.launch()
-        self.driver.set_window_size(1400, 2800)  # The editor draws only the cells in its window.
+        self.driver.set_window_size(1400, 3400)  # The editor draws only the cells in its window.
         self.driver.get(url)
         self.find("input[type=password]").send_keys(self.token, Keys.ENTER)
         self.run_all()
@@ -193,7 +221,8 @@ class VSCode(Host):
     def run_all(self):
         self.find(".explorer-item").click()
         self.until(lambda: self.shown(".kernel-label")[0].text == "Stand-in", "it has a kernel")
-        self.find("a[aria-label^='Run All']").click()
+        # The toolbar is made anew as the editor settles.
+        self.until(lambda: self.find("a[aria-label^='Run All']").click() or True, "it runs")
         self.enter_outputs()
         self.wait_until_live()
 
@@ -201,16 +230,24 @@ class VSCode(Host):
         self.driver.switch_to.frame(self.find("iframe.webview.ready"))
         self.driver.switch_to.frame(self.find("#active-frame"))
 
-    def set_theme(self, name):
-        (self.home / "User").mkdir(exist_ok=True)
-        settings = self.SETTINGS | {"workbench.colorTheme": name}
-        (self.home / "User/settings.json").write_text(json.dumps(settings))
+    def drag(self, node, start, end):
+        """The outputs' frame reaches far above the window, where the driver will not aim."""
+        corner = self.corner_of(node)
+        self.driver.switch_to.default_content()
+        super().drag(self.find("iframe.webview.ready"), corner + start, corner + end)
+        self.enter_outputs()
 
     def scroll_to(self, node):
         return node
 
     def turn_dark(self):
-        self.set_theme("Dark Modern")
+        self.driver.switch_to.default_content()
+        self.find(".tab.active").click()
+        ActionChains(self.driver).send_keys(Keys.F1).perform()
+        self.find(".quick-input-box input").send_keys("Toggle between Light/Dark Themes")
+        self.until(lambda: "Light/Dark" in self.find(".quick-input-list-row").text, "it is found")
+        ActionChains(self.driver).send_keys(Keys.ENTER).perform()
+        self.enter_outputs()
 
     def reopen(self):
         self.driver.switch_to.default_content()

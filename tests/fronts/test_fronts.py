@@ -4,7 +4,6 @@ import io
 import os
 import re
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -39,8 +38,7 @@ def test_the_lesson_works(name, tmp_path):
                 step(host)
             finally:
                 picture = f"{name}-{number}-{step.__name__}.png"
-                with suppress(Exception):  # A browser that is gone must not hide the cause.
-                    host.driver.save_screenshot(Path(os.environ["FRONTS_PICTURES"], picture))
+                host.photograph(Path(os.environ["FRONTS_PICTURES"], picture))
 
 
 def steps_for(kind):
@@ -114,11 +112,7 @@ def follows_a_clicker(host):
 def takes_a_drag(host):
     player = host.player(RUN)
     canvas = host.scroll_to(host.find(".lk-panel canvas", player))
-    width, height = canvas.size["width"], canvas.size["height"]
-    start, end = (lesson.shares_of_width((2, 1), (3, 2)) * width).round().astype(int).tolist()
-    mouse = ActionChains(host.driver)
-    mouse.move_to_element_with_offset(canvas, start[0] - width // 2, start[1] - height // 2)
-    mouse.click_and_hold().move_by_offset(end[0] - start[0], end[1] - start[1]).release().perform()
+    host.drag(canvas, *(lesson.shares_of_width((2, 1), (3, 2)) * canvas.size["width"]))
 
     def arrived():
         point = re.findall(r"· \(1, ([\d.]+), ([\d.]+)\)", text_of(host, ".lk-caption", player))[0]
