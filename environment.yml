@@ -15,14 +15,14 @@ dependencies:
   - jupyterlab_widgets>=3.0.15
   - latex2mathml>=3.77
   - matplotlib-base>=3.8.4
-  - nbconvert>=7.16
+  - nbconvert>=7.16.5
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2.2
   - pillow>=10
   - regex>=2023.10.3
   - scikit-learn>=1.6,<1.14
-  - scipy>=1.13
+  - scipy>=1.15
   - tqdm>=4.60
   # To check that every cell runs: pytest notebooks
   - hypothesis

@@ -31,7 +31,9 @@ _SLOWEST_CHANGE = """async app => {
 
 def report(lab: Any, browser: Any, interact: Any, only: Sequence[str]) -> None:
     header = ["Lesson", "Run All", "Saved", "Players", "Lowest frame rate", "Slowest change"]
-    rows = (_measure(lab, browser, path, interact) for path in find_lessons(only=only))
+    # A project shows little until its steps are written.
+    lessons = [path for path in find_lessons(only=only) if not path.name.startswith("project")]
+    rows = (_measure(lab, browser, path, interact) for path in lessons)
     print_table("The course", [*header, "Times quicker than `interact`"], rows)
 
 
@@ -55,14 +57,16 @@ def _measure(lab: Any, browser: Any, path: Path, interact: Any) -> list[str]:
     notebook.shut_down()
     notebook.page.close()
 
-    rate, change = min(filter(None, rates)), max(filter(None, changes))
-    ratio, target = median(theirs) / change, 5 if path.name.startswith(LINEAR_LESSONS) else 1
-    return [
+    rate = min(filter(None, rates))
+    row = [
         number_of(path.stem),
         verdict(f"{seconds:.0f} s", seconds <= 20),
         verdict(f"{size:.1f} MB", size <= 2),
         str(len(rates)),
         verdict(f"{rate:.1f} (player {rates.index(rate) + 1})", rate >= 55),
-        f"{change:.0f} ms (player {changes.index(change) + 1})",
-        verdict(f"{ratio:.1f}", ratio >= target),
     ]
+    if not (change := max(filter(None, changes), default=0)):
+        return [*row, "no controls", ""]
+    ratio, target = median(theirs) / change, 5 if path.name.startswith(LINEAR_LESSONS) else 1
+    slowest = f"{change:.0f} ms (player {changes.index(change) + 1})"
+    return [*row, slowest, verdict(f"{ratio:.1f}", ratio >= target)]

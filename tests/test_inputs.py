@@ -26,7 +26,10 @@ from lecturekit.project.inspection import worst_errors
 from lecturekit.project.table_features import TableFeatures, column_kinds
 from tests.models.test_contract import MODELS
 
-pytestmark = pytest.mark.filterwarnings("error")
+# ipywidgets 7, which Colab has, gets these warnings for every widget.
+pytestmark = pytest.mark.filterwarnings(
+    "error", "ignore:Deprecated in traitlets 4.1", "ignore:The `ipykernel.comm.Comm` class"
+)
 X, CODES = datasets.blobs(40, [(5, 7), (7, 5)], noise=1.3)
 X = X.round()
 WORDS = np.array(["ham", "spam"])[CODES]

@@ -144,10 +144,13 @@ def test_running_a_cell_again_frees_its_old_player(monkeypatch):
     monkeypatch.setattr(_widget, "get_ipython", lambda: SimpleNamespace(get_parent=lambda: request))
     monkeypatch.setattr(_widget, "_live", [])
     players, counts = [], []
+    every_widget = getattr(ipywidgets.widgets.widget, "_instances", None)
+    if every_widget is None:  # before ipywidgets 8
+        every_widget = ipywidgets.Widget.widgets
     for run in range(50):
         request["header"]["msg_id"] = run
         players.append(weakref.ref(explore(moving_dot, frames=(1, 5))))
-        counts.append(len(ipywidgets.widgets.widget._instances))
+        counts.append(len(every_widget))
     gc.collect()
     assert [player() is not None for player in players] == [False] * 49 + [True]
     assert len(set(counts)) == 1

@@ -20,7 +20,8 @@ from lecturekit.project.examples import examples_from
 from lecturekit.project.inspection import explain_errors, telling_features, worst_errors
 from lecturekit.project.table_features import TableFeatures, column_kinds
 
-pytestmark = pytest.mark.filterwarnings("error")
+# scikit-learn 1.6, which Colab has, gets that warning from scipy.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*The `disp` and `iprint` options")
 NOISE = np.random.default_rng(0).normal(size=60)
 LABELS = ["ham"] * 30 + ["spam"] * 30
 

@@ -304,7 +304,7 @@ def test_workbook_values_and_saved_formulas():
         (workbook(a=[["a", "b"], ["39,1", "3.750"]]), {}, "'3.750' on line 2 is ambiguous"),
         ("text,label\nfine,pos\nwell, dull,neg\nok,pos", {}, "Line 3 has 3 cells"),
         ('a,b\n"x,1\n', {"quotes": True}, "quotes on line 2"),
-        ("a,b\n1,x\0y\n", {}, "text with NUL"),
+        pytest.param("a,b\n1,x\0y\n", {}, "text with NUL", id="short_with_nul"),
         ("a,b\n1,x\0y\n" + "2,fine\n" * 50, {}, "Line 2 holds a NUL"),
         ("a,b\nééé,1\n".encode() + b"\xe9,2", {"encoding": "UTF-8"}, "Line 3 is not valid UTF-8"),
         ('[{"a": 1, "b": 2}]', {}, "JSON"),
