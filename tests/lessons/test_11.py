@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn import linear_model
 from sklearn.metrics import log_loss
 
 from lecturekit import PointSet
@@ -74,9 +75,16 @@ def test_nothing_leaks(lesson):
 
 def test_the_penalty_mends_the_loss_and_hardly_the_accuracy(lesson):
     assert lesson.printed["test"].splitlines() == [
-        "C = 1000: test loss 1.44, test accuracy 0.731",
-        "C = 0.3: test loss 0.53, test accuracy 0.747",
+        "C = 1000: test loss 1.44, test accuracy 0.73",
+        "C = 0.3: test loss 0.53, test accuracy 0.75",
     ]
+    _, train, _, (X, y) = lesson.names["tasks"]["film_reviews"]
+    for C, right in [(1000, 1559), (0.3, 1593)]:
+        exact = linear_model.LogisticRegression(C=C, solver="newton-cg", tol=1e-12).fit(*train)
+        assert (exact.predict(X) == y).sum() == right
+        # Where L-BFGS stops depends on the processor, and so does the side of a review this close.
+        clear = abs(exact.decision_function(X)) > 0.02
+        assert (lesson.names["film"][C].predict(X) == exact.predict(X))[clear].all()
     film, product = (curves(scene.panels[0])[2] for scene in lesson.names["curves"].values())
     assert [film[-1], film.min(), film[-3]] == approx([1.41, 0.52, 0.67], abs=0.006)
     assert [product.min(), product[-3]] == approx([0.20, 0.22], abs=0.006)
