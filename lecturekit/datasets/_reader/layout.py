@@ -32,6 +32,9 @@ def lay_out(
     if guess_furniture:
         rows = _without_title(rows, notes)
         rows = _without_footnotes(rows, notes)
+        if header is not False and _names_groups(rows):
+            notes.append(f"Skipped as group names: {_quoted(rows[:1])}. To keep it, pass skip=.")
+            rows = rows[1:]
     if header is None:
         header = _has_header(rows)
     head, body = (rows.row(0), _without_repeats(rows, notes)) if header else (None, rows)
@@ -125,6 +128,20 @@ def _without_footnotes(rows: Rows, notes: list[str]) -> Rows:
     if re.fullmatch(r"(grand )?totals?:?|sum", rows.row(-1).cells[0].strip(), re.IGNORECASE):
         notes.append(f"Line {rows.lines[-1]} looks like totals. It is kept; .iloc[:-1] drops it.")
     return rows
+
+
+def _names_groups(rows: Rows) -> bool:
+    """Return whether the first row has gaps, as merged cells leave, above a whole header."""
+    if len(rows) < 3:
+        return False
+    groups, names = ([cell.strip() for cell in row.cells] for row in rows[:2])
+    names = names[: filled_width(names)]
+    return (
+        not all(groups[1 : len(names)])
+        and not any(name.casefold() in GAPS for name in names)
+        and not any(map(is_number, groups + names))
+        and any(mostly_numbers(rows[2:_SAMPLE].column(j).strings()) for j in range(len(names)))
+    )
 
 
 def _has_header(rows: Rows) -> bool:
