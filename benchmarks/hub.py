@@ -1,7 +1,7 @@
 """Take lessons as a student on a real JupyterHub on loopback, and measure the memory.
 
-Needs `pip install jupyterhub`, and `configurable-http-proxy` from npm on the PATH.
-Run: python -m benchmarks.hub
+Needs `configurable-http-proxy` from npm on the PATH. The test tools add to the memory, so use
+a new environment: `pip install . jupyterhub playwright pytest`, then `python -m benchmarks.hub`.
 """
 
 import os
