@@ -108,7 +108,7 @@ def test_a_model_fitted_on_a_table_is_asked_with_its_column_names():
     table = pd.DataFrame(RINGS[0], columns=["a", "b"])
     model = neighbors.KNeighborsClassifier().fit(table, RINGS[1])
     panel = regions_panel(model, PointSet(table, RINGS[1]))
-    assert panel.probe(0, 0, 0) == "At (0, 0) the prediction is 1. Probabilities: 0 0, 1 1."
+    assert panel.probe(0, 0, 0) == "At (0, 0) the prediction is 1. P(0) = 0 and P(1) = 1."
 
 
 def test_the_last_frame_of_a_network_shows_the_fitted_model():

@@ -57,7 +57,7 @@ def test_each_stored_scene_is_the_one_that_the_live_controls_give():
     player = animate(
         Perceptron(max_updates=8), *datasets.xor(), eta=(0.1, 1), mode=["online", "batch"]
     )
-    settings = Settings(player, "Set the rate to 0.37.", quick=True)
+    settings = Settings(player, {"eta": [0.37]}, quick=True)
     assert {(0.37, "online"), (0.37, "batch"), (0.1, "online")} <= set(values_of(settings))
     for (eta, mode), (header, numbers) in zip(values_of(settings), items_of(settings)):
         player.controls["eta"].value, player.controls["mode"].value = eta, mode
@@ -75,31 +75,65 @@ def test_a_small_grid_is_whole_and_shares_its_numbers():
 
 def test_a_huge_grid_varies_one_control_at_a_time_but_combines_what_is_named():
     player = explore(echo, **dict.fromkeys("abcdef", (-50, 50)))
-    held = set(values_of(Settings(player, "Set them to −7, or to 3.5 and 800.", quick=True)))
+    held = set(values_of(Settings(player, dict.fromkeys("abcdef", (-7,)), quick=True)))
     assert {(-7, 0, -7, 0, 0, -7), (50, 0, 0, 0, 0, 0), (0, 0, 0, 0, 0, -50)} <= held
     assert (50, 50, 0, 0, 0, 0) not in held
     assert {value for values in held for value in values} == {-50, -7, 0, 50}
 
 
 @pytest.mark.parametrize(
-    ("control", "prose", "wanted"),
+    ("control", "declared", "wanted"),
     [
-        ("a b", 'Type "c. d", then "e". Is "f" there?', ["a b", "c. d", "e"]),
-        ("a b", 'Add "c", or replace "a" with "z".', ["a b", "a b c", "z b"]),
-        (ipywidgets.FloatLogSlider(1, min=-2, max=2, step=1), "0.05", [0.01, 0.05, 1, 100]),
-        (ipywidgets.FloatSlider(0.1 + 0.2, min=0, max=0.4), "0.3", [0, 0.2, 0.1 + 0.2, 0.4]),
-        (ipywidgets.RadioButtons(options={"one": 1, "two": 2}), "", [1, 2]),
+        ("a b", ["c. d", "e"], ["a b", "c. d", "e"]),
+        (ipywidgets.FloatLogSlider(1, min=-2, max=2, step=1), [0.05], [0.01, 0.05, 1, 100]),
+        (ipywidgets.FloatSlider(0.1 + 0.2, min=0, max=0.4), [0.3], [0, 0.2, 0.1 + 0.2, 0.4]),
+        (ipywidgets.RadioButtons(options={"one": 1, "two": 2}), ["two"], [1, 2]),
     ],
 )
-def test_the_values_of_a_control(control, prose, wanted):
-    assert Settings(explore(echo, a=control), prose, quick=True).choices["a"].values == wanted
+def test_the_values_of_a_control(control, declared, wanted):
+    assert (
+        Settings(explore(echo, a=control), {"a": declared}, quick=True).choices["a"].values
+        == wanted
+    )
 
 
 def test_a_handle_gets_the_spots_that_are_named_and_stays_on_its_line():
     player = explore(echo, a=Handle(1, 1), b=Handle(2, 3, along="x"))
-    choices = Settings(player, "Put it at (2.5, −4), not at (20, 0).", quick=True).choices
-    assert choices["a"].values[:2] == [(1, 1), (2.5, -4)] and (20, 0) not in choices["a"].values
+    choices = Settings(player, {"a": [[2.5, -4]], "b": [[2.5, 3]]}, quick=True).choices
+    assert choices["a"].values[:2] == [(1, 1), (2.5, -4)]
     assert (2.5, 3) in choices["b"].values and {y for _, y in choices["b"].values} == {3}
+
+
+@pytest.mark.parametrize(
+    ("declared", "message"),
+    [
+        ({"values": {"eta": [1]}}, "no control 'eta'. It has: a, b, c"),
+        ({"values": {"a": [800]}}, "'a' cannot be 800"),
+        ({"values": {"a": [2.5]}}, "'a' cannot be 2.5"),
+        ({"values": {"b": ["z"]}}, "'b' cannot be 'z'"),
+        ({"values": {"c": [[20, 0]]}}, "'c' cannot be .20, 0"),
+        ({"values": {"c": [4]}}, "'c' cannot be 4"),
+        ({"probes": [[20, 0]]}, "No panel can be probed at .20, 0"),
+        ({"probes": [[2, 0, 3]]}, "names no frame. Choose 0 to 2"),
+    ],
+)
+def test_a_declaration_out_of_reach_is_refused(declared, message):
+    with pytest.raises(ValueError, match=message):
+        Settings(explore(echo, a=(0, 4), b=["x", "y"], c=Handle(1, 1)), **declared, quick=True)
+
+
+def test_a_declared_probe_is_stored_at_its_frame_and_for_each_declared_value():
+    probes = [[3.33, -1.11, 1]]
+    settings = Settings(explore(echo, a=(0, 4)), {"a": [3]}, probes, quick=True)
+    items, tables = items_of(settings), settings.inline()["probes"]
+    for a, frame in [(2, 1), (3, 2)]:
+        (answers,), _ = items[tables[values_of(settings).index((a,))][frame]]
+        assert f"frame {frame} at 3.33, -1.11" in answers["texts"]
+
+
+def test_the_grid_follows_from_the_declared_count():
+    player = explore(echo, a=(0, 100), b=(0, 100))
+    assert [len(Settings(player, most=most).held) for most in (50, 125)] == [49, 121]
 
 
 def test_the_player_and_what_its_function_keeps_are_left_as_they_were():

@@ -1,25 +1,17 @@
 """The site's own JavaScript, as plain scripts: a browser refuses modules from file://."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
+
+from lecturekit.player._html import bundle
 
 WEB = Path(__file__).parent / "web"
 
 
 def joined(entry: str) -> str:
-    """Return a module after all that it imports. Their top-level names must differ."""
-    modules: dict[str, str] = {}
-
-    def add(name: str) -> None:
-        text = (WEB / name).read_text("utf-8")
-        for other in re.findall(r'^import .* from "\./(.*)";', text, re.M):
-            add(other)
-        modules[name] = re.sub(r"^(import .*;\n|export )", "", text, flags=re.M)
-
-    add(entry)
-    return "\n".join(['(() => {\n"use strict";', *modules.values(), "})();\n"])
+    """Return a module and all that it imports, with their names kept to themselves."""
+    return f'(() => {{\n"use strict";\n{bundle(WEB / entry)}\n}})();\n'
 
 
 def write_data(path: Path, name: str, value: Any) -> None:

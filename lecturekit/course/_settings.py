@@ -1,5 +1,6 @@
 """Have a lesson's kernel store each player's settings, and put them on the page."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 from IPython.display import display
 from nbformat import NotebookNode
 
-from lecturekit.course._prompts import prompts_for
 from lecturekit.player import Player, _html
 from lecturekit.player._settings import Settings
 
@@ -21,19 +21,25 @@ def storing_code(
     """Return the code by which a kernel stores the settings of the cell that it has just run."""
     changes = cell.metadata.get("slideshow", {}).get("controls", [])
     changes = changes if isinstance(changes, list) else [changes]
-    arguments = (prompts_for(cell, cells), changes, str(root), stem, quick)
+    declared = json.loads(json.dumps(cell.metadata.get("lecturekit", {})))
+    arguments = (declared, changes, str(root), stem, quick)
     result = "Out.get(get_ipython().execution_count - 1)"
     module = f"__import__('importlib').import_module({__name__!r})"
     return f"{IN_KERNEL} = {module}.store({result}, *{arguments!r})"
 
 
 def store(
-    player: Any, prose: str, changes: list[dict[str, Any]], root: str, stem: str, quick: bool
+    player: Any,
+    declared: dict[str, Any],
+    changes: list[dict[str, Any]],
+    root: str,
+    stem: str,
+    quick: bool,
 ) -> Settings | None:
     """In the kernel: write the settings of a cell's result, if that is a player, and list them."""
     if not isinstance(player, Player):
         return None
-    settings = Settings(player, prose, quick, changes)
+    settings = Settings(player, **declared, changes=changes, quick=quick)
     stored = settings.write(Path(root), f"settings/{stem}")
     display({SETTINGS: {"name": player._canvas.name, "stored": stored}}, raw=True)
     return settings

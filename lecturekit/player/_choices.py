@@ -1,7 +1,6 @@
-"""The values at which a control is computed in advance, among them those that the prose names."""
+"""The values at which a control is computed in advance, among them the declared ones."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +13,6 @@ from lecturekit.player._menus import _position, is_number
 from lecturekit.scene import Axis
 from lecturekit.scene._axes import PlotArea, _round_numbers
 
-_NUMBER = r"[−-]?\d+(?:\.\d+)?"
 _SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.FloatLogSlider)
 _MOST_LINES = 21  # of a handle's grid, in each direction
 
@@ -36,42 +34,35 @@ class Choices:
         return _position(value, self.values)
 
 
-def numbers_in(prose: str) -> list[float]:
-    return [_number(text) for text in re.findall(rf"(?<![\w.]){_NUMBER}", prose)]
-
-
-def widget_choices(widget: Any, prose: str, wanted: Sequence[Any], fineness: int) -> Choices | None:
+def widget_choices(widget: Any, wanted: Sequence[Any], fineness: int) -> Choices | None:
     """Return a widget's choices, about `fineness` for a slider, or None if it has no list."""
     if isinstance(widget, _SLIDERS):
-        return _slider(widget, [*numbers_in(prose), *filter(is_number, wanted)], fineness)
+        return _slider(widget, list(filter(is_number, wanted)), fineness)
     if isinstance(getattr(widget, "value", None), bool) and not hasattr(widget, "options"):
         return Choices("checkbox", [False, True], ["off", "on"], int(widget.value), [0, 1])
     if isinstance(widget, ipywidgets.Text | ipywidgets.Textarea):
-        texts = list(dict.fromkeys([widget.value, *_typed(prose, widget.value), *wanted]))
+        texts = list(dict.fromkeys([widget.value, *map(str, wanted)]))
         return Choices("text", texts, texts, 0, list(range(len(texts))))
     if isinstance(getattr(widget, "index", None), int):
         labels = list(widget._options_labels)
-        named = [i for i, label in enumerate(labels) if label.lower() in prose.lower()]
-        named = [0, 1] if len(labels) == 2 else sorted({widget.index, *named})
-        return Choices("menu", list(widget._options_values), labels, widget.index, named)
+        menu = Choices("menu", list(widget._options_values), labels, widget.index, [0, 1])
+        if len(labels) != 2:
+            found = [widget.index, *map(menu.position, wanted)]
+            menu.named = sorted({position for position in found if position is not None})
+        return menu
     return None
 
 
-def handle_choices(
-    handle: Handle, area: PlotArea, prose: str, wanted: Sequence[Any], fineness: int
-) -> Choices:
-    """Return a grid of spots, with the handle's own, the wanted ones, and those in the prose."""
+def handle_choices(handle: Handle, area: PlotArea, wanted: Sequence[Any], fineness: int) -> Choices:
+    """Return a grid of spots, with the handle's own and the wanted ones."""
     if handle.along == "xy":
-        pairs = re.findall(rf"\(({_NUMBER}), ({_NUMBER})\)", prose)
-        named = [(_number(x), _number(y)) for x, y in pairs]
         lines = min(fineness, _MOST_LINES)
         grid = [(x, y) for x in _spread(area.x, lines) for y in _spread(area.y, lines)]
     else:
-        named = [(number, number) for number in numbers_in(prose)]
         axis = area.x if handle.along == "x" else area.y
         grid = [(number, number) for number in grid_lines(axis, fineness)]
 
-    def reachable(spots: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    def reachable(spots: Sequence[Any]) -> list[tuple[float, float]]:
         found = []
         for spot in spots:
             moved = replace(handle)
@@ -79,7 +70,8 @@ def handle_choices(
             found += [moved.value] * (is_on(area.x, moved.x) and is_on(area.y, moved.y))
         return found
 
-    first = list(dict.fromkeys([handle.value, *reachable([*named, *wanted])]))
+    pairs = [spot for spot in wanted if np.shape(spot) == (2,)]
+    first = list(dict.fromkeys([handle.value, *reachable(pairs)]))
     spots = list(dict.fromkeys([*first, *reachable(grid)]))
     pixels = area.to_pixels(np.array(spots, dtype=float)).round(1).tolist()
     return Choices("handle", spots, pixels, 0, list(range(len(first))))
@@ -125,20 +117,6 @@ def _slider(slider: Any, numbers: list[float], fineness: int) -> Choices:
     options = [f"{v:.{3 if is_log else 10}g}".replace("-", "−") for v in values]
     positions = [i for i, v in enumerate(values) if v in named]
     return Choices("slider", values, options, values.index(slider.value), positions)
-
-
-def _typed(prose: str, text: str) -> list[str]:
-    """Return what a text becomes under 'Type "a", then "b"', 'Add "a"', 'replace "a" with "b"'."""
-    texts = []
-    for sentence in re.findall(r'\b[Tt]ype\b(?:"[^"]*"|[^".?])*', prose):
-        texts += re.findall(r'"([^"]*)"', sentence)
-    texts += [f"{text} {more}" for more in re.findall(r'\b[Aa]dd "([^"]*)"', prose)]
-    swaps = re.findall(r'\b[Rr]eplace "([^"]*)" with "([^"]*)"', prose)
-    return texts + [text.replace(old, new) for old, new in swaps]
-
-
-def _number(text: str) -> float:
-    return float(text.replace("−", "-"))
 
 
 def _tidy(number: Any) -> Any:

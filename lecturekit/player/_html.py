@@ -9,17 +9,32 @@ from pathlib import Path
 from typing import Any
 
 _WEB = Path(__file__).parent / "web"
-# In order of dependence. Their top-level names must differ, since they are joined into one script.
-_MODULES = ["decode", "dom", "painter", "sheet", "stage", "timeline", "pointer", "quiz", "player"]
+
+
+def bundle(*entries: Path) -> str:
+    """Return modules as one script, each after all that it imports.
+
+    A browser refuses modules from file://. Their top-level names must differ.
+    """
+    modules: dict[Path, str] = {}
+
+    def add(path: Path) -> None:
+        text = path.read_text("utf-8")
+        for other in re.findall(r'^import [^;]* from "(\..*)";', text, re.M):
+            add((path.parent / other).resolve())
+        modules[path] = re.sub(r"^(import [^;]*;\n|export (?!default))", "", text, flags=re.M)
+
+    for entry in entries:
+        add(entry.resolve())
+    return "\n".join(modules.values())
 
 
 @cache
-def script(*more: str) -> str:
-    """Return the player's modules and some more as a single text, without imports or comments."""
-    text = "\n".join((_WEB / f"{name}.js").read_text("utf-8") for name in [*_MODULES, *more])
-    text = re.sub(r"/\*\*.*?\*/", "", text, flags=re.DOTALL)
-    text = re.sub(r"^(import .*;|export (?!default)|\s*// .*)", "", text, flags=re.MULTILINE)
-    return "\n".join(line.strip() for line in text.splitlines() if line.strip())
+def script(*names: str) -> str:
+    """Return some modules as one script, without comments or indentation: each player has it."""
+    text = bundle(*(_WEB / f"{name}.js" for name in names))
+    lines = map(str.strip, re.sub(r"/\*\*.*?\*/", "", text, flags=re.DOTALL).splitlines())
+    return "\n".join(line for line in lines if line and not line.startswith("// "))
 
 
 @cache
@@ -51,7 +66,7 @@ def with_settings(html: str, settings: dict[str, Any]) -> str:
 
 
 def page_script() -> str:
-    return f"(() => {{\n{script('controls', 'settings', 'page')}\n}})();"
+    return f"(() => {{\n{script('page')}\n}})();"
 
 
 def page(title: str, body: str) -> str:

@@ -2,30 +2,22 @@
 
 import threading
 import uuid
-import warnings
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import ipywidgets
-import numpy as np
 from IPython.display import display
 
+from lecturekit._files import replacing
 from lecturekit.player import _html
-from lecturekit.player._controls import (
-    Handle,
-    defaults_of,
-    describe,
-    make_control,
-    trait_of,
-    value_of,
-)
+from lecturekit.player._controls import defaults_of, make_control, trait_of
+from lecturekit.player._settings import Settings
+from lecturekit.player._source import Source
 from lecturekit.player._widget import Canvas, close_widget, retire_older
-from lecturekit.player._wire import pack, seconds_per_frame
+from lecturekit.player._wire import seconds_per_frame
 from lecturekit.scene import PointSet, Scene
-from lecturekit.scene._drawing import Drawing, draw
 
 _FORMATS = (".html", ".gif", ".png", ".pdf", ".svg")
 
@@ -39,7 +31,7 @@ def explore(function: Callable[..., Scene], /, **controls: Any) -> "Player":
     return Player(function, controls, defaults_of(function))
 
 
-class Player:
+class Player(Source):
     """An animation with its controls, as `animate` and `explore` return it.
 
     `scene` is what it shows, `frame` the current frame, and `controls` its controls by name.
@@ -51,12 +43,9 @@ class Player:
         controls: Mapping[str, Any],
         defaults: Mapping[str, Any] | None = None,
     ) -> None:
-        self._function = function
-        self.controls = {
-            name: make_control(name, given, (defaults or {}).get(name, ...))
-            for name, given in controls.items()
-        }
-        self._widgets = list(self._controls_of(ipywidgets.DOMWidget).values())
+        starts = defaults or {}
+        ready = {n: make_control(n, given, starts.get(n, ...)) for n, given in controls.items()}
+        super().__init__(function, ready)
         self._lock = threading.RLock()  # A kernel may deliver each widget's messages on a thread.
         self._canvas = Canvas(
             name=uuid.uuid4().hex, packed=self._packed(), frame=int(self.scene.start)
@@ -64,17 +53,11 @@ class Player:
         self._canvas.on_msg(self._on_request)
         row = ipywidgets.Box(self._widgets).add_class("lk-controls")
         self._box = ipywidgets.VBox([row, self._canvas]).add_class("lk-app")
-        made = [
-            self.controls[name] for name in controls if self.controls[name] is not controls[name]
-        ]
+        made = [one for name, one in ready.items() if one is not controls[name]]
         self._owned = [self._box, row, self._canvas, *made]
         for widget in self._widgets:
             widget.observe(self._refresh, trait_of(widget))
         retire_older(self._close)
-
-    @property
-    def scene(self) -> Scene:
-        return self._drawing.scene
 
     @property
     def frame(self) -> int:
@@ -98,7 +81,6 @@ class Player:
 
         With `controls`, a page also holds the runs for a grid of settings, to switch between.
         """
-        from lecturekit.player._settings import Settings  # which imports this module
         from lecturekit.scene import _stills  # matplotlib is slow to import
 
         path = Path(path)
@@ -108,13 +90,14 @@ class Player:
         if controls and suffix != ".html":
             raise ValueError("Only a web page can have controls. End the name in .html.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        if suffix == ".html":
-            settings = Settings(self).inline() if controls else None
-            path.write_text(_html.page(path.stem, self._fragment(settings)), encoding="utf-8")
-        elif suffix == ".gif":
-            _stills.save_gif(self._drawing, path, seconds_per_frame(self.scene))
-        else:
-            _stills.save_still(self._drawing, self.frame, path)
+        with replacing(path) as draft:
+            if suffix == ".html":
+                settings = Settings(self).inline() if controls else None
+                draft.write_text(_html.page(path.stem, self._fragment(settings)), encoding="utf-8")
+            elif suffix == ".gif":
+                _stills.save_gif(self._drawing, draft, seconds_per_frame(self.scene))
+            else:
+                _stills.save_still(self._drawing, self.frame, draft)
 
     def __repr__(self) -> str:
         return f"<Player: frame {self.frame} of {len(self.scene)}>"
@@ -126,32 +109,6 @@ class Player:
             # Written out, since Colab's ipywidgets 7 has no `_repr_mimebundle_`.
             view = {"version_major": 2, "version_minor": 0, "model_id": self._box.model_id}
             display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
-
-    @property
-    def _note(self) -> str:
-        notes = [self.scene.note, *(data._note for data in self._controls_of(PointSet).values())]
-        notes += [str(caught.message) for caught in self._warnings]
-        return " ".join(dict.fromkeys(note.strip() for note in notes if note))
-
-    def _controls_of(self, kind: type) -> dict[str, Any]:
-        return {name: one for name, one in self.controls.items() if isinstance(one, kind)}
-
-    @cached_property
-    def _drawing(self) -> Drawing:
-        return self._build()
-
-    def _build(self) -> Drawing:
-        """Draw the scene for the controls' values. Its warnings are kept, to show beneath it."""
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            # A deprecation that one library finds in another is nothing that a student can mend.
-            warnings.filterwarnings("ignore", "", DeprecationWarning, "(?!__main__|lecturekit)")
-            scene = self._function(**{name: value_of(c) for name, c in self.controls.items()})
-            if not isinstance(scene, Scene):
-                raise TypeError(f"The function must return a Scene, not {type(scene).__name__}.")
-            drawing = draw(scene)
-        self._warnings = caught
-        return drawing
 
     def _refresh(self, _change: Any = None) -> None:
         with self._lock:
@@ -165,24 +122,6 @@ class Player:
                     self._canvas.error = f"{type(error).__name__}: {error}"
                 finally:
                     self._canvas.busy = False
-
-    def _packed(self, compression: int = 1, **overrides: Any) -> bytes:
-        return pack(self._drawing, self._extras() | overrides, compression)
-
-    def _extras(self) -> dict[str, Any]:
-        """Return what the browser needs to know besides the drawing."""
-        handles = []
-        for name, handle in self._controls_of(Handle).items():
-            area = self._drawing.sheets[handle.panel].area
-            x, y = area.to_pixels(np.array([handle.value], dtype=float))[0]
-            handles.append({"name": name, "panel": handle.panel, "x": x, "y": y})
-        sets = list(self._controls_of(PointSet).values())
-        return {
-            "handles": handles,
-            "classes": sets[0]._class_names if sets else None,
-            "settings": [describe(widget) for widget in self._widgets],
-            "note": self._note,
-        }
 
     def _fragment(self, settings: dict[str, Any] | None = None) -> str:
         from lecturekit.scene._stills import poster

@@ -3,9 +3,8 @@
 import copy
 import hashlib
 import math
-import time
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -20,19 +19,20 @@ from lecturekit.player._choices import (
     grid_lines,
     handle_choices,
     is_on,
-    numbers_in,
     widget_choices,
 )
 from lecturekit.player._controls import Handle, describe
-from lecturekit.player._player import Player
+from lecturekit.player._source import Source
 from lecturekit.player._wire import Parcel
 from lecturekit.scene._drawing import Drawing
 
 Setting = tuple[int, ...]  # for each control, a position among its choices
 
-# What one player may cost. The settings that the prose names are computed in any case.
-_SCENE_SECONDS, _SCENE_BYTES, _MOST_SCENES = 10.0, 3_000_000, 2_500
-_PROBE_SECONDS = 2.0
+# What one player may store, in counts and never in seconds, so that every machine builds the same.
+# The settings and the probes that its author declares are stored in any case.
+MOST_SETTINGS = 125
+_MOST_NUMBERS, _MOST_DECLARED = 3_000_000, 2_500
+_SETTINGS_PER_PROBE = 8  # A grid of answers costs about as much as this many scenes.
 _FINENESS = (101, 41, 21, 15, 11, 9, 7, 5, 4)
 _PROBE_LINES = 24
 _PARCEL_NUMBERS, _PARCEL_ITEMS = 100_000, 24  # small enough to open within a screen refresh or two
@@ -41,18 +41,24 @@ _PARCEL_NUMBERS, _PARCEL_ITEMS = 100_000, 24  # small enough to open within a sc
 class Settings:
     """The scenes, and the probe's answers, in parcels that a page opens as it needs them.
 
-    `prose` is what the reader is asked to try. `quick` leaves out most of what it does not name.
-    Each of the `changes` gives some controls other values, and is stored in any case.
+    Always stored are the `values` of each control, in every combination; the `probes`, each
+    (x, y) or (x, y, frame); and the `changes`, each of which gives some controls other values.
+    A grid of up to `most` settings fills in the rest. `quick` leaves it out.
     """
 
     def __init__(
         self,
-        player: Player,
-        prose: str = "",
-        quick: bool = False,
+        player: Source,
+        values: Mapping[str, Sequence[Any]] | None = None,
+        probes: Sequence[Sequence[float]] = (),
         changes: Sequence[dict[str, Any]] = (),
+        quick: bool = False,
+        most: int = MOST_SETTINGS,
     ) -> None:
-        self._player, self._prose, self._quick, self.changes = player, prose, quick, changes
+        self._player, self._values, self._spots = player, values or {}, probes
+        self.changes, self._most = changes, 0 if quick else most
+        for spot in probes:
+            _check_probe(player._drawing, spot)
         self._parcels: list[tuple[int, bytes]] = []
         self._open, self._items, self._count = Parcel(), list[Any](), 0
         self.choices, self.held = self._plan()
@@ -80,7 +86,7 @@ class Settings:
     def after(self, change: dict[str, Any]) -> Setting:
         return _changed(self.choices, change)
 
-    def at(self, setting: Setting) -> Player:
+    def at(self, setting: Setting) -> Source:
         """Return a stand-in for the player, drawn at a setting. No widget changes."""
         variant = copy.copy(self._player)
         variant.controls = dict(variant.controls)
@@ -133,7 +139,13 @@ class Settings:
 
     def _plan(self) -> tuple[dict[str, Choices], list[Setting]]:
         """Return the finest whole grid that is affordable, or else vary one control at a time."""
-        affordable = 0 if self._quick else self._affordable()
+        parcel = Parcel()
+        parcel.header(self._player._drawing)
+        affordable = min(self._most, _MOST_NUMBERS // parcel.count)
+        coarse = self._choices(3)
+        for name, values in self._values.items():
+            for value in values:
+                _changed(coarse, {name: value})  # which refuses what is out of reach
         for fineness in _FINENESS:
             choices = self._choices(fineness)
             if _combinations(choices) <= affordable:
@@ -146,62 +158,44 @@ class Settings:
                 held |= {(*start[:i], other, *start[i + 1 :]) for other in range(len(one.values))}
             if len(held) <= affordable:
                 break
-        if len(held) > 2 * _MOST_SCENES:
-            raise ValueError(f"A page holds up to {2 * _MOST_SCENES:,} settings. Shorten a menu.")
+        if len(held) > 2 * _MOST_DECLARED:
+            raise ValueError(f"A page holds up to {2 * _MOST_DECLARED:,} settings. Shorten a menu.")
         return choices, sorted(held)
-
-    def _affordable(self) -> float:
-        if _combinations(self._choices(_FINENESS[0])) == 1:
-            return 1
-        started = time.process_time()
-        self._player._build()
-        size = len(self._player._packed(compression=6))
-        seconds = max(time.process_time() - started, 1e-3)
-        return min(_SCENE_SECONDS / seconds, _SCENE_BYTES / size, _MOST_SCENES)
 
     def _choices(self, fineness: int) -> dict[str, Choices]:
         found: dict[str, Choices | None] = {}
         for name, control in self._player.controls.items():
-            wanted = [change[name] for change in self.changes if name in change]
+            wanted = [*self._values.get(name, ()), *(c[name] for c in self.changes if name in c)]
             if isinstance(control, Handle):
                 area = self._player._drawing.sheets[control.panel].area
-                found[name] = handle_choices(control, area, self._prose, wanted, fineness)
+                found[name] = handle_choices(control, area, wanted, fineness)
             elif isinstance(control, ipywidgets.DOMWidget):
-                found[name] = widget_choices(control, self._prose, wanted, fineness)
+                found[name] = widget_choices(control, wanted, fineness)
         return {name: choices for name, choices in found.items() if choices}
 
     def _named(self, choices: dict[str, Choices]) -> list[Setting]:
-        """Return the combinations of the values that the prose names, unless they are legion."""
+        """Return the combinations of the declared values, unless they are legion."""
         named = [one.named for one in choices.values()]
-        is_few = math.prod(map(len, named)) <= _MOST_SCENES
+        is_few = math.prod(map(len, named)) <= _MOST_DECLARED
         changed = [_changed(choices, change) for change in self.changes]
         return [*(product(*named) if is_few else [_start(choices)]), *changed]
 
     def _probe(self, drawings: dict[int, Drawing]) -> dict[int, dict[int, int]]:
-        """Store the probe's answers on a grid, for as many frames as time allows."""
-        tables: dict[int, dict[int, int]] = {}
-        end = time.process_time() + (0 if self._quick else _PROBE_SECONDS)
-        for number, frame, is_needed in self._frames_to_probe(drawings):
-            if not is_needed and time.process_time() > end:
-                break
-            if frame not in tables.setdefault(number, {}):
-                tables[number][frame] = self._count
-                self._add(_answers(drawings[number], frame, numbers_in(self._prose)))
-        return tables
-
-    def _frames_to_probe(self, drawings: dict[int, Drawing]) -> Iterator[tuple[int, int, bool]]:
-        """Yield a scene's number, a frame, and whether it is needed, the most wanted first."""
+        """Store the probe's answers on a grid: for the frames that are needed, and a few more."""
         first = self.held.index(self.start)
         if first not in drawings:
-            return
+            return {}
         count = len(drawings[first].scene)
-        named = [int(n) for n in numbers_in(self._prose) if n in range(count)]
-        for frame in [count - 1, 0, self._player.frame, *named * ("frame" in self._prose)]:
-            yield first, frame, True
-        for number, drawing in drawings.items():
-            yield number, len(drawing.scene) - 1, False
-        for frame in range(count):
-            yield first, frame, False
+        declared = [int(spot[2]) % count for spot in self._spots if len(spot) == 3]
+        needed = [(first, frame) for frame in [count - 1, 0, self._player.frame, *declared]]
+        ends = [(number, len(drawing.scene) - 1) for number, drawing in drawings.items()]
+        needed = list(dict.fromkeys(needed + ends * bool(self._spots)))
+        wished = list(dict.fromkeys([*needed, *ends, *((first, frame) for frame in range(count))]))
+        tables: dict[int, dict[int, int]] = {}
+        for number, frame in wished[: len(needed) + self._most // _SETTINGS_PER_PROBE]:
+            tables.setdefault(number, {})[frame] = self._count
+            self._add(_answers(drawings[number], frame, self._spots))
+        return tables
 
     def _add(self, item: Any) -> None:
         self._items.append(item)
@@ -245,7 +239,17 @@ def _gap(choices: Choices | None) -> float:
     return min((float(np.median(gap)) for gap in gaps if gap.size), default=12)
 
 
-def _answers(drawing: Drawing, frame: int, named: list[float]) -> list[dict[str, Any] | None]:
+def _check_probe(drawing: Drawing, spot: Sequence[float]) -> None:
+    areas = [sheet.area for sheet, one in zip(drawing.sheets, drawing.scene.panels) if one.probe]
+    if len(spot) not in (2, 3) or not any(
+        is_on(a.x, spot[0]) and is_on(a.y, spot[1]) for a in areas
+    ):
+        raise ValueError(f"No panel can be probed at {spot}. Give [x, y] inside one that can.")
+    if len(spot) == 3 and spot[2] not in range(-len(drawing.scene), len(drawing.scene)):
+        raise ValueError(f"The probe {spot} names no frame. Choose 0 to {len(drawing.scene) - 1}.")
+
+
+def _answers(drawing: Drawing, frame: int, named: Sequence[Sequence[float]]) -> list[Any]:
     """Return, for each panel, what its probe says where the lines of a grid cross."""
     tables: list[dict[str, Any] | None] = []
     for panel, sheet in zip(drawing.scene.panels, drawing.sheets):
@@ -253,8 +257,8 @@ def _answers(drawing: Drawing, frame: int, named: list[float]) -> list[dict[str,
             tables.append(None)
             continue
         xs, ys = (
-            sorted({n for n in [*grid_lines(axis, _PROBE_LINES), *named] if is_on(axis, n)})
-            for axis in (sheet.area.x, sheet.area.y)
+            sorted({*grid_lines(axis, _PROBE_LINES), *(s[i] for s in named if is_on(axis, s[i]))})
+            for i, axis in enumerate([sheet.area.x, sheet.area.y])
         )
         spots = [(x, y) for y in ys for x in xs]
         pixels = sheet.area.to_pixels(np.array(spots, dtype=float)).round(1)

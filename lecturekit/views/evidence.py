@@ -10,7 +10,7 @@ from lecturekit.models._estimator.settings import check_positive
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Scene, Text, class_styles
 from lecturekit.views._parts.common import weights_of
-from lecturekit.views._words import counted, number, shortened
+from lecturekit.views._words import counted, number, probability, shortened
 
 _MOST_ROWS, _FEWEST_ROWS = 12, 5
 _LABEL_LETTERS = 14
@@ -170,7 +170,7 @@ def _verdict(scores: np.ndarray, classes: Any, titles: list[str]) -> str:
     parts = [
         "undefined, since both classes have probability 0"
         if np.isnan(z)
-        else f"z = {_amount(z, False)}, so P({classes[1]}) = {sigmoid(z):.3f}"
+        else f"z = {_amount(z, False)}, so P({classes[1]}) = {probability(sigmoid(z), 3)}"
         for z in scores
     ]
     return f"Total: {_by_model(parts, titles)}"

@@ -13,7 +13,7 @@ from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
 from lecturekit.views import kit
 from lecturekit.views._parts.common import spread
-from lecturekit.views._words import counted
+from lecturekit.views._words import counted, probability
 
 _MOST_FRAMES = 40
 _TEXTS_DRAWN, _MOST_DOTS = 30, 1500
@@ -63,7 +63,7 @@ def guess_scene(text: str, models: Mapping[str, Any]) -> Scene:
     for title, model in models.items():
         X = model[:-1].transform(starts)
         P, known = model[-1].predict_proba(X), (X != 0).sum(axis=1).ravel()
-        bars = kit.bars(P, lambda p: f"{p:.2f}", color=class_styles(model.classes_))
+        bars = kit.bars(P, probability, color=class_styles(model.classes_))
         panels.append(Panel(scale, kit.row_axis(model.classes_), bars, title=title, height=320))
         guesses.append(
             [

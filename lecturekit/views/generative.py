@@ -12,7 +12,7 @@ from lecturekit.models.naive_bayes import MultinomialNB
 from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene, Text, class_styles
 from lecturekit.scene._marks import Mark
 from lecturekit.views import kit
-from lecturekit.views._words import counted, factor, listed, number
+from lecturekit.views._words import counted, factor, listed, number, probability
 from lecturekit.views.kit._frames import revealed
 
 _ROWS = 10
@@ -144,7 +144,7 @@ def copies_scene(
         f"Total weight of “{copied}”: "
         + "; ".join(
             f"{title} {count} × {factor(W[count - 1, first], 3)} ≈ "
-            f"{number(W[count - 1, first:].sum())}, and p = {p[count - 1]:.2f}"
+            f"{number(W[count - 1, first:].sum())}, and p = {probability(p[count - 1])}"
             for title, W, p in zip(models, weights, chances)
         )
         + "."

@@ -32,7 +32,9 @@ def reading_scene(text: str, predict: Callable[[str], Any], symbols: Sequence[st
         else f"Next comes {_named(symbols[c])}. The model had no favorite."
         for p, c in zip(P, actual)
     ]
-    likeliest = (f"{_named(symbols[c])} ({P[-1, c]:.2f})" for c in np.argsort(-P[-1])[:3])
+    likeliest = (
+        f"{_named(symbols[c])} ({kit.probability(P[-1, c])})" for c in np.argsort(-P[-1])[:3]
+    )
     ending = f"The likeliest next symbols are {kit.listed(likeliest)}."
     captions.append(ending if np.ptp(P[-1]) else "Every symbol is equally likely to come next.")
     panels = [_page(texts, "Read so far"), _chances(P, [*actual, None], symbols, "really next")]

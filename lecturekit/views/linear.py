@@ -24,7 +24,7 @@ from lecturekit.scene._marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.camera import Camera
 from lecturekit.views._parts.common import class_points, need_two_classes
-from lecturekit.views._words import counted, number, products, vector
+from lecturekit.views._words import counted, dot, number, vector
 
 _SWEEP = 80  # even stops of a threshold on its way across
 _CORNERS = np.array(list(product([0, 1], repeat=3)))
@@ -75,8 +75,8 @@ def boundary_scene(w: Sequence[float], data: PointSet) -> Scene:
     weights = _weights(w, 3)
 
     def probe(_frame: int, *spot: float) -> str:
-        z, terms = weights @ (1, *spot), products(weights, (1, *spot))
-        return f"z = {terms} = {number(z)}, so the answer is {data._class_names[int(z > 0)]}."
+        z, terms = weights @ (1, *spot), dot(weights, (1, *spot), terms=True)
+        return f"z = {terms}, so the answer is {data._class_names[int(z > 0)]}."
 
     panel = _line_panel(weights, data, _arrow(weights, data.x_axis, data.y_axis), probe=probe)
     line = "" if weights[1:].any() else " There is no line: every spot has the same score."

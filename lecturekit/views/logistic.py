@@ -23,7 +23,7 @@ from lecturekit.views._parts.common import (
     weights_of,
 )
 from lecturekit.views._parts.descent import Descent
-from lecturekit.views._words import factor, number, vector
+from lecturekit.views._words import dot, factor, number, probability
 from lecturekit.views.kit._frames import moving
 
 _MOST_STEMS = 150
@@ -139,7 +139,7 @@ def _probe(weights: np.ndarray, data: PointSet) -> Any:
     def probe(frame: int, *spot: float) -> str:
         x = np.array([1, *spot])[: weights.shape[1]]
         z = weights[frame] @ x
-        p = f"P({data._class_names[1]}) = σ(z) = {number(sigmoid(z), 3)}"
-        return f"z = {vector(weights[frame], 3)} · {vector(x)} = {number(z)}, so {p}."
+        p = f"P({data._class_names[1]}) = σ(z) = {probability(sigmoid(z), 3)}"
+        return f"z = {dot(weights[frame], x)}, so {p}."
 
     return probe

@@ -10,7 +10,7 @@ from lecturekit.features import CountVectorizer
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
 from lecturekit.views import kit
 from lecturekit.views._parts.common import along
-from lecturekit.views._words import counted, listed, number, shortened
+from lecturekit.views._words import counted, listed, number, probability, shortened
 
 _MOST_TEXTS, _MOST_WORDS = 12, 20
 
@@ -122,6 +122,6 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
         terms = [f"{value:.3g}" for value in np.where(posterior[i] < 1e-3, 0, joint[i])]
         captions.append(
             f"At {number(xs[i], 1)}: P({model.classes_[best]}) ≈ {terms[best]} / "
-            f"({' + '.join(terms)}) ≈ {posterior[i, best]:.2f}."
+            f"({' + '.join(terms)}) ≈ {probability(posterior[i, best])}."
         )
     return Scene(panels, captions, start=len(stops) // 2, seconds=0.15)

@@ -59,11 +59,11 @@ def reading_scene(text: str, probabilities: Callable[[str], Any], classes: Any) 
     P = np.array([probabilities(text[:end]) for end in ends])
     captions = [
         f"“{'…' * (end > _MOST_LETTERS)}{text[:end][-_MOST_LETTERS:]}”: "
-        f"{classes[p.argmax()]}, with probability {p.max():.2f}."
+        f"{classes[p.argmax()]}, with probability {kit.probability(p.max())}."
         for end, p in zip(ends.tolist(), P)
     ]
     x = Axis(0, 1.1, "probability", ticks=[0, 0.25, 0.5, 0.75, 1])
-    marks = kit.bars(P, lambda p: f"{p:.2f}")
+    marks = kit.bars(P, kit.probability)
     panel = Panel(x, kit.row_axis(classes), marks, width=640, height=340)
     return Scene([panel], captions, start=-1, seconds=0.3)
 

@@ -11,7 +11,7 @@ from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.scene import Axis, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._parts.common import along, graphs, need_two_classes, probability_axis
-from lecturekit.views._words import number
+from lecturekit.views._words import number, probability
 from lecturekit.views.kit._charts import update_axis
 
 
@@ -30,7 +30,7 @@ def runaway_scene(model: LogisticRegression, data: PointSet) -> Scene:
         losses = cross_entropy(w0 + w1 * data.X[:, 0], data._codes)
         captions.append(
             f"Update {update:,}: w₁ = {number(w1)}, mean loss {number(losses.mean(), 4)}. "
-            f"The hardest point's label has probability {np.exp(-losses.max()):.3f}."
+            f"The hardest point's label has probability {probability(np.exp(-losses.max()), 3)}."
         )
     return Scene([fit, growth], run.ended(captions), note=run.note, seconds=0.15)
 

@@ -15,7 +15,7 @@ from lecturekit.scene import Arrows, Panel, PerFrame, Points, PointSet, Question
 from lecturekit.scene._marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import mistakes_axis
-from lecturekit.views._words import counted, listed, number, products, vector
+from lecturekit.views._words import counted, dot, listed, number, vector
 from lecturekit.views.kit._charts import update_axis
 from lecturekit.views.kit._recording import Recorded
 
@@ -138,10 +138,10 @@ class _Run:
     def _probe(self, frame: int, *spot: float) -> str:
         w = self.steps[frame].w
         x = np.array([1, *spot])[: len(w)]
-        sign, terms = int(threshold(w @ x)), products(w, x)
+        sign, terms = int(threshold(w @ x)), dot(w, x, terms=True)
         label = self.data._class_names[sign > 0]
         meaning = "" if label in ("−1", "+1") else f" ({label})"
-        return f"z = {terms} = {number(w @ x)}, so ŷ = {number(sign, signed=True)}{meaning}."
+        return f"z = {terms}, so ŷ = {number(sign, signed=True)}{meaning}."
 
     def _arrow_zoom(self) -> float:
         """Return a round factor at which the longest w has a good size on the axes."""

@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views import kit
-from lecturekit.views._words import number, vector
+from lecturekit.views._words import listed, number, probability, vector
 from lecturekit.views.kit._plane import as_trained
 
 
@@ -35,9 +35,11 @@ def _describe_spot(model: Any, data: PointSet, spot: tuple[float, ...]) -> str:
     features = spot[: data.X.shape[1]]
     x = as_trained(model, np.array([features]))
     text = f"At {vector(features)} the prediction is {model.predict(x)[0]}."
-    for method, kind in [("predict_proba", "Probabilities"), ("decision_function", "Scores")]:
-        if hasattr(model, method):
-            values = np.ravel(getattr(model, method)(x))
-            pairs = zip(model.classes_[-len(values) :], values)
-            return f"{text} {kind}: {', '.join(f'{c} {number(v)}' for c, v in pairs)}."
+    if hasattr(model, "predict_proba"):
+        pairs = zip(model.classes_, model.predict_proba(x)[0])
+        return f"{text} {listed(f'P({c}) = {probability(p)}' for c, p in pairs)}."
+    if hasattr(model, "decision_function"):
+        scores = np.ravel(model.decision_function(x))
+        pairs = zip(model.classes_[-len(scores) :], scores)
+        return f"{text} The score is {listed(f'{number(z)} for class {c}' for c, z in pairs)}."
     return text

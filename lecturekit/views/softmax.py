@@ -11,7 +11,7 @@ from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
 from lecturekit.views._parts.common import along, graphs, styles_of
 from lecturekit.views._parts.descent import Descent
-from lecturekit.views._words import number, vector
+from lecturekit.views._words import number, probability, vector
 from lecturekit.views.kit._plane import MAIN_WIDTH
 
 _NO_REGIONS = "Every class has the same score, so there are no regions yet."
@@ -31,7 +31,8 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
         return (
             f"For ({', '.join(map(str, classes))}) at x = {vector(x)}: scores {vector(z)}.\n"
             f"Exponentials{' of z − max z' if shift else ''} {vector(exponentials)}, "
-            f"with the sum {number(exponentials.sum())}. Probabilities {vector(softmax(z))}."
+            f"with the sum {number(exponentials.sum())}. "
+            f"Probabilities ({', '.join(map(probability, softmax(z)))})."
         )
 
     true = np.s_[:, run.targets.argmax(axis=1), np.arange(len(data))]

@@ -84,7 +84,8 @@ def calibration_scene(
         remarks.append(f"{counts @ np.abs(share - mean) / len(p):.3f} for {name}")
     captions = [
         f"Example {n:,} is {'' if truth[n - 1] else 'not '}positive. It got "
-        f"{kit.listed(f'p = {p[n - 1]:.2f} from {name}' for name, (_, p) in checked.items())}."
+        + kit.listed(f"p = {kit.probability(p[n - 1])} from {by}" for by, (_, p) in checked.items())
+        + "."
         for n in seen[:-1]
     ]
     gaps = f"All {len(truth):,} are in. The mean gap to the diagonal is {kit.listed(remarks)}."

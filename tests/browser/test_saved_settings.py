@@ -65,7 +65,7 @@ def test_a_combination_that_is_not_stored_moves_the_other_control_and_says_so(sh
 
 def test_a_named_text_can_be_typed_and_another_hides_the_picture(show):
     player = explore(echo, text="one")
-    page, caption = show(player, Settings(player, 'Type "two of f".').inline())
+    page, caption = show(player, Settings(player, {"text": ["two of f"]}).inline())
     page.get_by_role("textbox").clear()
     page.get_by_role("textbox").press_sequentially("two of")
     expect(page.locator(".lk-panel")).to_have_css("opacity", "0")
@@ -78,7 +78,9 @@ def test_a_named_text_can_be_typed_and_another_hides_the_picture(show):
 
 def test_a_handle_and_the_probe_snap_to_named_spots(show):
     player = explore(echo, spot=Handle(1, 1))
-    page, caption = show(player, Settings(player, "Go to (7.3, −2.2).", quick=True).inline())
+    page, caption = show(
+        player, Settings(player, {"spot": [[7.3, -2.2]]}, [[7.3, -2.2]], quick=True).inline()
+    )
     page.mouse.click(*screen_spot(page, player, 7.32, -2.21))
     expect(page.locator(".lk-readout")).to_have_text("frame 0 at 7.3, -2.2")
     page.locator(".lk-player").press("ArrowRight")

@@ -4,7 +4,7 @@ Whatever moves is given as a list or an array with one entry for each frame. A s
 still. `look` is passed on to the mark (`color`, `label`, ...), and `options` to the `Panel`.
 """
 
-from lecturekit.views._words import counted, listed, number, vector
+from lecturekit.views._words import counted, dot, listed, number, probability, vector
 from lecturekit.views.kit._charts import (
     bars,
     column_axis,
@@ -26,9 +26,11 @@ __all__ = [
     "cursor",
     "curve",
     "data_panel",
+    "dot",
     "linear_regions",
     "listed",
     "number",
+    "probability",
     "progress_panel",
     "record",
     "regions",
