@@ -4,11 +4,20 @@ import numpy as np
 import pytest
 
 from lecturekit import PointSet
-from lecturekit.exercises import perceptron
+from lecturekit.exercises import exercise, loop_exercise, perceptron, project_2, task
 from lecturekit.exercises._checker import running
 from lecturekit.models import Perceptron
 from lecturekit.views.perceptron import perceptron_quiz
-from tests.wrong_answers.perceptron import first_mistake, forgets_eta
+
+
+def first_mistake(X, y, w):
+    return next((i for i in range(len(y)) if (X[i] @ w > 0) != (y[i] == 1)), None)
+
+
+def forgets_eta(X, y, w, eta):
+    while (i := first_mistake(X, y, w)) is not None:
+        w += y[i] * X[i]
+        yield w
 
 
 @pytest.fixture(autouse=True)
@@ -154,6 +163,31 @@ def test_the_player_opens_where_the_runs_part_with_both_updates():
     yours, ours = player.scene.captions[player.frame].split("\n")
     assert yours.endswith("(1, −2, 1.5) + (1, 2, 1) = (2, 0, 2.5).")
     assert ours.endswith("(1, −2, 1.5) + 0.5 · (+1) · (1, 2, 1) = (1.5, −1, 2).")
+
+
+def test_the_feedback_holds_the_slip_that_matched():
+    for feedback in [
+        perceptron.predict.check(lambda X, w: X @ w),
+        perceptron.train.check(forgets_eta),
+        project_2.sigmoid.check(lambda z: 1 / (1 + np.exp(z))),
+        task(slips={"Too few.": lambda: 1})(count).check(1),
+    ]:
+        assert feedback.slip and feedback.message.startswith(feedback.slip)
+    assert perceptron.predict.check(lambda X, w: [7, 7]).slip == ""
+    assert perceptron.train.check(plain_lists).slip == ""
+
+
+def count():
+    return 2
+
+
+def test_hints_and_slips_are_optional():
+    double = exercise(cases=[(1,), (3,)])(lambda x: 2 * x)
+    assert [double.check(f).outcome for f in (lambda x: x + x, abs)] == ["right", "not yet"]
+    assert double.hint().data == "`.solution()` shows an answer."
+    assert [task()(count).check(answer).outcome for answer in (2, 3)] == ["right", "not yet"]
+    loop = loop_exercise(perceptron.train._cases)(perceptron.train._solution)
+    assert "beside yours" in loop.check(forgets_eta).player.scene.captions[1]
 
 
 def test_hints_come_one_at_a_time():

@@ -214,7 +214,7 @@ def test_a_rounded_result_is_named():
         (neighbors.classify, lambda label: np.array([label]), "an array, but a string"),
         (ablation.redundant_pairs, set, "a set, but a list"),
         (features.character_ngrams, "".join, "a string, but a list"),
-        (features.one_hot, lambda row: dict(enumerate(row)), "a dict, but a list"),
+        (features.bag_of_words, lambda row: dict(enumerate(row)), "a dict, but a list"),
         (linear.accuracy, lambda v: [v], "a list of shape (1,), but a single number (a float)"),
         (linear.accuracy, str, "a string, but a float"),
     ],
@@ -226,7 +226,7 @@ def test_a_wrong_container_is_named_with_the_right_one(asked, wrap, types):
 @pytest.mark.parametrize("wrap", [tuple, np.array, pd.Series, iter])
 def test_any_sequence_will_do_for_a_list(wrap):
     answers = {
-        features.one_hot: lambda value, known: wrap([int(value == one) for one in known]),
+        features.bag_of_words: lambda tokens, words: wrap([tokens.count(w) for w in words]),
         features.character_ngrams: lambda text, n: wrap(
             [text[end - n : end] for end in range(n, len(text) + 1)]
         ),

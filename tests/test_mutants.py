@@ -1,7 +1,7 @@
 """No slip in a solution is told "right".
 
 A mutant that passes needs a new case in its exercise. If no input can tell it from the solution,
-list it in `tests/wrong_answers/<module>.py`, as `EQUIVALENT = {exercise: {line: reason}}`.
+list it in `tests/lessons/test_<lesson>.py`, as `EQUIVALENT = {exercise: {line: reason}}`.
 """
 
 import pkgutil
@@ -12,6 +12,7 @@ import pytest
 
 from lecturekit import exercises
 from lecturekit.exercises._checker import running
+from tests.lessons.running import lesson_file_of
 from tests.mutants import mutants
 
 EXERCISES = {
@@ -36,7 +37,7 @@ def test_every_mutant_is_caught_or_known_to_be_equivalent(full_name, monkeypatch
         (line, exercise.check(mutant).outcome)
         for line, mutant in mutants(exercise._solution, exercise._cases)
     ]
-    listed = getattr(import_module(f"tests.wrong_answers.{module}"), "EQUIVALENT", {})
+    listed = getattr(lesson_file_of(module, name), "EQUIVALENT", {})
     assert all(f"{module}.{listed_name}" in EXERCISES for listed_name in listed)
     equivalent = listed.get(name, {})
     passing = {line for line, outcome in outcomes if outcome != "not yet"}

@@ -7,7 +7,8 @@ import pytest
 from scipy import special
 
 from lecturekit import metrics
-from lecturekit.exercises import exercise, linear, network, perceptron
+from lecturekit.exercises import exercise, linear, logistic, perceptron
+from lecturekit.models.logistic import sigmoid
 from lecturekit.models.perceptron import perceptron_steps
 from lecturekit.models.softmax import softmax
 
@@ -42,10 +43,10 @@ def test_handing_the_inputs_on_is_refused(which, answer, name):
 
 
 def test_a_ready_made_part_of_the_work_is_fine():
-    def probabilities(X, W, V):
-        return softmax(V[:, 0] + np.tanh(W[:, 0] + X @ W[:, 1:].T) @ V[:, 1:].T)
+    def gradient(X, y, w):
+        return (sigmoid(X @ w) - y) @ X / len(y)
 
-    assert network.probabilities.check(probabilities).outcome == "right"
+    assert logistic.gradient.check(gradient).outcome == "right"
 
 
 def test_what_the_solution_calls_is_allowed():

@@ -6,38 +6,6 @@ import numpy as np
 
 from lecturekit.exercises import exercise, task
 
-_X = np.arange(1.0, 17).reshape(4, 4)
-
-
-def _one_at_a_time(X: np.ndarray, columns: list[int]) -> np.ndarray:
-    for column in columns:
-        X = np.delete(X, column, axis=1)
-    return X
-
-
-@exercise(
-    cases=[(_X[:2, :3], [1]), (_X, [0, 2]), (_X[:3], [2, 1]), (_X[:2], []), (_X[:2] / 7, [0])],
-    hints=[
-        "First list the numbers of the columns that stay. There are `X.shape[1]` in all.",
-        "`kept = [j for j in range(X.shape[1]) if j not in columns]`, then index with `kept`.",
-    ],
-    slips={
-        "You kept the listed columns. Keep all the others.": lambda X, columns: X[:, columns],
-        "You removed rows, which are examples. Features are columns: `X[:, kept]`.": (
-            lambda X, columns: np.delete(X, columns, axis=0)
-        ),
-        "The columns are still there, as zeros. Return a narrower table.": (
-            lambda X, columns: X * ~np.isin(range(X.shape[1]), columns)
-        ),
-        "After one column goes, the later ones shift left. Remove them all at once.": (
-            _one_at_a_time
-        ),
-    },
-)
-def without(X: np.ndarray, columns: list[int]) -> np.ndarray:
-    kept = [j for j in range(X.shape[1]) if j not in columns]
-    return X[:, kept]
-
 
 @exercise(
     cases=[
@@ -218,23 +186,25 @@ def _rescaled_drops(factor: float) -> Any:
 def product_drops() -> Any:
     import matplotlib.pyplot as plt
     import pandas as pd
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
     from sklearn.model_selection import StratifiedKFold, cross_val_score
 
     from lecturekit import datasets
     from lecturekit.features import sentiment_features
 
     lexicon, reviews = datasets.load("opinion_lexicon"), datasets.load("product_reviews")
-    positive = set(lexicon["word"][lexicon["polarity"] == "positive"])
-    negative = set(lexicon["word"][lexicon["polarity"] == "negative"])
-    X = pd.DataFrame([sentiment_features(text, positive, negative) for text in reviews["text"]])
+    praise = set(lexicon["word"][lexicon["polarity"] == "positive"])
+    blame = set(lexicon["word"][lexicon["polarity"] == "negative"])
+    X = pd.DataFrame([sentiment_features(text, praise, blame) for text in reviews["text"]])
     y = reviews["sentiment"] == "positive"
 
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    full = cross_val_score(LogisticRegression(), X, y, cv=folds)
+    full = cross_val_score(linear_model.LogisticRegression(), X, y, cv=folds)
     drops = []
     for name in X.columns:
-        ablated = cross_val_score(LogisticRegression(), X.drop(columns=name), y, cv=folds)
+        ablated = cross_val_score(
+            linear_model.LogisticRegression(), X.drop(columns=name), y, cv=folds
+        )
         drops.append(100 * (full - ablated).mean())
 
     _, ax = plt.subplots()

@@ -7,7 +7,6 @@ import numpy as np
 
 from lecturekit.exercises import exercise, loop_exercise, task
 from lecturekit.exercises._checker.deferred import deferred
-from lecturekit.exercises.logistic import gradient as gradient  # earlier editions set it here
 
 logistic_gradient = deferred("lecturekit.models.logistic:logistic_gradient")
 sigmoid = deferred("lecturekit.models.logistic:sigmoid")
@@ -205,12 +204,14 @@ def streaming_curve() -> Any:
 
     reviews = datasets.load("product_reviews")
     X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
-    y = reviews["sentiment"]
+    truth = reviews["sentiment"]
     sgd = SGDClassifier("log_loss", alpha=0, learning_rate="constant", eta0=0.01, shuffle=False)
     seen, losses = range(500, 5001, 500), []
     for end in seen:
-        sgd.partial_fit(X[end - 500 : end], y[end - 500 : end], classes=["negative", "positive"])
-        losses.append(log_loss(y, sgd.predict_proba(X)))
+        sgd.partial_fit(
+            X[end - 500 : end], truth[end - 500 : end], classes=["negative", "positive"]
+        )
+        losses.append(log_loss(truth, sgd.predict_proba(X)))
     _, ax = plt.subplots()
     ax.plot(seen, losses, marker="o")
     ax.set(xlabel="reviews seen", ylabel="cross-entropy")

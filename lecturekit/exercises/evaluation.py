@@ -253,9 +253,9 @@ def count_pairs(y_true: np.ndarray, scores: np.ndarray) -> tuple[int, int, int]:
 def _gains(first: tuple[int, int], second: tuple[int, int]) -> Any:
     """Return bars of the accuracy with one range of n-grams, minus that with another."""
     import matplotlib.pyplot as plt
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import StratifiedKFold, cross_val_score
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     from lecturekit import datasets
@@ -263,7 +263,8 @@ def _gains(first: tuple[int, int], second: tuple[int, int]) -> Any:
     reviews = datasets.load("product_reviews")
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     models = (
-        make_pipeline(CountVectorizer(ngram_range=n), MultinomialNB()) for n in (first, second)
+        make_pipeline(sklearn_text.CountVectorizer(ngram_range=n), naive_bayes.MultinomialNB())
+        for n in (first, second)
     )
     a, b = (cross_val_score(model, reviews.text, reviews.sentiment, cv=folds) for model in models)
     _, ax = plt.subplots()
@@ -289,9 +290,9 @@ def _gains(first: tuple[int, int], second: tuple[int, int]) -> Any:
 )
 def bigram_gains() -> Any:
     import matplotlib.pyplot as plt
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import StratifiedKFold, cross_val_score
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     from lecturekit import datasets
@@ -300,7 +301,9 @@ def bigram_gains() -> Any:
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     accuracy = {}
     for n in [1, 2]:
-        model = make_pipeline(CountVectorizer(ngram_range=(1, n)), MultinomialNB())
+        model = make_pipeline(
+            sklearn_text.CountVectorizer(ngram_range=(1, n)), naive_bayes.MultinomialNB()
+        )
         accuracy[n] = cross_val_score(model, reviews["text"], reviews["sentiment"], cv=folds)
     _, ax = plt.subplots()
     ax.bar([1, 2, 3, 4, 5], accuracy[2] - accuracy[1])
@@ -310,16 +313,18 @@ def bigram_gains() -> Any:
 
 def _film_roc(slip: str) -> Any:
     import matplotlib.pyplot as plt
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.metrics import roc_curve
     from sklearn.model_selection import train_test_split
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     from lecturekit import datasets
 
     train, test = train_test_split(datasets.load("film_reviews"), random_state=0)
-    model = make_pipeline(CountVectorizer(), MultinomialNB()).fit(train.text, train.sentiment)
+    model = make_pipeline(sklearn_text.CountVectorizer(), naive_bayes.MultinomialNB()).fit(
+        train.text, train.sentiment
+    )
     part = train if slip == "training" else test
     p = model.predict_proba(part.text)[:, 0 if slip == "column" else 1]
     scores = p > 0.5 if slip == "labels" else p
@@ -345,16 +350,18 @@ def _film_roc(slip: str) -> Any:
 )
 def film_roc() -> Any:
     import matplotlib.pyplot as plt
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.metrics import roc_curve
     from sklearn.model_selection import train_test_split
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     from lecturekit import datasets
 
     learn, held_out = train_test_split(datasets.load("film_reviews"), random_state=0)
-    model = make_pipeline(CountVectorizer(), MultinomialNB()).fit(learn["text"], learn["sentiment"])
+    model = make_pipeline(sklearn_text.CountVectorizer(), naive_bayes.MultinomialNB()).fit(
+        learn["text"], learn["sentiment"]
+    )
     scores = model.predict_proba(held_out["text"])[:, 1]
     false_positive_rate, recall, _ = roc_curve(held_out["sentiment"] == "positive", scores)
     _, ax = plt.subplots()

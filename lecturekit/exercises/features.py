@@ -5,38 +5,6 @@ from lecturekit.exercises import exercise, task
 
 @exercise(
     cases=[
-        ("verb", ["noun", "verb"]),
-        ("a", ["a", "b", "c"]),
-        ("x", ["z", "x", "y"]),
-        ("adverb", ["noun", "verb"]),
-        ("verb", ["adverb", "verb", "verbs"]),
-    ],
-    hints=[
-        "The result has one number for each known value, in the order given.",
-        "Go through `known`, and write 1 where the entry equals `value` and 0 elsewhere. "
-        "An unseen value then gives all zeros, where `known.index` would fail.",
-    ],
-    slips={
-        "That is the value's position. One-hot needs a whole list, with a 1 at that position.": (
-            lambda value, known: known.index(value)
-        ),
-        "Keep the columns in the order of `known`, without sorting.": (
-            lambda value, known: [int(entry == value) for entry in sorted(known)]
-        ),
-        "An unseen value must not add a column: the model has no weight for it.": (
-            lambda value, known: [int(entry == value) for entry in dict.fromkeys([*known, value])]
-        ),
-        "`in` also finds a piece of a word, like the “verb” in “adverb”. Compare with `==`.": (
-            lambda value, known: [int(value in entry) for entry in known]
-        ),
-    },
-)
-def one_hot(value: str, known: list[str]) -> list[int]:
-    return [int(entry == value) for entry in known]
-
-
-@exercise(
-    cases=[
         (["a", "rose", "a"], ["a", "is", "rose"]),
         (["to", "be", "or", "not", "to", "be"], ["to", "be", "do"]),
         (["tea"], ["a", "rose"]),
@@ -133,12 +101,14 @@ def build_vocabulary(texts: list[list[str]], min_df: int) -> dict[str, int]:
 
 
 def _review_weights(refit: bool = False, idf_only: bool = False) -> dict[str, float]:
-    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.feature_extraction import text as sklearn_text
 
     from lecturekit import datasets
 
     text = "the battery is good but the strap is flimsy"
-    vectorizer = TfidfVectorizer().fit([text] if refit else datasets.load("product_reviews").text)
+    vectorizer = sklearn_text.TfidfVectorizer().fit(
+        [text] if refit else datasets.load("product_reviews").text
+    )
     row = vectorizer.idf_ if idf_only else vectorizer.transform([text]).toarray()[0]
     return {word: row[vectorizer.vocabulary_[word]] for word in text.split()}
 
@@ -159,11 +129,11 @@ def _review_weights(refit: bool = False, idf_only: bool = False) -> dict[str, fl
     },
 )
 def review_weights() -> dict[str, float]:
-    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.feature_extraction import text as sklearn_text
 
     from lecturekit import datasets
 
-    weigher = TfidfVectorizer().fit(datasets.load("product_reviews")["text"])
+    weigher = sklearn_text.TfidfVectorizer().fit(datasets.load("product_reviews")["text"])
     text = "the battery is good but the strap is flimsy"
     row = weigher.transform([text]).toarray()[0]
     return {word: float(row[weigher.vocabulary_[word]]) for word in text.split()}

@@ -114,15 +114,17 @@ def double_counted(prior: float, ratio: float, columns: int) -> float:
 def _confidence_and_accuracy(
     longest: int = 2, held_out: bool = True, larger: bool = True
 ) -> tuple[float, float]:
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import train_test_split
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     from lecturekit import datasets
 
     train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
-    model = make_pipeline(CountVectorizer(ngram_range=(1, longest)), MultinomialNB())
+    model = make_pipeline(
+        sklearn_text.CountVectorizer(ngram_range=(1, longest)), naive_bayes.MultinomialNB()
+    )
     model.fit(train["text"], train["sentiment"])
     part = test if held_out else train
     P = model.predict_proba(part["text"])
@@ -149,15 +151,17 @@ def _confidence_and_accuracy(
     },
 )
 def confidence_and_accuracy() -> tuple[float, float]:
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import train_test_split
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     from lecturekit import datasets
 
     train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
-    model = make_pipeline(CountVectorizer(ngram_range=(1, 2)), MultinomialNB())
+    model = make_pipeline(
+        sklearn_text.CountVectorizer(ngram_range=(1, 2)), naive_bayes.MultinomialNB()
+    )
     model.fit(train["text"], train["sentiment"])
     confidence = model.predict_proba(test["text"]).max(axis=1)
     return confidence.mean(), model.score(test["text"], test["sentiment"])

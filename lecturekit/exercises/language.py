@@ -171,8 +171,8 @@ def other_authors() -> Any:
     authors = datasets.load("authors")
     triples = {}  # two symbols of context, and the next one
     for name, own in authors.groupby("author"):
-        text = re.sub("[^a-z.]+", " ", " ".join(own["text"]).lower())
-        triples[name] = [text[i : i + 3] for i in range(len(text) - 2)]
+        symbols = re.sub("[^a-z.]+", " ", " ".join(own["text"]).lower())
+        triples[name] = [symbols[i : i + 3] for i in range(len(symbols) - 2)]
     known = triples.pop("Chesterton")
     counts, totals = Counter(known), Counter(triple[:2] for triple in known)
 

@@ -40,41 +40,6 @@ def accuracy(y: np.ndarray, y_hat: np.ndarray) -> float:
 
 @exercise(
     cases=[
-        (np.array([1.0, 5]), np.array([3.0, 7])),
-        (np.array([36.0, 36, 44, 44]), np.array([38.0, 40, 50])),
-        (np.array([-3.0, 0, 1, 10]), np.array([2.0, -8, 4, 4.5, 0])),
-    ],
-    hints=[
-        "Subtract a mean, then divide by a standard deviation. Both come from `train`.",
-        "They are `train.mean()` and `train.std()`. Put parentheses around the subtraction.",
-    ],
-    slips={
-        "You used the mean and spread of `new`. Held-out data is measured by those of `train`.": (
-            lambda train, new: (new - new.mean()) / new.std()
-        ),
-        "You standardized `train` itself. Use its mean and spread on `new`.": (
-            lambda train, new: (train - train.mean()) / train.std()
-        ),
-        "Division comes before subtraction. Put parentheses around `new - train.mean()`.": (
-            lambda train, new: new - train.mean() / train.std()
-        ),
-        "The values are centered, but not yet divided by the standard deviation.": (
-            lambda train, new: new - train.mean()
-        ),
-        "You divide by the variance. The standard deviation is its square root: `.std()`.": (
-            lambda train, new: (new - train.mean()) / train.var()
-        ),
-        "Your standard deviation divides by one less than the count. Use `train.std()`.": (
-            lambda train, new: (new - train.mean()) / train.std(ddof=1)
-        ),
-    },
-)
-def standardize(train: np.ndarray, new: np.ndarray) -> np.ndarray:
-    return (new - train.mean()) / train.std()
-
-
-@exercise(
-    cases=[
         (np.array([[2.0, 1], [0, 3]]), np.array([-1.0, 2, -1])),
         (np.array([[4.0], [-2], [0.5]]), np.array([3.0, -2])),
         (np.array([[1.0, 0, 2], [-1, 5, 0.5]]), np.array([0.5, 1, 2, -4])),
@@ -177,8 +142,8 @@ def film_leads() -> Any:
     from lecturekit.features import listed_words
 
     films = datasets.load("film_reviews")
-    counts = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
-    lead = counts["positive words"] - counts["negative words"]
+    film_counts = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
+    lead = film_counts["positive words"] - film_counts["negative words"]
     leads, accuracies = range(-2, 4), []
     for least in leads:
         guesses = np.where(lead >= least, "positive", "negative")

@@ -221,9 +221,13 @@ def _counts(name: str) -> tuple[Any, Any]:
 
 def _praise_curve(name: str = "film_reviews", negative: int = 2, column: int = 1) -> Any:
     import matplotlib.pyplot as plt
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
 
-    p = LogisticRegression().fit(*_counts(name)).predict_proba([[n, negative] for n in range(9)])
+    p = (
+        linear_model.LogisticRegression()
+        .fit(*_counts(name))
+        .predict_proba([[n, negative] for n in range(9)])
+    )
     return plt.subplots()[1].plot(range(9), p[:, column])[0].axes
 
 
@@ -248,14 +252,14 @@ def _praise_curve(name: str = "film_reviews", negative: int = 2, column: int = 1
 )
 def praise_curve() -> Any:
     import matplotlib.pyplot as plt
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
 
     from lecturekit import datasets
     from lecturekit.features import listed_words
 
     films = datasets.load("film_reviews")
     X = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
-    model = LogisticRegression().fit(X.to_numpy(), films["sentiment"])
+    model = linear_model.LogisticRegression().fit(X.to_numpy(), films["sentiment"])
     p = model.predict_proba([[count, 2] for count in range(9)])[:, 1]
     _, ax = plt.subplots()
     ax.plot(range(9), p, marker="o")
@@ -264,12 +268,12 @@ def praise_curve() -> Any:
 
 
 def _product_loss(name: str = "product_reviews", held_out: bool = True, hard: bool = False) -> Any:
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
     from sklearn.metrics import log_loss
     from sklearn.model_selection import train_test_split
 
     X_train, X_test, y_train, y_test = train_test_split(*_counts(name), random_state=0)
-    model = LogisticRegression().fit(X_train, y_train)
+    model = linear_model.LogisticRegression().fit(X_train, y_train)
     X, y = (X_test, y_test) if held_out else (X_train, y_train)
     return model.score(X, y) if hard else log_loss(y, model.predict_proba(X))
 
@@ -292,7 +296,7 @@ def _product_loss(name: str = "product_reviews", held_out: bool = True, hard: bo
     },
 )
 def product_loss() -> float:
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
     from sklearn.metrics import log_loss
     from sklearn.model_selection import train_test_split
 
@@ -302,5 +306,5 @@ def product_loss() -> float:
     reviews = datasets.load("product_reviews")
     X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
     X_train, X_test, y_train, y_test = train_test_split(X, reviews["sentiment"], random_state=0)
-    model = LogisticRegression().fit(X_train, y_train)
+    model = linear_model.LogisticRegression().fit(X_train, y_train)
     return log_loss(y_test, model.predict_proba(X_test))

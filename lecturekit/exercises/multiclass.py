@@ -127,7 +127,7 @@ def winner(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> int:
 
 
 def _danish_duels(held_out: bool = True, only_the_pair: bool = True) -> dict[str, float]:
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
     from sklearn.model_selection import train_test_split
 
     from lecturekit import datasets
@@ -139,7 +139,7 @@ def _danish_duels(held_out: bool = True, only_the_pair: bool = True) -> dict[str
     accuracies = {}
     for other in sorted(set(y.tolist()) - {"Danish"}):
         pair, rows = np.isin(y, ["Danish", other]), test if held_out else train
-        model = LogisticRegression(tol=1e-8, max_iter=1000).fit(
+        model = linear_model.LogisticRegression(tol=1e-8, max_iter=1000).fit(
             X[train[pair[train]]], y[train[pair[train]]]
         )
         rows = rows[pair[rows]] if only_the_pair else rows
@@ -165,18 +165,20 @@ def _danish_duels(held_out: bool = True, only_the_pair: bool = True) -> dict[str
 )
 def danish_duels() -> dict[str, float]:
     import pandas as pd
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
     from sklearn.model_selection import train_test_split
 
     from lecturekit import datasets
 
     sentences = datasets.load("languages")
-    text, y = sentences["text"].str.lower(), sentences["language"]
-    X = pd.DataFrame({c: 100 * text.str.count(c) / text.str.len() for c in "aeiouhjknstz"})
-    X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+    lower, labels = sentences["text"].str.lower(), sentences["language"]
+    X = pd.DataFrame({c: 100 * lower.str.count(c) / lower.str.len() for c in "aeiouhjknstz"})
+    X_train, X_test, y_train, y_test = train_test_split(X, labels, random_state=0)
     accuracies = {}
-    for other in sorted(set(y) - {"Danish"}):
+    for other in sorted(set(labels) - {"Danish"}):
         train, test = y_train.isin(["Danish", other]), y_test.isin(["Danish", other])
-        duel = LogisticRegression(tol=1e-8, max_iter=1000).fit(X_train[train], y_train[train])
+        duel = linear_model.LogisticRegression(tol=1e-8, max_iter=1000).fit(
+            X_train[train], y_train[train]
+        )
         accuracies[other] = duel.score(X_test[test], y_test[test])
     return accuracies

@@ -157,13 +157,13 @@ def sex_curve() -> Any:
     from lecturekit import datasets
 
     penguins = datasets.load("penguins").dropna()
-    X, y = penguins.select_dtypes("number"), penguins["sex"]
-    ks, accuracies = [1, 5, 15, 45, 135], []
-    for k in ks:
+    sizes, sex = penguins.select_dtypes("number"), penguins["sex"]
+    tried, accuracies = [1, 5, 15, 45, 135], []
+    for k in tried:
         model = make_pipeline(StandardScaler(), KNeighborsClassifier(k))
-        accuracies.append(cross_val_score(model, X, y).mean())
+        accuracies.append(cross_val_score(model, sizes, sex).mean())
 
     fig, ax = plt.subplots()
-    ax.plot(ks, accuracies, marker="o")
+    ax.plot(tried, accuracies, marker="o")
     ax.set(xlabel="neighbors k", ylabel="cross-validated accuracy", xscale="log")
     return ax

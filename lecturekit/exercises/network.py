@@ -3,74 +3,9 @@
 import numpy as np
 
 from lecturekit.exercises import exercise, task
-from lecturekit.exercises._checker.deferred import deferred
 
-softmax = deferred("lecturekit.models.softmax:softmax")
-
-_X = np.array([[1.0, -1], [0.5, 2], [-1, 0], [0, 0.3]])
 _W = np.array([[0.5, 1, -1], [-1, 0.5, 0.2], [0, -0.3, 0.8]])
 _V = np.array([[0.2, 1, -1, 0.5], [-0.4, -2, 0.5, 1]])
-
-
-def _scores(X: np.ndarray, W: np.ndarray) -> np.ndarray:
-    return W[:, 0] + X @ W[:, 1:].T
-
-
-@exercise(
-    cases=[
-        (np.array([[1.0, -1]]), np.array([[2.0, 2, 2], [-2, 2, 2]])),
-        (_X, _W),
-        (_X[:, :1], _W[:, :2]),
-    ],
-    hints=[
-        "Compute every unit's score for every example, bias included. Then apply `np.tanh`.",
-        "`W[:, 0]` holds the biases, and `X @ W[:, 1:].T` the rest of the scores.",
-    ],
-    slips={
-        "These are the scores. Pass them through `np.tanh`.": _scores,
-        "The biases are missing. They are the first column of `W`.": (
-            lambda X, W: np.tanh(X @ W[:, 1:].T)
-        ),
-        "The bias is part of the score, so add it before the tanh.": (
-            lambda X, W: W[:, 0] + np.tanh(X @ W[:, 1:].T)
-        ),
-        "Rows and columns are swapped. Return a row for each example.": (
-            lambda X, W: np.tanh(_scores(X, W)).T
-        ),
-    },
-)
-def hidden_layer(X: np.ndarray, W: np.ndarray) -> np.ndarray:
-    return np.tanh(W[:, 0] + X @ W[:, 1:].T)
-
-
-@exercise(
-    cases=[
-        (_X[:1], np.array([[2.0, 2, 2], [-2, 2, 2]]), np.array([[0.0, 0, 0], [-2, 2, -2]])),
-        (_X, _W, _V),
-        (_X[:2], _W[:2], _W),
-    ],
-    hints=[
-        "The output layer is softmax regression, with the hidden values in place of `X`.",
-        "With `H` from exercise 1, the class scores are `V[:, 0] + H @ V[:, 1:].T`.",
-    ],
-    slips={
-        "These are the class scores. `softmax` turns them into probabilities.": (
-            lambda X, W, V: _scores(np.tanh(_scores(X, W)), V)
-        ),
-        "The hidden layer has no tanh, which leaves a linear model.": (
-            lambda X, W, V: softmax(_scores(_scores(X, W), V))
-        ),
-        "The output layer takes no tanh: its scores go straight into the softmax.": (
-            lambda X, W, V: softmax(np.tanh(_scores(np.tanh(_scores(X, W)), V)))
-        ),
-        "The output layer has biases too, in the first column of `V`.": (
-            lambda X, W, V: softmax(np.tanh(_scores(X, W)) @ V[:, 1:].T)
-        ),
-    },
-)
-def probabilities(X: np.ndarray, W: np.ndarray, V: np.ndarray) -> np.ndarray:
-    H = np.tanh(W[:, 0] + X @ W[:, 1:].T)
-    return softmax(V[:, 0] + H @ V[:, 1:].T)
 
 
 @exercise(
@@ -149,7 +84,7 @@ def weight_count(sizes: list[int]) -> int:
 
 
 def _species_accuracies() -> list[float]:
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
     from sklearn.model_selection import cross_val_score
     from sklearn.neural_network import MLPClassifier
     from sklearn.pipeline import make_pipeline
@@ -160,7 +95,9 @@ def _species_accuracies() -> list[float]:
     penguins = datasets.load("penguins").dropna()
     X, y = penguins.select_dtypes("number"), penguins["species"]
     network = MLPClassifier([4], solver="lbfgs", alpha=3, max_iter=2000, random_state=0)
-    pipelines = (make_pipeline(StandardScaler(), m) for m in [network, LogisticRegression()])
+    pipelines = (
+        make_pipeline(StandardScaler(), m) for m in [network, linear_model.LogisticRegression()]
+    )
     return [cross_val_score(pipeline, X, y).mean() for pipeline in pipelines]
 
 
@@ -174,7 +111,7 @@ def _species_accuracies() -> list[float]:
     tolerance=0.01,  # A network's fit varies a little with the processor.
 )
 def sex_accuracies() -> list[float]:
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
     from sklearn.model_selection import cross_val_score
     from sklearn.neural_network import MLPClassifier
     from sklearn.pipeline import make_pipeline
@@ -186,6 +123,6 @@ def sex_accuracies() -> list[float]:
     X, y = penguins.select_dtypes("number"), penguins["sex"]
     network = MLPClassifier([4], solver="lbfgs", alpha=3, max_iter=2000, random_state=0)
     accuracies = []
-    for model in [network, LogisticRegression()]:
+    for model in [network, linear_model.LogisticRegression()]:
         accuracies.append(cross_val_score(make_pipeline(StandardScaler(), model), X, y).mean())
     return accuracies

@@ -112,15 +112,17 @@ def overlap(train_groups: list[str], test_groups: list[str]) -> float:
 def _worst_and_best(
     grouped: bool = True, lowercase: tuple[bool, ...] = (False, True)
 ) -> tuple[float, float]:
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import GridSearchCV, GroupKFold
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import Pipeline
 
     from lecturekit import datasets
 
     books = datasets.load("authors").query("author in ['Austen', 'Chesterton']")
-    pipeline = Pipeline([("words", CountVectorizer()), ("model", MultinomialNB())])
+    pipeline = Pipeline(
+        [("words", sklearn_text.CountVectorizer()), ("model", naive_bayes.MultinomialNB())]
+    )
     grid = {"words__lowercase": lowercase, "model__alpha": [0.1, 1]}
     search = GridSearchCV(pipeline, grid, cv=GroupKFold(6) if grouped else 6)
     groups = books["work"] if grouped else None
@@ -145,17 +147,19 @@ def _worst_and_best(
     },
 )
 def new_book_accuracy() -> tuple[float, float]:
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import GridSearchCV, GroupKFold
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import Pipeline
 
     from lecturekit import datasets
 
     books = datasets.load("authors").query("author in ['Austen', 'Chesterton']")
-    pipeline = Pipeline([("words", CountVectorizer()), ("model", MultinomialNB())])
+    reader = Pipeline(
+        [("words", sklearn_text.CountVectorizer()), ("model", naive_bayes.MultinomialNB())]
+    )
     grid = {"words__lowercase": [False, True], "model__alpha": [0.1, 1]}
-    search = GridSearchCV(pipeline, grid, cv=GroupKFold(6))
+    search = GridSearchCV(reader, grid, cv=GroupKFold(6))
     search.fit(books["text"], books["author"], groups=books["work"])
     means = search.cv_results_["mean_test_score"]
     return means.min(), means.max()

@@ -178,7 +178,7 @@ def train(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterator[n
 
 
 def _film_accuracy(data: str = "film_reviews", held_out: bool = True) -> float:
-    from sklearn.linear_model import Perceptron
+    from sklearn import linear_model
     from sklearn.model_selection import train_test_split
 
     from lecturekit import datasets
@@ -187,7 +187,7 @@ def _film_accuracy(data: str = "film_reviews", held_out: bool = True) -> float:
     reviews = datasets.load(data)
     X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
     X_train, X_test, y_train, y_test = train_test_split(X, reviews["sentiment"], random_state=0)
-    model = Perceptron(random_state=0).fit(X_train, y_train)
+    model = linear_model.Perceptron(random_state=0).fit(X_train, y_train)
     return model.score(X_test, y_test) if held_out else model.score(X_train, y_train)
 
 
@@ -207,7 +207,7 @@ def _film_accuracy(data: str = "film_reviews", held_out: bool = True) -> float:
     },
 )
 def film_accuracy() -> float:
-    from sklearn.linear_model import Perceptron
+    from sklearn import linear_model
     from sklearn.model_selection import train_test_split
 
     from lecturekit import datasets
@@ -216,5 +216,5 @@ def film_accuracy() -> float:
     films = datasets.load("film_reviews")
     X = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
     X_train, X_test, y_train, y_test = train_test_split(X, films["sentiment"], random_state=0)
-    model = Perceptron(random_state=0).fit(X_train, y_train)
+    model = linear_model.Perceptron(random_state=0).fit(X_train, y_train)
     return model.score(X_test, y_test)

@@ -222,7 +222,6 @@ def _judge_plot(ax: Any, _again: Any, history: list[_Array], train: Any, validat
         'Unpack a pair with `X, y = train`. `ax.plot(losses, label="training")` counts from 0 '
         "along the x axis by itself.",
     ],
-    slips={},
     judge=_judge_plot,
     exact=False,
 )

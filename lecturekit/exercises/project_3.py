@@ -143,7 +143,6 @@ def _judge_split(parts: Any, again: _Again, table: Any) -> str:
         '`kept, held = list(splitter.split(table["text"], table["label"], table["group"]))[0]` '
         "gives two arrays of positions, for `table.iloc[…]`.",
     ],
-    slips={},
     judge=_judge_split,
     exact=False,
 )
@@ -177,7 +176,6 @@ def _judge_folds(folds: Any, _again: Any, train: Any, k: int) -> str:
         "The splitter of step 1 does this too. This time keep all of its splits.",
         "`split` gives its pairs only once. `list(…)` keeps them for every model.",
     ],
-    slips={},
     judge=_judge_folds,
     exact=False,
 )
@@ -220,7 +218,6 @@ def _judge_candidates(candidates: Any, again: _Again) -> str:
         "vectorizer, since it never looks at the text.",
         'One entry could be `"naive Bayes": make_pipeline(CountVectorizer(), MultinomialNB())`.',
     ],
-    slips={},
     judge=_judge_candidates,
     exact=False,
 )
@@ -283,7 +280,6 @@ def score_folds(model: Any, train: Any, folds: _Folds) -> np.ndarray:
         "`GridSearchCV(model, grid, cv=folds)` is itself a model. Fit it on the texts and labels.",
         "After `fit`, its `best_params_` is the dictionary to return.",
     ],
-    slips={},
     judge=_judge_fits,
 )
 def tune(model: Any, grid: dict[str, list[Any]], train: Any, folds: _Folds) -> dict[str, Any]:

@@ -27,32 +27,6 @@ _PLANE = (
 
 
 @exercise(
-    cases=[_PAPER, _LINE, _PLANE],
-    hints=[
-        "Three moves: the residuals, their squares, and the mean of those.",
-        "`y - X @ w` holds the residuals. `** 2` squares each, and `np.mean` does the rest.",
-    ],
-    slips={
-        "That is the sum of the squares. Divide by the number of examples.": (
-            lambda X, y, w: squared_loss(w, X, y) * len(y)
-        ),
-        "You square the mean, so residuals cancel. Square first, then take the mean.": (
-            lambda X, y, w: np.mean(y - X @ w) ** 2
-        ),
-        "The square is missing, so residuals cancel.": lambda X, y, w: np.mean(y - X @ w),
-        "That is the mean absolute error. Square each residual instead.": (
-            lambda X, y, w: np.mean(np.abs(y - X @ w))
-        ),
-        "That is the root of the mean squared error. Leave the root out.": (
-            lambda X, y, w: squared_loss(w, X, y) ** 0.5
-        ),
-    },
-)
-def mse(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
-    return np.mean((y - X @ w) ** 2)
-
-
-@exercise(
     cases=[
         (np.array([0.0, 1, 2]), np.array([1.0, 2, 6])),
         (np.array([1.0, 3]), np.array([10.0, 4])),
@@ -192,14 +166,14 @@ def _residual_plot(sign: int = 1, everyone: bool = False) -> Any:
 )
 def residual_plot() -> Any:
     import matplotlib.pyplot as plt
-    from sklearn.linear_model import LinearRegression
+    from sklearn import linear_model
 
     from lecturekit import datasets
 
     people = datasets.load("height_weight")
     women = people[people["sex"] == "female"]
     X, y = women[["height_cm"]], women["weight_kg"]
-    residuals = y - LinearRegression().fit(X, y).predict(X)
+    residuals = y - linear_model.LinearRegression().fit(X, y).predict(X)
     _, ax = plt.subplots()
     ax.scatter(women["height_cm"], residuals, s=5)  # The largest misses lie above the line.
     ax.set(xlabel="height (cm)", ylabel="residual (kg)")

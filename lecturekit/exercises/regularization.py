@@ -120,16 +120,16 @@ def choose_C(scores: dict[float, np.ndarray], y: np.ndarray) -> float:
 
 def _smoothing_curve(scoring: str = "accuracy", sign: int = 1, shuffled: bool = True) -> Any:
     import matplotlib.pyplot as plt
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import StratifiedKFold, validation_curve
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     from lecturekit import datasets
 
     reviews, alphas = datasets.load("product_reviews"), [0.01, 0.1, 1, 10, 100]
     _, held_out = validation_curve(
-        make_pipeline(CountVectorizer(), MultinomialNB()),
+        make_pipeline(sklearn_text.CountVectorizer(), naive_bayes.MultinomialNB()),
         reviews["text"],
         reviews["sentiment"],
         param_name="multinomialnb__alpha",
@@ -160,16 +160,18 @@ def _smoothing_curve(scoring: str = "accuracy", sign: int = 1, shuffled: bool = 
 )
 def smoothing_curve() -> Any:
     import matplotlib.pyplot as plt
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import GridSearchCV, StratifiedKFold
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import Pipeline
 
     from lecturekit import datasets
 
     reviews = datasets.load("product_reviews")
     alphas = [0.01, 0.1, 1, 10, 100]
-    pipeline = Pipeline([("words", CountVectorizer()), ("model", MultinomialNB())])
+    pipeline = Pipeline(
+        [("words", sklearn_text.CountVectorizer()), ("model", naive_bayes.MultinomialNB())]
+    )
     folds = StratifiedKFold(3, shuffle=True, random_state=0)
     search = GridSearchCV(pipeline, {"model__alpha": alphas}, scoring="accuracy", cv=folds)
     search.fit(reviews["text"], reviews["sentiment"])

@@ -181,13 +181,13 @@ def true_class_loss(P: np.ndarray, labels: np.ndarray) -> float:
 
 
 def _first_author(scores: bool = False, row: int = 0) -> dict[str, float]:
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
 
     from lecturekit import datasets
 
     books = datasets.load("authors")
     X = np.array([[text.count(mark) for mark in ",;:!?"] for text in books["text"]])
-    model = LogisticRegression().fit(X, books["author"])
+    model = linear_model.LogisticRegression().fit(X, books["author"])
     values: Any = model.decision_function(X) if scores else model.predict_proba(X)
     return dict(zip(model.classes_, values[row]))
 
@@ -207,11 +207,11 @@ def _first_author(scores: bool = False, row: int = 0) -> dict[str, float]:
     tolerance=0.01,
 )
 def first_author() -> dict[str, float]:
-    from sklearn.linear_model import LogisticRegression
+    from sklearn import linear_model
 
     from lecturekit import datasets
 
     books = datasets.load("authors")
     X = [[text.count(mark) for mark in ",;:!?"] for text in books["text"]]
-    model = LogisticRegression().fit(X, books["author"])
+    model = linear_model.LogisticRegression().fit(X, books["author"])
     return dict(zip(model.classes_, model.predict_proba(X)[0]))

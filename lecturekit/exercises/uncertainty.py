@@ -121,15 +121,15 @@ def calibration_error(y: np.ndarray, p: np.ndarray, bins: int) -> float:
 def _sure_answers(
     binary: bool = True, both_classes: bool = True, above: float = 0.9
 ) -> list[float]:
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import train_test_split
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     from lecturekit import datasets
 
     train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
-    model = make_pipeline(CountVectorizer(binary=binary), MultinomialNB())
+    model = make_pipeline(sklearn_text.CountVectorizer(binary=binary), naive_bayes.MultinomialNB())
     P = model.fit(train["text"], train["sentiment"]).predict_proba(test["text"])
     confidence = P.max(axis=1) if both_classes else P[:, 1]
     right = model.predict(test["text"]) == test["sentiment"]
@@ -155,15 +155,15 @@ def _sure_answers(
     },
 )
 def sure_answers() -> list[float]:
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.model_selection import train_test_split
-    from sklearn.naive_bayes import MultinomialNB
     from sklearn.pipeline import make_pipeline
 
     from lecturekit import datasets
 
     train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
-    model = make_pipeline(CountVectorizer(binary=True), MultinomialNB())
+    model = make_pipeline(sklearn_text.CountVectorizer(binary=True), naive_bayes.MultinomialNB())
     model.fit(train["text"], train["sentiment"])
     confidence = model.predict_proba(test["text"]).max(axis=1)
     right = model.predict(test["text"]) == test["sentiment"]

@@ -133,12 +133,12 @@ def analogy(a: str, b: str, c: str, vectors: dict[str, np.ndarray]) -> str:
 
 def _company_bars(binary: bool = True, diagonal: bool = False, together: bool = True) -> Any:
     import matplotlib.pyplot as plt
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.metrics.pairwise import cosine_similarity
 
     from lecturekit import datasets
 
-    counter = CountVectorizer(binary=binary, min_df=10)
+    counter = sklearn_text.CountVectorizer(binary=binary, min_df=10)
     X = counter.fit_transform(datasets.load("product_reviews")["text"])
     company = (X.T @ X).toarray()
     np.fill_diagonal(company, company.diagonal() * diagonal)
@@ -169,12 +169,12 @@ def _company_bars(binary: bool = True, diagonal: bool = False, together: bool = 
 def counted_company() -> Any:
     import matplotlib.pyplot as plt
     import numpy as np
-    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.feature_extraction import text as sklearn_text
     from sklearn.metrics.pairwise import cosine_similarity
 
     from lecturekit import datasets
 
-    counter = CountVectorizer(binary=True, min_df=10)
+    counter = sklearn_text.CountVectorizer(binary=True, min_df=10)
     X = counter.fit_transform(datasets.load("product_reviews")["text"])
     company = (X.T @ X).toarray()
     np.fill_diagonal(company, 0)

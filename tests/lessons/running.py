@@ -8,6 +8,7 @@ import warnings
 from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from unittest import mock
 
@@ -42,8 +43,18 @@ def code_of(path):
 
 
 def exercises_checked_in(path):
-    """Return the names of the exercises that a notebook sets. Its module may hold others."""
+    """Return the names of the exercises that a notebook sets. Two may share a module."""
     return set(re.findall(r"\bexercises\.(\w+)\.check\(", code_of(path)))
+
+
+def lesson_file_of(module, name):
+    """Return the test file of the lesson that sets an exercise: it has `WRONG` and `EQUIVALENT`."""
+    (path,) = (
+        path
+        for path in LESSONS
+        if f"import {module} as exercises" in code_of(path) and name in exercises_checked_in(path)
+    )
+    return import_module(f"tests.lessons.test_{number_of(path.stem)}")
 
 
 def is_project(path):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import linregress
 
 from lecturekit.exercises import regression as exercises
 from tests.lessons.running import run_lesson, scene_with
@@ -17,7 +18,7 @@ def test_the_example_on_paper(lesson):
     X, y = lesson.names["X_paper"], lesson.names["y_paper"]
     best = exercises.best_line._solution(X[:, 1], y)
     assert best == pytest.approx([0.5, 2.5])
-    assert [exercises.mse._solution(X, y, w) for w in ([0, 1], best)] == pytest.approx([6, 0.5])
+    assert [np.mean((y - X @ w) ** 2) for w in ([0, 1], best)] == pytest.approx([6, 0.5])
 
 
 def test_three_methods_find_the_same_line(lesson):
@@ -75,3 +76,53 @@ def test_the_answers_about_rings_gradients_and_one_heavy_man(lesson):
     assert "(101.32, 95.37)" in probe(0, 120, 50) and "(1.59, 1.22)" in probe(0, 85, 14)
     y[x.argmax()] = 200
     assert np.polyfit(x, y, 1)[0] == pytest.approx(17, abs=0.2)
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+def forgets_the_two(X, y, w, eta, epochs):
+    for _ in range(epochs):
+        w = w - eta * X.T.dot(X.dot(w) - y) / len(X)
+        yield w
+
+
+def uses_the_residual(X, y, w, eta, epochs):
+    for _ in range(epochs):
+        w -= eta * np.mean([2 * (yi - xi @ w) * xi for xi, yi in zip(X, y)], axis=0)
+        yield w
+
+
+def keeps_nudging(X, y, w, h):
+    before = np.mean((X @ w - y) ** 2)
+    slopes = []
+    for j in range(len(w)):
+        w[j] += h
+        slopes.append((np.mean((X @ w - y) ** 2) - before) / h)
+    return slopes
+
+
+WRONG = {
+    "nudged_gradient": [
+        (keeps_nudging, "earlier nudges"),
+        (lambda X, y, w, h: 2 * X.T @ (X @ w - y) / len(y), "exact gradient"),
+    ],
+    "best_line": [
+        (lambda x, y: linregress(x, y)[:2], "swapped"),
+        (lambda x, y: [np.mean(y), linregress(x, y).slope], "The slope is right"),
+    ],
+    "train": [(forgets_the_two, "factor 2"), (uses_the_residual, "sign is flipped")],
+}
+
+EQUIVALENT = {
+    "best_line": dict.fromkeys(
+        [
+            "dx, dy = (x - x.mean(), y + y.mean())",
+            "dx, dy = (x - x.mean(), y)",
+            "dx, dy = (x - x.mean(), y - y.max())",
+            "dx, dy = (x - x.mean(), y - y.sum())",
+            "dx, dy = (x - x.mean(), y - x.mean())",
+        ],
+        "dx sums to 0, so a shift of y drops out of dx @ dy.",
+    )
+}

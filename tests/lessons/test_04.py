@@ -1,6 +1,9 @@
 """What lesson 04 says."""
 
+import math
+
 import numpy as np
+from scipy.special import expit
 
 from lecturekit.views.logistic import far_point_scene
 
@@ -58,3 +61,23 @@ def test_sure_answers_are_more_often_right_but_not_always(lesson):
     errors, names = lesson.values["reviews-errors"], lesson.names
     assert {"unwanted", "bad", "alarm"} <= set(errors["negative words"].sum())
     assert names["reader"].predict_proba(names["X_test"].loc[errors.index]).max(axis=1).min() > 0.9
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+WRONG = {
+    "probability": [
+        (lambda X, w: 1 / (1 + np.exp(X.dot(w))), "sign in the exponent"),
+        (lambda X, w: 1 / 1 + np.exp(-X.dot(w)), "Parentheses"),
+        (lambda X, w: [1 / (1 + math.exp(-x @ w)) for x in X], "overflow"),
+    ],
+    "after_change": [
+        (lambda p, weight, change: p + change * weight, "not to the probability"),
+        (lambda p, weight, change: expit(p + change * weight), "not a score"),
+    ],
+    "threshold_at": [
+        (lambda w0, w1, cutoff: -(w0 / w1), "midpoint"),
+        (lambda w0, w1, cutoff: cutoff / w1 - w0 / w1, "logit"),
+    ],
+}

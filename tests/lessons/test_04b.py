@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from lecturekit.models.logistic import logistic_gradient, logistic_loss
 from tests.lessons.running import scene_with
@@ -71,3 +72,36 @@ def test_counts_say_little_about_films(lesson):
     assert errors["true"].tolist() == ["negative"] * 4
     assert errors["positive words"].map(len).min() >= 5
     assert errors["text"].str.contains("free ticket").sum() == 1
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+def loss(X, y, w):
+    return np.mean(np.logaddexp(0, X @ w) - y * (X @ w))
+
+
+def one_sided(X, y, w, h):
+    return [(loss(X, y, w + step) - loss(X, y, w)) / h for step in h * np.eye(len(w))]
+
+
+def twice_too_steep(X, y, w, h):
+    return [(loss(X, y, w + step) - loss(X, y, w - step)) / h for step in h * np.eye(len(w))]
+
+
+WRONG = {
+    "mean_loss": [
+        (lambda p, y: -np.sum(y * np.log(p) + (1 - y) * np.log(1 - p)), "the sum"),
+        (lambda p, y: np.mean(y * np.log(p) + (1 - y) * np.log(1 - p)), "minus sign is missing"),
+    ],
+    "gradient": [
+        (lambda X, y, w: X.T @ (y - expit(X @ w)) / len(X), "sign is flipped"),
+        (lambda X, y, w: X.T @ (expit(X @ w) - y), "the sum"),
+        (lambda X, y, w: (X.T @ (expit(X @ w) - y)).mean(), "averages over the weights"),
+    ],
+    "numeric_gradient": [
+        (one_sided, "only upward"),
+        (twice_too_steep, "2h apart"),
+        (lambda X, y, w, h: X.T @ (expit(X @ w) - y) / len(y), "cannot check itself"),
+    ],
+}

@@ -1,5 +1,7 @@
 """What lesson 08 says is what its cells compute."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -98,3 +100,34 @@ def test_the_errors_are_negative_reviews_with_friendly_words(lesson):
     assert set(errors["true"]) == {"negative"}
     (row,) = errors[errors["text"].str.contains("didn't quite engage")].to_dict("records")
     assert "fun (" in row["misled by"] and "engage (" in row["misled by"]
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+def stops_early(text, n):
+    return [text[end - n : end] for end in range(n, len(text))]
+
+
+def by_tokens(texts, min_df):
+    counts = Counter(word for text in texts for word in text)
+    kept = sorted(word for word in counts if counts[word] >= min_df)
+    return dict(zip(kept, range(len(kept))))
+
+
+def numbers_first(texts, min_df):
+    df = Counter(word for text in texts for word in set(text))
+    return {word: j for j, word in enumerate(sorted(df)) if df[word] >= min_df}
+
+
+WRONG = {
+    "build_vocabulary": [(by_tokens, "You count tokens"), (numbers_first, "gaps")],
+    "bag_of_words": [
+        (lambda t, v: [Counter(t)[w] for w in t], "Loop over the vocabulary"),
+        (lambda t, v: [min(Counter(t)[w], 1) for w in v], "presence"),
+    ],
+    "character_ngrams": [
+        (stops_early, "last n-gram"),
+        (lambda text, n: [text[i:][:n] for i, _ in enumerate(text)], "too short"),
+    ],
+}

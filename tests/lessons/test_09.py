@@ -1,5 +1,7 @@
 """What lesson 09 says is what its cells compute."""
 
+import numpy as np
+
 from lecturekit.features import tokenize
 from tests.lessons.running import scene_with
 from tests.test_evidence import amounts
@@ -78,3 +80,30 @@ def test_the_worst_mistakes_are_ham(lesson):
     assert errors["text"].str.contains("FREE").sum() == 2
     for word in ["free", "shipping", "purchase", "you", "year"]:
         assert errors["misled by"].str.contains(f"{word} (", regex=False).any()
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+def smooths_everything(tokens, prior, counts, vocabulary, alpha):
+    total = sum(counts.get(word, 0) + alpha for word in vocabulary)
+    return np.log(prior) + sum(np.log((counts.get(t, 0) + alpha) / total) for t in tokens)
+
+
+def own_vocabulary(tokens, prior, counts, vocabulary, alpha):
+    total = sum(count + alpha for count in counts.values())
+    known = [t for t in tokens if t in vocabulary]
+    return np.log(prior) + sum(np.log((counts.get(t, 0) + alpha) / total) for t in known)
+
+
+WRONG = {
+    "log_joint_of_tokens": [(smooths_everything, "skipped"), (own_vocabulary, "whole vocabulary")],
+    "bernoulli_likelihood": [
+        (lambda x, p: np.prod([q for n, q in zip(x, p) if n]), "absent words"),
+        (lambda x, p: np.exp(x @ np.log(p) + (1 - x) @ np.log(1 - p)), "ignores repeats"),
+    ],
+    "posterior": [
+        (lambda ps, ls: [a * b for a, b in zip(ps, ls)], "Divide by their sum"),
+        (lambda ps, ls: ls / sum(ls), "priors are missing"),
+    ],
+}

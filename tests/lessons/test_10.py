@@ -87,3 +87,50 @@ def test_other_folds_keep_the_lead(lesson, old, new, wins, lead, span):
     logistic, bayes = rerun(lesson, "folds", old, new)["results"].values()
     assert (np.sum(bayes > logistic), np.mean(bayes - logistic).round(3)) == (wins, lead)
     assert min(np.ptp(logistic), np.ptp(bayes)) > span
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+def _swapped(y_true, y_predicted):
+    both = (y_true * y_predicted).sum()
+    return both / y_true.sum(), both / y_predicted.sum()
+
+
+def _all_correct(y_true, y_predicted):
+    right = sum(a == b for a, b in zip(y_true, y_predicted))
+    return [right / sum(y_predicted), right / sum(y_true)]
+
+
+def _combined_means(matrix):
+    p = np.mean([matrix[c, c] / matrix[:, c].sum() for c in range(len(matrix))])
+    r = np.mean([matrix[c, c] / matrix[c].sum() for c in range(len(matrix))])
+    return 2 / (1 / p + 1 / r)
+
+
+def _leaks(y, folds):
+    return [np.mean(y[fold::folds] == np.bincount(y).argmax()) for fold in range(folds)]
+
+
+def _peeks(y, folds):
+    return [np.bincount(y[fold::folds]).max() / len(y[fold::folds]) for fold in range(folds)]
+
+
+WRONG = {
+    "baseline_by_fold": [(_leaks, "leaks"), (_peeks, "from the held-out rows")],
+    "precision_and_recall": [(_swapped, "swapped"), (_all_correct, "every correct answer")],
+    "macro_f": [
+        (_combined_means, "Average the F-scores"),
+        (lambda matrix: np.diag(matrix).sum() / matrix.sum(), "micro"),
+    ],
+}
+
+EQUIVALENT = {
+    "macro_f": dict.fromkeys(
+        [
+            "fn, fp = (matrix.sum(axis=0) - tp, matrix.sum(axis=1) - tp)",
+            "fp, fn = (matrix.sum(axis=1) - tp, matrix.sum(axis=0) - tp)",
+        ],
+        "Only the sum FP + FN is used.",
+    )
+}

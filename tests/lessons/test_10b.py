@@ -65,3 +65,43 @@ def test_the_choice_and_the_final_results(lesson):
     errors = lesson.values["errors"]
     assert errors["misled by"].str.startswith("you").tolist() == [True, True, True, False]
     assert (lesson.names["spam_filter"].predict_proba(errors["text"])[:, 1] >= 0.7).all()
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+def _gives_up(y_true, scores, wanted):
+    best = None
+    for t in sorted(scores, reverse=True):
+        if y_true[scores >= t].mean() < wanted:
+            break
+        best = t
+    return best
+
+
+def _cheapest(y_true, candidates, scores, alarm_cost):
+    return min(
+        candidates,
+        key=lambda t: alarm_cost * (1 - y_true)[scores >= t].sum() + y_true[scores < t].sum(),
+    )
+
+
+def _pairs(firsts, seconds):
+    signs = [np.sign(a - b) for a in firsts for b in seconds]
+    return signs.count(1), signs.count(0), signs.count(-1)
+
+
+WRONG = {
+    "cheapest_threshold": [
+        (lambda y, scores, cost: _cheapest(y, sorted(scores), scores, 1), "cost the same"),
+        (lambda y, scores, cost: _cheapest(y, sorted(scores)[::-1], scores, cost), "the lowest"),
+    ],
+    "count_pairs": [
+        (lambda y, scores: _pairs(scores[y == 0], scores[y == 1]), "swapped"),
+        (lambda y, scores: _pairs(scores[y == 1], scores), "same class"),
+    ],
+    "lowest_threshold": [
+        (_gives_up, "rise again"),
+        (lambda y_true, scores, wanted: scores.max(), "highest"),
+    ],
+}

@@ -1,5 +1,6 @@
 """The claims and the worked numbers of lesson 12, and its views."""
 
+import math
 import re
 
 import numpy as np
@@ -149,3 +150,36 @@ def test_the_texts_that_the_prose_quotes(lesson):
     assert (logs[1, columns] - logs[0, columns] < -1).all()
     written = scene_with(lesson.players["write"], seed=7).panels[1].marks[0].text[-1]
     assert "familiar enemy dirty" in " ".join(written)
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+def without_a_break(p_word, draws):
+    words = []
+    for draw in draws:
+        total = 0
+        for word in p_word:
+            total += p_word[word]
+            if total > draw:
+                words.append(word)
+    return words
+
+
+WRONG = {
+    "write_text": [
+        (lambda p, draws: np.array([*p])[np.cumsum([*p.values()]).searchsorted(draws)], "never"),
+        (lambda p, draws: [sorted(p, key=p.get)[-1]] * len(draws), "likeliest word"),
+        (lambda p, draws: [[*p][math.floor(d * len(p))] for d in draws], "equal stretch"),
+        (without_a_break, "`break`"),
+    ],
+    "bayes_weights": [
+        (lambda priors, P: [*np.diff(priors), *(np.log(P[1]) - np.log(P[0]))], "priors' logs"),
+        (lambda priors, P: np.diff(np.log(P), axis=0)[0], "bias is missing"),
+        (lambda priors, P: -np.diff(np.log(np.c_[priors, P]), axis=0)[0], "upside down"),
+    ],
+    "double_counted": [
+        (lambda p, r, n: p * r * n / (p * r * n + 1 - p), "power"),
+        (lambda p, r, n: r**n / (1 + r**n), "prior is missing"),
+    ],
+}

@@ -1,5 +1,7 @@
 """The claims and the worked numbers of lesson 13, and its views."""
 
+from statistics import mean, pstdev, stdev
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -113,3 +115,42 @@ def test_the_answers_fold_by_fold(lesson):
 def test_the_errors_that_the_prose_describes(lesson):
     misled = [words.split()[0] for words in lesson.values["errors"]["misled by"]]
     assert misled == ["gross", "ya", "y"]
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+def more_than_the_sum(drops, both, limit):
+    cheap = [(a, b) for a, b in both if drops[a] < limit and drops[b] < limit]
+    return [(a, b) for a, b in cheap if both[a, b] > drops[a] + drops[b]]
+
+
+def only_once(accuracy, features, limit):
+    fewer = max((features.replace(f, "") for f in features), key=accuracy.get)
+    return fewer if accuracy[fewer] >= accuracy[features] - limit else features
+
+
+def costly_ones(accuracy, features, limit):
+    floor = accuracy[features] - limit
+    return "".join(f for f in features if accuracy[features.replace(f, "")] < floor)
+
+
+WRONG = {
+    "eliminate": [(only_once, "after one removal"), (costly_ones, "at once")],
+    "drop_and_spread": [
+        (lambda full, ablated: [mean(full - ablated), pstdev(full - ablated)], "ddof=1"),
+        (lambda full, ablated: (mean(full) - mean(ablated), stdev(ablated)), "of the scores"),
+        (lambda full, ablated: (np.mean(ablated - full), stdev(full - ablated)), "flipped"),
+        (lambda full, ablated: (mean(full - ablated), stdev(full) - stdev(ablated)), "Two spreads"),
+    ],
+    "redundant_pairs": [
+        (lambda drops, both, limit: [p for p, d in both.items() if d >= limit], "differs"),
+        (more_than_the_sum, "sum of the two"),
+        (
+            lambda d, both, limit: [(a, b) for a, b in both if d[a] + d[b] < limit < both[a, b]],
+            "differs",
+        ),
+        (lambda drops, both, limit: [p for p, d in both.items() if d > limit], "own drop"),
+        (lambda drops, both, limit: [p for p in both if all(drops[f] < limit for f in p)], "above"),
+    ],
+}

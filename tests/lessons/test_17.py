@@ -71,3 +71,22 @@ def test_the_hidden_layer_gains_next_to_nothing_on_the_real_data(lesson):
     assert scores[3:] == pytest.approx([0.935] * 2, abs=0.011)
     missed = lesson.printed["errors"]
     assert "negative: good looking" in missed and "positive: no contracts" in missed
+
+
+# Wrong answers to the exercises, each with words that its diagnosis must contain.
+
+
+WRONG = {
+    "ramp": [
+        (lambda x, low, high: np.maximum(0, x - low) - np.maximum(0, x - high), "Divide"),
+        (lambda x, low, high: (x - low).clip(0) / (high - low), "levels off"),
+    ],
+    "weight_count": [
+        (lambda sizes: sum(a * b for a, b in zip(sizes, sizes[1:])), "biases are missing"),
+        (lambda sizes: sum(a * b + a for a, b in zip(sizes, sizes[1:])), "each unit"),
+    ],
+    "hidden_errors": [
+        (lambda errors, V, h: (V.T @ errors)[1:], "not yet multiplied"),
+        (lambda errors, V, h: (V.T @ errors)[1:] / np.cosh(h) ** 2, "already been through"),
+    ],
+}

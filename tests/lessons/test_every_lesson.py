@@ -3,14 +3,16 @@
 import ast
 import pkgutil
 import re
+import symtable
 from functools import cache
 from importlib import import_module
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 from lecturekit import exercises
-from lecturekit.exercises import Exercise
+from lecturekit.exercises import Exercise, Task
 from tests.lessons.driving import drive
 from tests.lessons.running import (
     LESSONS,
@@ -18,6 +20,7 @@ from tests.lessons.running import (
     code_of,
     exercises_checked_in,
     is_project,
+    lesson_file_of,
     path_of,
     run_lesson,
 )
@@ -46,6 +49,30 @@ def imports_of(path):
     return names
 
 
+def code_of_solution(exercise):
+    return exercise.solution().data.strip("`").removeprefix("python")
+
+
+def read_inside(scope):
+    """Return the global names that the functions of a scope read."""
+    names = set()
+    for inner in scope.get_children():
+        names |= {symbol.get_name() for symbol in inner.get_symbols() if symbol.is_global()}
+        names |= read_inside(inner)
+    return names
+
+
+def paste_solutions(lesson, path):
+    """Run each solution in the lesson, and return the names that it needs and they rebound."""
+    before, module = dict(lesson.names), lesson.names["exercises"]
+    for name in sorted(exercises_checked_in(path)):
+        exec(code_of_solution(getattr(module, name)), lesson.names)
+    plt.close("all")
+    needed = {*imports_of(path), *read_inside(symtable.symtable(code_of(path), path.name, "exec"))}
+    rebound = {name for name, value in before.items() if lesson.names[name] is not value}
+    return (needed & rebound) - exercises_checked_in(path)
+
+
 @pytest.mark.parametrize("number", [pytest.param(n, marks=pytest.mark.drives(n)) for n in NUMBERS])
 def test_stubs_are_not_attempted_and_every_control_reaches_both_ends(number):
     lesson, path = run_lesson(number), path_of(number)
@@ -61,6 +88,7 @@ def test_stubs_are_not_attempted_and_every_control_reaches_both_ends(number):
     assert {check.outcome for check in checks} == {"not attempted"}
     assert lesson.players or is_project(path)
     assert not lesson.warned
+    assert not paste_solutions(lesson, path), "A solution takes a name that the lesson uses."
     for player in lesson.players.values():
         drive(player)
 
@@ -118,18 +146,23 @@ def test_every_exercise_module_belongs_to_a_lesson():
     assert set(re.findall(r"exercises import (\w+) as exercises", code)) == set(MODULES)
 
 
+@pytest.mark.parametrize("module", MODULES)
+def test_a_notebook_sets_every_exercise_and_task(module):
+    members = vars(import_module(f"lecturekit.exercises.{module}"))
+    defined = {name for name, value in members.items() if isinstance(value, Exercise | Task)}
+    assert defined == set().union(*notebooks_that_set(module).values())
+
+
 @pytest.mark.parametrize(("module", "name"), [(m, n) for m in MODULES for n in exercises_in(m)])
 def test_solution_passes_and_wrong_answers_are_diagnosed(module, name):
     exercise = exercises_in(module)[name]
 
     # The text that the student is shown must work where it is pasted: in the lesson.
-    # An exercise that only earlier editions set is tried with its own module's names.
-    places = [imports_of(path) for path, own in notebooks_that_set(module).items() if name in own]
-    for names in places or [dict(vars(import_module(f"lecturekit.exercises.{module}")))]:
-        exec(exercise.solution().data.strip("`").removeprefix("python"), names)
-        assert exercise.check(names[name]).outcome == "right"
+    (names,) = (imports_of(path) for path, own in notebooks_that_set(module).items() if name in own)
+    exec(code_of_solution(exercise), names)
+    assert exercise.check(names[name]).outcome == "right"
 
-    wrong = import_module(f"tests.wrong_answers.{module}").WRONG[name]
+    wrong = lesson_file_of(module, name).WRONG[name]
     assert len(wrong) >= 2
     for answer, words in wrong:
         feedback = exercise.check(answer)

@@ -25,14 +25,14 @@ if TYPE_CHECKING:
 
 
 def exercise(
-    cases: Sequence[Case], hints: Sequence[str], slips: Mapping[str, Function]
+    cases: Sequence[Case], hints: Sequence[str] = (), slips: Mapping[str, Function] | None = None
 ) -> Callable[[Function], "Exercise"]:
     """Make an exercise out of its solution.
 
     `cases` are tuples of arguments, the smallest first. `hints` go from a nudge to nearly the
     answer. `slips` maps a diagnosis to a function that makes that mistake.
     """
-    return lambda solution: Exercise(solution, cases, hints, slips)
+    return lambda solution: Exercise(solution, cases, hints, slips or {})
 
 
 class Help:
@@ -168,10 +168,9 @@ class Exercise(Help):
         theirs, case, expected = runs[last], self._cases[last], self._ours[last].value
         if same(theirs.value, expected):
             return self._changed_input(case, theirs)
-        message = self._named_slip(function, runs) or general_slip(theirs, expected)
-        return Feedback(
-            NOT_YET, message, {"You returned": shown(theirs.value), "Expected": shown(expected)}
-        )
+        slip = self._named_slip(function, runs)
+        evidence = {"You returned": shown(theirs.value), "Expected": shown(expected)}
+        return Feedback(NOT_YET, slip or general_slip(theirs, expected), evidence, slip=slip)
 
     def _changed_input(self, case: Case, theirs: Attempt) -> Feedback | None:
         for name, before, after in zip(self._parameters, case, theirs.arguments):

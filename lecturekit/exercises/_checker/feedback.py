@@ -20,7 +20,10 @@ _LOOKS = {NOT_ATTEMPTED: ("○", "#8a929e"), NOT_YET: ("✗", "#e07b00"), RIGHT:
 
 @dataclass
 class Feedback:
-    """An outcome, a message, rows of evidence, for a loop a player, and for a task its help."""
+    """An outcome, a message, rows of evidence, for a loop a player, and for a task its help.
+
+    `slip` is the diagnosis of the named slip that the answer matched, or "".
+    """
 
     outcome: str
     message: str
@@ -28,6 +31,7 @@ class Feedback:
     make_scene: Callable[[], Any] | None = None
     hints: Sequence[str] = ()
     solution: str = ""
+    slip: str = ""
 
     @cached_property
     def player(self) -> Any:

@@ -14,9 +14,9 @@ from lecturekit.exercises._checker.running import Attempt, Case, Function
 
 def loop_exercise(
     cases: Sequence[Case],
-    hints: Sequence[str],
-    slips: Mapping[str, Function],
-    explain: Callable[..., str],
+    hints: Sequence[str] = (),
+    slips: Mapping[str, Function] | None = None,
+    explain: Callable[..., str] | None = None,
     regression: bool = False,
 ) -> Callable[[Function], "LoopExercise"]:
     """Make an exercise out of a generator `solution(X, y, w, ...)` that yields after each update.
@@ -26,7 +26,7 @@ def loop_exercise(
     """
 
     def make(solution: Function) -> LoopExercise:
-        made = LoopExercise(solution, cases, hints, slips)
+        made = LoopExercise(solution, cases, hints, slips or {})
         made._explain, made._regression = explain, regression
         return made
 
@@ -37,7 +37,7 @@ class LoopExercise(Exercise):
     """A generator of weights for the student to write."""
 
     _may_change = ("w", "W")
-    _explain: Callable[..., str]
+    _explain: Callable[..., str] | None
     _regression: bool
 
     def _praise(self, runs: list[Attempt]) -> Feedback:
@@ -72,7 +72,7 @@ class LoopExercise(Exercise):
         if theirs.cut_off:
             message += f" Your loop had not ended after {len(steps)} steps, so it was cut off."
         scene = partial(self._scene, case, steps, ours, agreed + 1)
-        return Feedback(NOT_YET, message, evidence, scene)
+        return Feedback(NOT_YET, message, evidence, scene, slip=slip)
 
     def _alike(self, one: Attempt, other: Attempt, i: int) -> bool:
         # A slip shows in the first steps. After that, two faulty loops may end differently.
@@ -97,6 +97,8 @@ class LoopExercise(Exercise):
         data = PointSet(X[:, 1:], labels, regression=self._regression)
 
         def explain(before: np.ndarray) -> str:
+            if self._explain is None:
+                return "it is drawn beside yours."
             return self._explain(X, y, before, *settings)
 
         return comparison_scene([w, *theirs], [w, *ours], data, explain, start)

@@ -41,8 +41,8 @@ class Project:
     def step(
         self,
         cases: Sequence[Case] | Callable[[], list[Case]],
-        hints: Sequence[str],
-        slips: Mapping[str, Function],
+        hints: Sequence[str] = (),
+        slips: Mapping[str, Function] | None = None,
         judge: Judge | None = None,
         exact: bool = True,
     ) -> Callable[[Function], "Step"]:
@@ -54,8 +54,9 @@ class Project:
 
         def add(solution: Function) -> Step:
             inputs = _Later(cases) if callable(cases) else cases
-            self.steps[solution.__name__] = Step(self, solution, inputs, hints, slips, judge, exact)
-            return self.steps[solution.__name__]
+            step = Step(self, solution, inputs, hints, slips or {}, judge, exact)
+            self.steps[solution.__name__] = step
+            return step
 
         return add
 
@@ -133,6 +134,7 @@ class Step(Exercise):
         doubtful = feedback.outcome == NOT_YET and len(unready) < len(called)
         if doubtful and self._check_with_ours(function, called).outcome == RIGHT:
             theirs = " or ".join(f"`{name}`" for name in self._earlier if name in called)
+            feedback.slip = ""
             feedback.message = (
                 f"This step works with our earlier steps, but not with yours. Try {theirs} "
                 "on the input below, and compare the result and its type with that step's text."

@@ -27,14 +27,14 @@ Recipe = Callable[[], Any]
 
 
 def task(
-    hints: Sequence[str], slips: Mapping[str, Recipe], tolerance: float = 1e-3
+    hints: Sequence[str] = (), slips: Mapping[str, Recipe] | None = None, tolerance: float = 1e-3
 ) -> Callable[[Recipe], "Task"]:
     """Make a task out of its solution, a function of no arguments that ends in `return answer`.
 
     The answer is a value, or a matplotlib `Axes`. `slips` maps a diagnosis to a function that
     returns that wrong answer. Numbers may be off by `tolerance`.
     """
-    return lambda solution: Task(solution, hints, slips, tolerance)
+    return lambda solution: Task(solution, hints, slips or {}, tolerance)
 
 
 class Task(Help):
@@ -92,7 +92,8 @@ class Task(Help):
             return Feedback(RIGHT, "Your answer agrees with ours.")
         slips = (words for words, wrong in self._wrong_answers.items() if self._agree(got, wrong))
         evidence = {} if isinstance(got, Plot) else {"Your answer": shown(got)}
-        return Feedback(NOT_YET, next(slips, None) or _general_slip(got, expected), evidence)
+        slip = next(slips, "")
+        return Feedback(NOT_YET, slip or _general_slip(got, expected), evidence, slip=slip)
 
     def _agree(self, got: Any, expected: Any) -> bool:
         if isinstance(got, Plot) or isinstance(expected, Plot):
