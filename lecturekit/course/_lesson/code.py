@@ -1,0 +1,142 @@
+"""A notebook's code as top-level statements, each of which knows where its names come from."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from pathlib import Path
+from symtable import SymbolTable, symtable
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from lecturekit.course._lesson.cells import Cell
+from lecturekit.course._material import CourseError
+
+_MAKERS = {"exercise", "loop_exercise", "task", "Exercise", "Task"}
+
+
+@dataclass(eq=False)
+class Statement:
+    """An import is one statement for each name. `needs` has the source of each name it reads."""
+
+    cell: Cell
+    node: ast.stmt
+    text: str
+    needs: dict[str, "Statement"] = field(default_factory=dict)
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    def full_name(self, expression: ast.expr) -> str:
+        """Return "numpy.exp" for `np.exp`, or "" if the expression does not start at an import."""
+        root, *rest = ast.unparse(expression).split(".")
+        match self.needs[root].node if root in self.needs else None:
+            case ast.ImportFrom(str(module), [alias]):
+                return ".".join([module, root if alias.name == "*" else alias.name, *rest])
+            case ast.Import([alias]):
+                return ".".join([alias.name if alias.asname else root, *rest])
+        return ""
+
+    @property
+    def makes_exercise(self) -> bool:
+        named = (n for n in ast.walk(self.node) if isinstance(n, ast.Name | ast.Attribute))
+        return any(_is_maker(self.full_name(node)) for node in named)
+
+
+def statements_of(cells: Sequence[Cell]) -> list[Statement]:
+    found = [statement for cell in cells if cell.is_code for statement in _statements_in(cell)]
+    tables = [symtable(statement.text, "cell", "exec") for statement in found]
+    # A function may use a name that is only defined below it.
+    sources = {n: s for s, table in zip(found[::-1], tables[::-1]) for n in _bound(table)}
+    for statement, table in zip(found, tables):
+        read = _read(table) | (
+            _bound(table) if isinstance(statement.node, ast.AugAssign) else {*()}
+        )
+        statement.needs = {
+            n: sources[n] for n in read if sources.get(n, statement) is not statement
+        }
+        is_star = statement.text == "from lecturekit.exercises import *"
+        sources |= dict.fromkeys(_MAKERS if is_star else _bound(table), statement)
+    return found
+
+
+def needed_by(statements: Iterable[Statement]) -> set[Statement]:
+    """Return these statements, and all that their names come from."""
+    found, waiting = set[Statement](), list(statements)
+    while waiting:
+        found.add(statement := waiting.pop())
+        waiting += set(statement.needs.values()) - found
+    return found
+
+
+def modules_of(tree: ast.AST, folder: Path) -> set[Path]:
+    """Return the Python files in a folder that some code imports, however deeply."""
+    found, waiting = set[Path](), [tree]
+    while waiting:
+        for name in {name.partition(".")[0] for name in _imported(waiting.pop())}:
+            new = {*folder.glob(f"{name}.py"), *(folder / name).glob("**/*.py")} - found
+            found |= new
+            waiting += map(parsed, new)
+    return found
+
+
+def holds_exercises(module: Path) -> bool:
+    """Tell whether a module imports a way to make an exercise."""
+    tree = parsed(module)
+    names = list(_imported(tree))
+    attributes = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    by_attribute = _MAKERS & attributes and any(name.startswith("lecturekit") for name in names)
+    return bool(by_attribute) or "lecturekit.exercises.*" in names or any(map(_is_maker, names))
+
+
+def parsed(module: Path) -> ast.Module:
+    try:
+        return ast.parse(module.read_bytes())
+    except SyntaxError as error:
+        raise CourseError(
+            f"Line {error.lineno} of {module} is not valid Python. Mend it."
+        ) from None
+
+
+def _is_maker(name: str) -> bool:
+    return name.startswith("lecturekit.exercises.") and name.rpartition(".")[2] in _MAKERS
+
+
+def _statements_in(cell: Cell) -> Iterator[Statement]:
+    code = TransformerManager().transform_cell(re.sub(r"\A\s*%%.*", "", cell.source))
+    try:
+        symtable(code, "cell", "exec")
+    except SyntaxError as error:
+        if re.search(r"\.check\(|^@", code, re.M):  # It may hold a solution.
+            raise CourseError(f"The code in {cell} is not valid: {error.msg}. Mend it.") from None
+        return  # A lesson may show an error on purpose, or another language.
+    for node in ast.parse(code).body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                single = copy(node)
+                single.names = [alias]
+                yield Statement(cell, single, ast.unparse(single))
+        elif decorators := getattr(node, "decorator_list", None):
+            lines = code.split("\n")[decorators[0].lineno - 1 : node.end_lineno]
+            yield Statement(cell, node, "\n".join(lines))
+        else:
+            yield Statement(cell, node, ast.get_source_segment(code, node) or "")
+
+
+def _bound(table: SymbolTable) -> set[str]:
+    return {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
+
+
+def _read(table: SymbolTable) -> set[str]:
+    own = {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
+    return own.union(*map(_read, table.get_children()))
+
+
+def _imported(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
