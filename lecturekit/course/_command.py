@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from lecturekit.course._material import MATERIAL, OWN_COPY, CourseError, find_lessons
+from lecturekit.course._material import MATERIAL, OWN_COPY, CourseError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,25 +23,33 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             first = copy_course(given.folder, given.add_newer)
             return 0 if given.copy_only else open_lab(given.folder, first, others)
-        lessons = find_lessons(given.lessons, given.only)
+        if given.command == "mark":
+            from lecturekit.course._marking import mark
+
+            return mark(
+                given.course, given.assignment, given.submissions, given.roster, given.trust
+            )
+        from lecturekit.course._course import Course
+
+        course = Course(given.lessons, given.only)
         if given.command == "site":
             from lecturekit.course._site import build_site
 
-            build_site(lessons, given.folder, given.repository, given.quick)
+            build_site(course, given.folder, given.repository, given.quick)
             print(f"The course is ready: open {given.folder / 'index.html'}")
         elif given.command == "slides":
             from lecturekit.course._slides import build_slides
 
-            build_slides(lessons, given.folder, given.pdf, not given.only, given.quick)
+            build_slides(course, given.folder, given.pdf, given.quick)
             print(f"The slides are ready: open {given.folder / 'index.html'}")
         elif given.command == "homework":
             from lecturekit.course._homework import write_homework
 
-            write_homework(lessons, given.folder)
+            write_homework(course, given.folder)
         else:
             from lecturekit.course._figures import write_figures
 
-            write_figures(lessons, given.folder, given.headers)
+            write_figures(course, given.folder, given.headers)
             print(f"The pictures are in {given.folder}")
     except CourseError as error:
         print(f"lecturekit: {error}", file=sys.stderr)
@@ -98,5 +106,16 @@ def _parser() -> argparse.ArgumentParser:
         "--repository", metavar="URL", help="the course on GitHub, for links to Colab and Binder"
     )
     figures.add_argument("--headers", action="store_true", help="just the title pictures")
-    slides.add_argument("--pdf", action="store_true", help="write a handout too")
+    slides.add_argument("--pdf", action="store_true", help="write lecture notes too")
+
+    mark = commands.add_parser("mark", help="mark what Moodle or Canvas gives, or a folder")
+    mark.add_argument("course", type=Path, metavar="COURSE", help="as `homework` wrote it")
+    mark.add_argument("assignment", metavar="ASSIGNMENT", help="such as 09_naive_bayes")
+    mark.add_argument("submissions", type=Path, metavar="SUBMISSIONS", help="a zip or a folder")
+    mark.add_argument(
+        "--roster", type=Path, metavar="FILE", help="the table to fill the marks into"
+    )
+    mark.add_argument(
+        "--trust", action="store_true", help="run the students' code unconfined, with your rights"
+    )
     return parser

@@ -3,7 +3,6 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -14,8 +13,10 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from lecturekit.course._contents import Entry, entry_of, parts_of
+from lecturekit.course._course import Course
 from lecturekit.course._figures import saving_code
 from lecturekit.course._hosted import Repository
+from lecturekit.course._lesson import Cell
 from lecturekit.course._markup import math_font, notebook_html
 from lecturekit.course._material import CourseError
 from lecturekit.course._practice import Practice
@@ -39,9 +40,10 @@ class _Page(NamedTuple):
 
 
 def build_site(
-    lessons: Sequence[Path], folder: Path, address: str | None = None, quick: bool = False
+    course: Course, folder: Path, address: str | None = None, quick: bool = False
 ) -> None:
     """Run the lessons and write their pages. The folder changes only if all of them succeed."""
+    lessons = [lesson.path for lesson in course.lessons]
     repository = None if address is None else Repository(address)
     check_room(folder, ["index.html", "site.css"])
     entries = [entry_of(path) for path in lessons]
@@ -122,7 +124,13 @@ def _run_for_reading(notebook: NotebookNode, path: Path, draft: Path, quick: boo
         checked = re.findall(r"^([\w.]+)\.check\(", cell.source, re.M)
         folds = [f"if hasattr({name}, '_folded'): display({name}._folded())" for name in checked]
         settings = storing_code(cell, notebook.cells, draft, path.stem, quick)
-        return "\n".join([settings, saving_code(cell, picture, slides=False, gif=False), *folds])
+        return "\n".join(
+            [
+                settings,
+                saving_code(Cell(cell, 0, path.name), picture, slides=False, gif=False),
+                *folds,
+            ]
+        )
 
     execute(notebook, path, afterward)
     attach_settings(notebook.cells)

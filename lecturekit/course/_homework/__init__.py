@@ -8,6 +8,7 @@ from pathlib import Path
 
 import nbformat
 
+from lecturekit.course._course import Course
 from lecturekit.course._homework.assignment import assignment_from, points_in
 from lecturekit.course._homework.key import copy_files, write_key
 from lecturekit.course._homework.lesson import Lesson
@@ -31,8 +32,9 @@ _PUBLIC = (
 )
 
 
-def write_homework(lessons: Sequence[Path], folder: Path) -> None:
+def write_homework(course: Course, folder: Path) -> None:
     """Add an assignment for each lesson that the course lacks, and say what was done."""
+    lessons = [lesson.path for lesson in course.lessons]
     set_lessons = [lesson for lesson in map(Lesson, lessons) if lesson.questions]
     if not set_lessons:
         raise CourseError(

@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from lecturekit.course._contents import entry_of
+from lecturekit.course._course import Course
 from lecturekit.course._markup import math_font
 from lecturekit.course._material import CourseError
 from lecturekit.course._publishing import check_room, publish, written_before
@@ -29,13 +30,13 @@ _LISTING = ".lecturekit-slides.json"
 _TEMPLATES = Environment(loader=FileSystemLoader(_HERE / "web"), autoescape=True)
 
 
-def build_slides(
-    lessons: Sequence[Path], folder: Path, pdf: bool, whole: bool, quick: bool
-) -> None:
+def build_slides(course: Course, folder: Path, pdf: bool, quick: bool) -> None:
     """Run the lessons and write their decks. The folder changes only if all of them succeed.
 
     The `whole` course also gives the lectures. A part of it leaves earlier decks in place.
     """
+    lessons = [lesson.path for lesson in course.lessons]
+    whole = course.is_whole
     if pdf and not find_spec("typst"):
         raise CourseError("A handout needs the typesetter Typst. Run: pip install typst")
     lessons = [path for path in lessons if not (whole and path.name.startswith("project_"))]
