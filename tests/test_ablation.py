@@ -17,7 +17,6 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardSc
 
 from lecturekit import datasets
 from lecturekit.models import LogisticRegression
-from lecturekit.project import _folds
 from lecturekit.project.ablation import ablate
 
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
@@ -163,7 +162,7 @@ def test_bad_input_is_named(changes, words):
 
 @pytest.mark.parametrize(("quiet", "shown"), [(1e6, False), (0, True)])
 def test_the_bar_appears_only_after_the_quiet_time(quiet, shown, monkeypatch, capsys):
-    monkeypatch.setattr(_folds, "QUIET_SECONDS", quiet)
+    monkeypatch.setattr("lecturekit._progress.QUIET_SECONDS", quiet)
     ablate(GaussianNB(), X, y, [A])
     output = "".join(capsys.readouterr())
     assert ("0/10" in output) if shown else not output

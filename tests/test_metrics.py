@@ -328,3 +328,10 @@ def test_the_calibration_curve_on_paper():
 def test_the_calibration_curve_names_what_is_wrong(p, bins, words):
     with pytest.raises(ValueError, match=words):
         metrics.calibration_curve([0, 1], p, bins=bins)
+
+
+@pytest.mark.parametrize(("quiet", "shown"), [(0, True), (1000, False)])
+def test_only_a_long_bootstrap_shows_a_progress_bar(quiet, shown, monkeypatch, capsys):
+    monkeypatch.setattr("lecturekit._progress.QUIET_SECONDS", quiet)
+    metrics.paired_bootstrap([0, 1, 1], [0, 1, 0], [1, 1, 1], rounds=100)
+    assert ("Resampling" in "".join(capsys.readouterr())) == shown

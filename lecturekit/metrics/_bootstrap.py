@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecturekit._labels import aligned, encoded, need_count
+from lecturekit._progress import progress
 from lecturekit.metrics._scores import accuracy
 
 _MOST_UNDEFINED = 0.01  # of the resamples: too few to move either end of the interval far
@@ -27,11 +28,12 @@ def paired_bootstrap(
     difference = lead(np.arange(m))
 
     rng = np.random.default_rng(seed)
-    leads = _defined([lead(rng.integers(m, size=m)) for _ in range(rounds)])
+    resamples = (rng.integers(m, size=m) for _ in progress(range(rounds), "Resampling", "round"))
+    leads = _defined([lead(rows) for rows in resamples])
     low, high = np.percentile(leads, [2.5, 97.5]).tolist()
 
     by_luck = leads - difference  # the same pile, moved to where neither model is better
-    as_large = np.abs(by_luck) >= abs(difference) - 1e-12  # rounding must not break a tie
+    as_large = _at_least(np.abs(by_luck), abs(difference))
     p_value = (as_large.sum() + 1) / (len(leads) + 1)  # the real test set counts as one more
     return _Comparison(difference, (low, high), float(p_value))
 
@@ -72,6 +74,10 @@ def _check_metric(metric: Any, y: Any, **systems: Any) -> None:
                 f"The metric is undefined for {name} on this test set, as precision is when "
                 "nothing is called positive. Use another, such as f_score or accuracy."
             )
+
+
+def _at_least(values: np.ndarray, bound: float) -> np.ndarray:
+    return values >= bound - 1e-12  # Rounding must not break a tie.
 
 
 def _defined(leads: list[float]) -> np.ndarray:

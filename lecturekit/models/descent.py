@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lecturekit.models._solvers.matrices import Array, Matrix, shuffled_batches
+from lecturekit.models._solvers.rounding import overshoots
 from lecturekit.models._solvers.runs import Ending, Run, Step
 from lecturekit.models._solvers.training import Training
 from lecturekit.models.objective import Objective
@@ -29,7 +30,7 @@ def newton_steps(J: Objective, X: Matrix, y: Array, w: Array) -> Iterator[Step]:
         gradient, H = J.gradient(w, X, y), J.hessian(w, X, y)
         jump = np.linalg.lstsq(H, gradient.ravel())[0].reshape(w.shape)  # H⁻¹ ∇J(w)
         before, share = J.value(w, X, y), 1.0
-        while J.value(w - share * jump, X, y) > before * (1 + 1e-14) and share > 1e-30:
+        while overshoots(J.value(w - share * jump, X, y), before, share):
             share /= 2  # far from the bottom, the full jump can overshoot
         w = w - share * jump
         yield Step(w)

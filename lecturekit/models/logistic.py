@@ -23,8 +23,8 @@ from lecturekit.models.objective import Objective
 def sigmoid(z: Any) -> Any:
     """Return σ(z) = 1 / (1 + e⁻ᶻ).
 
-    >>> sigmoid(np.array([-800, 0, np.log(3)]))
-    array([0.  , 0.5 , 0.75])
+    >>> sigmoid(np.array([-np.log(3), 0, np.log(3)]))
+    array([0.25, 0.5 , 0.75])
     """
     return 1 / (1 + np.exp(-z))
 

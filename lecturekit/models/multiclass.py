@@ -12,6 +12,7 @@ from lecturekit._inputs import as_cells, one_per_row
 from lecturekit.models._estimator.base import Classifier
 from lecturekit.models._estimator.settings import check_choice
 from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models._solvers.rounding import log_odds
 from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.models.softmax import softmax
 
@@ -34,14 +35,9 @@ def confidence(model: Any, X: Matrix) -> Array:
     """Return how sure a binary model is of class 1: its score, or else its log odds."""
     if hasattr(model, "decision_function"):
         return model.decision_function(X)
-    if hasattr(model, "predict_log_proba"):
-        with np.errstate(divide="ignore"):
-            log_p = np.nan_to_num(model.predict_log_proba(X), nan=np.nan, neginf=-750)
-    elif hasattr(model, "predict_proba"):
-        log_p = np.log(np.maximum(model.predict_proba(X), 1e-300))
-    else:
-        return 2.0 * model.predict(X) - 1  # a bare vote
-    return log_p[:, 1] - log_p[:, 0]
+    if hasattr(model, "predict_log_proba") or hasattr(model, "predict_proba"):
+        return log_odds(model, X)
+    return 2.0 * model.predict(X) - 1  # a bare vote
 
 
 class _Committee(MetaEstimatorMixin, Classifier):

@@ -14,6 +14,7 @@ from lecturekit.models._solvers.distances import (
     squared_distances,
 )
 from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models._solvers.rounding import safe_unit, with_winners_ahead
 
 _FEW_QUERIES = 20
 
@@ -54,8 +55,7 @@ class _Neighbors(Model):
 
     def _remember(self, X: Matrix, targets: Array) -> Self:
         self._check_k(len(targets))
-        # Dividing by a power of two changes no digit, and keeps the squares in range.
-        self._unit = np.ldexp(0.5, max(np.frexp(abs(X).max())[1], -1000))
+        self._unit = safe_unit(X)  # keeps the squares in range
         self._X, self._targets = X / self._unit, targets
         return self
 
@@ -109,10 +109,7 @@ class KNearestNeighbors(_Neighbors, Classifier):
 
     def _shares(self, labels: Array) -> Array:
         winners, votes = vote(labels, len(self.classes_))
-        shares = votes / self.n_neighbors
-        tied = np.flatnonzero(np.sum(votes == votes.max(axis=1, keepdims=True), axis=1) > 1)
-        shares[tied, winners[tied]] = np.nextafter(shares[tied, winners[tied]], 1)
-        return shares
+        return with_winners_ahead(votes / self.n_neighbors, winners)
 
 
 class KNearestNeighborsRegressor(RegressorMixin, _Neighbors):

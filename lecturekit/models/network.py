@@ -26,7 +26,7 @@ _MOST_WEIGHTS = 20_000_000
 _AUTO_UPDATES = 1000
 
 
-class _Activation(NamedTuple):
+class Activation(NamedTuple):
     """A hidden unit's function h = f(z), and its slope, written in terms of h."""
 
     f: Callable[[Array], Array]
@@ -34,13 +34,13 @@ class _Activation(NamedTuple):
 
 
 ACTIVATIONS = {
-    "tanh": _Activation(np.tanh, lambda h: 1 - h**2),
-    "relu": _Activation(lambda z: np.maximum(z, 0), lambda h: h > 0),
-    "logistic": _Activation(sigmoid, lambda h: h * (1 - h)),
+    "tanh": Activation(np.tanh, lambda h: 1 - h**2),
+    "relu": Activation(lambda z: np.maximum(z, 0), lambda h: h > 0),
+    "logistic": Activation(sigmoid, lambda h: h * (1 - h)),
 }
 
 
-def forward(layers: Sequence[Array], X: Matrix, activation: _Activation) -> tuple[list[Any], Array]:
+def forward(layers: Sequence[Array], X: Matrix, activation: Activation) -> tuple[list[Any], Array]:
     """Return the input of each layer, and the class scores. A layer has a row per unit, bias first.
 
     >>> layers = [np.array([[0, 1], [0, -1]]), np.array([[-1, 1, 1]])]  # |x| − 1
@@ -55,7 +55,7 @@ def forward(layers: Sequence[Array], X: Matrix, activation: _Activation) -> tupl
 
 
 def backpropagate(
-    layers: Sequence[Array], X: Matrix, Y: Array, activation: _Activation
+    layers: Sequence[Array], X: Matrix, Y: Array, activation: Activation
 ) -> list[Array]:
     """Return the slope of the mean cross-entropy along each weight of each layer."""
     inputs, Z = forward(layers, X, activation)

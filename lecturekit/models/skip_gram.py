@@ -8,10 +8,11 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from lecturekit._progress import progress
 from lecturekit.models._estimator.corpus import Corpus, row_of, subtract_from_rows
 from lecturekit.models._estimator.settings import check_count, check_positive
 from lecturekit.models._solvers.matrices import Array
-from lecturekit.models._solvers.runs import Step
+from lecturekit.models._solvers.runs import Step, last_weights
 from lecturekit.models.logistic import sigmoid
 
 __all__ = ["SkipGram", "pair_gradients", "skip_gram_steps"]
@@ -87,11 +88,10 @@ class SkipGram(BaseEstimator):
     def fit(self, token_lists: Any, y: Any = None) -> Self:
         """Learn from texts that are lists of words. There are no labels: `y` is ignored."""
         vocabulary, run = self._start(token_lists)
-        with np.errstate(over="ignore", invalid="ignore"):
-            *_, last = run
-        if not np.abs(last.w).max() < 100:  # sound vectors have entries near 1
+        W = last_weights(run)
+        if not np.abs(W).max() < 100:  # sound vectors have entries near 1
             raise ValueError(f"The vectors grew without bound. Lower eta from {self.eta}.")
-        self.vocabulary_, self.vectors_ = vocabulary, last.w[0]
+        self.vocabulary_, self.vectors_ = vocabulary, W[0]
         return self
 
     def most_similar(self, word: str, n: int = 5) -> list[tuple[str, float]]:
@@ -116,12 +116,15 @@ class SkipGram(BaseEstimator):
     def _batches(self, corpus: Corpus, rng: np.random.Generator) -> Iterator[Batch]:
         # A word's steps in one batch add up, so a batch must not hold it too many times.
         size, seen = min(256, len(corpus.counts)), 0
-        for epoch in range(self.epochs):
-            real = rng.permutation(real_pairs(*corpus.thinned(self.subsample, rng), self.window))
-            seen += len(real)
-            for start in range(0, len(real), size):
-                done = (epoch + start / len(real)) / self.epochs
-                batch, eta = real[start : start + size], self.eta * (1 - done)
-                yield *with_false_pairs(batch, corpus.counts, self.negatives, rng), eta
+        with progress(None, "Training", "word", self.epochs * len(corpus.words)) as bar:
+            for epoch in range(self.epochs):
+                words, texts = corpus.thinned(self.subsample, rng)
+                real = rng.permutation(real_pairs(words, texts, self.window))
+                seen += len(real)
+                for start in range(0, len(real), size):
+                    done = (epoch + start / len(real)) / self.epochs
+                    batch, eta = real[start : start + size], self.eta * (1 - done)
+                    yield *with_false_pairs(batch, corpus.counts, self.negatives, rng), eta
+                    bar.update(int(done * bar.total) - bar.n)
         if not seen:
             raise ValueError(f"subsample={self.subsample} left no pairs. Raise it, up to 1.")

@@ -25,7 +25,7 @@ def softmax(z: Any) -> Array:
     >>> softmax([900, 901, 902]).round(5)
     array([0.09003, 0.24473, 0.66524])
     """
-    z = z - z.max(axis=-1, keepdims=True)  # changes no ratio, and eᶻ cannot overflow
+    z = z - np.max(z, axis=-1, keepdims=True)  # changes no ratio, and eᶻ cannot overflow
     exponentials = np.exp(z)
     return exponentials / exponentials.sum(axis=-1, keepdims=True)
 
@@ -33,7 +33,7 @@ def softmax(z: Any) -> Array:
 @rowwise
 def log_softmax(z: Any) -> Array:
     """Return log softmax(z), which is still exact where the probability rounds to 0."""
-    z = z - z.max(axis=-1, keepdims=True)
+    z = z - np.max(z, axis=-1, keepdims=True)
     return z - np.log(np.exp(z).sum(axis=-1, keepdims=True))
 
 

@@ -10,6 +10,7 @@ from scipy.special import entr
 from lecturekit.models._estimator.base import Classifier
 from lecturekit.models._estimator.settings import check_choice, check_count
 from lecturekit.models._solvers.matrices import Array
+from lecturekit.models._solvers.rounding import midpoints
 
 Impurity = Callable[[Array], Array]
 
@@ -43,7 +44,7 @@ def scan(x: Array, Y: Array, impurity: Impurity) -> tuple[Array, Array]:
     yes = np.cumsum(Y, axis=0)[cuts]  # the count of each class up to the cut
     no = Y.sum(axis=0) - yes
     share = (cuts + 1) / len(x)
-    return _halfway(x[cuts], x[cuts + 1]), share * impurity(yes) + (1 - share) * impurity(no)
+    return midpoints(x[cuts], x[cuts + 1]), share * impurity(yes) + (1 - share) * impurity(no)
 
 
 def best_split(X: Array, Y: Array, impurity: Impurity) -> tuple[int, float] | None:
@@ -152,9 +153,3 @@ class DecisionTree(Classifier):
         leaves = self.apply(X)
         counts = np.array([node.counts for node in self.nodes_])[leaves]
         return counts / counts.sum(axis=1, keepdims=True)
-
-
-def _halfway(low: Array, high: Array) -> Array:
-    """Return the midpoints; between neighboring floats, where there is none, the lower one."""
-    middle = low / 2 + high / 2
-    return np.where(middle < high, middle, low)

@@ -1,20 +1,17 @@
-"""Folds that every variant in an experiment shares, and a progress bar for long runs."""
+"""Folds that every variant in an experiment shares."""
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.model_selection import KFold, StratifiedKFold, check_cv
-from tqdm import tqdm
 
 from lecturekit import _inputs
+from lecturekit._progress import progress
 
 Fold = tuple[np.ndarray, np.ndarray]  # the rows to train on, and the rows to score
-
-QUIET_SECONDS = 3.0
 
 
 def examples(X: Any, y: Any, *, classes: bool = True) -> tuple[Any, np.ndarray]:
@@ -60,10 +57,3 @@ def split_rows(X: Any, y: Any, fold: Fold) -> tuple[Any, Any, Any, Any]:
     """Return X and y to train on, then X and y to score."""
     train, held_out = fold
     return take_rows(X, train), y[train], take_rows(X, held_out), y[held_out]
-
-
-def progress(jobs: Iterable[Any], description: str, unit: str = "fit") -> Any:
-    """Return a tqdm bar over the jobs, which shows only once the run has proved to be long."""
-    # A notebook paints stderr red, like a warning.
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    return tqdm(jobs, description, leave=False, file=stream, unit=unit, delay=QUIET_SECONDS)

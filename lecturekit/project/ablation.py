@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier
 
+from lecturekit._progress import progress
 from lecturekit.project._columns import Group, Split, members_of, narrowed, split_of, take_columns
-from lecturekit.project._folds import examples, make_folds, progress
+from lecturekit.project._folds import examples, make_folds
 from lecturekit.project._scoring import scorer_for
 
 _NOTHING = "(nothing)"

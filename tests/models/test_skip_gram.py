@@ -110,3 +110,10 @@ def test_an_unknown_word_gets_near_spellings():
             model.most_similar(word)
     with pytest.raises(ValueError, match="one word"):
         model.most_similar(["good"])
+
+
+@pytest.mark.parametrize(("quiet", "shown"), [(0, True), (1000, False)])
+def test_only_a_long_run_shows_a_progress_bar(quiet, shown, monkeypatch, capsys):
+    monkeypatch.setattr("lecturekit._progress.QUIET_SECONDS", quiet)
+    SkipGram(subsample=1, epochs=2).fit([["a", "good", "film"]] * 20)
+    assert ("Training" in "".join(capsys.readouterr())) == shown

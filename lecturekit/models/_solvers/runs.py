@@ -1,7 +1,10 @@
 """What the training loops take and yield."""
 
-from collections.abc import Callable, Generator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from lecturekit.models._solvers.matrices import Array
 
@@ -31,6 +34,12 @@ def finish(run: Run) -> tuple[Array, int, Ending]:
             step, updates = next(run), updates + 1
         except StopIteration as stop:
             return step.w, updates, stop.value
+
+
+def last_weights(steps: Iterable[Step]) -> Array:
+    """Return the weights that some steps end on. If they overflow, the caller must say so."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        return deque(steps, maxlen=1)[0].w
 
 
 def converted(run: Run, convert: Callable[[Array], Array]) -> Run:
