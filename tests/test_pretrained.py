@@ -14,7 +14,8 @@ from lecturekit.features import pretrained_vectors
 from tests.lessons.running import ROOT
 
 needs_extra = pytest.mark.skipif(
-    not (os.environ.get("CI") or find_spec("onnxruntime")), reason="needs the pretrained extra"
+    not (os.environ.get("LECTUREKIT_REQUIRE_ALL") or find_spec("onnxruntime")),
+    reason="needs the pretrained extra",
 )
 
 

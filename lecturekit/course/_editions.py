@@ -7,17 +7,17 @@ from one which the course has revised.
 import hashlib
 import json
 import os
-import shutil
+import uuid
 from pathlib import Path
 from typing import Any
 
 Notebook = dict[str, Any]
 
 
-def parse(content: bytes | None) -> Notebook | None:
+def parse(content: bytes) -> Notebook | None:
     """Return a notebook, or None for anything else, such as one with git's conflict marks."""
     try:
-        notebook = json.loads(content or b"")
+        notebook = json.loads(content)
         edition(notebook)
         return notebook if isinstance(notebook["metadata"], dict) else None
     except (ValueError, LookupError, TypeError):
@@ -29,9 +29,9 @@ def edition(notebook: Notebook) -> str:
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:8]
 
 
-def stamped(notebook: Notebook, original: Notebook) -> bytes:
-    """Return a notebook's file, marked as a copy of the original."""
-    metadata = notebook["metadata"] | {"lecturekit": {"format": 1, "edition": edition(original)}}
+def stamped(notebook: Notebook) -> bytes:
+    """Return a notebook's file, marked with its edition."""
+    metadata = notebook["metadata"] | {"lecturekit": {"format": 1, "edition": edition(notebook)}}
     text = json.dumps(notebook | {"metadata": metadata}, indent=1, ensure_ascii=False)
     return text.encode(errors="backslashreplace")  # An output may hold half of an emoji.
 
@@ -43,15 +43,17 @@ def stamp_of(path: Path) -> str | None:
         return None
 
 
-def create(path: Path, content: bytes | Path) -> bool:
-    """Write some bytes, or copy a file, unless the path exists. Tell whether it was written."""
+def create(path: Path, content: bytes) -> bool:
+    """Write a file whole or not at all, unless the path exists. Tell whether it was written."""
     if os.path.lexists(path):
         return False
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")  # An interrupted copy must not count as one.
-    if isinstance(content, Path):
-        shutil.copyfile(content, partial)
-    else:
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")  # Two commands may copy at once.
+    try:
         partial.write_bytes(content)
-    partial.replace(path)
+        partial.rename(path)
+    except FileExistsError:  # On Windows, when the other was first. Elsewhere the same bytes land.
+        return False
+    finally:
+        partial.unlink(missing_ok=True)
     return True

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from lecturekit.course._clone import Clone
 from lecturekit.course._editions import Notebook, create, edition, parse, stamp_of, stamped
 from lecturekit.course._material import MATERIAL, OWN_COPY, RUN_COMMAND, CourseError, find_lessons
 
@@ -16,29 +15,25 @@ from lecturekit.course._material import MATERIAL, OWN_COPY, RUN_COMMAND, CourseE
 def copy_course(folder: Path, add_newer: bool = False) -> str:
     """Add whatever the folder lacks, and return the first lesson's name.
 
-    No file that exists is ever written to. The copy inside a clone, which `run.py` opens, also
-    gets the work that was done in the clone itself.
+    No file that exists is ever written to.
     """
     if folder.resolve() == MATERIAL.resolve():
         return find_lessons()[0].name
-    if folder.resolve() == (MATERIAL / OWN_COPY).resolve():
-        clone = Clone(MATERIAL)
-        clone.copy_work(folder)
-        lessons, steps, command = clone.lessons, clone.steps_to_pull(), RUN_COMMAND
-    else:
-        lessons = {path.name: n for path in find_lessons() if (n := parse(path.read_bytes()))}
-        steps, command = [], f'lecturekit lab "{folder}"'
+    lessons = {}
+    for path in find_lessons():
+        if notebook := parse(path.read_bytes()):
+            lessons[path.name] = notebook
+        else:
+            print(f"{path} is damaged, perhaps by a conflict in git, so it is not copied.")
     if not lessons:
         raise CourseError(f"No lesson in {MATERIAL} can be read. Download the course again.")
     for picture in (MATERIAL / "figures").glob("*.png"):
-        create(folder / "figures" / picture.name, picture)
+        create(folder / "figures" / picture.name, picture.read_bytes())
     if outdated := _add_lessons(lessons, folder / "notebooks", add_newer):
+        opened_by_run = folder.resolve() == (MATERIAL / OWN_COPY).resolve()
+        command = RUN_COMMAND if opened_by_run else f'lecturekit lab "{folder}"'
         print(f"There are newer versions of {', '.join(outdated)}. Yours are untouched.")
         print(f"To get them beside yours, run: {command} --add-newer")
-    if steps:
-        print("The clone's own notebooks have been changed, which can stop `git pull`.")
-        print(f"To set those changes aside in git and get new lessons, run in {MATERIAL}:")
-        print(*(f"    {step}" for step in steps), sep="\n")
     return next(iter(lessons))
 
 
@@ -47,11 +42,12 @@ def _add_lessons(lessons: Mapping[str, Notebook], notebooks: Path, add_newer: bo
     editions = {stamp_of(path) for path in notebooks.glob("*.ipynb")}
     added, outdated = [], []
     for name, notebook in lessons.items():
-        own, newest, content = notebooks / name, edition(notebook), stamped(notebook, notebook)
+        own, newest, content = notebooks / name, edition(notebook), stamped(notebook)
         beside = own.with_stem(f"{own.stem}-new-{newest}")
         if create(own, content):
             added.append(own.name)
-        elif newest not in editions and stamp_of(own):
+        # Another command may have copied this lesson since `editions` was read.
+        elif newest not in editions and stamp_of(own) not in (None, newest):
             if not add_newer:
                 outdated.append(own.stem)
             elif create(beside, content):

@@ -11,7 +11,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="module")  # Playwright's event loop must be gone before other tests run.
 def browser():
     if not find_chrome():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_CHROME)
+        (pytest.fail if os.environ.get("LECTUREKIT_REQUIRE_ALL") else pytest.skip)(NO_CHROME)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_chrome(), args=QUIET)
 

@@ -38,4 +38,4 @@ def need_the_downloads():
         for download in (_downloads.PYODIDE, _downloads.NUMPY, _downloads.CODEMIRROR):
             download.fetched()
     except _downloads.Unavailable as error:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+        (pytest.fail if os.environ.get("LECTUREKIT_REQUIRE_ALL") else pytest.skip)(str(error))
