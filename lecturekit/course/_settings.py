@@ -1,6 +1,5 @@
 """Have a lesson's kernel store each player's settings, and put them on the page."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,9 @@ from typing import Any
 from IPython.display import display
 from nbformat import NotebookNode
 
+from lecturekit.course._lesson import Cell
+from lecturekit.course._material import CourseError
+from lecturekit.course._running import in_kernel
 from lecturekit.player import Player, _html
 from lecturekit.player._settings import Settings
 
@@ -15,17 +17,13 @@ SETTINGS = "application/vnd.lecturekit.settings+json"
 IN_KERNEL = "_lecturekit_settings"  # the variable that holds the last cell's `Settings`, or None
 
 
-def storing_code(
-    cell: NotebookNode, cells: Sequence[NotebookNode], root: Path, stem: str, quick: bool
-) -> str:
+def storing_code(cell: Cell, root: Path, stem: str, quick: bool) -> str:
     """Return the code by which a kernel stores the settings of the cell that it has just run."""
-    changes = cell.metadata.get("slideshow", {}).get("controls", [])
+    if unknown := set(cell.declared) - {"values", "probes", "most"}:
+        raise CourseError(f"In {cell}, {min(unknown)!r} is unknown. Write values, probes or most.")
+    changes = cell.slideshow.get("controls", [])
     changes = changes if isinstance(changes, list) else [changes]
-    declared = json.loads(json.dumps(cell.metadata.get("lecturekit", {})))
-    arguments = (declared, changes, str(root), stem, quick)
-    result = "Out.get(get_ipython().execution_count - 1)"
-    module = f"__import__('importlib').import_module({__name__!r})"
-    return f"{IN_KERNEL} = {module}.store({result}, *{arguments!r})"
+    return f"{IN_KERNEL} = {in_kernel(store, cell.declared, changes, str(root), stem, quick)}"
 
 
 def store(

@@ -123,7 +123,7 @@ def _run_for_reading(notebook: NotebookNode, path: Path, draft: Path, quick: boo
     def afterward(cell: NotebookNode) -> str:
         checked = re.findall(r"^([\w.]+)\.check\(", cell.source, re.M)
         folds = [f"if hasattr({name}, '_folded'): display({name}._folded())" for name in checked]
-        settings = storing_code(cell, notebook.cells, draft, path.stem, quick)
+        settings = storing_code(Cell(cell, 0, path.name), draft, path.stem, quick)
         return "\n".join(
             [
                 settings,

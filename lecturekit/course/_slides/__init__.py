@@ -16,6 +16,7 @@ from pygments.formatters import HtmlFormatter
 
 from lecturekit.course._contents import entry_of
 from lecturekit.course._course import Course
+from lecturekit.course._lesson import Cell
 from lecturekit.course._markup import math_font
 from lecturekit.course._material import CourseError
 from lecturekit.course._publishing import check_room, publish, written_before
@@ -81,7 +82,9 @@ def _run(path: Path, draft: Path, stills: bool, quick: bool) -> list[Slide]:
 
     def afterward(cell: NotebookNode) -> str:
         stops = stops_code(cell, cells, stills)
-        return stops and f"{storing_code(cell, cells, draft, path.stem, quick)}\n{stops}"
+        return (
+            stops and f"{storing_code(Cell(cell, 0, path.name), draft, path.stem, quick)}\n{stops}"
+        )
 
     if end:
         execute(notebook, path, afterward)
