@@ -139,11 +139,13 @@ def test_text_stays_text_in_stills(word, tmp_path):
     assert texts.count(word) == 9  # legend, title, 2 ticks, 2 labels, mark, caption, note
 
 
-def test_running_a_cell_again_frees_its_old_player(monkeypatch):
-    request = {"metadata": {"cellId": "same"}, "header": {}}
+@pytest.mark.parametrize("metadata", [{"cellId": "same"}, {"colab": {"cell_id": "same"}}])
+def test_running_a_cell_again_frees_its_old_player_and_no_other(monkeypatch, metadata):
+    request = {"metadata": {}, "header": {}}
     monkeypatch.setattr(_widget, "get_ipython", lambda: SimpleNamespace(get_parent=lambda: request))
     monkeypatch.setattr(_widget, "_live", [])
-    players, counts = [], []
+    other, players, counts = explore(moving_dot, frames=(1, 5)), [], []
+    request["metadata"] = metadata
     every_widget = getattr(ipywidgets.widgets.widget, "_instances", None)
     if every_widget is None:  # before ipywidgets 8
         every_widget = ipywidgets.Widget.widgets
@@ -154,6 +156,8 @@ def test_running_a_cell_again_frees_its_old_player(monkeypatch):
     gc.collect()
     assert [player() is not None for player in players] == [False] * 49 + [True]
     assert len(set(counts)) == 1
+    other.controls["frames"].value = 5
+    assert other._box.comm is not None and len(other.scene) == 5
 
 
 def test_none_is_a_choice_like_any_other():

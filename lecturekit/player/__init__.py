@@ -2,5 +2,6 @@
 
 from lecturekit.player._controls import Handle
 from lecturekit.player._player import Player, explore
+from lecturekit.player._upload import Upload
 
-__all__ = ["Handle", "Player", "explore"]
+__all__ = ["Handle", "Player", "Upload", "explore"]

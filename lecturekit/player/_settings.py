@@ -30,9 +30,9 @@ Setting = tuple[int, ...]  # for each control, a position among its choices
 
 # What one player may store, in counts and never in seconds, so that every machine builds the same.
 # The settings and the probes that its author declares are stored in any case.
-MOST_SETTINGS = 125
+MOST_SETTINGS = 600
 _MOST_NUMBERS, _MOST_DECLARED = 3_000_000, 2_500
-_SETTINGS_PER_PROBE = 8  # A grid of answers costs about as much as this many scenes.
+_SETTINGS_PER_PROBE = 10  # A grid of answers costs about as much as this many scenes.
 _FINENESS = (101, 41, 21, 15, 11, 9, 7, 5, 4)
 _PROBE_LINES = 24
 _PARCEL_NUMBERS, _PARCEL_ITEMS = 100_000, 24  # small enough to open within a screen refresh or two

@@ -47,7 +47,8 @@ def retire_older(close: Callable[[], None]) -> None:
     """Register a new player; close those from earlier runs of its cell, and the oldest of many."""
     shell = get_ipython()
     request = shell.get_parent() if hasattr(shell, "get_parent") else {}
-    cell = request.get("metadata", {}).get("cellId")
+    about = request.get("metadata", {})
+    cell = about.get("cellId") or about.get("colab", {}).get("cell_id")
     run = request.get("header", {}).get("msg_id")
     _live.append(_Entry(cell, run, close))
     replaced = [entry for entry in _live if cell and entry.cell == cell and entry.run != run]

@@ -285,3 +285,19 @@ def test_a_value_between_steps_is_shown_and_trained_as_it_is(start):
     page.wait_for_timeout(1000)
     assert notebook.value("[w.value for w in player._widgets]") == [0.125, 14]
     expect(page.locator(".widget-readout")).to_have_text(["0.125", "14"])
+
+
+def test_a_large_upload_is_read_and_one_past_the_limit_leaves_no_older_file(start, tmp_path):
+    button = "from lecturekit.player import Upload\nupload = Upload(most_bytes=14_000_000)\nupload"
+    read = "from lecturekit import datasets\nlen(datasets.read_table(upload))"
+    page, notebook, _ = start(PERCEPTRON, button, read)
+    notebook.run(1)
+    for rows, status, result in [(13_000, "is ready", "13000"), (15_000, "limit", "of 14 MB")]:
+        path = tmp_path / f"{rows}.csv"
+        path.write_text("text,label\n" + f"{'word ' * 199}end,a\n" * rows)
+        with page.expect_file_chooser() as chooser:
+            page.get_by_label("Upload a file").click()
+        chooser.value.set_files(path)
+        expect(page.locator(".jp-OutputArea [role=status]").last).to_contain_text(status)
+        notebook.run(2)
+        expect(page.locator(".jp-OutputArea").nth(2)).to_contain_text(result)
