@@ -21,7 +21,7 @@ dependencies:
   - pandas>=2.2.2
   - pillow>=10
   - regex>=2023.10.3
-  - scikit-learn>=1.6,<1.14
+  - scikit-learn>=1.6,!=1.8.0,<1.10
   - scipy>=1.15
   - tqdm>=4.60
   # To check that every cell runs: pytest notebooks
