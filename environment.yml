@@ -13,7 +13,6 @@ dependencies:
   - ipywidgets>=7.7.1
   - jupyterlab>=4.1
   - jupyterlab_widgets>=3.0.15
-  - latex2mathml>=3.77
   - matplotlib-base>=3.8.4
   - nbconvert>=7.16.5
   - numpy>=2.0
@@ -31,5 +30,5 @@ dependencies:
   - pytest-xdist
   - pip
   - pip:
-      - ziamath>=0.12
+      - mini-racer>=0.14
       - .

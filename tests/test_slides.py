@@ -1,5 +1,6 @@
 """What goes on a slide, where a clicker stops, and what `lecturekit slides` refuses."""
 
+import sys
 from pathlib import Path
 
 import nbformat
@@ -7,7 +8,6 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lecturekit import Handle, explore
-from lecturekit.course import _slides
 from lecturekit.course._command import main
 from lecturekit.course._slides import _key_frames
 from lecturekit.course._slides._deck import slides_of
@@ -172,6 +172,6 @@ def test_slides_overwrite_neither_a_site_nor_anything_else(build, tmp_path, caps
 
 
 def test_a_handout_without_typst_says_what_to_install(build, monkeypatch, capsys):
-    monkeypatch.setattr(_slides, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "typst", None)
     assert build("--pdf") == 1
     assert "pip install typst" in capsys.readouterr().err

@@ -48,7 +48,7 @@ def test_colabs_versions_are_within_our_bounds():
     colab = dict(line.split("==") for line in lines if not line.startswith("#"))
     needed = bounds(PROJECT["dependencies"])
     # A lesson's Colab copy installs no library, so only the commands may need one that Colab lacks.
-    assert needed.keys() - colab.keys() == {"jupyterlab", "latex2mathml", "ziamath"}
+    assert needed.keys() - colab.keys() == {"jupyterlab", "mini-racer"}
     assert [name for name in needed.keys() & colab.keys() if colab[name] not in needed[name]] == []
 
 

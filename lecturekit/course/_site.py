@@ -17,7 +17,7 @@ from lecturekit.course._course import Course
 from lecturekit.course._figures import saving_code
 from lecturekit.course._hosted import Repository
 from lecturekit.course._lesson import Cell
-from lecturekit.course._markup import math_font, notebook_html
+from lecturekit.course._markup import STYLESHEET, notebook_html
 from lecturekit.course._material import CourseError
 from lecturekit.course._practice import Practice
 from lecturekit.course._prompts import mark_prompts
@@ -104,7 +104,6 @@ def _write_shared_files(draft: Path) -> None:
     for name in ("front.js", "lesson.js"):
         (draft / name).write_text(joined(name), "utf-8")
     shutil.copyfile(Path(__file__).parents[1] / "datasets/data/CREDITS.md", draft / "credits.txt")
-    shutil.copyfile(math_font(), draft / "math.ttf")
 
 
 def _players_in(notebook: NotebookNode) -> list[tuple[list[str], str]]:
@@ -150,6 +149,7 @@ def _stylesheet() -> str:
         [
             *[(_TEMPLATES / name).read_text("utf-8") for name in _STYLES],
             _html.stylesheet("settings"),
+            STYLESHEET,
             *["@media not (prefers-color-scheme: dark) {", *light, "}"],
             *["@media (prefers-color-scheme: dark) {", *dark, "}"],
         ]

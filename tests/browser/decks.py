@@ -7,7 +7,6 @@ SCREENS = {(1920, 1080): (22, 15), (1024, 768): (15, 11)}
 # player, in pixels, and its number of words, apart from code, tables and the player.
 WALK = """async () => {
     if (!Reveal.isReady()) await new Promise(done => Reveal.on('ready', done));
-    await document.fonts.load('1em "Course Math"');
     const turn = () => new Promise(done => setTimeout(done));
     document.body.style.opacity = 0;  // Painting would take most of the time.
     let drawn;
@@ -28,7 +27,7 @@ WALK = """async () => {
         do {
             await null;  // A player that is there follows a click before the next paint.
             const sheet = slide.querySelector('.sheet');
-            for (const node of [sheet, ...sheet.querySelectorAll('*:not(math *, style, option)')]) {
+            for (const node of [sheet, ...sheet.querySelectorAll('*:not(.math *, .formula *, style, option)')]) {
                 if (!node.checkVisibility({visibilityProperty: true})) continue;
                 const box = node.getBoundingClientRect();
                 const name = node.className || node.localName;

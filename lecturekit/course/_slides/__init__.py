@@ -7,7 +7,6 @@ from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
 from html import escape, unescape
-from importlib.util import find_spec
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
@@ -17,10 +16,11 @@ from pygments.formatters import HtmlFormatter
 from lecturekit.course._contents import entry_of
 from lecturekit.course._course import Course
 from lecturekit.course._lesson import Cell
-from lecturekit.course._markup import math_font
+from lecturekit.course._markup import STYLESHEET
 from lecturekit.course._material import CourseError
+from lecturekit.course._notes import Notes, still_code
 from lecturekit.course._publishing import check_room, publish, written_before
-from lecturekit.course._running import execute, for_each_lesson, read_lesson
+from lecturekit.course._running import execute, for_each_lesson, read_lesson, run
 from lecturekit.course._settings import IN_KERNEL, storing_code
 from lecturekit.course._slides._deck import Block, Slide, slides_of
 from lecturekit.course._slides._outline import has_slides, outlined, slide_type
@@ -38,8 +38,7 @@ def build_slides(course: Course, folder: Path, pdf: bool, quick: bool) -> None:
     """
     lessons = [lesson.path for lesson in course.lessons]
     whole = course.is_whole
-    if pdf and not find_spec("typst"):
-        raise CourseError("A handout needs the typesetter Typst. Run: pip install typst")
+    notes = Notes(course) if pdf else None
     lessons = [path for path in lessons if not (whole and path.name.startswith("project_"))]
     check_room(folder, ["index.html", *(f"{path.stem}.html" for path in lessons)], _LISTING)
     decks: dict[Path, list[Slide]] = {}
@@ -47,17 +46,22 @@ def build_slides(course: Course, folder: Path, pdf: bool, quick: bool) -> None:
         draft = Path(temporary)
 
         def write_lesson(path: Path) -> None:
-            decks[path] = _run(path, draft, pdf, quick)
-            _write(draft, path.stem, entry_of(path).title, decks[path], pdf)
+            decks[path] = _run(path, draft, False, quick)
+            _write(draft, path.stem, entry_of(path).title, decks[path])
+            if notes:
+                lesson = next(one for one in course.lessons if one.path == path)
+                run(lesson, still_code)
+                notes.add(lesson, draft)
 
         for_each_lesson(write_lesson, lessons)
         if whole:
             for name, (title, slides) in _lectures([decks[path] for path in lessons]).items():
-                _write(draft, f"lecture_{name}", title, slides, pdf)
+                _write(draft, f"lecture_{name}", title, slides)
+            if notes:
+                notes.write_book(draft)
         else:
             _keep_other_decks(folder, draft, {path.stem for path in lessons})
         _write_index(draft)
-        shutil.copyfile(math_font(), draft / "math.ttf")
         publish(draft, folder, _LISTING)
 
 
@@ -135,13 +139,9 @@ def _lectures(decks: Sequence[list[Slide]]) -> dict[str, tuple[str, list[Slide]]
     return lectures
 
 
-def _write(draft: Path, stem: str, title: str, slides: list[Slide], pdf: bool) -> None:
+def _write(draft: Path, stem: str, title: str, slides: list[Slide]) -> None:
     page = _TEMPLATES.get_template("deck.html").render(title=title, slides=slides, **_assets())
     (draft / f"{stem}.html").write_text(page, "utf-8")
-    if pdf:
-        from lecturekit.course._slides._handout import write_handout
-
-        write_handout(title, slides, draft / f"{stem}.pdf")
 
 
 @cache
@@ -151,6 +151,7 @@ def _assets() -> dict[str, object]:
     styles = [
         (reveal / "reveal.css").read_text("utf-8"),
         _html.stylesheet("settings"),
+        STYLESHEET,
         *HtmlFormatter().get_token_style_defs(".highlight"),
         (_HERE / "web/deck.css").read_text("utf-8"),
     ]

@@ -1,0 +1,108 @@
+"""Markdown and mathematics as JupyterLab shows them, as HTML that needs no script or network."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from bs4 import BeautifulSoup
+
+from lecturekit.course._lesson import Cell, Lesson
+from lecturekit.course._markup._engine import call
+from lecturekit.course._markup._outputs import static_outputs
+from lecturekit.course._markup._tidying import tidied
+from lecturekit.course._material import CourseError
+
+__all__ = ["STYLESHEET", "Markup", "static_outputs", "text_of"]
+
+STYLESHEET = Path(__file__).with_name("markup.css").read_text("utf-8")
+# The TeX commands whose effect outlasts their formula.
+_LASTING = re.compile(r"\\(def|let|(re)?new|Declare|New|label|require|mathtoolsset|usetagform)")
+
+
+class Markup:
+    """Renders the Markdown of one lesson. A macro holds from its cell on, as in JupyterLab.
+
+    A link to a notebook leads to its page if its stem is among `pages`, and else becomes text.
+    """
+
+    def __init__(self, lesson: Lesson, pages: Collection[str] = ()) -> None:
+        self._lesson, self._pages = lesson, pages
+
+    def html(self, source: str, cell: Cell | None = None) -> str:
+        """Return Markdown as HTML: a cell's text, a part of it, or one of its outputs."""
+        place = f"In {cell or self._lesson.path.name}"
+        attachments = cell.node.get("attachments", {}) if cell else {}
+        try:
+            html = tidied(call("markdown", source), self._lesson.folder, attachments, self._pages)
+        except CourseError as error:
+            raise CourseError(f"{place}, {error}") from None
+        result = call("typeset", html, self._definitions(source, cell))
+        if "error" in result:
+            raise CourseError(
+                f"{place}, the formula {result['formula']} cannot be shown: {result['error']}.\n"
+                "Mend its LaTeX. For a plain dollar sign, write \\$."
+            )
+        return str(result["html"])
+
+    def inline(self, source: str, cell: Cell | None = None) -> str:
+        """Return one line, such as a heading's text, as HTML with no element around it."""
+        html = self.html(f"# {' '.join(source.split())}", cell)
+        return re.sub(r'^<h1 id="[^"]*">|</h1>$', "", html.strip())
+
+    def text(self, source: str, cell: Cell | None = None) -> str:
+        """Return one line, such as a title, as plain text."""
+        return text_of(self.inline(source, cell))
+
+    def _definitions(self, source: str, cell: Cell | None) -> list[str]:
+        """Return the HTML that may define macros for some text. With no cell, all of it may."""
+        texts = [
+            text
+            for other in self._lesson.cells
+            if not cell or other.number <= cell.number
+            for text in _texts_of(other)
+            if _LASTING.search(text) and not (other is cell and text == source)
+        ]
+        return [call("markdown", text) for text in texts]
+
+
+def _texts_of(cell: Cell) -> list[str]:
+    shown = (output.get("data", {}) for output in cell.outputs)
+    outputs = [data.get("text/latex") or data.get("text/markdown", "") for data in shown]
+    return [cell.source] if cell.is_markdown else outputs
+
+
+def text_of(html: str) -> str:
+    """Return the words in some HTML, on one line. A formula gives its letters and signs."""
+    page = BeautifulSoup(html, "html.parser")
+    for picture in page.select("svg, style, script"):
+        picture.extract()
+    return " ".join(re.sub("[\u2061-\u2064]", "", page.get_text()).split())  # invisible operators
+
+
+def markdown_html(source: str, cell: Any, folder: Path, lessons: set[str]) -> str:
+    """For the callers that have no `Lesson` yet."""
+    html = tidied(call("markdown", source), folder, cell.get("attachments", {}), lessons)
+    result = call("typeset", html, [])
+    if "error" in result:
+        raise CourseError(f"The formula {result['formula']} cannot be typeset. Check its LaTeX.")
+    return str(result["html"])
+
+
+def notebook_html(notebook: Any, folder: Path, lessons: set[str]) -> str:
+    """For the callers that have no `Lesson` yet."""
+    from jinja2 import pass_context
+    from nbconvert import HTMLExporter
+
+    class Exporter(HTMLExporter):
+        @pass_context
+        def markdown2html(self, context: Any, source: str) -> str:
+            return markdown_html(source, context.get("cell", {}), folder, lessons)
+
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = static_outputs(cell.outputs)
+    exporter = Exporter(
+        template_name="basic", exclude_input_prompt=True, exclude_output_prompt=True
+    )
+    return exporter.from_notebook_node(notebook)[0]
