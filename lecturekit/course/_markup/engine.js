@@ -1,7 +1,6 @@
 // Markdown and formulas, by the libraries that JupyterLab uses and with its settings.
 // `_engine.py` runs this in V8, after the files in `vendor/`.
 /* global MathJax, marked, PACKAGES */
-/* exported markdown, typeset */
 
 const { mathjax, adaptors, core, handlers, input, output, ui } = /** @type {any} */ (MathJax)._;
 const dom = adaptors.liteAdaptor.liteAdaptor();
@@ -73,7 +72,8 @@ function markdown(source) {
 function formula(item) {
   const picture = dom.firstChild(item.typesetRoot);
   if (dom.getAttribute(picture, "viewBox") === "0 0 16 16") return dom.text(""); // Only macros.
-  const width = parseFloat(dom.getStyle(picture, "min-width") || dom.getAttribute(picture, "width"));
+  const least = dom.getStyle(picture, "min-width"); // A numbered formula fills its line.
+  const width = parseFloat(least || dom.getAttribute(picture, "width"));
   const kind = item.display ? "formula" : width > PHONE / 2 ? "math long" : "math";
   const whole = dom.node("span", { class: kind, ...(width > PHONE && { tabindex: 0 }) });
   if (!item.display) dom.setStyle(whole, "vertical-align", dom.getStyle(picture, "vertical-align"));
@@ -136,3 +136,5 @@ function typeset(html, earlier) {
   for (const item of page.math.reversed()) item.updateDocument(page);
   return { html: dom.innerHTML(dom.firstChild(dom.body(page.document))) };
 }
+
+Object.assign(globalThis, { markdown, typeset });

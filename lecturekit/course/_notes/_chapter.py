@@ -100,10 +100,10 @@ def _move_answers(page: BeautifulSoup) -> None:
         assert isinstance(fold, Tag)
         folds = [fold, *fold.find_next_siblings("details")]
         is_quiz = len(folds) > 1 and any("✓" in one.text for one in folds)
-        answer = page.new_tag(
-            "div", attrs={"class": "answer", "data-number": str(len(answers) + 1)}
+        answer, pointer = (
+            page.new_tag("div", attrs={"class": kind, "data-number": str(len(answers) + 1)})
+            for kind in ("answer", "pointer")
         )
-        pointer = page.new_tag("div", attrs=answer.attrs | {"class": "pointer"})
         options, reasons = (page.new_tag("ol", type="A") for _ in range(2))
         fold.insert_before(*([options, pointer] if is_quiz else [pointer]))
         for one in folds if is_quiz else [fold]:
