@@ -133,13 +133,13 @@ class SupportVectorMachine(Classifier):
                 "C=np.inf asks for a hard margin, but no gap between the classes was found. "
                 "Use a finite C, such as 1."
             )
-        problem = "" if ending.rule == "converged" else ending.message
         if ending.rule == "rounding":
-            C = largest_safe_C(K)
-            a, bias, updates, _ = smo(K, y, C, self.max_iter)
-            problem += f" C={C:.2g} was used in place of {self.C:g}."
-        if problem:
-            message = f"{problem} Standardize the features, or lower C."
+            raise ValueError(
+                f"With C={self.C:g} and features of this size, rounding errors hide the optimum. "
+                f"Standardize the features, or lower C to {largest_safe_C(K):.0e}."
+            )
+        if ending.rule != "converged":
+            message = f"{ending.message} Standardize the features, or lower C."
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
         return a, bias, updates
 

@@ -78,11 +78,20 @@ def test_a_small_feature_counts_beside_a_huge_constant_one():
     np.testing.assert_allclose(model.coef_, [[0, 0.5]])
 
 
-def test_beyond_the_reach_of_floats_it_warns_and_still_finds_the_line():
-    with pytest.warns(ConvergenceWarning, match="in place of 1. Standardize"):
-        huge = SupportVectorMachine().fit(1e9 * X, y)
-    expected = SupportVectorMachine(C=1e6).fit(X, y).decision_function(X)
-    np.testing.assert_allclose(huge.decision_function(1e9 * X), expected, atol=1e-3)
+@pytest.mark.parametrize(("unit", "C"), [(1e3, 1e-4), (1e9, 1e-18), (1e9, 1e-16), (1e15, 1e-31)])
+def test_huge_units_give_the_optimum_of_the_rescaled_problem(unit, C):
+    # Features that are s times as large have the same scores at a C that is s² times as small.
+    expected = SVC(kernel="linear", C=C * unit**2, tol=1e-9).fit(X, y).decision_function(X)
+    model = SupportVectorMachine(C=C).fit(unit * X, y)
+    np.testing.assert_allclose(model.decision_function(unit * X), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("units", [1e6, 1e9, [1e9, 1]])
+def test_where_rounding_hides_the_optimum_it_refuses_and_names_a_C_that_works(units):
+    with pytest.raises(ValueError, match="C=1 and .* Standardize") as refusal:
+        SupportVectorMachine().fit(X * units, y)
+    C = float(str(refusal.value).split()[-1].rstrip("."))
+    assert duality_gap(SupportVectorMachine(C=C).fit(X * units, y), X * units, y) < 1e-4
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
