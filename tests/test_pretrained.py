@@ -77,7 +77,20 @@ def test_the_real_model_knows_a_paraphrase_and_is_then_read_from_the_cache(monke
     assert X[0] @ X[1] > 0.45 > 0.2 > X[0] @ X[2]
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", None)
-    long = "good " * 126  # With the marks of its start and its end, that is 128 pieces.
-    alone, full, cut = pretrained_vectors(pd.Series([texts[1], long, long + "bad " * 900]))
-    np.testing.assert_array_equal([alone, cut], [X[1], full])
+    np.testing.assert_array_equal(pretrained_vectors(pd.Series([texts[1]])), X[[1]])
     assert pretrained_vectors([]).shape == (0, 384)
+
+
+@needs_extra
+def test_a_long_text_is_read_to_its_end():
+    opening = "The box came on a monday. " * 18  # 126 pieces, like each of the endings
+    good, bad = "It is a really great phone. " * 18, "It is a really awful phone. " * 18
+    X = pretrained_vectors([opening + good, opening + bad, good, bad], download=True)
+    assert X[0] @ X[2] > X[1] @ X[2] + 0.03 and X[1] @ X[3] > X[0] @ X[3] + 0.03
+    # Each window is read by itself, so their order does not count.
+    np.testing.assert_allclose(pretrained_vectors([good + opening])[0], X[0], atol=1e-6)
+
+
+def test_a_text_past_the_limit_is_refused_before_the_model_is_needed():
+    with pytest.raises(ValueError, match="Text 1 has 100,001 characters.*100,000.*Split"):
+        pretrained_vectors(["good", "a" * 100_001])

@@ -1,11 +1,12 @@
 """A sentence encoder that others have trained, as a source of features."""
 
+import math
 import os
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
+from lecturekit._progress import progress
 from lecturekit.features._texts import listed_texts
 from lecturekit.features._tfidf import unit_length
 from lecturekit.features._tokens import normalize
@@ -14,25 +15,40 @@ from lecturekit.features._tokens import normalize
 MODEL, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 DIMENSIONS = 384
+WINDOW = 126  # word pieces, or 128 with the marks of a start and an end
+MOST_CHARACTERS = 100_000
 
 
 def pretrained_vectors(texts: Any, *, download: bool = False) -> np.ndarray:
-    """Return a row of 384 numbers, of length 1, for each text, from its first 128 word pieces.
+    """Return a row of 384 numbers, of length 1, for each text: the mean over its word pieces.
 
+    A long text is read in windows of up to 126 pieces, and may have 100,000 characters.
     This needs the `pretrained` extra, and the model, which is fetched only if `download` is true.
     Without the one it raises ImportError, and without the other OSError.
     """
     texts = [normalize(text) for text in listed_texts(texts)]
+    for i, text in enumerate(texts):
+        if len(text) > MOST_CHARACTERS:
+            raise ValueError(
+                f"Text {i} has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. "
+                "Split it into shorter texts."
+            )
     tokenizer, network = _load(download)
     vectors = np.empty((len(texts), DIMENSIONS))
-    # One text at a time: this model rounds to 8 bits on a scale that it sets for each batch, so in
-    # a batch a text's vector would depend on the others.
-    for i, text in enumerate(tqdm(texts, "Encoding", unit=" texts", delay=1)):
-        ids = np.array([tokenizer.encode(text, padding=None).ids], dtype=np.int64)
-        inputs = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        (pieces,) = network.run(None, {"input_ids": ids, **inputs})
-        vectors[i] = pieces[0].mean(axis=0)
+    for i, text in enumerate(progress(texts, "Encoding", "text")):
+        start, *pieces, end = tokenizer.encode(text, padding=None, truncation=None).ids
+        windows = np.array_split(pieces, max(1, math.ceil(len(pieces) / WINDOW)))
+        read = [_piece_vectors(network, [start, *window, end]) for window in windows]
+        vectors[i] = np.concatenate(read).mean(axis=0)
     return unit_length(vectors)
+
+
+def _piece_vectors(network: Any, pieces: list[int]) -> np.ndarray:
+    # One window at a time: this model rounds to 8 bits on a scale that it sets for each batch, so
+    # in a batch a text's vector would depend on the others.
+    ids = np.array([pieces], dtype=np.int64)
+    inputs = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    return network.run(None, {"input_ids": ids, **inputs})[0][0]
 
 
 def _load(download: bool) -> tuple[Any, Any]:
