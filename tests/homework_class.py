@@ -58,7 +58,8 @@ def write_lesson(folder):
     write_notebook(
         folder / f"{NAME}.ipynb",
         "md # Errors",
-        "import numpy as np\nimport mine\nfrom lecturekit.exercises import exercise\n"
+        new_code_cell("import numpy as np", metadata={"tags": ["given"]}),
+        "import mine\nfrom lecturekit.exercises import exercise\n"
         "from lecturekit.exercises import naive_bayes as exercises",
         "raise SystemExit('a slow animation')",
         "md **1. Bayes' rule.** Both arguments are arrays.",
@@ -69,6 +70,7 @@ def write_lesson(folder):
         new_code_cell("# Your code here.\nanswer = ...", metadata={"tags": ["points:4"]}),
         "mine.bird_count.check(answer)",
     )
+    (folder / "course.toml").write_text('files = ["birds.csv"]')
     (folder / "mine.py").write_text(MODULE)
     (folder / "birds.csv").write_text("kind\nowl\ntit\nemu\n")
 

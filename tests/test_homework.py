@@ -1,18 +1,21 @@
 """What `lecturekit homework` writes, and what its hidden tests accept. No kernel runs here."""
 
 import re
+import shutil
 from importlib import import_module
+from itertools import pairwise
+from unittest.mock import Mock
 
 import nbformat
 import numpy as np
 import pytest
-from nbformat.v4 import new_code_cell
 from scipy.special import expit
 
 from lecturekit.course._command import main
 from lecturekit.exercises import exercise, naive_bayes, perceptron, project_1
 from lecturekit.exercises._checker import homework
 from lecturekit.exercises._checker.own_work import copied, memorized, peeked
+from tests.authoring import tagged
 from tests.homework_class import (
     NAME,
     OWN,
@@ -25,6 +28,7 @@ from tests.homework_class import (
 from tests.lessons.running import LESSONS, exercises_checked_in
 
 IMPORTS = "import numpy as np\nfrom lecturekit.exercises import exercise"
+BUNDLED = "from lecturekit.exercises import linear as exercises"
 STUB = "def error_rate(y, y_hat):\n    ..."
 
 
@@ -49,7 +53,7 @@ def set_homework(folder, *cells, name=NAME):
 
 def hidden_tests_passed(cells, answer_to):
     """Run an assignment as the marking kernel would, and return which tests passed."""
-    names, passed = {"display": print}, {}
+    names, passed = {"display": print, "get_ipython": Mock}, {}
     for cell in cells:
         if cell.cell_type != "code" or "skip-execution" in cell.metadata.get("tags", []):
             continue
@@ -92,7 +96,9 @@ def test_every_lesson_becomes_an_assignment_that_stands_alone(bundled, path, mar
     assert "../figures" not in text and ".ipynb)" not in text
     if not path.stem.startswith("project_"):
         assert not re.search(r"explore\(|animate\(|\.solution\(\)|<details|\*\*Notice", text)
-        assert all(len(cell.source.split("\n\n")) > 1 for cell in cells[2::3]), "no wording"
+        for text, points in pairwise(cells):
+            if points.source == "*1 point*":
+                assert text.cell_type == "markdown" and len(text.source.split()) > 8, "no wording"
 
 
 def test_a_borrowed_step_earns_nothing_but_later_steps_earn_theirs(bundled, marking):
@@ -107,11 +113,9 @@ def test_a_borrowed_step_earns_nothing_but_later_steps_earn_theirs(bundled, mark
 
 
 def test_the_report_is_left_to_a_person_with_the_rubrics_points(bundled):
-    kinds = {
-        name_of(c): c.metadata.get("nbgrader") for c in cells_in(bundled, "project_3_your_study")
-    }
-    assert kinds["report"]["solution"] and kinds["report"]["points"] == 16
-    assert sum(kind.get("points", 0) for kind in kinds.values() if kind) == 20
+    kinds = [c.metadata.get("nbgrader", {}) for c in cells_in(bundled, "project_3_your_study")]
+    assert [k["points"] for k in kinds if k.get("solution") and k["grade"]] == [16]
+    assert sum(kind.get("points", 0) for kind in kinds) == 20
 
 
 def test_nothing_is_overwritten(tmp_path, capsys):
@@ -165,19 +169,76 @@ def test_own_exercise_is_marked_and_its_solution_kept_back(
         assert [*hidden_tests_passed(cells, lambda _, a=answer: a).values()] == [right]
 
 
-def test_the_code_that_an_exercise_mentions_comes_along_and_no_other(tmp_path):
+def test_a_notebook_with_no_tags_is_set_whole(tmp_path):
+    text = set_homework(tmp_path, IMPORTS, "md Sizes.", "sizes = [1]", "md Count.", OWN, "md Bye.")
+    assert all(part in text for part in ["Sizes.", "sizes = [1]", "Count.", "Bye."])
+
+
+def test_given_cells_come_along_with_the_imports_and_no_others(tmp_path):
     (tmp_path / "lessons").mkdir()
     (tmp_path / "lessons/tools.py").write_text("def double(x):\n    return 2 * x  # handed out")
+    (tmp_path / "lessons/course.toml").write_text('files = ["tools.py"]')
+    statement = "Count with `double`.\n\n```python\n# a comment\ndouble(sizes)\n```"
     text = set_homework(
         tmp_path,
         f"{IMPORTS}\nfrom tools import double",
-        "sizes = [1]\nsizes.append(2)\nunused = y = 'slow'\nprint(sizes)",
-        "md **Notice** this.\n\n**Exercise 3. Count.** Use `sizes` and `double` on `y`.",
+        tagged("sizes = [1]\nsizes.append(2)", "given"),
+        "unused = 'slow'",
+        "md Notice this.",
+        f"md {statement}",
         OWN,
     )
-    assert "sizes = [1]\n\nsizes.append(2)" in text and "handed out" in text
-    assert "**Count.** Use" in text
-    assert "slow" not in text and "print(sizes)" not in text and "Notice" not in text
+    assert "sizes = [1]\nsizes.append(2)" in text and "from tools import double" in text
+    assert "handed out" in text and statement in text
+    assert "slow" not in text and "Notice" not in text
+
+
+TASK = "from lecturekit.exercises import task\n@task()\ndef total():\n    return sum(sizes)"
+
+
+@pytest.mark.parametrize("tags", [[], ["given"], ["private"]])
+def test_the_key_sees_a_change_that_another_cell_makes(tmp_path, tags):
+    set_homework(tmp_path, tagged("sizes = [1]", *tags), tagged("sizes.append(2)", *tags), TASK)
+    key = homework.read_key(tmp_path / "course/answers" / NAME)
+    assert [key["total"].check(answer).outcome for answer in (1, 3)] == ["not yet", "right"]
+
+
+def test_pictures_and_written_questions_are_in_the_assignment(tmp_path):
+    (tmp_path / "lessons").mkdir()
+    (tmp_path / "lessons/a b.png").write_bytes(b"png")
+    pasted = tagged("md See ![it](attachment:image.png) and ![that](a%20b.png).")
+    pasted.attachments = {"image.png": {"image/png": "AAAA"}}
+    manual = tagged(f"md {SECRET}")
+    manual.metadata.nbgrader = {"grade": True, "solution": True, "points": 3, "grade_id": "why"}
+    ours = tagged("md Is it fair?", "written", "points:2")
+    text = set_homework(tmp_path, tagged(IMPORTS, "given"), pasted, OWN, "md Why?", manual, ours)
+    assert "Why?" in text and "Is it fair?" in text and SECRET not in text
+    cells = cells_in(tmp_path / "course", NAME)
+    (pictures,) = (cell.attachments for cell in cells if "attachments" in cell)
+    assert [picture["image/png"] for picture in pictures.values()] == ["AAAA", "cG5n"]
+    kinds = [cell.metadata.get("nbgrader", {}) for cell in cells]
+    assert [k["points"] for k in kinds if k.get("grade") and k["solution"]] == [3, 2]
+
+
+def test_a_run_that_failed_halfway_is_completed_by_the_next(tmp_path, monkeypatch):
+    write_lesson(tmp_path)
+    command, copy = (
+        ["homework", str(tmp_path / "course"), "--lessons", str(tmp_path)],
+        shutil.copytree,
+    )
+
+    def filling_the_disk(source, target, **options):
+        copy(source, target, **options)
+        if source.parent.name == "source":
+            (target / "birds.csv").write_text("ki")
+            raise OSError("No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "copytree", filling_the_disk)
+        assert main(command) == 1
+    assert main(command) == 0
+    assert (tmp_path / "course/source" / NAME / "birds.csv").read_text().endswith("emu\n")
+    assert (tmp_path / "course/nbgrader_config.py").exists()
 
 
 @pytest.mark.parametrize(
@@ -185,12 +246,19 @@ def test_the_code_that_an_exercise_mentions_comes_along_and_no_other(tmp_path):
     [
         (["x = 1"], "set no exercise"),
         ([IMPORTS, OWN.replace("np.mean(never", "np.nonsense(never")], "AttributeError"),
-        ([IMPORTS, OWN.replace("):", ")")], "Cell 2 of 30_errors.ipynb is not valid Python"),
+        ([IMPORTS, OWN.replace("):", ")")], "cell 2 of 30_errors.ipynb is not valid"),
+        (
+            [tagged(IMPORTS, "given"), "sizes = [1]", "print(sizes)", TASK],
+            "`sizes` comes from cell 2",
+        ),
+        ([IMPORTS, "open('birds.csv')", OWN], 'files = ["birds.csv"]'),
+        ([BUNDLED, STUB, "exercises.typo.check(error_rate)"], "`exercises.typo`, which is neither"),
         ([STUB, "exercises.typo.check(error_rate)"], "`exercises.typo`, which is neither"),
     ],
 )
 def test_a_faulty_lesson_is_named_and_nothing_is_written(tmp_path, capsys, cells, words):
     write_notebook(tmp_path / f"{NAME}.ipynb", *cells)
+    (tmp_path / "birds.csv").write_text("kind")
     assert main(["homework", str(tmp_path / "course"), "--lessons", str(tmp_path)]) == 1
     assert words in capsys.readouterr().err
     assert not (tmp_path / "course").exists()
@@ -206,8 +274,8 @@ def test_a_lost_key_is_not_blamed_on_the_student(tmp_path, monkeypatch):
 
 
 def test_points_come_from_a_tag(tmp_path):
-    cell = new_code_cell(OWN, metadata={"tags": ["points:2.5"]})
-    assert "## Exercise 1 (2.5 points)" in set_homework(tmp_path, IMPORTS, cell)
+    assert "*2.5 points*" in set_homework(tmp_path, IMPORTS, tagged(OWN, "points:2.5"))
+    assert cells_in(tmp_path / "course", NAME)[-1].metadata.nbgrader.points == 2.5
 
 
 def test_a_students_check_offers_no_solution_and_tries_the_examples(monkeypatch, capsys):

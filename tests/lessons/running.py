@@ -15,11 +15,10 @@ from unittest import mock
 import nbformat
 
 from lecturekit import Player
-from lecturekit.course._material import find_lessons
 from tests.selection import number_of
 
 ROOT = Path(__file__).parents[2]
-LESSONS = [path for path in find_lessons(ROOT) if number_of(path.stem)]
+LESSONS = [path for path in sorted(ROOT.glob("notebooks/*.ipynb")) if number_of(path.stem)]
 
 
 @dataclass
@@ -31,6 +30,20 @@ class Lesson:
     printed: dict = field(default_factory=dict)
     values: dict = field(default_factory=dict)
     warned: dict = field(default_factory=dict)
+    texts: dict = field(default_factory=dict)
+
+    def says(self, cell_id, *phrases):
+        """Assert that a cell's text has each phrase. "4 updates" is not in "24 updates"."""
+        text = plain(self.texts[cell_id])
+        for phrase in map(plain, phrases):
+            before = r"(?<![\d.,-])" * phrase[0].isdigit()
+            after = r"(?![.,]?\d)" * phrase[-1].isdigit()
+            assert re.search(before + re.escape(phrase) + after, text), f"{phrase!r} in {text!r}"
+
+
+def plain(text):
+    """Return a text with one kind of minus, comma and space, and no marks for math or bold."""
+    return " ".join(re.sub(r"[$*]", "", text).replace("−", "-").replace("{,}", ",").split())
 
 
 def cells_of(path):
@@ -74,7 +87,7 @@ def run_lesson(number):
 
 def run_cells(cells):
     """Run some cells in an empty folder. Any warning that reaches the student is an error."""
-    lesson, make_player = Lesson(), Player.__init__
+    lesson, make_player = Lesson(texts={cell.id: cell.source for cell in cells}), Player.__init__
 
     def keep(player, *arguments):
         make_player(player, *arguments)
@@ -91,8 +104,6 @@ def run_cells(cells):
         warnings.simplefilter("error")
         # Python shows a student no deprecation that one library finds in another.
         warnings.filterwarnings("ignore", "", DeprecationWarning, "(?!__main__|lecturekit)")
-        # From scikit-learn 1.10 on, which the lessons that pass it a `C` tell the reader.
-        warnings.filterwarnings("ignore", "'C' was deprecated", FutureWarning)
         for cell in (cell for cell in cells if cell.cell_type == "code"):
             module = ast.parse(cell.source)
             last = (

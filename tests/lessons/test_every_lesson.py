@@ -1,6 +1,5 @@
-"""What holds for every notebook in the folder, and for every exercise in the package."""
+"""What holds for every notebook when it runs, and for every exercise in the package."""
 
-import ast
 import pkgutil
 import re
 import symtable
@@ -8,7 +7,6 @@ from functools import cache
 from importlib import import_module
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pytest
 
 from lecturekit import exercises
@@ -91,54 +89,6 @@ def test_stubs_are_not_attempted_and_every_control_reaches_both_ends(number):
     assert not paste_solutions(lesson, path), "A solution takes a name that the lesson uses."
     for player in lesson.players.values():
         drive(player)
-
-
-def test_every_notebook_has_a_number_of_its_own():
-    assert len(set(NUMBERS)) == len(list(LESSONS[0].parent.glob("*.ipynb")))
-
-
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_notebook_is_stored_without_outputs(path):
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells_of(path))
-
-
-@pytest.mark.parametrize(
-    "path", [p for p in LESSONS if not is_project(p)], ids=lambda path: path.stem
-)
-def test_notebook_has_the_parts_of_a_lesson(path):
-    cells = cells_of(path)
-    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    assert f"](../figures/{path.stem}.png)" in cells[0].source
-    tags = [tag for cell in cells for tag in cell.metadata.get("tags", [])]
-    assert sum(tag.startswith("cover") for tag in tags) == 1
-    for part in ["**Predict", "**Notice", "**Try", "## Take-aways", "**Further reading"]:
-        assert part in prose
-    tries = re.findall(r"^\*\*Try\b.*\n\n(.*)", prose, re.MULTILINE)
-    assert set(tries) == {"<details><summary>Answer</summary>"}
-    assert not re.findall(r"\b[xyp]_i\b", prose), "An example's number is raised: x^{(i)}."
-    questions = re.split(r"\n\*\*\d\. ", prose.split("## Questions")[1])[1:]
-    assert 3 <= len(questions) <= 5
-    for question in questions:
-        assert question.count("✓ **Right.**") == 1
-        assert question.count("✗ **No.**") == question.count("<details>") - 1 >= 2
-
-
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_a_source_or_a_player_ends_its_cell_and_so_is_shown(path):
-    for cell in (cell for cell in cells_of(path) if cell.cell_type == "code"):
-        earlier = [ast.unparse(statement) for statement in ast.parse(cell.source).body[:-1]]
-        assert not [s for s in earlier if s.startswith(("show_source(", "animate(", "explore("))]
-
-
-def test_the_places_of_the_right_answers_follow_no_pattern():
-    places = []
-    for path in LESSONS:
-        prose = "\n".join(cell.source for cell in cells_of(path)).partition("## Questions")[2]
-        questions = re.split(r"\n\*\*\d\. ", prose)[1:4]
-        places += [[q.split("✓")[0].count("✗") for q in questions]] if questions else []
-    assert {first for first, *_ in places} >= {0, 1, 2}
-    assert sum(len(set(three)) == 3 for three in places) < len(places) / 2
-    assert all(0.2 < np.mean(np.equal(places, place)) < 0.45 for place in range(3))
 
 
 def test_every_exercise_module_belongs_to_a_lesson():

@@ -1,19 +1,22 @@
 """Write an nbgrader course whose assignments are the lessons' exercises."""
 
+import filecmp
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
 
+from lecturekit._files import replacing
 from lecturekit.course._course import Course
 from lecturekit.course._homework.assignment import assignment_from, points_in
-from lecturekit.course._homework.key import copy_files, write_key
-from lecturekit.course._homework.lesson import Lesson
+from lecturekit.course._homework.given import check_exercises, check_files
+from lecturekit.course._homework.key import examples_from, key_of
+from lecturekit.course._lesson import Lesson
 from lecturekit.course._material import CourseError
-from lecturekit.exercises._checker.homework import ANSWERS
+from lecturekit.exercises._checker.homework import ANSWERS, KEY
 
 _CONFIG = "nbgrader_config.py"
 _CONFIGURE = "from lecturekit.course._homework.plugins import configure\n\nconfigure(c)\n"
@@ -34,50 +37,75 @@ _PUBLIC = (
 
 def write_homework(course: Course, folder: Path) -> None:
     """Add an assignment for each lesson that the course lacks, and say what was done."""
-    lessons = [lesson.path for lesson in course.lessons]
-    set_lessons = [lesson for lesson in map(Lesson, lessons) if lesson.questions]
-    if not set_lessons:
+    for lesson in course.lessons:
+        check_exercises(lesson)
+    lessons = [
+        lesson
+        for lesson in course.lessons
+        if lesson.questions or any(c.is_written or c.nbgrader.get("grade") for c in lesson.cells)
+    ]
+    if not lessons:
         raise CourseError(
             "These notebooks set no exercise. One needs a stub and a line such as "
-            "`exercises.NAME.check(NAME)`, or an `@exercise` of your own."
+            "`exercises.NAME.check(NAME)`, an `@exercise` of your own, or a cell tagged `written`."
         )
-    with tempfile.TemporaryDirectory() as draft:  # so that a failure leaves nothing half made
-        report = [_draft(lesson, Path(draft), folder) for lesson in set_lessons]
-        folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as draft:  # so that a faulty lesson leaves nothing behind
+        report = [_draft(lesson, course.files, Path(draft), folder) for lesson in lessons]
+        # Each folder arrives whole, and a key before its assignment.
         for made in sorted(Path(draft).glob("*/*")):
-            target = folder / made.relative_to(draft)
-            shutil.copytree(made, target, ignore=shutil.ignore_patterns("__pycache__"))
+            if not (target := folder / made.relative_to(draft)).exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(target) as copy:
+                    shutil.copytree(made, copy, ignore=shutil.ignore_patterns("__pycache__"))
     if not (folder / _CONFIG).exists():
-        (folder / _CONFIG).write_text(_SETTINGS, "utf-8")
+        with replacing(folder / _CONFIG) as config:
+            config.write_text(_SETTINGS, "utf-8")
     elif b"lecturekit" not in (folder / _CONFIG).read_bytes():
         report.append(f"\nYour {_CONFIG} was left as it is. Add these lines to it:\n\n{_CONFIGURE}")
-    if any(question.bundled for lesson in set_lessons for question in lesson.questions):
+    if any(question.bundled for lesson in lessons for question in lesson.questions):
         report.append(f"\n{_PUBLIC}")
-    report.append(f"\nNext, in {folder}: nbgrader generate_assignment {set_lessons[0].path.stem}")
+    report.append(f"\nNext, in {folder}: nbgrader generate_assignment {lessons[0].stem}")
     if not find_spec("nbgrader"):
         report.append("nbgrader is not installed yet. It comes with the extra lecturekit[teach].")
     print("\n".join(report))
 
 
-def _draft(lesson: Lesson, draft: Path, course: Path) -> str:
-    """Write one assignment, unless the course has it, and return a line about it."""
-    name = lesson.path.stem
-    for part in ("source", ANSWERS):
-        if (course / part / name).exists():
-            return f"{name}: left as it is, since {part}/{name} exists"
+def _draft(lesson: Lesson, files: list[Path], draft: Path, course: Path) -> str:
+    """Write one assignment, unless the course has it, and return a few lines about it."""
+    name = lesson.stem
+    if (course / "source" / name).exists():
+        return f"{name}: left as it is, since source/{name} exists"
     if set(name) & set("+[]*?{}"):
         raise CourseError(
             f"nbgrader cannot use the name {name!r}. Rename it, without + or brackets."
         )
-    write_key(lesson, draft / ANSWERS / name)
-    notebook, files = assignment_from(lesson)
-    source = draft / "source" / name
-    source.mkdir(parents=True)
-    nbformat.write(notebook, source / lesson.path.name)
-    copy_files(files, lesson, source)
-    line = f"{name}: points {points_in(notebook.cells):g}"
-    if files:
-        line += f"; students also get {', '.join(sorted(path.name for path in files))}"
-    if (draft / ANSWERS / name).exists():
-        line += f"; your solutions are in {ANSWERS}/{name}, which is never handed out"
-    return line
+    check_files(lesson, files)
+    answers, older = draft / ANSWERS / name, course / ANSWERS / name
+    examples, notes = {}, [f"students also get {_names(files)}"] * bool(files)
+    if any(not question.bundled for question in lesson.questions):
+        key, read = key_of(lesson)
+        _copy({*read, *files}, lesson, answers)
+        (answers / KEY).write_text(key, "utf-8")
+        if older.exists() and not filecmp.cmp(older / KEY, answers / KEY):
+            return f"{name}: left as it is, since {ANSWERS}/{name} exists"
+        examples = examples_from(lesson, answers)
+        notes.append(f"your solutions are in {ANSWERS}/{name}, which is never handed out")
+        if kept := {path for path in read - set(files) if path.suffix != ".py"}:
+            notes.append(f"students do not get {_names(kept)}: see `files` in course.toml")
+    notebook = assignment_from(lesson, files, examples)
+    _copy(files, lesson, draft / "source" / name)
+    nbformat.write(notebook, draft / "source" / name / lesson.path.name)
+    lines = [f"{name}: points {points_in(notebook.cells):g}", *notes, lesson.withholding()]
+    return "\n  ".join(filter(None, lines))
+
+
+def _copy(files: Iterable[Path], lesson: Lesson, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    for path in files:
+        target = folder / path.relative_to(lesson.folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target)
+
+
+def _names(files: Iterable[Path]) -> str:
+    return ", ".join(sorted(path.name for path in files))

@@ -1,54 +1,57 @@
 """Turn a lesson into the source notebook of an nbgrader assignment."""
 
+import mimetypes
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from lecturekit.course._homework.given import as_cell, given_code, withheld, wording
-from lecturekit.course._homework.lesson import GAP, Lesson, Question
+from lecturekit.course._homework.given import given_cells, is_set_whole, other_imports
+from lecturekit.course._lesson import Cell, Lesson, Question
+from lecturekit.course._lesson.questions import GAP
 
 PROMPT = "# Your code here."
 _POINTS = 1
-_REPORT = "## Your report"
 _REGION = "{0}### BEGIN SOLUTION\n{0}### END SOLUTION"
 _IMPORT = "from lecturekit.exercises._checker import homework"
-_ONLY_SHOWS = re.compile(r"\b(exercises\.(ready|summary)|explore|animate)\(")
+_PICTURE = re.compile(r"""(!\[[^]]*\]\(|<img\b[^>]*?\bsrc=["'])([^\s)"':]+)(?=[\s)"'])""")
+_LINK_TO_LESSON = re.compile(r"\[([^]]*)\]\([^):]*\.ipynb[^)]*\)")
 _RULES = """\
-Run the first code cell. Write each answer in the cell with the `...`, and run the cell below it \
-to check it. An answer earns its points when it is wholly right, and your own work: calling our \
+Run the code cells in order. Write each answer in the cell with the `...`, and run the cell below \
+it to check it. An answer earns its points when it is wholly right, and your own work: calling our \
 solution or a ready-made version of the function earns nothing.
 
-Before you hand in, choose *Kernel → Restart Kernel and Run All Cells*, and save. Keep the \
-file's name."""
+Before you hand in, choose *Kernel → Restart Kernel and Run All Cells*, and save."""
 
 
-def assignment_from(lesson: Lesson) -> tuple[NotebookNode, set[Path]]:
-    """Return the notebook, and the files that students need beside it.
-
-    A project is set whole. Of a lesson, only the exercises are.
-    """
-    if lesson.is_project:
-        hidden = withheld(lesson)
-        given = [statement for statement in lesson.code if statement not in hidden]
-        body, lines = list(_project(lesson)), [_IMPORT]
-    else:
-        given, body = given_code(lesson), list(_exercises(lesson))
-        lines = [_IMPORT, *(statement.text for statement in given)]
-    uses_arrays = any("np.array" in example for q in lesson.questions for example in q.examples)
-    if uses_arrays and "import numpy as np" not in lines:
+def assignment_from(
+    lesson: Lesson, files: list[Path], examples: dict[str, list[str]]
+) -> NotebookNode:
+    body, lines = list(_body(lesson, examples)), [_IMPORT, *other_imports(lesson, files)]
+    if any("np.array" in example for shown in examples.values() for example in shown):
         lines.insert(0, "import numpy as np")
-    setup = _graded(new_code_cell(as_cell(lines)), "setup", locked=True)
+    setup = _graded(new_code_cell("\n".join(dict.fromkeys(lines))), "setup", locked=True)
     cells = [_heading(lesson, points_in(body)), setup, *body]
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
-    files = lesson.modules(given) | lesson.files_named_in("\n".join(c.source for c in cells))
-    return notebook, files
+    return new_notebook(cells=cells, metadata={"kernelspec": kernel})
+
+
+def names_of(lesson: Lesson) -> dict[str, Question]:
+    """Return the questions, each under a name of its own."""
+    named: dict[str, Question] = {}
+    for question in lesson.questions:
+        name = question.name
+        while name in {*named, "setup"}:
+            name += "_"
+        named[name] = question
+    return named
 
 
 def points_in(cells: list[NotebookNode]) -> float:
@@ -56,98 +59,108 @@ def points_in(cells: list[NotebookNode]) -> float:
 
 
 def _heading(lesson: Lesson, points: float) -> NotebookNode:
-    titles = (re.match(r"# (.+)", c.source) for c in lesson.cells if c.cell_type == "markdown")
-    title = next((found[1] for found in titles if found), lesson.path.stem)
+    note = _in_points(points) + "."
     helped = [question.exercise for question in lesson.questions if question.bundled]
-    if lesson.is_project:
-        note = "A borrowed step earns nothing, but the steps that build on it still earn theirs."
-    else:
-        note = f"Keep the lesson `{lesson.path.stem}` open: an exercise may refer to its text."
-        note += f" For a hint, run a line such as `{helped[0]}.hint()`." if helped else ""
-    return new_markdown_cell(f"# Homework: {title}\n\n{_in_points(points)}. {note}\n\n{_RULES}")
+    if not is_set_whole(lesson):
+        note += f" Keep the lesson `{lesson.stem}` open: an exercise may refer to its text."
+    if helped:
+        note += f" For a hint, run a line such as `{helped[0]}.hint()`."
+    if helped and lesson.is_project:
+        note += " A borrowed step earns nothing, but the steps that build on it still earn theirs."
+    return new_markdown_cell(f"# Homework: {lesson.title}\n\n{note}\n\n{_RULES}")
 
 
-def _exercises(lesson: Lesson) -> Iterator[NotebookNode]:
-    for number, question in enumerate(lesson.questions, start=1):
-        heading = f"## Exercise {number} ({_in_points(_points(lesson, question))})"
-        yield new_markdown_cell(f"{heading}\n\n{wording(lesson, question)}".strip())
-        yield from (_answer_cell(question), _test_cell(lesson, question))
+def _body(lesson: Lesson, examples: dict[str, list[str]]) -> Iterator[NotebookNode]:
+    public = {cell.number: cell for cell in lesson.for_students(as_homework=True).cells}
+    checks = {question.place.cell for question in lesson.questions}
+    for original in given_cells(lesson):
+        asked = {name: q for name, q in names_of(lesson).items() if q.cell is original}
+        cell = public.get(original.number)
+        if asked:
+            yield from _imports_beside(lesson, original)
+            for name, question in asked.items():
+                points = _POINTS if original.points is None else original.points
+                yield new_markdown_cell(f"*{_in_points(points)}*")
+                yield _graded(_with_region(question.stub), name, solution=True)
+                yield _test_cell(lesson, name, question, examples.get(name, []), points)
+        elif cell and cell.is_written:
+            yield from _written(cell, lesson.folder)
+        elif original.nbgrader.get("grade") or original.nbgrader.get("solution"):
+            yield new_code_cell(original.source, metadata={"nbgrader": original.nbgrader})
+        elif cell and cell.is_markdown:
+            yield _prose(cell.source.removeprefix(f"# {lesson.title}"), cell, lesson.folder)
+        elif cell and cell.is_code:
+            source = cell.source
+            for question in lesson.questions if original in checks else []:
+                source = source.replace(question.place.text, "")
+            if source.strip():
+                tags = ["skip-execution"] if cell.has("shows-work", "raises-exception") else []
+                yield new_code_cell(source.strip(), metadata={"tags": tags})
 
 
-def _project(lesson: Lesson) -> Iterator[NotebookNode]:
-    hidden = withheld(lesson) + [question.place for question in lesson.questions]
-    for number, cell in enumerate(lesson.cells):
-        questions = [question for question in lesson.questions if question.stub_cell == number]
-        for question in questions:
-            yield from (_answer_cell(question), _test_cell(lesson, question))
-        if cell.cell_type == "markdown":
-            yield from _prose(lesson, cell)
-        elif cell.cell_type == "code" and not questions:
-            code = [statement for statement in lesson.code if statement.cell == number]
-            kept = [statement.text for statement in code if statement not in hidden]
-            source = cell.source if len(kept) == len(code) else as_cell(kept)
-            # What only shows a result is for the student. Marking skips it.
-            shows = (s.text for s in code if not s.defines and _ONLY_SHOWS.search(s.text))
-            cut = source.rfind(first) if (first := next(shows, "")) in source and first else None
-            if work := source[:cut].strip():
-                yield new_code_cell(work)
-            if cut is not None:
-                yield new_code_cell(source[cut:], metadata={"tags": ["skip-execution"]})
+def _imports_beside(lesson: Lesson, cell: Cell) -> Iterator[NotebookNode]:
+    """Yield the imports in a question's cell that its stub lacks."""
+    questions = [question for question in lesson.questions if question.cell is cell]
+    taken = lesson.withheld | {question.place for question in questions}
+    code = [s.text for s in lesson.code if s.cell is cell and s.is_import and s not in taken]
+    if lines := [line for line in code if not any(line in q.stub for q in questions)]:
+        yield new_code_cell("\n".join(lines))
 
 
-def _prose(lesson: Lesson, cell: NotebookNode) -> Iterator[NotebookNode]:
-    """Leave out the title, and what points to files that a student's folder lacks."""
-    text = re.sub(r"\A# .*|!\[[^]]*\]\(\.\./[^)]*\)|(?m:^\*\*Next:.*)", "", cell.source)
-    text = re.sub(r"\[([^]]*)\]\([^):]*\.ipynb[^)]*\)", r"\1", text).strip()
-    before, heading, report = text.partition(_REPORT)
-    if before.strip():
-        yield new_markdown_cell(before.strip(), attachments=cell.get("attachments", {}))
-    if heading:  # nbgrader keeps the prompts only if there is a region for it to replace.
-        source = f"{heading}{report}\n\n<!--\n{_REGION.format('')}\n-->"
-        parts = [points for part, points in _rubric(lesson).items() if part != "Code"]
-        points = _tagged(cell, sum(parts) or _POINTS)
-        yield _graded(new_markdown_cell(source), "report", grade=True, solution=True, points=points)
+def _prose(text: str, cell: Cell, folder: Path) -> NotebookNode:
+    """Return a Markdown cell that carries its pictures, and links to no other notebook."""
+    attachments = dict(cell.node.get("attachments", {}))
+
+    def attach(found: re.Match[str]) -> str:
+        path = folder / unquote(found[2])
+        kind = mimetypes.guess_type(path)[0] or ""
+        if not (kind.startswith("image/") and path.is_file()):
+            return found[0]
+        name = f"picture-{len(attachments)}{path.suffix}"
+        attachments[name] = {kind: b64encode(path.read_bytes()).decode()}
+        return f"{found[1]}attachment:{name}"
+
+    text = _LINK_TO_LESSON.sub(r"\1", _PICTURE.sub(attach, text)).strip()
+    return new_markdown_cell(text, **{"attachments": attachments} if attachments else {})
 
 
-def _answer_cell(question: Question) -> NotebookNode:
+def _written(cell: Cell, folder: Path) -> Iterator[NotebookNode]:
+    """Yield a cell that a person marks."""
+    name, points = f"written-{cell.number}", _POINTS if cell.points is None else cell.points
+    yield new_markdown_cell(f"*{_in_points(points)}, marked by a person*")
+    if cell.nbgrader.get("task"):
+        yield _graded(
+            _prose(cell.source, cell, folder), name, task=True, locked=True, points=points
+        )
+        return
+    # nbgrader keeps the prompts only if there is a region for it to replace.
+    prompts = f"{cell.source}\n\n<!--\n{_REGION.format('')}\n-->"
+    node = _with_region(cell.source) if cell.is_code else _prose(prompts, cell, folder)
+    yield _graded(node, name, grade=True, solution=True, points=points)
+
+
+def _with_region(stub: str) -> NotebookNode:
     """Mark an empty solution region above the `...`. nbgrader puts the prompt in its place."""
-    stub = question.stub.replace(f"{PROMPT}\n", "")
+    stub = stub.replace(f"{PROMPT}\n", "")
     gap = GAP.search(stub)
     start, indent = (gap.start(), gap[1]) if gap else (0, "")
-    source = f"{stub[:start]}{_REGION.format(indent)}\n{stub[start:]}"
-    return _graded(new_code_cell(source), question.name, solution=True)
+    return new_code_cell(f"{stub[:start]}{_REGION.format(indent)}\n{stub[start:]}")
 
 
-def _test_cell(lesson: Lesson, question: Question) -> NotebookNode:
-    name = question.bundled or f"{lesson.path.stem}/{question.name}"
+def _test_cell(
+    lesson: Lesson, name: str, question: Question, examples: list[str], points: float
+) -> NotebookNode:
     if question.bundled:
         visible = f"homework.check({question.exercise}, {question.answer})"
-    elif question.examples:
-        rows = "".join(f"    {example},\n" for example in question.examples)
+    elif examples:
+        rows = "".join(f"    {example},\n" for example in examples)
         visible = f"# (inputs, result)\nhomework.check_examples({question.answer}, [\n{rows}])"
     else:
         visible = f"homework.check_examples({question.answer})"
-    hidden = f"{_IMPORT}\nhomework.mark({name!r}, lambda: {question.answer})"
+    in_key = question.bundled or f"{lesson.stem}/{name}"
+    hidden = f"{_IMPORT}\nhomework.mark({in_key!r}, lambda: {question.answer})"
     cell = new_code_cell(f"### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS\n{visible}")
-    points = _points(lesson, question)
-    return _graded(cell, f"{question.name}-test", grade=True, locked=True, points=points)
-
-
-def _points(lesson: Lesson, question: Question) -> float:
-    shared = _rubric(lesson).get("Code", 0) / len(lesson.questions)
-    return _tagged(lesson.cells[question.stub_cell], shared or _POINTS)
-
-
-def _tagged(cell: NotebookNode, otherwise: float) -> float:
-    given = (re.fullmatch(r"points:(\d+(\.\d+)?)", tag) for tag in cell.metadata.get("tags", []))
-    return next((float(found[1]) for found in given if found), otherwise)
-
-
-def _rubric(lesson: Lesson) -> dict[str, float]:
-    """Return the points for each part, from the table under a project's "Rubric" heading."""
-    text = "\n".join(cell.source.partition("## Rubric")[2] for cell in lesson.cells)
-    rows = re.findall(r"(?m)^\| *([^|]+?) *\| *(\d+(?:\.\d+)?) *\|", text)
-    return {part: float(points) for part, points in rows if lesson.is_project}
+    return _graded(cell, f"{name}-test", grade=True, locked=True, points=points)
 
 
 def _in_points(points: float) -> str:

@@ -1,82 +1,91 @@
-"""What a student is given of a lesson: the wording of each exercise, and the code it needs."""
+"""Which cells of a lesson an assignment holds, and whether they can run without the rest."""
 
 import ast
 import re
-from itertools import groupby
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
 
-from lecturekit.course._homework.lesson import Lesson, Question
-from lecturekit.course._homework.statements import Statement, needed_for
-
-_FOR_SHOW = re.compile(
-    r"lecturekit\.(views|player|scene)|ipywidgets|IPython|"
-    r"lecturekit import (animate|explore|show_source|Handle|Player|PointSet|views)$|"
-    r"lecturekit\.exercises import (exercise|loop_exercise|task)$"
-)
-_OFFER_OF_HELP = re.compile(
-    r"(?m)(?:^|(?<=[.?!*] ))[A-Z][^.`\n]*`[\w.]*\.(?:hint|solution)\(\)`.*?(?:\. |$)"
-)
+from lecturekit.course._lesson import Cell, Lesson
+from lecturekit.course._lesson.code import Statement, files_named_in, modules_of, needed_by
+from lecturekit.course._material import CourseError
 
 
-def wording(lesson: Lesson, question: Question) -> str:
-    """Return the last section of the text above a stub, without what belongs to the lesson."""
-    others = [q.stub_cell for q in lesson.questions if q.stub_cell < question.stub_cell]
-    above = lesson.cells[max(others, default=-1) + 1 : question.stub_cell]
-    runs = groupby(above, lambda cell: cell.cell_type == "markdown")
-    texts = ["\n\n".join(cell.source for cell in run) for is_text, run in runs if is_text]
-    text = "".join(texts[-1:])
-    text = re.sub(r"(?s)<details.*?</details>", "", text)
-    text = re.split(r"(?m)^#{1,2} .*$", text)[-1]
-    text = re.sub(r"(?m)^\*\*(Notice|Try|Predict)\b.*$", "", _OFFER_OF_HELP.sub("", text))
-    text = re.sub(r"(?m)^\*\*(Exercise ?\d*[.:]|\d+\.) *(\w)", lambda m: f"**{m[2].upper()}", text)
-    return re.sub(r"\s*\n\n+", "\n\n", text).strip()
+def is_set_whole(lesson: Lesson) -> bool:
+    return lesson.is_project or not any(cell.has("given") for cell in lesson.cells)
 
 
-def given_code(lesson: Lesson) -> list[Statement]:
-    """Return the lesson's imports, and the code behind any name that an exercise mentions."""
-    stubs = {question.stub_cell for question in lesson.questions}
-    written = _bound_by([s for s in lesson.code if s.cell in stubs and not s.is_import])
-    usable = [s for s in lesson.code if s not in lesson.secrets]
-    usable = [s for s in usable if s.cell not in stubs or s.is_import]
-    imports = [s for s in usable if s.is_import and not _FOR_SHOW.search(s.text)]
-    kept = [statement for statement in imports if not lesson.modules([statement])]
-    trees = {q.name: list(ast.walk(ast.parse(q.stub))) for q in lesson.questions}
-    parameters = {n.arg for tree in trees.values() for n in tree if isinstance(n, ast.arg)}
-    for question in lesson.questions:
-        stub = trees[question.name]
-        names = set(re.findall(r"`([A-Za-z_]\w*)[`(\[.]", wording(lesson, question)))
-        names |= {node.id for node in stub if isinstance(node, ast.Name)}
-        is_function = any(isinstance(node, ast.FunctionDef) for node in stub)
-        names -= written | (parameters if is_function else set())
-        earlier = [statement for statement in usable if statement.cell < question.stub_cell]
-        for name in names:
-            needed = needed_for([name], earlier)
-            missing = (written | _bound_by(lesson.secrets)) - _bound_by(needed)
-            is_leftover = any(isinstance(s.node, ast.For) and name in s.binds for s in needed)
-            if not is_leftover and not any(s.reads & missing for s in needed):
-                kept += needed
-    return [statement for statement in usable if statement in kept]
+def given_cells(lesson: Lesson) -> list[Cell]:
+    """Return all cells, or else those tagged `given` and each question with the text above it."""
+    if is_set_whole(lesson):
+        return lesson.cells
+    asked = {question.cell for question in lesson.questions}
+    asked |= {cell for cell in lesson.cells if cell.is_written or cell.nbgrader}
+    chosen, text = set(), []
+    for cell in lesson.cells:
+        if cell in asked:
+            chosen |= {cell, *text} if not cell.has("written") else {cell}
+            text = []
+        elif cell.is_markdown and not cell.is_private:
+            text = [cell]
+    return [cell for cell in lesson.cells if cell in chosen or cell.has("given")]
 
 
-def withheld(lesson: Lesson) -> list[Statement]:
-    """Return the lecturer's own exercises, and the code that nothing else has a use for."""
-    key = [statement for question in lesson.questions for statement in lesson.key_for(question)]
-    rest = [s for s in lesson.code if s not in key and s not in lesson.secrets]
-    stubs = {question.stub_cell for question in lesson.questions}
-    rest, shared = [s for s in rest if s.cell not in stubs], given_code(lesson)
-    for statement in rest if key else []:
-        shared += needed_for(statement.reads, lesson.before(statement))
-    return [*lesson.secrets, *(statement for statement in key if statement not in shared)]
+def other_imports(lesson: Lesson, files: list[Path]) -> list[str]:
+    """Return the imports of the cells that are left out, except those that only draw players."""
+    cells = given_cells(lesson)
+    imports = (s for s in lesson.code if s.is_import and s not in lesson.withheld)
+    usable = [
+        statement
+        for statement in imports
+        if modules_of(statement.node, lesson.folder) <= set(files)
+        and not statement.cell.has("needs-jupyter")
+        and not statement.text.startswith(("from lecturekit.views", "from lecturekit.scene"))
+    ]
+    there = {statement.text for statement in usable if statement.cell in cells}
+    return list(dict.fromkeys(s.text for s in usable if s.text not in there))
 
 
-def as_cell(lines: list[str]) -> str:
-    """Join statements, with each run of imports from one module on one line."""
-    parts: list[str] = []
-    for start, run in groupby(lines, lambda line: re.findall(r"^from \S+ import (?=\w)", line)):
-        names = [line.removeprefix("".join(start)) for line in run]
-        parts += [start[0] + ", ".join(dict.fromkeys(names))] if start else names
-    spaced = (part if re.match(r"(from|import) ", part) else f"\n{part}" for part in parts)
-    return "\n".join(spaced).strip()
+def check_sources(statements: Iterable[Statement], lesson: Lesson) -> None:
+    """Refuse code that builds on a cell which the assignment leaves out."""
+    cells = given_cells(lesson)
+    for statement in statements:
+        for name, source in statement.needs.items():
+            if not (source.cell in cells or source.is_import or source in lesson.withheld):
+                raise CourseError(
+                    f"In {statement.cell}, `{name}` comes from cell {source.cell.number}, which "
+                    "the assignment leaves out. Tag that cell `given`, with any that change it."
+                )
 
 
-def _bound_by(statements: list[Statement]) -> set[str]:
-    return {name for statement in statements for name in statement.binds}
+def check_exercises(lesson: Lesson) -> None:
+    """Refuse a check of an exercise that marking could not find."""
+    own = needed_by(question.place for question in lesson.questions if not question.bundled)
+    for statement in lesson.code:
+        if found := re.match(r"(exercises\.\w+)\.check\(", statement.text):
+            name = statement.full_name(ast.parse(found[1], mode="eval").body)
+            module, _, attribute = name.rpartition(".")
+            is_ours = module.startswith("lecturekit.") and hasattr(import_module(module), attribute)
+            if not (is_ours or statement.needs.get("exercises") in own):
+                raise CourseError(
+                    f"{lesson.path.name} checks `{found[1]}`, which is neither bundled nor defined "
+                    "in the notebook or a module beside it. Correct the name, or move the module."
+                )
+
+
+def check_files(lesson: Lesson, files: list[Path]) -> None:
+    """Refuse an assignment whose code needs a name, a file or a module that students lack."""
+    cells = given_cells(lesson)
+    checks = {question.place for question in lesson.questions}
+    given = [s for s in lesson.code if s.cell in cells and s not in lesson.withheld | checks]
+    check_sources(given, lesson)
+    for statement in given:
+        imports = [source.node for source in statement.needs.values() if source.is_import]
+        tree = ast.Module([statement.node, *imports], [])
+        needed = modules_of(tree, lesson.folder) | files_named_in(tree, lesson.folder)
+        if missing := needed - set(files):
+            name = min(missing).relative_to(lesson.folder).as_posix()
+            raise CourseError(
+                f"The code in {statement.cell} needs {name}, which students would not get. "
+                f'List it in course.toml beside the notebook: files = ["{name}"]'
+            )

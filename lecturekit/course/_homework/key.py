@@ -1,38 +1,69 @@
 """Keep a lecturer's own exercises in a folder that nbgrader never hands out."""
 
+import ast
 import math
-import shutil
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 import numpy as np
 
-from lecturekit.course._homework.lesson import Lesson
+from lecturekit.course._homework.assignment import names_of
+from lecturekit.course._homework.given import check_sources, given_cells
+from lecturekit.course._lesson import Lesson
+from lecturekit.course._lesson.code import Statement, files_named_in, modules_of, needed_by, parsed
 from lecturekit.course._material import CourseError
 from lecturekit.exercises import Exercise, Task
-from lecturekit.exercises._checker.homework import KEY, read_key
+from lecturekit.exercises._checker.homework import read_key
 
 _LONGEST_EXAMPLE = 600
-_HEADER = '"""The solutions that the hidden tests use. Keep this folder from the students."""'
+_HEADER = '''\
+"""The solutions that the hidden tests use. Keep this folder from the students."""
+
+FORMAT, KEY = 1, {}
+display = print'''
 
 
-def write_key(lesson: Lesson, folder: Path) -> None:
-    """Write and run the key, if the lesson needs one, and give its questions their examples."""
-    own = {q.name: q for q in lesson.questions if not q.bundled}
-    if not own:
-        return
-    needed = [statement for question in own.values() for statement in lesson.key_for(question)]
-    parts = [_HEADER, "FORMAT, KEY = 1, {}"]
+def key_of(lesson: Lesson) -> tuple[str, set[Path]]:
+    """Return the code that makes the lesson's own exercises, and the files that it reads."""
+    own = {name: q for name, q in names_of(lesson).items() if not q.bundled}
+    needed, parts = _key_statements(lesson), [_HEADER]
     for statement in lesson.code:
         parts += [statement.text] if statement in needed else []
         parts += [f"KEY[{n!r}] = {q.exercise}" for n, q in own.items() if q.place is statement]
-    folder.mkdir(parents=True)
-    (folder / KEY).write_text(text := "\n\n".join(parts) + "\n", "utf-8")
-    modules = lesson.modules(needed)
-    text += "".join(module.read_text("utf-8", "replace") for module in modules)
-    copy_files(modules | lesson.files_named_in(text), lesson, folder)
+    tree = ast.Module([statement.node for statement in needed], [])
+    modules = modules_of(tree, lesson.folder)
+    data = (files_named_in(one, lesson.folder) for one in [tree, *map(parsed, modules)])
+    return "\n\n".join(parts) + "\n", modules.union(*data)
+
+
+def _key_statements(lesson: Lesson) -> set[Statement]:
+    """Return what the exercises are made from, and the given or private code that uses that.
+
+    Any use may be a change, as `table.dropna(inplace=True)` is.
+    """
+    own = [question for question in lesson.questions if not question.bundled]
+    roots = [
+        q.place if q.place in q.definitions else q.place.needs[q.exercise.partition(".")[0]]
+        for q in own
+    ]
+    cells, checks = given_cells(lesson), {question.place for question in lesson.questions}
+    above = lesson.code[: max(lesson.code.index(question.place) for question in own)]
+    needed = needed_by(roots)
+    for statement in above:
+        sources = {source for source in statement.needs.values() if not source.is_import}
+        is_at_hand = statement.cell in cells or statement in lesson.withheld
+        is_plain = statement not in checks and "get_ipython()" not in statement.text
+        if is_at_hand and is_plain and sources & needed:
+            needed |= needed_by([statement])
+    check_sources(needed, lesson)
+    return needed
+
+
+def examples_from(lesson: Lesson, folder: Path) -> dict[str, list[str]]:
+    """Run a key, and return the cases that students can try for each of its functions."""
+    matplotlib.use("agg")  # A window would wait for someone to close it.
     try:
         exercises = read_key(folder)
     except Exception as error:
@@ -41,16 +72,7 @@ def write_key(lesson: Lesson, folder: Path) -> None:
             f"lesson. {type(error).__name__}: {error}\nMend it. Any file that it reads must be in "
             "the notebook's folder, and be named in full in its code."
         ) from None
-    for name, exercise in exercises.items():
-        if not isinstance(exercise, Task):
-            own[name].examples = _examples(exercise)
-
-
-def copy_files(files: Iterable[Path], lesson: Lesson, folder: Path) -> None:
-    for path in files:
-        target = folder / path.relative_to(lesson.path.parent)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, target)
+    return {name: _examples(one) for name, one in exercises.items() if not isinstance(one, Task)}
 
 
 def _examples(exercise: Exercise) -> list[str]:

@@ -51,13 +51,13 @@ class Lesson:
     def notebook(self) -> NotebookNode:
         return NotebookNode(self._notebook | {"cells": [cell.node for cell in self.cells]})
 
-    def for_students(self) -> "Lesson":
+    def for_students(self, as_homework: bool = False) -> "Lesson":
         """Return a copy with nothing private, and with the outputs that the other cells now have.
 
         A cell keeps its number, and `questions` and `code` still refer to the author's cells.
         """
         public = copy(self)
-        public.cells = list(self._public_cells())
+        public.cells = list(self._public_cells(as_homework))
         return public
 
     def withholding(self) -> str:
@@ -69,10 +69,9 @@ class Lesson:
             * bool(cut)
         )
 
-    def _public_cells(self) -> Iterator[Cell]:
-        is_graded = any(q.is_private for q in self.questions) or any(
-            c.is_written for c in self.cells
-        )
+    def _public_cells(self, is_graded: bool = False) -> Iterator[Cell]:
+        is_graded |= any(question.is_private for question in self.questions)
+        is_graded |= any(cell.is_written for cell in self.cells)
         for cell in self.cells:
             source = self._public_code(cell) if cell.is_code else _public_text(cell, is_graded)
             if not source.strip() and (cell.source.strip() or cell.is_private):

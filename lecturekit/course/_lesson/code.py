@@ -1,6 +1,7 @@
 """A notebook's code as top-level statements, each of which knows where its names come from."""
 
 import ast
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
@@ -80,6 +81,13 @@ def modules_of(tree: ast.AST, folder: Path) -> set[Path]:
             found |= new
             waiting += map(parsed, new)
     return found
+
+
+def files_named_in(tree: ast.AST, folder: Path) -> set[Path]:
+    """Return the files in or below a folder whose paths some code spells out."""
+    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    paths = (folder / text for text in texts if isinstance(text, str) and ".." not in text)
+    return {path for path in paths if path.is_relative_to(folder) and os.path.isfile(path)}
 
 
 def holds_exercises(module: Path) -> bool:

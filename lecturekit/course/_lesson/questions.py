@@ -80,6 +80,8 @@ def _checked_by(
         return None  # The author is only trying the exercise out.
     ours = re.fullmatch(r"lecturekit\.exercises\.(\w+\.\w+)", check.full_name(owner))
     own = [statement for statement in definitions if statement in needed_by([source])]
+    if not (ours or own or source.is_import):  # It may be an attribute that was set later.
+        own = [statement for statement in definitions if statement.cell is source.cell]
     if not (ours or own):
         return None
     beside = [statement for statement in code if statement.cell is wrote.cell]
