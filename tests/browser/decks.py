@@ -9,6 +9,7 @@ WALK = """async () => {
     if (!Reveal.isReady()) await new Promise(done => Reveal.on('ready', done));
     const turn = () => new Promise(done => setTimeout(done));
     document.body.style.opacity = 0;  // Painting would take most of the time.
+    const sizeOf = node => parseFloat(getComputedStyle(node).fontSize);
     let drawn;
     const fillText = CanvasRenderingContext2D.prototype.fillText;
     CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
@@ -26,8 +27,12 @@ WALK = """async () => {
         let text = 99;
         do {
             await null;  // A player that is there follows a click before the next paint.
+            for (const svg of slide.querySelectorAll('.sheet .formula > svg')) {
+                const shrunk = svg.getBoundingClientRect().width / svg.width.baseVal.value;
+                if (shrunk) text = Math.min(text, shrunk * sizeOf(svg));
+            }
             const sheet = slide.querySelector('.sheet');
-            for (const node of [sheet, ...sheet.querySelectorAll('*:not(.math *, .formula *, style, option)')]) {
+            for (const node of [sheet, ...sheet.querySelectorAll('*:not(math, math *, svg *, style, option)')]) {
                 if (!node.checkVisibility({visibilityProperty: true})) continue;
                 const box = node.getBoundingClientRect();
                 const name = node.className || node.localName;
@@ -38,17 +43,18 @@ WALK = """async () => {
                     -box.left, -box.top, box.right - innerWidth, box.bottom - innerHeight);
                 if (outside > 1 || (clips && hidden > 2)) spills.add(String(name));
                 if ([...node.childNodes].some(one => one.nodeType === 3 && one.data.trim())) {
-                    text = Math.min(text, parseFloat(getComputedStyle(node).fontSize));
+                    text = Math.min(text, sizeOf(node));
                 }
             }
         } while (Reveal.nextFragment());
         const prose = slide.querySelector('.body').cloneNode(true);
-        const others = 'pre, table, math, style, .player, .answer';
+        const others = 'pre, table, math, svg, style, .player, .answer';
         prose.querySelectorAll(others).forEach(node => node.remove());
         found.push({
             heading: slide.querySelector('h2').textContent,
             spills: [...spills],
             text,
+            fit: Number(slide.querySelector('.body').style.getPropertyValue('--fit')),
             drawn,
             clicks: slide.querySelectorAll('.fragment').length,
             words: prose.textContent.trim().split(/\\s+/).length,

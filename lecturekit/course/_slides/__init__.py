@@ -4,26 +4,26 @@ import re
 import shutil
 import tempfile
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from html import escape, unescape
+from html import unescape
+from mimetypes import guess_type
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
-from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
-from lecturekit.course._contents import entry_of
 from lecturekit.course._course import Course
-from lecturekit.course._lesson import Cell
-from lecturekit.course._markup import STYLESHEET
+from lecturekit.course._lesson import Cell, Lesson
+from lecturekit.course._markup import STYLESHEET, Markup
 from lecturekit.course._material import CourseError
-from lecturekit.course._notes import Notes, still_code
+from lecturekit.course._notes import BOOK, Notes, still_code
 from lecturekit.course._publishing import check_room, publish, written_before
-from lecturekit.course._running import execute, for_each_lesson, read_lesson, run
-from lecturekit.course._settings import IN_KERNEL, storing_code
-from lecturekit.course._slides._deck import Block, Slide, slides_of
-from lecturekit.course._slides._outline import has_slides, outlined, slide_type
+from lecturekit.course._running import for_each, run
+from lecturekit.course._settings import storing_code
+from lecturekit.course._slides._blocks import Block
+from lecturekit.course._slides._deck import Slide, has_slide_types, slides_of
+from lecturekit.course._slides._stops import stops_code
 from lecturekit.player import _html
 
 _HERE = Path(__file__).parent
@@ -34,35 +34,56 @@ _TEMPLATES = Environment(loader=FileSystemLoader(_HERE / "web"), autoescape=True
 def build_slides(course: Course, folder: Path, pdf: bool, quick: bool) -> None:
     """Run the lessons and write their decks. The folder changes only if all of them succeed.
 
-    The `whole` course also gives the lectures. A part of it leaves earlier decks in place.
+    The whole course also gives the lectures. A part of it leaves earlier decks in place.
     """
-    lessons = [lesson.path for lesson in course.lessons]
-    whole = course.is_whole
     notes = Notes(course) if pdf else None
-    lessons = [path for path in lessons if not (whole and path.name.startswith("project_"))]
-    check_room(folder, ["index.html", *(f"{path.stem}.html" for path in lessons)], _LISTING)
-    decks: dict[Path, list[Slide]] = {}
+    lessons = [lesson for lesson in course.lessons if not (course.is_whole and lesson.is_project)]
+    check_room(folder, ["index.html", *(f"{lesson.stem}.html" for lesson in lessons)], _LISTING)
+    decks: dict[Lesson, list[Slide]] = {}
     with tempfile.TemporaryDirectory() as temporary:
         draft = Path(temporary)
 
-        def write_lesson(path: Path) -> None:
-            decks[path] = _run(path, draft, False, quick)
-            _write(draft, path.stem, entry_of(path).title, decks[path])
+        def write_lesson(lesson: Lesson) -> None:
+            decks[lesson] = _run(lesson, draft, pdf, quick)
+            title = Markup(lesson.for_students()).text(lesson.title)
+            _write(draft / f"{lesson.stem}.html", course, title, decks[lesson])
             if notes:
-                lesson = next(one for one in course.lessons if one.path == path)
-                run(lesson, still_code)
                 notes.add(lesson, draft)
 
-        for_each_lesson(write_lesson, lessons)
-        if whole:
-            for name, (title, slides) in _lectures([decks[path] for path in lessons]).items():
-                _write(draft, f"lecture_{name}", title, slides)
+        for_each(write_lesson, lessons)
+        if course.is_whole:
+            for name, title, slides in _lectures([decks[lesson] for lesson in lessons]):
+                _write(draft / f"lecture_{name}.html", course, title, slides)
             if notes:
                 notes.write_book(draft)
         else:
-            _keep_other_decks(folder, draft, {path.stem for path in lessons})
-        _write_index(draft)
+            _keep_other_decks(folder, draft, {lesson.stem for lesson in lessons})
+        _write_index(draft, course)
         publish(draft, folder, _LISTING)
+
+
+def _run(lesson: Lesson, draft: Path, pdf: bool, quick: bool) -> list[Slide]:
+    name = lesson.path.name
+    if not has_slide_types(lesson):
+        print(f"No cell of {name} has the slide type Slide, so its slides are chosen by rule.")
+    if withheld := lesson.withholding():
+        print(withheld)
+    for cell in lesson.cells:
+        if not all(re.fullmatch(r"[\w-]+(:\d+)?", tag) for tag in cell.values("lecture")):
+            raise CourseError(f"In {cell}, write the tag as lecture:week-3 or lecture:week-3:2.")
+    code = [cell for cell in lesson.cells if cell.is_code]
+    shown = [cell for cell in code if cell.slide_type not in ("skip", "notes")]
+
+    def afterward(cell: Cell) -> str:
+        stops = f"{storing_code(cell, draft, lesson.stem, quick)}\n{stops_code(cell)}"
+        return f"{stops * (cell in shown)}\n{still_code(cell) * pdf}"
+
+    # What comes after the last result that is shown, such as the exercises, need not run.
+    if needed := code if pdf else shown:
+        run(lesson, afterward, needed[-1])
+    if not (slides := slides_of(lesson)):
+        raise CourseError(f"{name} has nothing to show. Give a cell the slide type Slide.")
+    return slides
 
 
 def _keep_other_decks(folder: Path, draft: Path, rebuilt: set[str]) -> None:
@@ -73,75 +94,35 @@ def _keep_other_decks(folder: Path, draft: Path, rebuilt: set[str]) -> None:
             shutil.copyfile(folder / name, draft / name)
 
 
-def _run(path: Path, draft: Path, stills: bool, quick: bool) -> list[Slide]:
-    notebook, entry = read_lesson(path), entry_of(path)
-    if not has_slides(notebook.cells):
-        print(f"No cell of {path.name} has the slide type Slide, so its slides are chosen by rule.")
-        notebook.cells = outlined(notebook.cells)
-    cells = notebook.cells
-    # The exercises come after the last result that is shown, so they need not run.
-    shown = (c.cell_type == "code" and slide_type(c) not in ("skip", "notes") for c in cells)
-    end = max((index + 1 for index, is_shown in enumerate(shown) if is_shown), default=0)
-    notebook.cells = cells[:end]
-
-    def afterward(cell: NotebookNode) -> str:
-        stops = stops_code(cell, cells, stills)
-        return (
-            stops and f"{storing_code(Cell(cell, 0, path.name), draft, path.stem, quick)}\n{stops}"
-        )
-
-    if end:
-        execute(notebook, path, afterward)
-    try:
-        slides = slides_of(cells, path.parent, entry.title)
-    except CourseError as error:
-        raise CourseError(f"{path.name}: {error}") from None
-    if not slides:
-        raise CourseError(f"{path.name} has nothing to show. Give a cell the slide type Slide.")
-    is_asked = any("?</strong>" in block.html for block in slides[0].blocks)
-    if slides[0].is_title and entry.question and not is_asked:
-        slides[0].blocks.append(Block("hook", f"<p>{escape(entry.question)}</p>"))
-    return slides
-
-
-def stops_code(cell: NotebookNode, cells: Sequence[NotebookNode], stills: bool) -> str:
-    """Return the code by which a kernel gives a cell's key frames, once its settings are stored."""
-    if slide_type(cell) in ("skip", "notes"):
-        return ""
-    later = cells[next(index for index, one in enumerate(cells) if one is cell) + 1 :]
-    notes = later[0].source.partition("**Try")[0] if later else ""
-    tags = " ".join(cell.metadata.get("tags", []))
-    chosen = [int(frame) for frame in re.findall(r"\bframe:(-?\d+)", tags)]
-    module = f"__import__('importlib').import_module('{__name__}._key_frames')"
-    return f"{module}.show_stops({IN_KERNEL}, *{(notes, chosen, stills)})"
-
-
-def _lectures(decks: Sequence[list[Slide]]) -> dict[str, tuple[str, list[Slide]]]:
+def _lectures(decks: Sequence[list[Slide]]) -> Iterator[tuple[str, str, list[Slide]]]:
     """Gather the slides tagged `lecture:NAME`. A lesson with `lecture:NAME:3` comes third."""
-    parts: dict[str, list[tuple[float, list[Slide]]]] = {}
-    for deck in decks:
-        chosen: dict[str, list[Slide]] = {}
-        places: dict[str, float] = {}
-        for slide in deck:
-            found = dict(re.findall(r"\blecture:([\w-]+)(?::(\d+))?", " ".join(slide.tags)))
-            for name, place in found.items():
-                chosen.setdefault(name, []).append(slide)
-                places |= {name: int(place)} if place else {}
-        for name, slides in chosen.items():
-            parts.setdefault(name, []).append((places.get(name, float("inf")), slides))
-    lectures = {}
-    for name, lessons in parts.items():
-        slides = [slide for _, own in sorted(lessons, key=lambda one: one[0]) for slide in own]
-        title = name[0].upper() + name[1:].replace("-", " ")
+    chosen: dict[str, list[tuple[int, Slide]]] = {}
+    places: dict[tuple[str, int], int] = {}
+    for lesson, slide in ((n, slide) for n, deck in enumerate(decks) for slide in deck):
+        tags = [tag.partition(":") for tag in slide.lectures]
+        places |= {(name, lesson): int(place) for name, _, place in tags if place}
+        for name in {name for name, _, _ in tags}:
+            chosen.setdefault(name, []).append((lesson, slide))
+    for name, found in chosen.items():
+        found.sort(key=lambda one: places.get((name, one[0]), float("inf")))
+        slides, title = [slide for _, slide in found], name[0].upper() + name[1:].replace("-", " ")
         topics = "".join(f"<li>{slide.heading}</li>" for slide in slides if slide.is_title)
         opening = Slide(title, is_title=True, blocks=[Block("topics", f"<ul>{topics}</ul>")])
-        lectures[name] = title, [opening, *slides]
-    return lectures
+        yield name, title, [opening, *slides]
 
 
-def _write(draft: Path, stem: str, title: str, slides: list[Slide]) -> None:
-    page = _TEMPLATES.get_template("deck.html").render(title=title, slides=slides, **_assets())
-    (draft / f"{stem}.html").write_text(page, "utf-8")
+def _write(path: Path, course: Course, title: str, slides: list[Slide]) -> None:
+    template = _TEMPLATES.get_template("deck.html")
+    page = template.render(
+        course=course, logo=_logo(course), title=title, slides=slides, **_assets()
+    )
+    path.write_text(page, "utf-8")
+
+
+def _logo(course: Course) -> str:
+    if not (path := course.logo):
+        return ""
+    return f"data:{guess_type(path)[0]};base64,{b64encode(path.read_bytes()).decode()}"
 
 
 @cache
@@ -152,12 +133,11 @@ def _assets() -> dict[str, object]:
         (reveal / "reveal.css").read_text("utf-8"),
         _html.stylesheet("settings"),
         STYLESHEET,
-        *HtmlFormatter().get_token_style_defs(".highlight"),
+        *HtmlFormatter(style="xcode").get_token_style_defs(".highlight"),
         (_HERE / "web/deck.css").read_text("utf-8"),
     ]
     scripts = [(reveal / name).read_bytes() for name in ("reveal.js", "notes.js")]
-    own = _html.script("controls", "settings", str(_HERE / "web/deck"))
-    scripts.append(f"(() => {{\n{own}\n}})();".encode())
+    scripts.append(f"(() => {{\n{_html.script(str(_HERE / 'web/deck'))}\n}})();".encode())
     return {
         "license": (reveal / "LICENSE").read_text("utf-8"),
         "style": "\n".join(styles),
@@ -165,13 +145,17 @@ def _assets() -> dict[str, object]:
     }
 
 
-def _write_index(draft: Path) -> None:
+def _write_index(draft: Path, course: Course) -> None:
+    """List the lectures, and then the lessons' decks in the course's order."""
+    order = {lesson.stem: n for n, lesson in enumerate(course.lessons) if course.is_whole}
+    paths = sorted(draft.glob("*.html"))
     decks = []
-    for path in sorted(draft.glob("*.html"), key=lambda p: (not p.match("lecture_*"), p.name)):
+    for path in sorted(paths, key=lambda p: (not p.match("lecture_*"), order.get(p.stem, 0))):
         page = path.read_text("utf-8")
         if found := re.search(r'<title>(.*?)</title>\n<meta name="slides" content="(\d+)', page):
-            decks.append(
-                (path.stem, unescape(found[1]), found[2], path.with_suffix(".pdf").exists())
-            )
-    index = _TEMPLATES.get_template("index.html").render(decks=decks)
+            has_notes = path.with_suffix(".pdf").exists()
+            decks.append((path.stem, unescape(found[1]), found[2], has_notes))
+    book = BOOK * (draft / BOOK).exists()
+    template = _TEMPLATES.get_template("index.html")
+    index = template.render(course=course, logo=_logo(course), decks=decks, book=book)
     (draft / "index.html").write_text(index, "utf-8")
