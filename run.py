@@ -15,20 +15,39 @@ libraries in place of the tested ones.
 
 from __future__ import annotations  # so that an old Python gets as far as the message below
 
+import ast
 import hashlib
 import io
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
+from urllib.request import url2pathname
 
 ROOT = Path(__file__).resolve().parent
 OWN_COPY = ROOT / "classification-course"
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 RECEIPT = ENVIRONMENT / "installed.txt"  # written last, so it is missing after an interruption
+FAILED = "The installation failed; the reason is above. Mend that, and run this again."
+UV = "uv==0.13.*"
+NO_SOLUTION = 1  # uv's exit status when the index answers, but has no versions that fit
+# uv installs many times faster than pip, but does not read pip's settings.
+# Each setting: uv's variable for it, and what stands between the items of a list.
+FOR_UV = {
+    "index-url": ("UV_DEFAULT_INDEX", None),
+    "extra-index-url": ("UV_INDEX", " "),
+    "find-links": ("UV_FIND_LINKS", ","),
+    "trusted-host": ("UV_INSECURE_HOST", " "),
+    "constraint": ("UV_CONSTRAINT", " "),
+    "cert": ("SSL_CERT_FILE", None),
+    "client-cert": ("SSL_CLIENT_CERT", None),
+    "proxy": ("HTTP_PROXY HTTPS_PROXY", None),
+}
 
 
 def set_up(latest: bool, testing: bool) -> None:
@@ -47,20 +66,83 @@ def set_up(latest: bool, testing: bool) -> None:
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"That failed: {error}\nOn Debian or Ubuntu, install python3-venv first.")
     what = "the course and its test tools" if testing else "the course"
-    print(f"Installing {what}. This takes a few minutes, but only once.", flush=True)
-    versions = ["--upgrade", "--upgrade-strategy=eager"] if latest else ["-c", "constraints.txt"]
-    if subprocess.call([PYTHON, "-m", "pip", "install", *versions, "-e", package], cwd=ROOT):
-        sys.exit(
-            "The installation failed; pip's reason is above. Check the network and run this again. "
-            "If your Python is newer than the tested libraries support, add --latest."
-        )
-    if not str(ROOT).isascii():
-        link_by_relative_path()
+    print(f"Installing {what}, which is needed only once.", flush=True)
+    install(["test"] if testing else [], latest)
     RECEIPT.write_text(f"{home}\n{wanted} {package}", "utf-8")
 
 
+def install(extras: list[str], latest: bool = False) -> None:
+    """Install the package with these extras, from wheels alone."""
+    if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "--only-binary=:all:", UV]):
+        sys.exit(FAILED)
+    settings, versions = pip_settings(), ENVIRONMENT / "versions.txt"
+    options = [f"--extra={name}" for name in extras] + ["--upgrade"] * latest
+    # uv takes all of a version's files from one index, so a partial one would hide wheels.
+    extra_indexes = settings.pop("extra-index-url", "")
+    status = choose_versions(versions, options, settings)
+    if status == NO_SOLUTION and extra_indexes:
+        print("Trying again with your extra package indexes.", flush=True)
+        settings["extra-index-url"] = extra_indexes
+        status = choose_versions(versions, options, settings)
+    if status == NO_SOLUTION:
+        sys.exit(
+            "Your package index has no ready-made version of a library, named above, for Python "
+            f"{sysconfig.get_python_version()} on {sysconfig.get_platform()}. "
+            "docs/platforms.md says which Python to use."
+        )
+    # Copied, because a folder that OneDrive keeps refuses links to uv's cache.
+    if status or uv(["install", "--link-mode=copy", "-r", str(versions), "-e", "."], settings):
+        sys.exit(FAILED)
+    if not str(ROOT).isascii():
+        link_by_relative_path()
+
+
+def choose_versions(versions: Path, options: list[str], settings: dict[str, str]) -> int:
+    """Write what to install. uv keeps each version that its output file has, wherever it can."""
+    shutil.copyfile(ROOT / "constraints.txt", versions)
+    command = ["compile", "pyproject.toml", "--no-header", "--no-annotate", "-o", str(versions)]
+    return uv([*command, *options], settings)
+
+
+def uv(arguments: list[str], settings: dict[str, str]) -> int:
+    """Run uv for wheels only, on the indexes that pip would use and with pip's rule for them."""
+    command = [str(PYTHON), "-m", "uv", "pip", *arguments, f"--python={PYTHON}"]
+    command += ["--only-binary=:all:", "--index-strategy=unsafe-best-match", "--system-certs"]
+    if settings.get("no-index", "").lower() in ("1", "y", "yes", "t", "true", "on"):
+        command.append("--no-index")
+    variables = dict(os.environ)  # An address may hold a password, which a command line would show.
+    for setting, (names, separator) in FOR_UV.items():
+        value = settings.get(setting, "")
+        items = value.split() if separator else [value]
+        if setting in ("extra-index-url", "find-links"):
+            items = list(filter(is_there, map(os.path.expanduser, items)))
+        if value := (separator or "").join(items):
+            variables.update(dict.fromkeys(names.split(), value))
+    return subprocess.call(command, cwd=ROOT, env=variables, stdout=subprocess.DEVNULL)
+
+
+def pip_settings() -> dict[str, str]:
+    """Return what `pip install` would take from its files and from the PIP_* variables."""
+    plain = {"PIP_QUIET": "0", "PIP_VERBOSE": "0", "PYTHONIOENCODING": "utf-8"}
+    command = [str(PYTHON), "-m", "pip", "config", "list"]
+    lines = subprocess.check_output(command, env=os.environ | plain, encoding="utf-8").splitlines()
+    settings = {}
+    for section in ("global.", "install.", ":env:."):  # The later overrides the earlier.
+        for line in lines:
+            name, _, value = line.removeprefix(section).partition("=")
+            if line.startswith(section) and value != "''":
+                settings[name] = ast.literal_eval(value)
+    return settings
+
+
+def is_there(place: str) -> bool:
+    """pip passes over a local source of packages that does not exist, but uv would stop."""
+    path = url2pathname(place.removeprefix("file:")) if place.startswith("file:") else place
+    return place.lower().startswith(("http:", "https:")) or os.path.exists(path)
+
+
 def link_by_relative_path() -> None:
-    """pip notes this folder's path in UTF-8, but Python 3.11 on Windows reads it otherwise."""
+    """This folder's path is noted in UTF-8, but Python 3.11 on Windows reads it otherwise."""
     for link in ENVIRONMENT.glob("[Ll]ib/**/site-packages/*lecturekit.pth"):
         link.write_text(os.path.relpath(ROOT, link.parent), "ascii")
 
