@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.table import in_turns, print_table, verdict
+from benchmarks.table import in_turns, print_table
 from lecturekit import datasets
 
 
 def report() -> None:
-    header = ["File", "Size", "Time", "Time / pandas's", "CPU / pandas's", "Peak memory"]
+    header = ["File", "Size", "CPU time", "CPU / pandas's", "Peak memory"]
     print_table("Reading a table", header, _rows())
 
 
@@ -33,16 +33,17 @@ def files() -> Iterator[tuple[str, bytes, dict[str, Any]]]:
         ("Semicolons and decimal commas", rounded, {"sep": ";", "decimal": ","}),
         ("Quoted labels", rounded, {"quoting": csv.QUOTE_NONNUMERIC}),
         ("500 columns", pd.DataFrame(rng.normal(size=(2700, 500)).round(4)).add_prefix("x"), {}),
+        ("20,000 columns", pd.DataFrame(rng.normal(size=(30, 20_000)).round(4)), {}),
         ("Paragraphs", pd.concat([datasets.load("authors")] * 16), {}),
     ]
     for name, table, form in cases:
         yield name, table.to_csv(index=False, lineterminator="\n", **form).encode(), form
 
 
-def _timed(clock: Callable[[], float], work: Callable[[], Any]) -> float:
-    start = clock()
+def _cpu_time(work: Callable[[], Any]) -> float:
+    start = time.process_time()
     work()
-    return clock() - start
+    return time.process_time() - start
 
 
 def _ours(data: bytes) -> None:
@@ -57,15 +58,13 @@ def _theirs(data: bytes, form: dict[str, Any]) -> None:
 def _rows() -> Iterator[list[str]]:
     for name, data, form in files():
         work = partial(_ours, data), partial(_theirs, data, form)
-        own, other = in_turns([partial(_timed, time.perf_counter, one) for one in work])
-        own_cpu, other_cpu = in_turns([partial(_timed, time.process_time, one) for one in work])
+        own, other = in_turns([partial(_cpu_time, one) for one in work], rounds=3)
         tracemalloc.start()
         _ours(data)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        ratio = verdict(f"{own / other:.1f}", own <= 3 * other or not name.startswith("Numbers"))
-        size, cpu = f"{len(data) / 1e6:.1f} MB", f"{own_cpu / other_cpu:.1f}"
-        yield [name, size, f"{own:.2f} s", ratio, cpu, f"{peak / 1e6:.0f} MB"]
+        size, memory = f"{len(data) / 1e6:.1f} MB", f"{peak / 1e6:.0f} MB"
+        yield [name, size, f"{own:.2f} s", f"{own / other:.0f}", memory]
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """The bundled data, seeded toy sets, and a reader for your own tables."""
 
 from lecturekit.datasets._bundled import load
-from lecturekit.datasets._table import read_table, save_table
+from lecturekit.datasets._saving import save_table
+from lecturekit.datasets._table import read_table
 from lecturekit.datasets._toy import blobs, circles, moons, xor
 
 __all__ = ["blobs", "circles", "load", "moons", "read_table", "save_table", "xor"]

@@ -1,22 +1,17 @@
-"""Read a user's table, and save one."""
+"""Read a user's table."""
 
 import sys
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import count
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from lecturekit.datasets._reader.columns import Column, decimal_mark
+from lecturekit.datasets._reader.columns import Column
 from lecturekit.datasets._reader.delimited import SEPARATORS, split_text
 from lecturekit.datasets._reader.files import contents, decode
-from lecturekit.datasets._reader.layout import Layout, lay_out
+from lecturekit.datasets._reader.layout import lay_out
 from lecturekit.datasets._reader.workbook import sheet_rows
 
-_THREADS, _LONG_COLUMN = 4, 20_000
 _MOST_NOTES = 20
 
 
@@ -48,17 +43,15 @@ def read_table(
         rows, separator, found = rows[skip:], ",", [f"sheet {sheet!r}"]
     else:
         decoded, encoding = decode(data, encoding, notes)
-        del data
         rows, separator = split_text(decoded, separator, quotes, skip or 0, notes)
-        del decoded
         between = SEPARATORS.get(separator, repr(separator))
         found = [f"separated by {between}" if separator else "no separator", encoding]
-    layout = lay_out(rows, header, skip is None, workbook, notes)
-    del rows
-    table, marks = _typed(layout, decimal, separator, _listed(missing), _listed(text) or [], notes)
+    cells, lines, header_line = lay_out(rows, header, skip is None, workbook, notes)
+    columns = [Column(title, cells[title], lines, _listed(missing)) for title in cells]
+    table, marks = _typed(columns, decimal, separator, _listed(text) or [], notes)
 
     found += ["decimal commas"] * ("," in marks)
-    found.append(f"header on line {layout.header_line}" if layout.header_line else "no header")
+    found.append(f"header on line {header_line}" if header_line else "no header")
     m, n = table.shape
     size = f"{m:,} row{'s' * (m != 1)}, {n:,} column{'s' * (n != 1)}"
     numeric = table.select_dtypes("number").shape[1]
@@ -91,55 +84,22 @@ def _check_arguments(separator: Any, decimal: Any, header: Any, skip: Any) -> No
 
 
 def _typed(
-    layout: Layout,
-    decimal: str | None,
-    separator: str,
-    missing: list[str] | None,
-    text: list[str],
-    notes: list[str],
+    columns: list[Column], decimal: str | None, separator: str, text: list[str], notes: list[str]
 ) -> tuple[pd.DataFrame, set[str]]:
     """Return the table, and the decimal marks that it uses."""
-    if unknown := [name for name in text if name not in layout.columns]:
-        raise ValueError(f"There is no column {unknown[0]!r}. There are {list(layout.columns)}.")
-
-    def scanned(name: str) -> Column:
-        return Column(name, layout.columns[name], layout.lines, missing)
-
-    def converted(column: Column) -> tuple[Any, str, list[str]]:
-        """Return the column's values, its decimal mark if it has one, and its notes."""
-        own: list[str] = []
-        if column.name in text or not column.marks:
-            return column.as_text(own, asked=column.name in text), "", own
-        if decimal and decimal not in column.marks:
-            own.append(f"{column.name!r} is kept as text: it does not fit decimal={decimal!r}.")
-            return column.as_text([]), "", own
-        mark = decimal or decimal_mark(column, proven, separator)
-        return column.as_numbers(mark, own), mark, own
-
-    # numpy and pandas release the interpreter's lock, so long columns gain from more cores.
-    with ThreadPoolExecutor(_THREADS if len(layout.lines) > _LONG_COLUMN else 1) as pool:
-        columns = list(pool.map(scanned, layout.columns))
-        proven = {c.marks for c in columns if len(c.marks) == 1 and c.name not in text}
-        values, marks, remarks = zip(*pool.map(converted, columns))
-    notes += [note for own in remarks for note in own]
-    return pd.DataFrame(dict(zip(layout.columns, values))), set(marks) - {""}
-
-
-def save_table(table: pd.DataFrame, path: str | PathLike[str]) -> Path:
-    """Write a table as CSV, and return where. If `a.csv` exists, this writes `a-2.csv`."""
-    path = Path(path).expanduser()
-    if path.suffix.lower() != ".csv":
-        raise ValueError(f"Cannot write {path.name!r}. End the name in .csv.")
-    if table.empty:
-        raise ValueError("The table is empty, so there is nothing to save yet.")
-    data = table.to_csv(index=False, lineterminator="\n").encode()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    for number in count(1):
-        free = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
-        try:
-            with free.open("xb") as file:
-                file.write(data)
-            break
-        except FileExistsError:
-            continue
-    return free
+    names = [column.name for column in columns]
+    if unknown := [name for name in text if name not in names]:
+        raise ValueError(f"There is no column {unknown[0]!r}. There are {names}.")
+    proven = {c.marks for c in columns if len(c.marks) == 1 and c.name not in text}
+    table: dict[str, Any] = {}
+    marks = set()
+    for name, column in zip(names, columns):
+        if name in text or not column.marks:
+            table[name] = column.as_text(notes, as_typed=name in text)
+        elif decimal and decimal not in column.marks:
+            notes.append(f"{name!r} is kept as text: it does not fit decimal={decimal!r}.")
+            table[name] = column.as_text([])
+        else:
+            marks.add(mark := decimal or column.decimal_mark(proven, separator))
+            table[name] = column.as_numbers(mark, notes)
+    return pd.DataFrame(table), marks

@@ -3,125 +3,91 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lecturekit.datasets._reader.cells import Cells, floats, forms
-from lecturekit.datasets._reader.numbers import (
-    GAPS,
-    decimal_marks,
-    is_number,
-    plain,
-    unit_of,
-    without_unit,
-)
+from lecturekit.datasets._reader.formulas import unescaped
+from lecturekit.datasets._reader.numbers import CODE, GAPS, decimal_marks, is_number, plain, unit_of
 
 _MOST_CATEGORIES = 50
-# Leading zeros, or more digits than a float keeps: a number would not give the cell back.
-_CODE = re.compile(r"0\d+|[-+]?\d{16,}")
 
 
 class Column:
-    """The cells of one column, in groups. Only the first cell of each group is looked at.
-
-    Among numbers a group is a form, since 12.5 and 37.1 pass and fail the same tests. Among words
-    it is a spelling.
-    """
+    """The cells of a column, and the decimal `marks` under which all of them are numbers."""
 
     def __init__(
-        self, name: str, cells: Cells, lines: np.ndarray, missing: Collection[str] | None
+        self, name: str, cells: list[str], lines: list[int], missing: list[str] | None
     ) -> None:
-        self.name, self._cells, self._lines = name, cells, lines
-        self._gaps_given, self._absent = missing is not None, {"", *(missing or ())}
-        first = cells[:1].strings()[0].strip()
-        self._group(by_form=is_number(first) or first.lower() in GAPS or first in self._absent)
-        self.marks = ""  # The decimal marks under which the column is numeric.
-        if self._present and is_number(self._present[0]):
-            one_unit = len(set(map(unit_of, self._present))) == 1
-            if one_unit and not any(map(_CODE.fullmatch, self._present)):
-                self.marks = decimal_marks(map(without_unit, self._present))
-
-    def _group(self, by_form: bool) -> None:
-        self._by_form, block, self._apart = by_form, self._cells.block(), self._cells.long()
-        if by_form:
-            for word in self._absent:
-                if re.search(r"\d", word):  # -999 may be a gap where -123 is a number.
-                    whole = block.view(f"S{block.shape[1]}").ravel()
-                    self._apart |= np.strings.find(whole, word.encode()) >= 0
-            self._block, block = block, forms(block)
-        self._codes, self._firsts = self._cells.groups(block, self._apart)
-        self._typed = self._cells[self._firsts].strings()
-        self._values = ["" if (v := cell.strip()) in self._absent else v for cell in self._typed]
-        gaps = {""} if self._gaps_given else GAPS
+        self.name, self._cells, self._lines, self._missing = name, cells, lines, missing
+        absent = set(missing or ())
+        self._values = ["" if value in absent else value for value in map(str.strip, cells)]
+        gaps = GAPS if missing is None else {""}
         self._present = [value for value in self._values if value.lower() not in gaps]
+        self.marks = decimal_marks(self._present)
 
-    def example(self, holding: str) -> str:
-        """Return the first value that holds one of these characters, or ""."""
-        return next((v for v in self._present if any(mark in v for mark in holding)), "")
-
-    def place(self, value: str) -> str:
-        line = self._lines[self._firsts[self._values.index(value)]]
-        return f"{value[:40]!r} on line {line}"
+    def decimal_mark(self, proven: set[str], separator: str) -> str:
+        """Return the column's mark, given those that other columns of the table can only have."""
+        if len(self.marks) == 1:
+            return self.marks
+        doubtful = self._example("[.,]")  # such as 1,234 or 1.234
+        if not doubtful or ("." in doubtful and separator != ";" and "," not in proven):
+            return "."
+        if len(proven) == 1 and (proven == {"."} or separator != "," or "," in doubtful):
+            return min(proven)
+        raise ValueError(
+            f"In {self.name!r}, {self._place(doubtful)} is ambiguous. Pass decimal='.' if it means "
+            f"{plain(doubtful, '.')}, or decimal=',' if it means {plain(doubtful, ',')}."
+        )
 
     def as_numbers(self, decimal: str, notes: list[str]) -> np.ndarray:
-        spelled = {v: plain(without_unit(v), decimal) for v in self._present}
-        numbers = np.array([float(spelled.get(value, "nan")) for value in self._values])
-        numbers = self._each_number(numbers, decimal)
-        if all(spelled.get(v, "").lstrip("+-").isdigit() for v in self._values):
-            numbers = numbers.astype(np.int64) if np.abs(numbers).max() < 2**53 else numbers
+        gaps = set(self._values) - set(self._present) if self._values != self._present else set()
+        text = plain("\0".join("nan" if v in gaps else v for v in self._values), decimal)
         if unit := unit_of(self._present[0]):
             notes.append(f"{self.name!r} is read as numbers, without its {unit!r}. See text=.")
-        if grouped := self.example(holding="," if decimal == "." else "."):
-            notes.append(f"In {self.name!r}, {self.place(grouped)} is read as {spelled[grouped]}.")
-        if words := sorted({value for value in self._values if value and value not in spelled}):
+        if grouped := self._example("," if decimal == "." else r"\."):
+            number = plain(grouped, decimal)
+            notes.append(f"In {self.name!r}, {self._place(grouped)} is read as {number}.")
+        if words := sorted(gaps - {""}):
             notes.append(f"In {self.name!r}, {words} is read as missing. See missing=.")
-        return numbers
+        numbers = np.array(text.split("\0"), dtype=float)
+        whole = not re.search("[.eEn]", text) and np.abs(numbers).max() < 2**53
+        return numbers.astype(np.int64) if whole else numbers
 
-    def _each_number(self, firsts: np.ndarray, decimal: str) -> np.ndarray:
-        """Return the number in every cell, given that in the first cell of each group."""
-        known = np.flatnonzero(np.isnan(firsts).take(self._codes) | self._apart)
-        self._block[known] = 0
-        self._block[known, 0] = ord("0")  # These rows only hold their places.
-        signs = set("".join(self._typed))
-        spelled = {sign: plain(without_unit(sign.strip()), decimal) for sign in signs}
-        changes = {old: new for old, new in spelled.items() if new != old}
-        numbers = floats(self._block, changes).copy()
-        numbers[known] = firsts[self._codes[known]]
-        return numbers
-
-    def as_text(self, notes: list[str], asked: bool = False) -> pd.Series:
-        """Return the cells as text: exactly as typed, if the user asked for text."""
-        if self._by_form:
-            self._group(by_form=False)
-        if asked:
-            values = [cell if value else "" for cell, value in zip(self._typed, self._values)]
+    def as_text(self, notes: list[str], as_typed: bool = False) -> pd.Series:
+        if as_typed:
+            values = [value and cell for value, cell in zip(self._values, self._cells)]
         else:
-            values = self._values
+            values = unescaped(self._values)
             notes.extend(self._doubts())
-        spellings = pd.Series(np.array([value or np.nan for value in values], dtype=object))
-        return spellings.take(self._codes).reset_index(drop=True)
+            if values != self._values:
+                notes.append(f"In {self.name!r}, the ' before a formula is removed. See text=.")
+        return pd.Series(np.array([value or np.nan for value in values], dtype=object))
 
-    def _doubts(self) -> Iterable[str]:
-        sample = self._present[:1000]
+    def _example(self, pattern: str) -> str:
+        return next(filter(re.compile(pattern).search, self._present), "")
+
+    def _place(self, value: str) -> str:
+        return f"{value[:40]!r} on line {self._lines[self._values.index(value)]}"
+
+    def _doubts(self) -> Iterator[str]:
+        sample = list(dict.fromkeys(self._present))[:1000]
         if sample and 3 * sum(map(is_number, sample)) >= 2 * len(sample):
-            odd = next((v for v in self._present if _CODE.fullmatch(v) or not is_number(v)), "")
-            cause = f"of {self.place(odd)}" if odd else "it mixes decimal marks or units"
+            odd = next((v for v in self._present if CODE.fullmatch(v) or not is_number(v)), "")
+            cause = f"of {self._place(odd)}" if odd else "it mixes decimal marks or units"
             yield f"{self.name!r} is kept as text, because {cause}."
         elif unit := _shared_unit(sample):
             yield f"{self.name!r} is kept as text, because of its {unit!r}. Put that in the header."
-        if any(value and value != cell for value, cell in zip(self._values, self._typed)):
+        if any(value and value != cell for value, cell in zip(self._values, self._cells)):
             yield f"Spaces around the cells of {self.name!r} are removed. See text=."
-        if len(self._values) <= _MOST_CATEGORIES:
-            if alike := near_duplicates(self._typed):
-                yield f"{self.name!r} has near-duplicates: {alike}. To merge: {merger(self.name)}"
-            if not self._gaps_given and (gaps := {"NA", "N/A", "?"}.intersection(self._values)):
-                yield (
-                    f"In {self.name!r}, {sorted(gaps)} is kept as text. If it marks a gap, pass "
-                    f"missing={sorted(gaps)}."
-                )
+        if len(spellings := dict.fromkeys(self._cells)) > _MOST_CATEGORIES:
+            return
+        if alike := near_duplicates(spellings):
+            yield f"{self.name!r} has near-duplicates: {alike}. To merge: {merger(self.name)}"
+        if self._missing is None and (gaps := sorted({"NA", "N/A", "?"} & set(self._values))):
+            yield f"In {self.name!r}, {gaps} is kept as text. For a gap, pass missing={gaps}."
 
 
 def _shared_unit(cells: list[str]) -> str:
@@ -149,19 +115,3 @@ def merger(name: str) -> str:
     """Return the line of code that merges a column's near-duplicates."""
     cleaned = '.str.normalize("NFKC").str.split().str.join(" ").str.casefold()'
     return f"table[{name!r}] = table[{name!r}]{cleaned}"
-
-
-def decimal_mark(column: Column, proven: set[str], separator: str) -> str:
-    """Return a column's decimal mark, given those that other columns of the table can only have."""
-    if len(column.marks) == 1:
-        return column.marks
-    doubtful = column.example(holding=".,")  # such as 1,234 or 1.234
-    if not doubtful or ("." in doubtful and separator != ";" and "," not in proven):
-        return "."
-    if len(proven) == 1 and (proven == {"."} or separator != "," or "," in doubtful):
-        return min(proven)
-    point, comma = (plain(without_unit(doubtful), mark) for mark in ".,")
-    raise ValueError(
-        f"In {column.name!r}, {column.place(doubtful)} is ambiguous. Pass decimal='.' if it means "
-        f"{point}, or decimal=',' if it means {comma}."
-    )

@@ -3,79 +3,49 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 
-import numpy as np
-
-from lecturekit.datasets._reader.cells import Row, Rows
-from lecturekit.datasets._reader.files import MOST_BYTES, check_count
-from lecturekit.datasets._reader.numbers import is_number
+from lecturekit.datasets._reader.files import MOST_BYTES, check_cells
+from lecturekit.datasets._reader.layout import Rows, columns_of, on_lines
+from lecturekit.datasets._reader.numbers import is_number, mostly_numbers
 
 # Of two that fit equally well the earlier wins, since a comma is the likeliest inside a cell.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _SAMPLE = 300
 
 
-def filled_width(cells: list[str]) -> int:
-    """Return how many cells there are, up to the last one that holds something."""
-    width = len(cells)
-    while width and not cells[width - 1].strip():
-        width -= 1
-    return width
-
-
-def on_lines(numbers: list[int]) -> str:
-    """Return "line 3", "lines 3, 8" or "lines 3, 8, 9 and 40 more"."""
-    more = f" and {len(numbers) - 3:,} more" if len(numbers) > 3 else ""
-    return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:3]))}{more}"
-
-
 def split_text(
     text: str, separator: str | None, quotes: bool | None, skip: int, notes: list[str]
 ) -> tuple[Rows, str]:
     """Return the rows below the first `skip` lines, and their separator ("" for one column)."""
-    check_count(text, "\n")
-    if skip:
-        *above, below = text.split("\n", skip)
-        text = "\n" * len(above) + (below if len(above) == skip else "")
-    if text.startswith("```") and text.rstrip().endswith("\n```"):  # copied from a web page
-        text = text[text.index("\n") :].rstrip().removesuffix("```")
+    check_cells(text.count("\n"))
+    lines = text.rstrip("\n").split("\n")
+    lines[:skip] = [""] * len(lines[:skip])  # Emptied lines keep the others' numbers right.
+    if lines[0].startswith("```") and lines[-1].strip() == "```":  # copied from a web page
+        lines[0] = lines[-1] = ""
         notes.append("Skipped the ``` lines around the table.")
-    if hint := re.match(r'"?sep=(.)"?(?=\n|$)', text):  # Excel's way to name the separator.
-        text, separator = text[hint.end() :], hint[1] if separator is None else separator
-    with _long_cells():
+    if hint := re.fullmatch(r'"?sep=(.)"?', lines[0]):  # Excel's way to name the separator
+        lines[0], separator = "", hint[1] if separator is None else separator
+    limit = csv.field_size_limit(MOST_BYTES)
+    try:
         if separator is None:
-            separator = _guess_separator(text, quotes)
-        if separator.strip(" "):
-            check_count(text, separator)
-        rows, stray = _rows(text, separator, quotes)
+            separator = _guess_separator(list(islice(filter(str.strip, lines), _SAMPLE)), quotes)
+        check_cells(text.count(separator) if separator.strip(" ") else 0)
+        rows, stray = _rows(lines, separator, quotes)
+    finally:
+        csv.field_size_limit(limit)
     if stray:
         notes.append(f"Stray quotes are kept as text on {on_lines(stray)}. See quotes=.")
     return rows, separator
 
 
-@contextmanager
-def _long_cells() -> Iterator[None]:
-    before = csv.field_size_limit(MOST_BYTES)
-    try:
-        yield
-    finally:
-        csv.field_size_limit(before)
-
-
-def _guess_separator(text: str, quotes: bool | None) -> str:
-    lines = (line[0] for line in re.finditer(".+", text))
-    sample = list(islice(filter(str.strip, lines), _SAMPLE))
-    if all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in sample[1:]) and (
-        sample and not re.search(r"[,;|\t]", sample[0])
-    ):
+def _guess_separator(lines: list[str], quotes: bool | None) -> str:
+    numbers_below = all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:])
+    if not lines or (numbers_below and not re.search(r"[,;|\t]", lines[0])):
         return ""  # One column, perhaps with decimal commas.
-    start = "\n".join(sample)
-    fits = {mark: _fit(_rows(start, mark, quotes and None)[0], mark) for mark in SEPARATORS}
+    fits = {mark: _fit(_rows(lines, mark, quotes and None)[0], mark) for mark in SEPARATORS}
     spaces = fits.pop(" ")
-    if fits[","] and _is_prose(sample):
+    if _is_prose(lines):
         fits[","] = 0
     best = max(fits, key=lambda mark: fits[mark])
     return best if fits[best] else " " if spaces else ""
@@ -91,118 +61,81 @@ def _is_prose(lines: list[str]) -> bool:
 
 def _fit(rows: Rows, separator: str) -> float:
     """Return the share of rows that have the usual number of cells, or 0 if this is no table."""
-    widths = rows.widths.tolist()
+    widths = [len(cells) for _, cells in rows]
     wide = Counter(width for width in widths if width > 1)
     if not wide:
         return 0
     usual, count = wide.most_common(1)[0]
-    below_title = widths[widths.index(usual) :]
     if separator == " ":  # Sentences have spaces too, so ask for a column of numbers.
-        columns = (rows[1:].column(j).strings() for j in range(usual))
-        regular = count == len(rows) > 1 and any(all(map(is_number, one)) for one in columns)
-        return float(regular)
+        regular = count == len(rows) > 1
+        return regular and any(all(map(is_number, one)) for one in columns_of(rows[1:], usual))
     like_a_table = widths[0] > 1 and (separator == "\t" or 2 * wide.total() >= len(rows))
-    return count / len(rows) if like_a_table or count >= max(2, 0.7 * len(below_title)) else 0
+    below_title = len(rows) - widths.index(usual)
+    return count / len(rows) if like_a_table or count >= max(2, 0.7 * below_title) else 0
 
 
-def _rows(text: str, separator: str, quotes: bool | None) -> tuple[Rows, list[int]]:
+def _rows(lines: list[str], separator: str, quotes: bool | None) -> tuple[Rows, list[int]]:
     """Return the rows, and the lines whose quotes are plain characters."""
-    if separator == " ":
-        rows = Rows.split("\n".join([" ".join(line.split()) for line in text.split("\n")]), " ")
-    else:
-        rows = Rows.split(text, separator)
-    if quotes is False or '"' not in text:
-        return rows, []
-    unread = _unquote(rows, separator)
-    if not unread.any():
-        return rows, []
-    lines = text.split("\n")
-    quoted, stray, spans = [], [], {}
-    end = reread = 0
-    for start in np.flatnonzero(unread).tolist():
-        if start < end:
-            continue
-        cells, used = _record(lines, start, separator)
-        if cells is None:
-            reread += used
-            if quotes or reread > 3 * len(lines) + _SAMPLE**2:
+    rows, stray, spans = [], [], {}
+    start = reread = 0
+    while start < len(lines):
+        cells, used = None, 1
+        if quotes is not False and '"' in lines[start]:
+            cells, used = _record(lines, start, separator)
+            if cells is None:
+                reread, used = reread + used, 1
+                stray.append(start + 1)
+            if stray and (quotes or reread > 3 * len(lines) + _SAMPLE**2):
                 raise ValueError(
-                    f"The quotes on line {start + 1} do not pair up. Correct them, or pass "
+                    f"The quotes on line {stray[-1]} do not pair up. Correct them, or pass "
                     "quotes=False to read quotes as ordinary characters."
                 )
-            cells, used = _plain(lines[start], separator), 1
-            stray.append(start + 1)
-        elif used > 1:
-            spans[start + 1] = lines[start : start + used]
-            unread[start : start + used] = True
-        quoted.append(Row(start + 1, cells))
-        end = start + used
-    rows = rows[~unread].merged(quoted)
-    if spans and quotes is None and separator:
-        swallowed = _swallowed_rows(list(rows), spans, separator)
-        parts = [row for span in swallowed.values() for row in span]
-        rows = rows[~np.isin(rows.lines, list(swallowed))].merged(parts)
-        stray += [row.line for span in swallowed.values() for row in (span[0], span[-1])]
+        if used > 1 and quotes is None and separator:
+            span = enumerate(lines[start : start + used], start + 1)
+            spans[start + 1] = [(i, _split(line, separator)) for i, line in span if line.strip()]
+        rows.append((start + 1, cells or _split(lines[start], separator)))
+        start += used
+    if swallowed := spans and _swallowed(rows, spans, separator):
+        rows = [part for row in rows for part in swallowed.get(row[0], [row])]
+        stray += [line for span in swallowed.values() for line, _ in (span[0], span[-1])]
     return rows, sorted(stray)
 
 
-def _unquote(rows: Rows, separator: str) -> np.ndarray:
-    """Take the quotes off each "simple" cell, and return which lines need a closer reading."""
-    cells, quote = rows.cells, ord('"')
-    places = np.flatnonzero(np.frombuffer(cells.data, np.uint8) == quote)
-    counts = np.diff(places.searchsorted(cells.starts[rows.firsts]), append=len(places))
-    opening = cells.byte(cells.starts)
-    simple = (opening == quote) & (cells.byte(cells.ends - 1) == quote) & (cells.lengths > 1)
-    cells.starts[simple] += 1
-    cells.ends[simple] -= 1
-    other_quotes = counts > 2 * np.add.reduceat(simple, rows.firsts, dtype=np.int32)
-    spaced = np.logical_or.reduceat(opening == ord(" "), rows.firsts) | (separator == " ")
-    return other_quotes | (spaced & (counts > 0))
-
-
-def _plain(line: str, separator: str) -> list[str]:
-    return line.split() if separator == " " else line.split(separator) if separator else [line]
+def _split(line: str, separator: str) -> list[str]:
+    return line.split() if separator == " " else line.split(separator or "\0")
 
 
 def _record(lines: list[str], start: int, separator: str) -> tuple[list[str] | None, int]:
     """Return the cells that begin on a line (None if the quoting is broken), and lines read."""
-    first = lines[start]
-    if '"' not in first:
-        return _plain(first, separator), 1
+    delimiter = separator or "\0"
     rest = (lines[i] + "\n" for i in range(start, len(lines)))
-    options = {"delimiter": separator or "\0", "skipinitialspace": True, "strict": True}
-    reader = csv.reader(rest, **options)  # type: ignore[arg-type]
+    reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         return next(reader), reader.line_num
     except csv.Error:
         # Spaces that line up the columns may follow a closing quote.
-        tight = re.sub(f'" +(?={re.escape(separator or chr(0))}|$)', '"', first)
-        cells = _record([tight], 0, separator)[0] if tight != first else None
+        tight = re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', lines[start])
+        cells = _record([tight], 0, separator)[0] if tight != lines[start] else None
         return cells, reader.line_num if cells is None else 1
 
 
-def _swallowed_rows(
-    rows: list[Row], spans: dict[int, list[str]], separator: str
-) -> dict[int, list[Row]]:
-    """Return the rows that two stray quotes have joined into one cell, by their first line.
+def _swallowed(rows: Rows, spans: dict[int, Rows], separator: str) -> dict[int, Rows]:
+    """Return the spans of lines that are no cell, but rows which two stray quotes have joined.
 
-    Each line of such a cell is a whole row by itself. Prose with commas can be that by chance,
-    so the other cells of those rows must also look like their columns.
+    Each of their lines is a whole row by itself. Prose with commas can be that by chance, so
+    in some column their cells must also look like the other rows'.
     """
-    seen = [set(column) for column in zip(*(row.cells for row in rows if row.line in spans))]
-    for row in rows:
-        for values, cell in zip(seen, row.cells):
-            values.add(cell)
-    numeric = [2 * sum(map(is_number, values)) >= len(values) for values in seen]
-    found = {}
-    for line, cells in (row for row in rows if row.line in spans):
-        parts = [Row(i, _plain(t, separator)) for i, t in enumerate(spans[line], line) if t.strip()]
-        if len(cells) < 2 or any(len(part.cells) != len(cells) for part in parts):
-            continue
-        familiar = any(
-            all(p.cells[j] in values or numeric[j] and is_number(p.cells[j]) for p in parts)
-            for j, values in enumerate(seen)
+    widths = {line: len(cells) for line, cells in rows if line in spans and len(cells) > 1}
+    seen = [set(column) for column in columns_of(rows, min(widths.values(), default=0))]
+    numeric = [mostly_numbers(column) for column in columns_of(rows[:_SAMPLE], len(seen))]
+
+    def are_rows(span: Rows, width: int) -> bool:
+        familiar = (
+            all(cell in values or (of_numbers and is_number(cell)) for cell in column)
+            for column, values, of_numbers in zip(columns_of(span, width), seen, numeric)
         )
-        if familiar or separator == "\t":
-            found[line] = parts
-    return found
+        return all(len(cells) == width for _, cells in span) and (
+            separator == "\t" or any(familiar)
+        )
+
+    return {line: spans[line] for line, width in widths.items() if are_rows(spans[line], width)}

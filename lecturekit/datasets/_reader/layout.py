@@ -1,69 +1,75 @@
-"""Find the table among the rows: its title, header, blank rows and footnotes."""
+"""Find the table among the rows: its title, header, blank rows, totals and footnotes."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
-import numpy as np
-
-from lecturekit.datasets._reader.cells import Cells, Row, Rows
-from lecturekit.datasets._reader.delimited import filled_width, on_lines
 from lecturekit.datasets._reader.files import check_cells
-from lecturekit.datasets._reader.numbers import GAPS, is_number, mostly_numbers
+from lecturekit.datasets._reader.formulas import unescaped
+from lecturekit.datasets._reader.numbers import GAPS, is_number, mostly_numbers, plain
+
+Rows = list[tuple[int, list[str]]]  # the line that each row begins on, and its cells
+Columns = dict[str, list[str]]
 
 _SAMPLE = 1000
 
 
-class Layout(NamedTuple):
-    columns: dict[str, Cells]
-    lines: np.ndarray
-    header_line: int | None
-
-
 def lay_out(
-    rows: Rows, header: bool | None, guess_furniture: bool, ragged: bool, notes: list[str]
-) -> Layout:
-    """Return the cells by column. `ragged` says that rows end at their last value, as in Excel."""
-    rows = _without_blanks(rows, notes)
+    rows: Rows, header: bool | None, guess: bool, ragged: bool, notes: list[str]
+) -> tuple[Columns, list[int], int | None]:
+    """Return the cells, their rows' lines and the header's. Excel's rows are `ragged`."""
+
+    def drop(some: Rows, kind: str, remedy: str = " To keep it, pass skip=0.") -> None:
+        if lines := dict(some):
+            words = " ".join(" ".join(some[0][1]).split())[:40]
+            notes.append(f"Skipped as {kind}: {on_lines(list(lines))} ({words!r}).{remedy}")
+            rows[:] = [row for row in rows if row[0] not in lines]
+
+    blank = [line for line, cells in rows if not any(map(str.strip, cells))]
+    rows = [row for row in rows if any(map(str.strip, row[1]))]
     if not rows:
         raise ValueError("The file is empty: it has no rows to read.")
-    if guess_furniture:
-        rows = _without_title(rows, notes)
-        rows = _without_footnotes(rows, notes)
-        if header is not False and _names_groups(rows):
-            notes.append(f"Skipped as group names: {_quoted(rows[:1])}. To keep it, pass skip=.")
-            rows = rows[1:]
-    if header is None:
-        header = _has_header(rows)
-    head, body = (rows.row(0), _without_repeats(rows, notes)) if header else (None, rows)
-    if head and body and guess_furniture and _gives_units(body):
-        notes.append(f"Skipped as units: {_quoted(body[:1])}. To keep it, pass skip=.")
-        body = body[1:]
-    if not body:
+    if inside := [line for line in blank if rows[0][0] < line < rows[-1][0]]:
+        notes.append(f"Skipped as blank: {on_lines(inside)}.")
+    if guess:
+        drop(_title(rows), "a title")
+        drop(_footnotes(rows), "a footnote")
+        drop(_totals(rows, notes), "totals")
+        drop(_group_names(rows) if header is not False else [], "group names")
+    first_line, names = rows[0]
+    if not (_has_header(rows) if header is None else header):
+        return _by_column([], rows, ragged, notes), [line for line, _ in rows], None
+    del rows[0]
+    if filled_width(names) > 1:  # Joining files leaves copies of the header.
+        drop([row for row in rows if row[1] == names], "a repeat of the header", "")
+    if guess:
+        drop(_units(rows), "units")
+        drop(_questions(rows), "a survey's wording")
+    if not rows:
         raise ValueError(
-            f"Line {rows.lines[0]} is the only row, so this is no table. If it is data and not a "
+            f"Line {first_line} is the only row, so this is no table. If it is data and not a "
             "header, pass header=False."
         )
-    if ragged:
-        width = int(rows.widths.max())
-    else:
-        width = len(head.cells) if head else _usual(body.widths.tolist())
-        _check_widths(body, width, filled_width(head.cells) if head else width, notes)
-    check_cells(width * len(body))
-    cells = map(body.column, range(width))
-    names = [*(head.cells if head else []), *[""] * width]
-    columns = [(n, c) for n, c in zip(names, cells) if n.strip() or _holds_something(c)]
-    names = _clean_names([name for name, _ in columns], notes if head else [])
-    named = dict(zip(names, (c for _, c in columns)))
-    return Layout(named, body.lines, head.line if head else None)
+    return _by_column(names, rows, ragged, notes), [line for line, _ in rows], first_line
 
 
-def _holds_something(cells: Cells) -> bool:
-    if cells.surely_filled().any():
-        return True
-    return any(map(str.strip, cells[cells.lengths > 0].strings()))
+def columns_of(rows: Rows, width: int) -> list[list[str]]:
+    """Return the first `width` columns. A short row ends in empty cells."""
+    check_cells(width * len(rows))
+    return [[cells[j] if j < len(cells) else "" for _, cells in rows] for j in range(width)]
+
+
+def filled_width(cells: list[str]) -> int:
+    """Return how many cells there are, up to the last one that holds something."""
+    return max((j for j, cell in enumerate(cells, 1) if cell.strip()), default=0)
+
+
+def on_lines(numbers: list[int]) -> str:
+    """Return "line 3", "lines 3, 8" or "lines 3, 8, 9 and 40 more"."""
+    more = f" and {len(numbers) - 3:,} more" if len(numbers) > 3 else ""
+    return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:3]))}{more}"
 
 
 def _usual(widths: Iterable[int]) -> int:
@@ -71,149 +77,132 @@ def _usual(widths: Iterable[int]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def _quoted(rows: Rows) -> str:
-    words = " ".join(cell.strip() for cell in rows.row(0).cells if cell.strip())
-    return f"{on_lines(rows.lines.tolist())} ({words[:40]!r})"
+def _tops(rows: Rows) -> list[tuple[str, list[str]]]:
+    """Return each cell of the first row, with a sample of the values below it."""
+    below = [row for row in rows[1:_SAMPLE] if row[1] != rows[0][1]]
+    return [
+        (top.strip(), [value for value in map(str.strip, column) if value.lower() not in GAPS])
+        for top, column in zip(rows[0][1], columns_of(below, len(rows[0][1])))
+    ]
 
 
-def _without_blanks(rows: Rows, notes: list[str]) -> Rows:
-    filled = rows.filled()
-    kept, blank = rows[filled], rows.lines[~filled]
-    if kept and (inside := blank[(kept.lines[0] < blank) & (blank < kept.lines[-1])].tolist()):
-        notes.append(f"Skipped as blank: {on_lines(inside)}.")
-    return kept
+def _is_word(cell: str) -> bool:
+    return cell.strip().lower() not in GAPS and not is_number(cell)
 
 
-def _without_title(rows: Rows, notes: list[str]) -> Rows:
-    """Drop the leading rows that are far narrower than the table, or narrower and set apart."""
-    top = rows.row(0).cells
-    if filled_width(top) == rows[:_SAMPLE].widths.max() and not top[0].startswith("#"):
-        return rows
-    sample = list(rows[:_SAMPLE])
-    widths = [filled_width(row.cells) for row in sample]
-    margin = min(map(_indent, sample))
-    usual = _usual(widths[len(widths) // 2 :])
-    start = 0
-    for i, (row, below) in enumerate(zip(sample[:30], sample[1:])):
-        comment = row.cells[0].startswith("#") and widths[i] != usual
-        if widths[i] >= usual and not comment:
+def _title(rows: Rows) -> Rows:
+    """Return the leading rows that are far narrower than the table, or narrower and set apart."""
+    sample = [cells for _, cells in rows[:_SAMPLE]]
+    usual = _usual(map(filled_width, sample[len(sample) // 2 :]))
+    margin = min(next(j for j, cell in enumerate(cells) if cell.strip()) for cells in sample)
+    end = 0
+    for i, ((line, cells), (next_line, _)) in enumerate(zip(rows[:30], rows[1:31])):
+        width = filled_width(cells)
+        comment = cells[0].startswith("#") and width != usual
+        if width >= usual and not comment:
             break
-        narrow = widths[i] - margin <= max(1, (usual - margin) // 2)
-        if (start == i and (narrow or comment)) or below.line > row.line + 1:
-            start = i + 1
-    if not start:
-        return rows
-    title, table = rows[:start], rows[start:]
-    if not _has_header(table) and any(map(is_number, title.row(-1).cells)):
-        return rows  # More likely a row of data with gaps.
-    notes.append(f"Skipped as a title: {_quoted(title)}. To keep it, pass skip=0.")
-    return table
+        narrow = width - margin <= max(1, (usual - margin) // 2)
+        if (end == i and (narrow or comment)) or next_line > line + 1:
+            end = i + 1
+    data_with_gaps = end and any(map(is_number, sample[end - 1])) and not _has_header(rows[end:])
+    return [] if data_with_gaps else rows[:end]
 
 
-def _indent(row: Row) -> int:
-    return next(j for j, cell in enumerate(row.cells) if cell.strip())
-
-
-def _without_footnotes(rows: Rows, notes: list[str]) -> Rows:
-    """Drop lone cells at the end, if a blank line sets them apart and they lack separators."""
-    end = len(rows)
-    width = filled_width(rows.row(0).cells)
-    while end > 2 and rows.widths[end - 1] == 1 < width:
+def _footnotes(rows: Rows) -> Rows:
+    """Return the lone cells at the end, if a blank line sets them apart."""
+    end, width = len(rows), filled_width(rows[0][1])
+    while end > 2 and len(rows[end - 1][1]) == 1 < width:
         end -= 1
-    last = rows.row(end - 1)
-    breaks = sum(cell.count("\n") for cell in last.cells)
-    if end < len(rows) and rows.lines[end] > last.line + breaks + 1:
-        notes.append(f"Skipped as a footnote: {_quoted(rows[end:])}. To keep it, pass skip=.")
-        rows = rows[:end]
-    if re.fullmatch(r"(grand )?totals?:?|sum", rows.row(-1).cells[0].strip(), re.IGNORECASE):
-        notes.append(f"Line {rows.lines[-1]} looks like totals. It is kept; .iloc[:-1] drops it.")
-    return rows
+    line, cells = rows[end - 1]
+    set_apart = end < len(rows) and rows[end][0] > line + "".join(cells).count("\n") + 1
+    return rows[end:] if set_apart else []
 
 
-def _names_groups(rows: Rows) -> bool:
-    """Return whether the first row has gaps, as merged cells leave, above a whole header."""
+def _totals(rows: Rows, notes: list[str]) -> Rows:
+    """Return the last row, if it is called a total and holds the sum of a column."""
+    line, cells = rows[-1]
+    if not re.fullmatch(r"(grand )?totals?:?|sum", cells[0].strip(), re.IGNORECASE):
+        return []
+    for column in columns_of(rows, len(cells)):
+        for mark in ".,":
+            numbers = [float(plain(cell, mark)) for cell in column if is_number(cell, mark)]
+            total = numbers.pop() if is_number(column[-1], mark) else 0
+            if total and math.isclose(total, sum(numbers), rel_tol=1e-3):  # Cells are rounded.
+                return rows[-1:]
+    notes.append(f"Line {line} looks like totals, but holds no sum. It is kept.")
+    return []
+
+
+def _group_names(rows: Rows) -> Rows:
+    """Return the first row, if it has gaps, as merged cells leave, above a whole header."""
     if len(rows) < 3:
-        return False
-    groups, names = ([cell.strip() for cell in row.cells] for row in rows[:2])
-    names = names[: filled_width(names)]
-    return (
-        not all(groups[1 : len(names)])
-        and not any(name.casefold() in GAPS for name in names)
-        and not any(map(is_number, groups + names))
-        and any(mostly_numbers(rows[2:_SAMPLE].column(j).strings()) for j in range(len(names)))
-    )
+        return []
+    (_, groups), (_, names) = rows[:2]
+    width = filled_width(names)
+    has_gaps = not all(map(str.strip, groups[1:width])) and not any(map(is_number, groups))
+    above_header = has_gaps and all(map(_is_word, names[:width]))
+    return rows[:1] if above_header and any(mostly_numbers(v) for _, v in _tops(rows[1:])) else []
+
+
+def _units(rows: Rows) -> Rows:
+    """Return the first row, if it has only words, and only above numbers."""
+    if len(rows) < 2 or len(rows[0][1]) < 2:
+        return []
+    units = ((top == "-" or _is_word(top)) and mostly_numbers(v) for top, v in _tops(rows) if top)
+    return rows[:1] if all(units) else []
+
+
+def _questions(rows: Rows) -> Rows:
+    """Return the first two rows, if all their cells are words that come once, some over numbers."""
+    if len(rows) < 5 or len(rows[0][1]) < 2 or not all(map(_is_word, rows[0][1] + rows[1][1])):
+        return []
+    once = all(top not in values for top, values in _tops(rows) + _tops(rows[1:]))
+    return rows[:2] if once and any(mostly_numbers(v) for _, v in _tops(rows[1:])) else []
 
 
 def _has_header(rows: Rows) -> bool:
     """Return whether the first row differs in kind from those below it."""
-    below = rows[1:_SAMPLE]
-    below = below[~_copies(rows.row(0), below)]
-    first = [cell.strip() for cell in rows.row(0).cells]
     numeric, worded = [], []
-    for j, top in enumerate(first):
-        values = [cell.strip() for cell in below.column(j).strings()]
-        values = [value for value in values if value.casefold() not in GAPS]
-        if values and top.casefold() not in GAPS:
-            if not mostly_numbers(values):
-                worded.append((top, set(values)))
-            elif is_number(top):
-                numeric.append(top)
-            else:
-                return True
+    for top, values in _tops(rows):
+        if not values or top.lower() in GAPS:
+            continue
+        if not mostly_numbers(values):
+            worded.append((top, set(values)))
+        elif is_number(top):
+            numeric.append(top)
+        else:
+            return True
     # A label comes again further down; the name of the label's column does not.
     fewest = min((len(values) for _, values in worded), default=0)
-    if len(first) > 1 and any(top in values for top, values in worded if len(values) == fewest):
+    if len(rows[0][1]) > 1 and any(
+        top in values for top, values in worded if len(values) == fewest
+    ):
         return False
     if len(numeric) > 1 and all(re.fullmatch(r"(19|20)\d\d", top) for top in numeric):
         return numeric == [str(int(numeric[0]) + j) for j in range(len(numeric))]  # years in a row
     counting = len(numeric) > 1 and numeric == [str(j) for j in range(len(numeric))]
-    return not numeric or (counting and (len(numeric) > 2 or bool(worded)) and len(below) > 5)
+    return not numeric or (counting and (len(numeric) > 2 or bool(worded)) and len(rows) > 6)
 
 
-def _gives_units(body: Rows) -> bool:
-    """Return whether the first row has only words, and only above numbers."""
-    first, below = body.row(0).cells, body[1:_SAMPLE]
-    if len(first) < 2 or not below:
-        return False
-    return all(
-        not is_number(top)
-        and (top == "-" or top.casefold() not in GAPS)
-        and mostly_numbers([cell.strip() for cell in below.column(j).strings()])
-        for j, top in enumerate(map(str.strip, first))
-        if top
-    )
-
-
-def _without_repeats(rows: Rows, notes: list[str]) -> Rows:
-    """Return the rows below the header, less the copies of it that joining files leaves."""
-    head, body = rows.row(0), rows[1:]
-    if filled_width(head.cells) > 1 and (again := _copies(head, body)).any():
-        notes.append(f"Skipped as a repeat of the header: {on_lines(body.lines[again].tolist())}.")
-        return body[~again]
-    return body
-
-
-def _copies(head: Row, rows: Rows) -> np.ndarray:
-    """Return which rows have the same cells as `head`."""
-    j = next(j for j, name in enumerate(head.cells) if name)
-    cells, name = rows.column(j), head.cells[j].encode()
-    alike = (cells.lengths == len(name)) & (cells.byte(cells.starts) == name[0])
-    alike[alike] = [row.cells == head.cells for row in rows[alike]]
-    return alike
-
-
-def _check_widths(body: Rows, most: int, least: int, notes: list[str]) -> None:
-    if too_wide := body[body.filled(start=most)]:
-        line, cells = too_wide.row(0)
-        raise ValueError(
-            f"Line {line} has {filled_width(cells)} cells, but the table has {most} columns. "
-            'Put "quotes" around a cell that holds the separator, or give separator= or skip=.'
-        )
-    if short := body.lines[body.widths < least].tolist():
+def _by_column(names: list[str], rows: Rows, ragged: bool, notes: list[str]) -> Columns:
+    widths = [len(cells) for _, cells in rows]
+    width = max(len(names), *widths) if ragged else len(names) or _usual(widths)
+    for line, cells in rows:
+        if len(cells) > width and filled_width(cells) > width:
+            raise ValueError(
+                f"Line {line} has {filled_width(cells)} cells, but the table has {width} columns. "
+                'Put "quotes" around a cell that holds the separator, or give separator= or skip=.'
+            )
+    least = 0 if ragged else filled_width(names) or width
+    if short := [line for line, cells in rows if len(cells) < least]:
         notes.append(f"Too few cells on {on_lines(short)}: the last ones are read as missing.")
+    named = zip(names + [""] * width, columns_of(rows, width))
+    kept = [(name, cells) for name, cells in named if name.strip() or any(map(str.strip, cells))]
+    unique = _unique(unescaped([name for name, _ in kept]), notes if names else [])
+    return {name: cells for name, (_, cells) in zip(unique, kept)}
 
 
-def _clean_names(given: list[str], notes: list[str]) -> list[str]:
+def _unique(given: list[str], notes: list[str]) -> list[str]:
     given = [unicodedata.normalize("NFC", " ".join(name.split())) for name in given]
     taken, copies = set(given), Counter[str]()
     names, invented = [], []

@@ -1,61 +1,64 @@
 """Numbers as people write them, with a decimal point or a decimal comma."""
 
 import re
-from collections.abc import Iterable
 
 # These mean "missing" among numbers only. Among words they are words.
 GAPS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "?", "-", "–", "—", ".", "\\n"}
 GAPS |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}  # a spreadsheet's errors
+# Leading zeros, or more digits than a float keeps: a number would not give the cell back.
+CODE = re.compile(r"0\d+|[-+]?\d{16,}")
+
 _UNITS = "%$€£"
-_NARROW = str.maketrans("０１２３４５６７８９．，－", "0123456789.,-")
 _SPACES = " \u00a0\u202f\u2009'’"
+_NARROW = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")
+_ONES = str.maketrans("23456789", "11111111")
 
 
 def _pattern(decimal: str, group: str) -> re.Pattern[str]:
     whole = rf"(?:[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{3}})+|\d+)"
     number = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
-    return re.compile(rf"[-+−]?(?:{number}|inf|Inf)", re.ASCII)
+    unit = rf"[{_UNITS} \u00a0\u202f]*"
+    return re.compile(rf"{unit}[-+]?(?:{number}|inf|Inf){unit}", re.ASCII)
 
 
-PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _PLAIN = {
-    ".": str.maketrans("−", "-", "," + _SPACES),
-    ",": str.maketrans("−,", "-.", "." + _SPACES),
+    ".": str.maketrans("", "", "," + _SPACES + _UNITS),
+    ",": str.maketrans(",", ".", "." + _SPACES + _UNITS),
 }
 
 
-def without_unit(cell: str) -> str:
-    return (cell if cell.isascii() else cell.translate(_NARROW)).strip(_UNITS + " \u00a0\u202f")
-
-
 def unit_of(cell: str) -> str:
-    return "".join(end for end in (cell[:1], cell[-1:]) if end and end in _UNITS)
+    return "".join(end for end in (cell[:1], cell[-1:]) if end in _UNITS)
 
 
-def is_number(cell: str) -> bool:
-    """Return whether a cell is a number under either convention."""
-    bare = without_unit(cell)
-    return bool(PATTERNS["."].fullmatch(bare) or PATTERNS[","].fullmatch(bare))
+def is_number(cell: str, marks: str = ".,") -> bool:
+    """Return whether a cell is a number with one of these decimal marks."""
+    return any(_PATTERNS[mark].fullmatch(cell.translate(_NARROW)) for mark in marks)
 
 
 def mostly_numbers(cells: list[str]) -> bool:
     return 2 * sum(map(is_number, cells)) > len(cells)
 
 
-def decimal_marks(cells: Iterable[str]) -> str:
-    """Return the decimal marks under which all the cells are numbers.
+def decimal_marks(cells: list[str]) -> str:
+    """Return the decimal marks under which all the cells are numbers, in one unit.
 
     >>> decimal_marks(["1,5"]), decimal_marks(["1,234.5"]), decimal_marks(["1,234"])
     (',', '.', '.,')
     """
-    cells = list(cells)
-    return "".join(mark for mark, form in PATTERNS.items() if all(map(form.fullmatch, cells)))
+    if not cells or not is_number(cells[0]):
+        return ""
+    forms = set("\0".join(cells).translate(_ONES).split("\0"))  # 12.5 and 37.1 need one test.
+    if len(set(map(unit_of, forms))) > 1 or any(map(CODE.fullmatch, forms)):
+        return ""
+    return "".join(mark for mark in ".," if all(is_number(form, mark) for form in forms))
 
 
-def plain(cell: str, decimal: str) -> str:
+def plain(text: str, decimal: str) -> str:
     """Return a number as Python writes it.
 
-    >>> plain("−1.234,5", ",")
+    >>> plain("−1.234,5 €", ",")
     '-1234.5'
     """
-    return cell.translate(_PLAIN[decimal])
+    return text.translate(_NARROW).translate(_PLAIN[decimal])

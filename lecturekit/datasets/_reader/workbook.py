@@ -8,9 +8,8 @@ import zlib
 from contextlib import closing
 from typing import Any
 
-from lecturekit.datasets._reader.cells import Row, Rows
-from lecturekit.datasets._reader.delimited import filled_width
 from lecturekit.datasets._reader.files import check_bytes, check_cells
+from lecturekit.datasets._reader.layout import Rows, filled_width
 
 # XML parsers raise subclasses of SyntaxError.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, KeyError, IndexError, EOFError, OSError)
@@ -28,8 +27,7 @@ def sheet_rows(data: bytes, sheet: str | None, decimal: str, notes: list[str]) -
             values, name = _chosen_sheet(data, sheet, notes)
     except _DAMAGE:
         raise ValueError("The workbook is damaged. Open it and save it again.") from None
-    rows = [Row(i, [_text(v, decimal) for v in row]) for i, row in enumerate(values, 1)]
-    return Rows.of(rows), name
+    return [(i, [_text(v, decimal) for v in row]) for i, row in enumerate(values, 1)], name
 
 
 def _open(data: bytes, results: bool) -> Any:
