@@ -3,6 +3,8 @@
 It guards against accidents. It is no sandbox.
 """
 
+import math
+import os
 import sys
 import threading
 import time
@@ -26,7 +28,7 @@ def load_ipython_extension(shell: Any) -> None:
     limits = _Limits()
     shell.events.register("pre_run_cell", limits.start)
     shell.events.register("post_run_cell", limits.stop)
-    threading.Thread(target=limits.watch_memory, daemon=True).start()
+    threading.Thread(target=limits.watch, daemon=True).start()
     for stream in (sys.stdout, sys.stderr):
         limits.watch_stream(stream)
 
@@ -34,21 +36,30 @@ def load_ipython_extension(shell: Any) -> None:
 class _Limits:
     def __init__(self) -> None:
         self._process = psutil.Process()
-        self._ceiling: int | None = None
-        self._printed = 0
+        # CPU time, since time by the clock depends on what else the machine is doing.
+        self._seconds = float(os.environ.get("LECTUREKIT_CELL_SECONDS", 0)) or math.inf
+        self._ceiling = self._deadline = math.inf
+        self._printed, self._cause = 0, ""
 
     def start(self, _cell: Any) -> None:
-        self._ceiling, self._printed = self._process.memory_info().rss + _MEMORY_PER_CELL, 0
+        self._ceiling = self._process.memory_info().rss + _MEMORY_PER_CELL
+        self._deadline = time.process_time() + self._seconds
+        self._printed, self._cause = 0, ""
 
     def stop(self, _result: Any) -> None:
-        self._ceiling = None
+        self._ceiling = self._deadline = math.inf
+        if self._cause:
+            self._printed = 0
+            print(f"This cell was stopped, since it {self._cause}.")
 
-    def watch_memory(self) -> None:
+    def watch(self) -> None:
         while True:
             time.sleep(0.05)
-            used, ceiling = self._process.memory_info().rss, self._ceiling
-            if ceiling and used > ceiling:
-                self._ceiling = used + _MEMORY_PER_CELL // 4
+            if (used := self._process.memory_info().rss) > self._ceiling:
+                self._ceiling, self._cause = used + _MEMORY_PER_CELL // 4, "took too much memory"
+                interrupt_main()
+            elif (now := time.process_time()) > self._deadline:
+                self._deadline, self._cause = now + 1, f"ran for {self._seconds:g} seconds"
                 interrupt_main()
 
     def watch_stream(self, stream: Any) -> None:

@@ -24,6 +24,7 @@ from lecturekit.exercises._checker.running import Case, is_stub
 from lecturekit.exercises._checker.task import Task
 
 ANSWERS, KEY = "answers", "_key.py"
+_START = Path.cwd()  # A student's cell may change it later.
 _UNWRITTEN = Feedback(NOT_ATTEMPTED, "Replace the `...` with your code and run the cell again.")
 
 
@@ -59,9 +60,8 @@ def mark(name: str, answer: Callable[[], Any]) -> None:
     """
     from IPython.display import display
 
-    # To nbgrader, a mere warning is a failure.
     with redirect_stderr(io.StringIO()), _no_figures_left():
-        exercise = _find(name)
+        exercise = _working(name)
         try:
             given = answer()
         except NameError as error:
@@ -76,6 +76,8 @@ def mark(name: str, answer: Callable[[], Any]) -> None:
             ):
                 feedback = Feedback(NOT_YET, reason)
         display(Feedback(feedback.outcome, feedback.message, feedback.evidence))
+    verdict = {"outcome": feedback.outcome, "message": feedback.message, "slip": feedback.slip}
+    display({"text/plain": ""}, raw=True, metadata={"lecturekit": verdict})  # for the marker
     if feedback.outcome != RIGHT:
         raise NoPoints
 
@@ -121,17 +123,25 @@ def _cells_run() -> list[str]:
     return list(shell.history_manager.input_hist_parsed) if shell else []
 
 
-def _find(name: str) -> Any:
+def _working(name: str) -> Any:
+    """Return the exercise, with its solution run, so that a fault in that is not the student's."""
+    try:
+        exercise = find(name, _START.parents)
+        getattr(exercise, "_expected" if isinstance(exercise, Task) else "_ours")
+    except Exception as error:  # A traceback would put the solution into the feedback.
+        problem = f"the key to {name} is missing or failed ({type(error).__name__})."
+        raise NoPoints(f"This is not the student's fault: {problem}") from None
+    return exercise
+
+
+def find(name: str, courses: Sequence[Path]) -> Any:
+    """Return a bundled exercise, or one from the key in the first of these folders that has it."""
     if "/" not in name:
         module, _, attribute = name.partition(".")
         return resolve_name(f"lecturekit.exercises.{module}:{attribute}")
     assignment, _, attribute = name.partition("/")
-    places = (folder / ANSWERS / assignment for folder in Path.cwd().parents)
-    try:
-        return read_key(next(place for place in places if (place / KEY).exists()))[attribute]
-    except Exception as error:  # A traceback would put the solution into the feedback.
-        problem = f"{ANSWERS}/{assignment} is missing or failed ({type(error).__name__})."
-        raise NoPoints(f"This is not your fault: {problem} Tell your lecturer.") from None
+    places = (folder / ANSWERS / assignment for folder in courses)
+    return read_key(next(place for place in places if (place / KEY).exists()))[attribute]
 
 
 @cache
