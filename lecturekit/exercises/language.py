@@ -99,6 +99,43 @@ def nucleus(p: np.ndarray, share: float) -> np.ndarray:
     return kept / kept.sum()
 
 
+_AB = {"a": {"a": 0.5, "b": 0.5}, "b": {"a": 0.125, "b": 0.875}}
+_NO = {"n": {"n": 0.1, "o": 0.9}, "o": {"n": 0.3, "o": 0.7}}
+
+
+@exercise(
+    cases=[(_AB, "aba"), (_AB, "bbaab"), (_NO, "no"), (_NO, "noon"), (_NO, "n" * 400)],
+    hints=[
+        "Each symbol but the first has a loss: −log of its probability after the one before it. "
+        "The perplexity is the exponential of the mean loss.",
+        "`zip(text, text[1:])` gives each `previous, symbol`. Collect "
+        "`-np.log(P[previous][symbol])` in a list.",
+    ],
+    slips={
+        "That is the cross-entropy. Take its exponential.": ("np.exp(", "("),
+        "The minus sign is missing: a loss is −log p.": ("-np.log", "np.log"),
+        "The first symbol is not predicted, so there are only `len(text) - 1` losses.": (
+            "np.mean(losses)",
+            "np.sum(losses) / len(text)",
+        ),
+        "The context comes first: `P[previous][symbol]`.": (
+            "[previous][symbol]",
+            "[symbol][previous]",
+        ),
+        "`np.exp` undoes only the natural logarithm, `np.log`.": ("np.log", "np.log2"),
+        "In a long text, the product of the probabilities rounds to 0. Add up their logs.": (
+            "np.mean(losses)",
+            "-np.log(np.prod(np.exp(-np.array(losses)))) / len(losses)",
+        ),
+    },
+)
+def bigram_perplexity(P: dict[str, dict[str, float]], text: str) -> float:
+    losses = []
+    for previous, symbol in zip(text, text[1:]):
+        losses.append(-np.log(P[previous][symbol]))
+    return np.exp(np.mean(losses))
+
+
 @exercise(
     cases=[(2.0, "to be "), (4.4, "it is a truth "), (1.5, "a "), (3.1, "so very very sorry ")],
     hints=[

@@ -3,6 +3,9 @@
 import numpy as np
 
 from lecturekit.exercises import exercise, task
+from lecturekit.exercises._checker.deferred import deferred
+
+softmax = deferred("lecturekit.models.softmax:softmax")
 
 _W = np.array([[0.5, 1, -1], [-1, 0.5, 0.2], [0, -0.3, 0.8]])
 _V = np.array([[0.2, 1, -1, 0.5], [-0.4, -2, 0.5, 1]])
@@ -81,6 +84,54 @@ def weight_count(sizes: list[int]) -> int:
     for inputs, units in zip(sizes, sizes[1:]):
         total = total + units * (inputs + 1)
     return total
+
+
+_CORNERS = np.array([[1.0, -1, -1], [1, -1, 1], [1, 1, -1], [1, 1, 1]])
+_XOR = np.eye(2)[[0, 1, 1, 0]]
+_HIDDEN, _OUTPUT = np.array([[0.0, 2, 1], [0, -1, 1]]), np.array([[0.0, 1, -1], [0, -1, 2]])
+
+
+@exercise(
+    cases=[
+        (_CORNERS[2:3], _XOR[2:3], _HIDDEN, _OUTPUT, 0.2, 1),
+        (_CORNERS, _XOR, _HIDDEN, _OUTPUT, 0.5, 1),
+        (_CORNERS, _XOR, _W, _V, 0.3, 5),
+        (_CORNERS[[0, 3, 0]], np.eye(3), _HIDDEN, _W, 0.1, 2),
+    ],
+    hints=[
+        "For each example, go forward to `h` and the probabilities. Then find the errors of the "
+        "output and of the hidden units. Only then change the weights.",
+        "`h = np.tanh(W @ x)`, and the output layer reads `inputs = np.append(1, h)`. Its errors "
+        "are `softmax(V @ inputs) - y`, and its gradient is `np.outer(errors, inputs)`. That of "
+        "`W` is the same, with the hidden errors and `x`.",
+    ],
+    slips={
+        "The errors go back through a `V` that has already changed. Find them all, then update.": (
+            "errors @ V[:, 1:]",
+            "errors @ (V - eta * np.outer(errors, inputs))[:, 1:]",
+        ),
+        "The hidden errors lack the slope of tanh, 1 − h².": (" * (1 - h**2)", ""),
+        "The sign is flipped, so the loss climbs. The error is p − y, and the step is subtracted.": (
+            "softmax(V @ inputs) - y",
+            "y - softmax(V @ inputs)",
+        ),
+        "The hidden layer never learns. Update `W` too.": ("eta * np.outer(deltas, x)", "0"),
+        "The softmax is missing: compare probabilities with `y`, not scores.": ("softmax(", "("),
+        "That is one epoch. Put the `return` after both loops.": ("range(epochs)", "range(1)"),
+    },
+)
+def train_network(
+    X: np.ndarray, Y: np.ndarray, W: np.ndarray, V: np.ndarray, eta: float, epochs: int
+) -> tuple[np.ndarray, np.ndarray]:
+    for _ in range(epochs):
+        for x, y in zip(X, Y):
+            h = np.tanh(W @ x)
+            inputs = np.append(1, h)
+            errors = softmax(V @ inputs) - y
+            deltas = (errors @ V[:, 1:]) * (1 - h**2)
+            V = V - eta * np.outer(errors, inputs)
+            W = W - eta * np.outer(deltas, x)
+    return W, V
 
 
 def _species_accuracies() -> list[float]:

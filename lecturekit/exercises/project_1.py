@@ -29,6 +29,7 @@ _EVEN = {
 }
 _REVIEWS = ["Fun!", "dull plot", "good fun", "so dull", "good plot", "not good", "fun plot"]
 _REVIEWS += ["not fun", "so good!", "bad, bad", "so bad!", "not bad", "dull fun", "good, so good"]
+_TWICE = (["dull", "fun", "dull", "", "fun"], np.array([1, 1, 0, 0, 0]))  # People disagree.
 _VERDICTS = np.array([1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 0, 1, 0, 1])
 
 
@@ -43,6 +44,7 @@ def _spaced(text: str, gap: str = " {} ", marks: str = '.,!?;:()"') -> str:
         ('Who said:"no;never"?Me',),
         ("  two\tgaps \n here here",),
         ("",),
+        ("R&B and/or jazz: $5 *café* [50%] #1",),
     ],
     hints=[
         "If every mark had a space on both sides, `text.split()` would do the rest.",
@@ -56,6 +58,8 @@ def _spaced(text: str, gap: str = " {} ", marks: str = '.,!?;:()"') -> str:
         "The pattern of lesson 08 also cuts at hyphens. Use `replace` and `split` here.": (
             lambda text: re.findall(r"""[\w']+|[.,!?;:()"]""", text.lower())
         ),
+        "Signs such as `/`, `&` and `$` are lost. They stay in their tokens: cut only at spaces "
+        "and at the marks.": lambda text: re.findall(r"""[\w'-]+|[.,!?;:()"]""", text.lower()),
         "The marks are gone. Keep each as a token.": lambda t: _spaced(t.lower(), " ").split(),
         "A mark needs a space after it too.": lambda text: _spaced(text.lower(), " {}").split(),
         '`split(" ")` leaves empty strings. Use `split()`, with no argument.': (
@@ -75,7 +79,7 @@ def _numbered(words: Any, start: int = 0) -> _Vocabulary:
 
 
 @_project.step(
-    cases=[(_TEXTS,), (["Wow, wow!", "A film"],), (_REVIEWS,)],
+    cases=[(_TEXTS,), (["Wow, wow!", "A film"],), (_REVIEWS,), (["", "a", "a"],), ([],)],
     hints=[
         "First collect the tokens of all the texts in one `set`. Then sort it, and number it.",
         "`words.update(tokenize(text))` adds a text's tokens to a set. "
@@ -107,6 +111,7 @@ def build_vocabulary(texts: list[str]) -> _Vocabulary:
         ("Good, good fun", _WORDS),
         ("not dull!", _WORDS),
         ("zzz", _WORDS),
+        ("", _WORDS),
         ("c b a", {"a": 1, "b": 8, "c": 64, "d": 0}),
     ],
     hints=[
@@ -139,7 +144,7 @@ def _every_token(texts: list[str], labels: np.ndarray, words: _Vocabulary) -> li
 
 
 @_project.step(
-    cases=[(_TEXTS, _LABELS, _WORDS), (_REVIEWS, _VERDICTS, _WORDS)],
+    cases=[(_TEXTS, _LABELS, _WORDS), (_REVIEWS, _VERDICTS, _WORDS), (*_TWICE, _WORDS)],
     hints=[
         "Start from `np.zeros((2, len(vocabulary)))`, and go through `zip(texts, labels)`.",
         "For each `j` in `find_columns(text, vocabulary)`, add 1 to `counts[label, j]`.",
@@ -149,6 +154,10 @@ def _every_token(texts: list[str], labels: np.ndarray, words: _Vocabulary) -> li
             _every_token
         ),
         "Classes go in rows, and words in columns.": lambda *case: count_words(*case).T,
+        "`texts.index` finds only the first copy of a repeated text. Use `zip(texts, labels)`.": (
+            "counts[label, j]",
+            "counts[labels[texts.index(text)], j]",
+        ),
         "Row 0 is for label 0.": lambda *case: count_words(*case)[::-1],
         "Both rows count all the texts. Use the label, and start from `np.zeros`: "
         "`[row] * 2` holds the same list twice.": lambda *c: [count_words(*c).sum(axis=0)] * 2,
@@ -209,7 +218,7 @@ def _with_priors(change: Any) -> Any:
 
 
 @_project.step(
-    cases=[(_TEXTS, _LABELS, 1), (_REVIEWS[:5], _VERDICTS[:5], 0.5)],
+    cases=[(_TEXTS, _LABELS, 1), (_REVIEWS[:5], _VERDICTS[:5], 0.5), (*_TWICE, 2)],
     hints=[
         "Three of your functions do most of it. Only the priors are new.",
         "The labels are 0 and 1, so `np.mean(labels)` is the share of class 1. The keys must be "
@@ -399,6 +408,7 @@ def _by_signed_gap(sign: int) -> Any:
         (["fun", "good", "dull", "not dull"], np.array([1, 1, 0, 1]), _MODEL),
         (["fine", "bad", "so fine!", "zzz", "so bad", "so"], np.array([0, 1, 0, 0, 1, 1]), _EVEN),
         (["good fun", "!", "fun"], np.array([1, 0, 1]), _MODEL),
+        (["dull", "good", "dull", "good"], np.array([0, 1, 1, 0]), _MODEL),
     ],
     hints=[
         "List the rows where `predict` differs from the label. Then sort them by the gap between "

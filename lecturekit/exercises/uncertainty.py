@@ -44,12 +44,12 @@ def wins_and_losses(y: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[int, i
 
 def _chance(wins: int, losses: int, counts: Any) -> float:
     """Return the chance of those results of the tosses for which `counts(heads, tails)` holds."""
-    n = wins + losses
+    n = int(wins + losses)
     return sum(comb(n, k) for k in range(n + 1) if counts(k, n - k)) / 2**n
 
 
 @exercise(
-    cases=[(3, 0), (4, 1), (2, 7), (3, 3), (0, 0), (12, 5), (159, 132)],
+    cases=[(3, 0), (4, 1), (2, 7), (3, 3), (0, 0), (12, 5), (np.int64(159), np.int64(132))],
     hints=[
         "Go through every possible number of heads k, from 0 to n. The lead is then k − (n − k).",
         "Add `comb(n, k) / 2**n` to a total whenever `abs(k - (n - k)) >= abs(wins - losses)`.",
@@ -64,18 +64,71 @@ def _chance(wins: int, losses: int, counts: Any) -> float:
         "A lead of exactly the same size counts too. Compare with `>=`.": (
             lambda wins, losses: _chance(wins, losses, lambda h, t: abs(h - t) > abs(wins - losses))
         ),
+        "These counts are numpy's integers, as `np.sum` gives them, and `2**n` overflows those. "
+        "Start with `n = int(wins + losses)`.": ("int(wins + losses)", "wins + losses"),
     },
 )
 def sign_test(wins: int, losses: int) -> float:
     from math import comb
 
-    n = wins + losses
+    n = int(wins + losses)  # Python's own integers have room for 2**n, but numpy's do not.
     p_value = 0.0
     for heads in range(n + 1):
         tails = n - heads
         if abs(heads - tails) >= abs(wins - losses):
             p_value += comb(n, heads) / 2**n
     return p_value
+
+
+_GUESSES = np.random.default_rng(0).integers(3, size=(3, 60))
+
+
+@exercise(
+    cases=[
+        (np.array([1, 1, 0, 0, 1]), np.array([1, 1, 0, 1, 1]), np.array([0, 1, 0, 0, 0]), 4, 0),
+        (*_arrays("abcabcab", "abbcbaab", "bcacbcca"), 10, 1),
+        (*_GUESSES, 3, 7),
+        (*_GUESSES, 30, 2),
+    ],
+    hints=[
+        "Make `rng` once. In each round, draw the rows, and note the accuracy of `a` on them minus "
+        "that of `b`. The interval comes from the list of these differences.",
+        "With `rows = rng.integers(m, size=m)`, the accuracy of `a` is "
+        "`np.mean(a[rows] == y[rows])`. End with `np.percentile(differences, [2.5, 97.5])`.",
+    ],
+    slips={
+        "Every round draws the same rows. Make `rng` once, before the loop.": (
+            "rng.integers",
+            "np.random.default_rng(seed).integers",
+        ),
+        "Without replacement, a resample is the test set in another order. Use `rng.integers`.": (
+            "rng.integers(m, size=m)",
+            "rng.permutation(m)",
+        ),
+        "Each model gets its own rows, which breaks the pairs. Score both on the same rows.": (
+            "b[rows] == y[rows]",
+            "(b == y)[rng.integers(m, size=m)]",
+        ),
+        "That is the middle 90%. Cut off 2.5% at each end.": ("2.5, 97.5", "5, 95"),
+        "`np.percentile` counts from 0 to 100: use 2.5 and 97.5.": ("2.5, 97.5", "0.025, 0.975"),
+        "That is the lead of `b`. Subtract its accuracy from that of `a`.": (
+            "accuracy_a - accuracy_b",
+            "accuracy_b - accuracy_a",
+        ),
+    },
+)
+def bootstrap_interval(
+    y: np.ndarray, a: np.ndarray, b: np.ndarray, rounds: int, seed: int
+) -> np.ndarray:
+    rng = np.random.default_rng(seed)
+    m = len(y)
+    differences = []
+    for _ in range(rounds):
+        rows = rng.integers(m, size=m)
+        accuracy_a = np.mean(a[rows] == y[rows])
+        accuracy_b = np.mean(b[rows] == y[rows])
+        differences.append(accuracy_a - accuracy_b)
+    return np.percentile(differences, [2.5, 97.5])
 
 
 def _gaps(y: np.ndarray, p: np.ndarray, bins: int) -> tuple[np.ndarray, np.ndarray]:

@@ -56,6 +56,8 @@ def window_pairs(tokens: list[str], window: int) -> list[tuple[str, str]]:
         (np.array([0.1, 0.2]), np.array([0.7, 0.3])),
         (np.array([2.0, 1]), np.array([0.0, 0])),
         (np.array([0.0, 0]), np.array([2.0, 1])),
+        (np.array([1.0, -1]), np.array([0.0, 3])),
+        (np.array([0.0, 3]), np.array([-2.0, 2])),
     ],
     hints=[
         "The length of `a` is the square root of `a @ a`.",
@@ -69,6 +71,10 @@ def window_pairs(tokens: list[str], window: int) -> list[tuple[str, str]]:
         "Parentheses are missing: `x / y * z` multiplies by `z`.": (
             lambda a, b: a @ b / (np.sqrt(a @ a) or 1) * np.sqrt(b @ b)
         ),
+        "A vector such as (1, −1) sums to 0, and yet has a direction. Test its length.": (
+            "lengths == 0",
+            "a.sum() == 0 or b.sum() == 0",
+        ),
     },
 )
 def cosine(a: np.ndarray, b: np.ndarray) -> float:
@@ -76,6 +82,54 @@ def cosine(a: np.ndarray, b: np.ndarray) -> float:
     if lengths == 0:
         return 0.0
     return a @ b / lengths
+
+
+@exercise(
+    cases=[
+        (np.array([1.0, 0]), np.array([[0.0, 1]]), np.array([1]), 0.5),
+        (np.array([1.0, 0]), np.array([[0.0, 1], [1, -1], [0, -1]]), np.array([1, 0, 0]), 0.5),
+        (np.array([0.3, -2, 1]), np.array([[1.0, 0.5, -1], [1, 0.5, -1]]), np.array([0, 1]), 0.2),
+    ],
+    hints=[
+        "Go through the pairs. Each has an error p − y, which moves its own `u`, and adds a term "
+        "to the move of `v`. Keep the old `v` until the end.",
+        "`error = 1 / (1 + np.exp(-v @ u)) - label`. The new `u` is `u - eta * error * v`, and "
+        "`new_v` loses `eta * error * u`.",
+    ],
+    slips={
+        "The sign is flipped, so real pairs are pushed apart. Subtract η (p − y) times the other.": (
+            "p - label",
+            "label - p",
+        ),
+        "`u` moves along a `v` that has already changed. Use the old `v` in every update.": (
+            "error * v",
+            "error * new_v",
+        ),
+        "`v` changes between the pairs. Use the old `v` for all of them.": (
+            "    return",
+            "        v = new_v\n    return",
+        ),
+        "Only the last pair moves `v`. Add up the terms of all the pairs.": (
+            "new_v - eta",
+            "v - eta",
+        ),
+        "The context vectors learn too. Move each `u` along `v`.": ("u - eta * error * v", "u"),
+        "The sigmoid is missing: the error compares a probability with y.": (
+            "p - label",
+            "v @ u - label",
+        ),
+    },
+)
+def skip_gram_update(
+    v: np.ndarray, U: np.ndarray, y: np.ndarray, eta: float
+) -> tuple[np.ndarray, np.ndarray]:
+    new_v, new_U = v, []
+    for u, label in zip(U, y):
+        p = 1 / (1 + np.exp(-v @ u))
+        error = p - label
+        new_v = new_v - eta * error * u
+        new_U.append(u - eta * error * v)
+    return new_v, np.array(new_U)
 
 
 def _vectors(**numbers: Any) -> dict[str, np.ndarray]:

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from lecturekit.exercises import network
 from lecturekit.models import NeuralNetwork
-from lecturekit.models.network import ACTIVATIONS, forward
+from lecturekit.models.network import ACTIVATIONS, backpropagate, forward
 from lecturekit.views.backpropagation import backpropagation_scene
 from tests.lessons.running import run_lesson, scene_with
 
@@ -76,7 +77,32 @@ def test_the_hidden_layer_gains_next_to_nothing_on_the_real_data(lesson):
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 
+def train_network(X, Y, W, V, eta, epochs, output_first=False, slope=lambda h: 1 - h**2):
+    W, V = W.copy(), V.copy()
+    for x, y in [*zip(X, Y)] * epochs:
+        h = np.tanh(W @ x)
+        odds = np.exp(V[:, 0] + V[:, 1:] @ h)
+        errors = odds / odds.sum() - y
+        new_V = V - eta * errors[:, None] * np.r_[1, h]
+        back = (new_V if output_first else V).T[1:] @ errors
+        W, V = W - eta * (back * slope(h))[:, None] * x, new_V
+    return W, V
+
+
+def test_the_exercises_training_loop_follows_the_packages_gradients():
+    X, Y, W, V, eta, _ = case = network.train_network._cases[0]
+    slopes = backpropagate([W, V], X[:, 1:], Y, ACTIVATIONS["tanh"])
+    for new, old, slope in zip(network.train_network._solution(*case), [W, V], slopes):
+        np.testing.assert_allclose(new, old - eta * slope)
+    assert network.train_network.check(train_network).outcome == "right"
+
+
 WRONG = {
+    "train_network": [
+        (lambda *case: train_network(*case, output_first=True), "already changed"),
+        (lambda *case: train_network(*case, slope=np.ones_like), "slope of tanh"),
+        (lambda *case: train_network(*case[:-1], 1), "one epoch"),
+    ],
     "ramp": [
         (lambda x, low, high: np.maximum(0, x - low) - np.maximum(0, x - high), "Divide"),
         (lambda x, low, high: (x - low).clip(0) / (high - low), "levels off"),

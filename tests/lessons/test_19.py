@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from lecturekit import metrics
+from lecturekit.exercises import uncertainty
 from tests.lessons.running import cells_of, path_of, run_lesson, scene_with
 
 
@@ -110,7 +111,36 @@ def unweighted(y, p, bins):
     return np.mean([abs(np.mean((y - p)[bin_of == b])) for b in set(bin_of)])
 
 
+def test_the_counts_of_the_first_exercise_go_into_the_second():
+    y, a = np.ones(291), np.arange(291) < 159
+    counts = uncertainty.wins_and_losses._solution(y, a, ~a)
+    assert uncertainty.sign_test._solution(*counts) == approx(0.127, abs=5e-4)
+
+
+def overflowing(wins, losses):
+    n, lead = wins + losses, abs(wins - losses)
+    return sum(comb(n, k) / 2**n for k in range(n + 1) if abs(2 * k - n) >= lead)
+
+
+def interval(y, a, b, rounds, seed, ends=(0.025, 0.975), draws=None):
+    gains = (a == y) * 1.0 - (b == y)
+    resamples = np.random.default_rng(seed).choice(gains, (draws or rounds, len(y)))
+    return tuple(np.quantile(resamples.mean(axis=1), ends))
+
+
+def test_the_exercises_interval_is_the_packages_and_may_be_drawn_in_other_ways():
+    y, a, b = np.random.default_rng(1).integers(2, size=(3, 200))
+    ours = uncertainty.bootstrap_interval._solution(y, a, b, 500, 3)
+    assert ours == approx(metrics.paired_bootstrap(y, a, b, rounds=500, seed=3).interval)
+    assert uncertainty.bootstrap_interval.check(interval).outcome == "right"
+
+
 WRONG = {
+    "bootstrap_interval": [
+        (lambda *case: interval(*case, ends=(0.05, 0.95)), "middle 90%"),
+        (lambda *case: interval(*case, draws=1), "the same rows"),
+        (lambda y, a, b, *rest: interval(y, b, a, *rest), "lead of `b`"),
+    ],
     "wins_and_losses": [
         (lambda y, a, b: (sum(a == y), sum(b == y)), "both get right"),
         (lambda y, a, b: (sum((a == y)[a != b]), sum((a != y)[a != b])), "three classes"),
@@ -119,6 +149,7 @@ WRONG = {
         (lambda w, s: comb(w + s, w) * 0.5 ** (w + s), "exactly this result"),
         (lambda w, s: sum(comb(w + s, k) for k in range(s + 1)) / 2 ** (w + s), "one side"),
         (doubled_tail, ""),
+        (overflowing, "numpy's integers"),
     ],
     "calibration_error": [
         (unweighted, "Weight each"),

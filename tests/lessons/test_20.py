@@ -3,6 +3,7 @@ import sys
 import numpy as np
 import pytest
 
+from lecturekit.exercises import word_vectors
 from lecturekit.models import SkipGram
 from lecturekit.views import word_vectors as views
 from tests.lessons.driving import drive
@@ -155,10 +156,40 @@ def by_dot_product(a, b, c, vectors):
     return max(sorted(set(vectors) - {a, b, c}), key=lambda w: target @ vectors[w])
 
 
+def all_pairs_at_once(v, U, y, eta):
+    errors = eta * (1 / (1 + np.exp(-U @ v)) - y)
+    return v - errors @ U, U - np.outer(errors, v)
+
+
+def pair_by_pair(v, U, y, eta):
+    U = U.copy()
+    for i in range(len(U)):
+        v, (U[i],) = all_pairs_at_once(v, U[[i]], y[i], eta)
+    return v, U
+
+
+def test_the_exercises_update_is_the_one_on_paper():
+    update = word_vectors.skip_gram_update
+    v, U = update._solution(np.array([1, 0]), np.array([[0, 1]]), [1], 0.5)
+    assert (v.tolist(), U.tolist()) == ([1, 0.25], [[0.25, 1]])
+    assert update.check(all_pairs_at_once).outcome == "right"
+
+
+def by_sums(a, b):
+    return a @ b / np.linalg.norm(a) / np.linalg.norm(b) if a.sum() and b.sum() else 0
+
+
 WRONG = {
+    "skip_gram_update": [
+        (pair_by_pair, "between the pairs"),
+        (lambda v, U, y, eta: all_pairs_at_once(v, U, y, -eta), "pushed apart"),
+        (lambda v, U, y, eta: (all_pairs_at_once(v, U, y, eta)[0], U), "learn too"),
+    ],
     "window_pairs": [(forward_only, "to the left"), (with_itself, "not its own context")],
     "cosine": [
         (lambda a, b: np.dot(a, b), "dot product"),
+        (by_sums, "sums to 0"),
+        (lambda a, b: a @ b / (np.hypot.reduce(a) * np.hypot.reduce(b) or 1) * bool(a.sum()), ""),
         (lambda a, b: a @ b / (sum(a**2) * sum(b**2)) if a @ b else 0, "square roots"),
     ],
     "analogy": [(any_word, "Leave out"), (by_dot_product, "favors long")],

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from lecturekit.exercises import language
 from tests.lessons.running import run_lesson, scene_with
 
 
@@ -130,7 +131,21 @@ def past_the_share(p, share):
     return kept / kept.sum()
 
 
+def chances_in(P, text):
+    return [P[text[i - 1]][text[i]] for i in range(1, len(text))]
+
+
+def test_the_exercises_perplexity_on_paper():
+    P = {"a": {"b": 1 / 2}, "b": {"a": 1 / 8}}
+    assert language.bigram_perplexity._solution(P, "aba") == approx(4)
+
+
 WRONG = {
+    "bigram_perplexity": [
+        (lambda P, text: np.prod(chances_in(P, text)) ** (-1 / (len(text) - 1)), "rounds to 0"),
+        (lambda P, text: np.exp(-np.log(chances_in(P, text)).sum() / len(text)), "first symbol"),
+        (lambda P, text: -np.log(chances_in(P, text)).mean(), "cross-entropy"),
+    ],
     "followers": [(counts, "Those are the counts"), (all_after_the_first, "")],
     "nucleus": [(not_normalized, "divide by their sum"), (past_the_share, "`>=`")],
     "word_perplexity": [

@@ -146,6 +146,7 @@ WRONG = {
     "tokenize": [
         (lambda text: re.findall(r'[a-z\']+|[.,!?;:()"]', text.lower()), "hyphens"),
         (lambda text: text.lower().split(), "cling"),
+        (lambda text: re.findall(r'[-\w\']+|[.,!?;:()"]', text.lower()), "`/`, `&` and `$`"),
         (lambda text: [t for t in ours["tokenize"](text) if t not in '.,!?;:()"'], "gone"),
     ],
     "build_vocabulary": [
@@ -160,6 +161,7 @@ WRONG = {
     ],
     "count_words": [
         (shares_one_row, "same list twice"),
+        (lambda ts, y, v: ours["count_words"](ts, [y[ts.index(t)] for t in ts], v), "first copy"),
         (counts_repeats, "once in each text"),
         (lambda *case: ours["count_words"](*case).tolist(), "need an array"),
     ],

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.metrics import f1_score
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
@@ -13,7 +14,7 @@ from sklearn.model_selection import (
 )
 from sklearn.naive_bayes import MultinomialNB
 
-from lecturekit import datasets
+from lecturekit import datasets, metrics
 from lecturekit.exercises import project_3
 from lecturekit.exercises.project_3 import _model, _project, _table
 from tests.lessons import projects
@@ -50,7 +51,21 @@ def test_the_default_study(solved):
     assert n["final"]["baseline"] == pytest.approx(108 / 294)  # Thursday, against Emma's 186
     assert n["final"]["accuracy"] == pytest.approx(0.94, abs=0.025)
     assert n["verdict"].outcome == "right"
+    accuracy, f1, baseline = n["scores"].values()
+    assert f1["score"] == pytest.approx(
+        f1_score(n["test"].label, n["final"]["predicted"], average="macro")
+    )
+    assert baseline["high"] < f1["low"] < f1["score"] < f1["high"]
+    error = np.sqrt(accuracy["score"] * (1 - accuracy["score"]) / len(n["test"]))
+    assert accuracy["high"] - accuracy["low"] == pytest.approx(2 * 1.96 * error, rel=0.15)
     assert "at random: 6 of 6. By group: 0 of 6." in solved.players["sides"].scene.captions[0]
+
+
+def test_macro_f1_sees_through_a_model_that_never_finds_the_rare_label(lesson):
+    labels, with_interval = ["a"] * 95 + ["b"] * 5, lesson.names["with_interval"]
+    assert with_interval(metrics.accuracy, labels, ["a"] * 100)["score"] == 0.95
+    f1 = with_interval(lesson.names["macro_f1"], labels, ["a"] * 100)
+    assert f1["low"] < f1["score"] == pytest.approx(190 / 195 / 2) and f1["high"] < 0.5
 
 
 def test_borrowed_it_reaches_the_same_end(solved):

@@ -1,7 +1,7 @@
 """An exercise: a solution, inputs to try, hints, and the slips that it can name."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -19,18 +19,20 @@ from lecturekit.exercises._checker.feedback import (
 )
 from lecturekit.exercises._checker.running import Attempt, Case, Function, attempt, is_stub
 from lecturekit.exercises._checker.shortcuts import ready_made
+from lecturekit.exercises._checker.slips import Slips, as_functions
 
 if TYPE_CHECKING:
     from IPython.display import Markdown
 
 
 def exercise(
-    cases: Sequence[Case], hints: Sequence[str] = (), slips: Mapping[str, Function] | None = None
+    cases: Sequence[Case], hints: Sequence[str] = (), slips: Slips | None = None
 ) -> Callable[[Function], "Exercise"]:
     """Make an exercise out of its solution.
 
     `cases` are tuples of arguments, the smallest first. `hints` go from a nudge to nearly the
-    answer. `slips` maps a diagnosis to a function that makes that mistake.
+    answer. `slips` maps a diagnosis to a function that makes that mistake, or to an edit
+    `(old, new)` of the solution's source, or to a list of edits. `old` must occur exactly once.
     """
     return lambda solution: Exercise(solution, cases, hints, slips or {})
 
@@ -78,10 +80,10 @@ class Exercise(Help):
         solution: Function,
         cases: Sequence[Case],
         hints: Sequence[str],
-        slips: Mapping[str, Function],
+        slips: Slips,
     ) -> None:
         super().__init__(solution, hints)
-        self._cases, self._slips = cases, slips
+        self._cases, self._slips = cases, as_functions(slips, solution)
         self._parameters = list(inspect.signature(solution).parameters)
         # As in the stub: without annotations, which may name things that the lesson lacks.
         self._first_line = f"def {self._name}({', '.join(self._parameters)}):"

@@ -1,6 +1,6 @@
 """An exercise whose answer is a training loop: its run is played beside the reference."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,12 +10,13 @@ from lecturekit.exercises._checker.comparing import as_numbers, same
 from lecturekit.exercises._checker.exercise import Exercise
 from lecturekit.exercises._checker.feedback import NOT_YET, RIGHT, Feedback, shown
 from lecturekit.exercises._checker.running import Attempt, Case, Function
+from lecturekit.exercises._checker.slips import Slips
 
 
 def loop_exercise(
     cases: Sequence[Case],
     hints: Sequence[str] = (),
-    slips: Mapping[str, Function] | None = None,
+    slips: Slips | None = None,
     explain: Callable[..., str] | None = None,
     regression: bool = False,
 ) -> Callable[[Function], "LoopExercise"]:

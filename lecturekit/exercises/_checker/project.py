@@ -22,6 +22,7 @@ from lecturekit.exercises._checker.feedback import (
     type_in_words,
 )
 from lecturekit.exercises._checker.running import Attempt, Case, Function, attempt, is_stub
+from lecturekit.exercises._checker.slips import Slips
 
 Names = dict[str, Any]
 # Given a result, a way to run the function again, and the case, it says what is wrong, or "".
@@ -42,7 +43,7 @@ class Project:
         self,
         cases: Sequence[Case] | Callable[[], list[Case]],
         hints: Sequence[str] = (),
-        slips: Mapping[str, Function] | None = None,
+        slips: Slips | None = None,
         judge: Judge | None = None,
         exact: bool = True,
     ) -> Callable[[Function], "Step"]:
@@ -93,7 +94,7 @@ class Step(Exercise):
         solution: Function,
         cases: Sequence[Case],
         hints: Sequence[str],
-        slips: Mapping[str, Function],
+        slips: Slips,
         judge: Judge | None,
         exact: bool,
     ) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ from lecturekit.exercises._checker.feedback import (
     type_in_words,
 )
 from lecturekit.exercises._checker.plots import Plot, is_plot
+from lecturekit.exercises._checker.slips import Slips, as_functions
 
 if TYPE_CHECKING:
     from IPython.display import Markdown
@@ -27,12 +28,12 @@ Recipe = Callable[[], Any]
 
 
 def task(
-    hints: Sequence[str] = (), slips: Mapping[str, Recipe] | None = None, tolerance: float = 1e-3
+    hints: Sequence[str] = (), slips: Slips | None = None, tolerance: float = 1e-3
 ) -> Callable[[Recipe], "Task"]:
     """Make a task out of its solution, a function of no arguments that ends in `return answer`.
 
     The answer is a value, or a matplotlib `Axes`. `slips` maps a diagnosis to a function that
-    returns that wrong answer. Numbers may be off by `tolerance`.
+    returns that wrong answer, or to edits, as in `exercise`. Numbers may be off by `tolerance`.
     """
     return lambda solution: Task(solution, hints, slips or {}, tolerance)
 
@@ -41,10 +42,10 @@ class Task(Help):
     """A result for the student to compute or to plot."""
 
     def __init__(
-        self, solution: Recipe, hints: Sequence[str], slips: Mapping[str, Recipe], tolerance: float
+        self, solution: Recipe, hints: Sequence[str], slips: Slips, tolerance: float
     ) -> None:
         super().__init__(solution, hints)
-        self._slips, self._tolerance = slips, tolerance
+        self._slips, self._tolerance = as_functions(slips, solution), tolerance
 
     def __repr__(self) -> str:
         return f"Task {self._name}: use .check(answer), .hint() or .solution()"
