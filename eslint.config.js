@@ -6,5 +6,5 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { "max-len": ["error", 100] } },
   // Some of its names come from scripts loaded on demand. `tsc` checks those against globals.d.ts.
-  { files: ["lecturekit/course/web/*.js"], rules: { "no-undef": "off" } },
+  { files: ["lecturekit/course/_site/web/*.js"], rules: { "no-undef": "off" } },
 ];

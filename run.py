@@ -3,6 +3,7 @@
     python3 run.py                open your own copy of the lessons, in classification-course
     python3 run.py --add-newer    the same, with any revised lessons put beside your own
     python3 run.py --author       open the originals in notebooks, to edit the course itself
+    python3 run.py --lessons DIR  open your own copy of a lecturer's course, in my-DIR
     python3 run.py test           install the test tools too, and run every test
     python3 run.py test --quick   leave out the tests that run a whole lesson, or that need
                                   a kernel, a server or a browser
@@ -158,9 +159,11 @@ def main(arguments: list[str]) -> int:
     set_up("--latest" in arguments, testing)
     if testing:
         command = ["pytest", "-n", "2", *others[1:]]
+        os.chdir(ROOT)
+    elif any(argument.startswith("--lessons") for argument in others):
+        command = ["lecturekit", "lab", *others]
     else:
         command = ["lecturekit", "lab", str(ROOT if "--author" in arguments else OWN_COPY), *others]
-    os.chdir(ROOT)
     if os.name == "posix":
         os.execv(PYTHON, [str(PYTHON), "-m", *command])
     # On Windows, Ctrl+C reaches this process too, which would kill the other as it tidies up.

@@ -1,6 +1,8 @@
 """`lecturekit lab`, `site` and `figures`, on a small course made here."""
 
 import json
+import re
+import shlex
 import subprocess
 import sys
 from itertools import pairwise
@@ -44,7 +46,7 @@ def test_help_and_version_import_nothing_heavy():
 
 def test_lab_adds_what_is_missing_and_never_overwrites(tmp_path, monkeypatch, capsys):
     course, own = tmp_path / "course", tmp_path / "own"
-    monkeypatch.setattr(_lab, "find_lessons", lambda: find_lessons(course))
+    monkeypatch.setattr(_lab, "MATERIAL", course)
 
     def lab(*options):
         assert main(["lab", str(own), "--copy-only", *options]) == 0
@@ -65,9 +67,12 @@ def test_lab_adds_what_is_missing_and_never_overwrites(tmp_path, monkeypatch, ca
     assert "newer versions of 01_a." in said
     assert "--add-newer" in said
     assert "Added 04_d" in said
-    lab("--add-newer")
+    command = shlex.split(lab("--add-newer").splitlines()[0].partition("nbdime: ")[2])
+    changes = subprocess.check_output([sys.executable, "-m", "nbdime", "diff", *command[1:]])
+    assert re.findall(rb"\w+ = \d", changes) == [b"first = 1", b"second = 2"]
     (newer,) = own.glob("notebooks/01_a-new-*.ipynb")
     assert "second = 2" in newer.read_text()
+    assert newer not in find_lessons(own)
     assert before.items() <= contents(own).items()
     assert lab() == ""
 

@@ -9,7 +9,8 @@ import pytest
 import yaml
 
 from lecturekit.course._command import main
-from lecturekit.course._hosted import Repository
+from lecturekit.course._course import Course
+from lecturekit.course._site._hosted import Repository
 from tests.lessons.running import LESSONS, ROOT, cells_of
 from tests.test_command import write
 
@@ -36,9 +37,15 @@ def test_any_other_address_is_refused_before_anything_is_written(address, tmp_pa
     assert not (tmp_path / "site").exists()
 
 
+@pytest.fixture(scope="module")
+def course():
+    return Course()
+
+
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_a_colab_copy_needs_no_file_beside_it(lesson, tmp_path):
-    Repository(ADDRESS).write_colab_copy(lesson, tmp_path, [path.stem for path in LESSONS])
+def test_a_colab_copy_needs_no_file_beside_it(lesson, course, tmp_path):
+    (read,) = (one for one in course.lessons if one.stem == lesson.stem)
+    Repository(ADDRESS).write_colab_copy(read, course, tmp_path)
     nbformat.validate(copy := nbformat.read(tmp_path / lesson.name, 4))
     set_up, *code = (cell.source for cell in copy.cells if cell.cell_type == "code")
     assert set_up.endswith(f"\n%pip install --quiet --no-deps git+{ADDRESS}")

@@ -10,7 +10,7 @@ from threading import Barrier
 import pytest
 
 from lecturekit.course import _lab
-from lecturekit.course._material import OWN_COPY, find_lessons
+from lecturekit.course._material import OWN_COPY
 from tests.lessons.running import ROOT
 from tests.test_command import contents, write
 
@@ -20,12 +20,11 @@ def clone(tmp_path, monkeypatch):
     write(tmp_path, "01_a", "a = ...")
     write(tmp_path, "02_b", "b = ...")
     monkeypatch.setattr(_lab, "MATERIAL", tmp_path)
-    monkeypatch.setattr(_lab, "find_lessons", lambda: find_lessons(tmp_path))
     return tmp_path
 
 
 def names(folder):
-    return sorted(path.name for path in contents(folder))
+    return sorted(path.name for path in contents(folder) if path.parent.name != ".editions")
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")

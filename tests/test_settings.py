@@ -8,10 +8,10 @@ from base64 import b64decode
 import ipywidgets
 import numpy as np
 import pytest
+from lecturekit.course._prompts import mark_prompts, prompts_for
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from lecturekit import animate, datasets, explore
-from lecturekit.course._prompts import mark_prompts, prompts_for
 from lecturekit.models import Perceptron
 from lecturekit.player import Handle
 from lecturekit.player._settings import Settings

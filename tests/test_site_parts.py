@@ -8,11 +8,12 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from tqdm import tqdm
 
-from lecturekit.course._contents import entry_of, parts_of
+from lecturekit.course._course import Course
+from lecturekit.course._lesson import Lesson
 from lecturekit.course._markup import static_outputs
-from lecturekit.course._practice._downloads import Download, Unavailable
-from lecturekit.course._practice._finding import stubs_in
-from tests.lessons.running import path_of
+from lecturekit.course._site import _entry
+from lecturekit.course._site._practice._downloads import Download, Unavailable
+from lecturekit.course._site._practice._finding import stubs_in
 
 
 @pytest.fixture
@@ -44,28 +45,25 @@ def test_a_failed_download_is_named_and_leaves_nothing(cache, client, words):
 
 
 def test_a_lesson_of_ones_own_gets_its_opening_paragraph_as_a_card(tmp_path):
-    text = "# Mine\n\n![A bird](bird.png)\n\nA *bird* sings. **Which is it?**\n\nMore."
+    text = "# `Mine` for \\$5\n\n![A bird](https://a.example/b.png)\n\nA *bird* sings.\n\nMore."
     nbformat.write(new_notebook(cells=[new_markdown_cell(text)]), tmp_path / "01_mine.ipynb")
-    mine, ours = entry_of(tmp_path / "01_mine.ipynb"), entry_of(path_of("09"))
-    assert parts_of([mine]) == [("Lessons", "", {mine: "A bird sings. Which is it?"})]
-    assert [(part.title, part.about, *part.cards) for part in parts_of([mine, ours])] == [
-        ("Classifying text", "", ours),
-        ("More lessons", "", mine),
-    ]
+    course = Course(tmp_path)
+    assert _entry(course.lessons[0], course) == ("01_mine", "Mine for $5", "A bird sings.")
 
 
-def test_only_the_packages_own_exercises_become_editors():
+def test_only_a_public_exercise_with_its_check_beside_it_may_become_an_editor(tmp_path):
+    (tmp_path / "my_exercises.py").write_text("from lecturekit.exercises import exercise")
     cells = [
         "%time 1",
         "from lecturekit.exercises import linear as tasks\nimport my_exercises as own",
         "def accuracy(y, y_hat):\n    ...\n\n\ntasks.accuracy.check(accuracy)",
-        "def accuracy(y, y_hat):\n    ...\n\n\nown.accuracy.check(accuracy)",
-        "def unknown():\n    ...\n\n\ntasks.unknown.check(unknown)",
         "tasks.accuracy.check(accuracy)",
-        "tasks.film_leads.check(answer)",
+        "def mine(y, y_hat):\n    ...\n\n\nown.mine.check(mine)",
     ]
-    [stub] = stubs_in(new_notebook(cells=list(map(new_code_cell, cells))))
+    nbformat.write(new_notebook(cells=list(map(new_code_cell, cells))), tmp_path / "a.ipynb")
+    [stub] = stubs_in(Lesson(tmp_path / "a.ipynb"))
     assert (stub.cell, stub.code) == (2, "def accuracy(y, y_hat):\n    ...")
+    assert stub.setup == "from lecturekit.exercises import linear as tasks"
 
 
 @pytest.mark.parametrize("leave", [True, False])

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from lecturekit.course._slides._key_frames import STOPS, key_frames, show_stops
+from lecturekit.course._slides._outline import has_slides, outlined, slide_type
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lecturekit import Handle, explore
 from lecturekit.course._command import main
 from lecturekit.course._slides import _key_frames
 from lecturekit.course._slides._deck import slides_of
-from lecturekit.course._slides._key_frames import STOPS, key_frames, show_stops
-from lecturekit.course._slides._outline import has_slides, outlined, slide_type
 from lecturekit.player._settings import Settings
 from lecturekit.scene import Axis, Panel, Question, Scene
 from tests.lessons.running import LESSONS, cells_of, is_project

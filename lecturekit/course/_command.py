@@ -21,8 +21,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if given.command == "lab":
             from lecturekit.course._lab import copy_course, open_lab
 
-            first = copy_course(given.folder, given.add_newer)
-            return 0 if given.copy_only else open_lab(given.folder, first, others)
+            usual = f"my-{given.lessons.resolve().name}" if given.lessons else OWN_COPY
+            folder = given.folder or Path(usual)
+            first = copy_course(folder, given.add_newer, given.lessons)
+            return 0 if given.copy_only else open_lab(folder, first, others)
         if given.command == "mark":
             from lecturekit.course._marking import mark
 
@@ -78,11 +80,11 @@ def _parser() -> argparse.ArgumentParser:
     lab.add_argument(
         "folder",
         nargs="?",
-        default=OWN_COPY,
-        help="default: %(default)s",
+        help=f"default: {OWN_COPY}, or my-DIR with --lessons",
         type=Path,
         metavar="FOLDER",
     )
+    lab.add_argument("--lessons", type=Path, metavar="DIR", help="a lecturer's course to copy")
     lab.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
     lab.add_argument("--add-newer", action="store_true", help="put newer lessons beside your own")
 

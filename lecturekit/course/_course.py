@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from lecturekit.course._lesson import Lesson
 from lecturekit.course._lesson.code import holds_exercises, modules_of
-from lecturekit.course._material import MATERIAL, CourseError
+from lecturekit.course._material import MATERIAL, CourseError, find_lessons
 
 SETTINGS = "course.toml"
-_NEWER_COPY = re.compile(r".*-new-[0-9a-f]{8}")  # from `lecturekit lab --add-newer`
 _KINDS: dict[str, Any] = {
     "format": int,
     **dict.fromkeys(["title", "about", "author", "language", "logo"], str),
@@ -82,24 +81,8 @@ class Course:
 
     def _parts(self, only: Sequence[str]) -> list[Part]:
         """Return the declared parts, and then any other lessons in the order of their names."""
-        paths = {
-            p.stem: p
-            for p in sorted(self.folder.glob("[!.]*.ipynb"))
-            if not _NEWER_COPY.fullmatch(p.stem)
-        }
-        if not paths:
-            raise CourseError(
-                f"There are no notebooks in {self.folder}. Name the folder that holds them."
-            )
-        for start in only:
-            if not any(path.name.startswith(start) for path in paths.values()):
-                raise CourseError(
-                    f"No lesson starts with {start!r}. These do exist: {', '.join(paths)}."
-                )
-        parts, waiting = (
-            [],
-            {s: p for s, p in paths.items() if p.name.startswith(tuple(only) or "")},
-        )
+        paths = {path.stem for path in find_lessons(self.folder)}
+        parts, waiting = [], {path.stem: path for path in find_lessons(self.folder, only)}
         for part in self._said.get("part", []):
             stems = dict.fromkeys(name.removesuffix(".ipynb") for name in part.get("lessons", []))
             if missing := [stem for stem in stems if stem not in paths]:

@@ -11,39 +11,54 @@ from urllib.parse import quote
 from lecturekit.course._editions import Notebook, create, edition, parse, stamp_of, stamped
 from lecturekit.course._material import MATERIAL, OWN_COPY, RUN_COMMAND, CourseError, find_lessons
 
+_EDITIONS = ".editions"  # each lesson as it was copied, for nbdime to compare with
 
-def copy_course(folder: Path, add_newer: bool = False) -> str:
+
+def copy_course(folder: Path, add_newer: bool = False, source: Path | None = None) -> str:
     """Add whatever the folder lacks, and return the first lesson's name.
 
-    No file that exists is ever written to.
+    No file that exists is ever written to. `source` is a lecturer's course, in place of ours.
     """
-    if folder.resolve() == MATERIAL.resolve():
-        return find_lessons()[0].name
+    if folder.resolve() == (source or MATERIAL).resolve():
+        return find_lessons(folder)[0].name
     lessons = {}
-    for path in find_lessons():
-        if notebook := parse(path.read_bytes()):
-            lessons[path.name] = notebook
+    for name, content in _files_of(source).items():
+        if not name.endswith(".ipynb"):
+            create(folder / name, content)
+        elif notebook := parse(content):
+            lessons[Path(name).name] = notebook
         else:
-            print(f"{path} is damaged, perhaps by a conflict in git, so it is not copied.")
+            print(f"{name} is damaged, perhaps by a conflict in git, so it is not copied.")
     if not lessons:
         raise CourseError(f"No lesson in {MATERIAL} can be read. Download the course again.")
-    for picture in (MATERIAL / "figures").glob("*.png"):
-        create(folder / "figures" / picture.name, picture.read_bytes())
-    if outdated := _add_lessons(lessons, folder / "notebooks", add_newer):
+    if outdated := _add_lessons(lessons, folder, add_newer):
         opened_by_run = folder.resolve() == (MATERIAL / OWN_COPY).resolve()
         command = RUN_COMMAND if opened_by_run else f'lecturekit lab "{folder}"'
+        command += f' --lessons "{source}"' if source else ""
         print(f"There are newer versions of {', '.join(outdated)}. Yours are untouched.")
         print(f"To get them beside yours, run: {command} --add-newer")
     return next(iter(lessons))
 
 
-def _add_lessons(lessons: Mapping[str, Notebook], notebooks: Path, add_newer: bool) -> list[str]:
+def _files_of(source: Path | None) -> dict[str, bytes]:
+    if source:
+        from lecturekit.course._course import Course
+        from lecturekit.course._handing_out import student_files
+
+        return student_files(Course(source))
+    others = [*MATERIAL.glob("figures/*.png"), *MATERIAL.glob("notebooks/course.toml")]
+    return {f"{p.parent.name}/{p.name}": p.read_bytes() for p in [*find_lessons(MATERIAL), *others]}
+
+
+def _add_lessons(lessons: Mapping[str, Notebook], folder: Path, add_newer: bool) -> list[str]:
     """Copy the missing lessons, and return those of which only an older edition is there."""
+    notebooks, originals = folder / "notebooks", folder / _EDITIONS
     editions = {stamp_of(path) for path in notebooks.glob("*.ipynb")}
     added, outdated = [], []
     for name, notebook in lessons.items():
         own, newest, content = notebooks / name, edition(notebook), stamped(notebook)
         beside = own.with_stem(f"{own.stem}-new-{newest}")
+        create(originals / f"{newest}.ipynb", content)
         if create(own, content):
             added.append(own.name)
         # Another command may have copied this lesson since `editions` was read.
@@ -52,6 +67,9 @@ def _add_lessons(lessons: Mapping[str, Notebook], notebooks: Path, add_newer: bo
                 outdated.append(own.stem)
             elif create(beside, content):
                 added.append(beside.name)
+                original = originals / f"{stamp_of(own)}.ipynb"
+                before = original if original.exists() else own
+                print(f'To see what changed, with nbdime: nbdiff --sources "{before}" "{beside}"')
     if added:
         names = ", ".join(added) if len(added) < 5 else f"{len(added)} lessons"
         print(f"Added {names} to {notebooks}")

@@ -1,6 +1,7 @@
 """Where the lessons and their pictures are."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ _PACKED = Path(__file__).parent / "material"
 MATERIAL = _PACKED if _PACKED.is_dir() else Path(__file__).parents[2]
 OWN_COPY = "classification-course"  # `run.py` and .gitignore name it too
 RUN_COMMAND = "py run.py" if os.name == "nt" else "python3 run.py"
+_NEWER_COPY = re.compile(r".*-new-[0-9a-f]{8}")  # from `lecturekit lab --add-newer`
 
 
 class CourseError(Exception):
@@ -21,10 +23,12 @@ def find_lessons(folder: Path = MATERIAL, only: Sequence[str] = ()) -> list[Path
     The order of the names is that of the course: 04_, 04b_, 05_, and last project_1_.
     """
     folder = folder / "notebooks" if (folder / "notebooks").is_dir() else folder
-    lessons = sorted(folder.resolve().glob("*.ipynb"))
+    paths = sorted(folder.resolve().glob("[!.]*.ipynb"))
+    lessons = [path for path in paths if not _NEWER_COPY.fullmatch(path.stem)]
     if not lessons:
         raise CourseError(f"There are no notebooks in {folder}. Name the folder that holds them.")
     for start in only:
         if not any(path.name.startswith(start) for path in lessons):
-            raise CourseError(f"No lesson starts with {start!r}. Give its number, such as 02.")
+            known = ", ".join(path.stem for path in lessons)
+            raise CourseError(f"No lesson starts with {start!r}. These do exist: {known}.")
     return [path for path in lessons if not only or path.name.startswith(tuple(only))]

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from contextlib import closing
-from pathlib import Path
 from weakref import WeakSet
 
 import nbformat
@@ -13,7 +12,6 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_core.utils import ensure_event_loop
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
-from nbformat import NotebookNode
 from tqdm import tqdm
 
 from lecturekit.course._lesson import Cell, Lesson
@@ -22,71 +20,6 @@ from lecturekit.course._material import CourseError
 _SECONDS_PER_CELL = 1200
 _AT_ONCE = 2
 _kernels: WeakSet[AsyncKernelManager] = WeakSet()
-
-
-def read_lesson(path: Path) -> NotebookNode:
-    """Return a notebook without its outputs."""
-    try:
-        notebook = nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
-        raise CourseError(f"{path} is not a valid notebook. Repair it, or move it away.") from None
-    notebook.metadata.pop("widgets", None)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
-    return notebook
-
-
-def for_each_lesson(work: Callable[[Path], None], lessons: Sequence[Path]) -> None:
-    """Do some work on every lesson, and stop at the first failure."""
-    pool = ThreadPoolExecutor(_AT_ONCE)
-    try:
-        for _ in tqdm(pool.map(work, lessons), "Running lessons", len(lessons), unit="lesson"):
-            pass
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def execute(notebook: NotebookNode, path: Path, afterward: Callable[[NotebookNode], str]) -> None:
-    """Run a notebook in its folder. `afterward(cell)` is more code to run after each code cell.
-
-    What that code displays is put in the cell's `extra_outputs`.
-    """
-    # Windows' usual loop cannot watch zmq's sockets.
-    loop = ensure_event_loop(prefer_selector_loop=True)
-    # With no folders to search, "python3" is this very interpreter, whatever else is installed.
-    manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(
-        notebook, manager, timeout=_SECONDS_PER_CELL, allow_errors=True, store_widget_state=False
-    )
-    threads = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1")
-    start = {"cwd": str(path.parent), "env": os.environ | threads, "cleanup_kc": True}
-    client.extra_arguments = ["--log-level=ERROR", "--HistoryManager.hist_file=:memory:"]
-    with closing(loop), client.setup_kernel(**start):
-        for index, cell in enumerate(list(notebook.cells)):
-            if cell.cell_type != "code" or not cell.source.strip():
-                continue
-            extra = nbformat.v4.new_code_cell(afterward(cell))
-            try:
-                for part in (cell, extra):
-                    client.execute_cell(part, index, store_history=part is cell)
-                    errors = [out for out in part.outputs if out.output_type == "error"]
-                    if errors and "raises-exception" not in part.metadata.get("tags", []):
-                        raise _failure(path, index, cell, f"{errors[0].ename}: {errors[0].evalue}")
-            except CellTimeoutError:
-                raise _failure(path, index, cell, f"It ran for {_SECONDS_PER_CELL} s.") from None
-            except DeadKernelError:
-                raise _failure(path, index, cell, "The kernel died.") from None
-            notebook.cells[index] = cell
-            cell.extra_outputs = extra.outputs
-
-
-def _failure(path: Path, index: int, cell: NotebookNode, cause: str) -> CourseError:
-    start = cell.source.strip().splitlines()[0]
-    return CourseError(
-        f"{path.name} failed in cell {index + 1} (id {cell.get('id')}), which begins `{start}`.\n"
-        f"{cause}\nNothing was changed. Mend the cell, and run this again."
-    )
 
 
 def in_kernel(function: Callable[..., object], *arguments: object) -> str:

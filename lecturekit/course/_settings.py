@@ -1,16 +1,14 @@
-"""Have a lesson's kernel store each player's settings, and put them on the page."""
+"""Have a lesson's kernel store each player's settings."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from IPython.display import display
-from nbformat import NotebookNode
 
 from lecturekit.course._lesson import Cell
 from lecturekit.course._material import CourseError
 from lecturekit.course._running import in_kernel
-from lecturekit.player import Player, _html
+from lecturekit.player import Player
 from lecturekit.player._settings import Settings
 
 SETTINGS = "application/vnd.lecturekit.settings+json"
@@ -41,16 +39,3 @@ def store(
     stored = settings.write(Path(root), f"settings/{stem}")
     display({SETTINGS: {"name": player._canvas.name, "stored": stored}}, raw=True)
     return settings
-
-
-def attach_settings(cells: Sequence[NotebookNode]) -> None:
-    """Move each list of settings from a cell's `extra_outputs` into the HTML of its player."""
-    for cell in cells:
-        for extra in list(cell.get("extra_outputs", [])):
-            if extra.output_type == "stream":  # whatever the other settings printed
-                cell.extra_outputs.remove(extra)
-            elif found := extra.get("data", {}).get(SETTINGS):
-                cell.extra_outputs.remove(extra)
-                for data in (output.get("data", {}) for output in cell.outputs):
-                    if f'data-name="{found["name"]}"' in data.get("text/html", ""):
-                        data["text/html"] = _html.with_settings(data["text/html"], found["stored"])

@@ -8,10 +8,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from lecturekit.course._practice import _downloads
+from lecturekit.course._site._practice import _downloads
 
 
 class Quiet(SimpleHTTPRequestHandler):
+    extensions_map = {".mjs": "application/octet-stream"}  # as a stock nginx has it
+
     def end_headers(self):
         # This binds workers too, whose requests Playwright does not intercept.
         own_host = "'self' data: blob: 'unsafe-inline' 'unsafe-eval'"

@@ -8,9 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from lecturekit.course._command import main
-from lecturekit.course._running import read_lesson
 from tests.browser.serving import need_the_downloads, served
-from tests.lessons.running import path_of
+from tests.lessons.running import cells_of, path_of
 
 LESSON = "lessons/02_perceptron.html"
 KEY = "lecturekit:02_perceptron:predict"
@@ -25,7 +24,7 @@ SLOW = {"timeout": 120_000}  # Python starts
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     """Lesson 02's exercises without its animations, which take most of a build's time."""
-    notebook, folder = read_lesson(path_of("02")), tmp_path_factory.mktemp("course")
+    notebook, folder = nbformat.read(path_of("02"), 4), tmp_path_factory.mktemp("course")
     notebook.cells = [cell for cell in notebook.cells if re.match("imports|stub", cell.id)]
     nbformat.write(notebook, folder / "02_perceptron.ipynb")
     return folder
@@ -108,7 +107,7 @@ def test_answers_are_checked_kept_counted_and_downloaded(page, address, course):
     assert code_in(page, "predict") == PREDICT
     expect(root.locator(".solved")).to_be_visible()
     expect(loop.locator(".solved")).to_be_hidden()
-    original = {cell.id: cell.source for cell in read_lesson(course / "02_perceptron.ipynb").cells}
+    original = {cell.id: cell.source for cell in cells_of(course / "02_perceptron.ipynb")}
     assert downloaded(page, page.locator(".bar .notebook")) == original | {
         "stub-predict": f"{PREDICT}\n\n\nexercises.predict.check(predict)",
         "stub-train": f"{LAST_MISTAKE_FIRST}\n\n\nexercises.train.check(train)",
@@ -118,6 +117,28 @@ def test_answers_are_checked_kept_counted_and_downloaded(page, address, course):
     expect(page.locator(".tally")).to_have_text("1 of 3 solved")
     expect(page.locator("#progress")).to_contain_text("1 of 3")
     assert all(url.startswith((address, "data:", "blob:")) for url in asked)
+
+
+def test_tab_passes_a_solved_exercise_and_an_edit_takes_the_verdict_away(page, address):
+    page.goto(address + LESSON)
+    root = write(page, "predict", PREDICT)
+    expect(root.locator(".keys")).to_be_visible()
+    page.keyboard.press("Shift+Enter")
+    expect(root.locator(".verdict")).to_contain_text("Right.", **SLOW)
+    page.locator(".bar a").first.focus()
+    for _ in range(30):
+        page.keyboard.press("Tab")
+    assert page.evaluate("!document.activeElement.closest('#exercise-predict, .bar')")
+    for _ in range(30):
+        page.keyboard.press("Shift+Tab")
+    assert code_in(page, "predict") == PREDICT
+    expect(root).to_have_attribute("data-outcome", "right")
+
+    root.locator(".CodeMirror").click()
+    page.keyboard.press("Tab")
+    assert code_in(page, "predict") != PREDICT
+    expect(root.locator(".verdict")).to_be_empty()
+    expect(root.locator(".solved")).to_be_hidden()
 
 
 def test_an_endless_call_into_c_ends_with_the_worker(page, address):
@@ -206,7 +227,8 @@ def test_without_the_downloads_the_site_builds_and_says_what_is_missing(
         root = page.locator("#exercise-predict")
         expect(root.locator(".obstacle")).to_contain_text("built without Pyodide")
         expect(root.get_by_role("button", name="Check")).to_be_disabled()
-        root.locator("textarea").fill(PREDICT)
+        root.locator("textarea").press("ControlOrMeta+a")
+        page.keyboard.type(PREDICT)
         page.reload()
         expect(root.locator("textarea")).to_have_value(PREDICT)
         page.goto(address)

@@ -6,20 +6,33 @@ import struct
 import zlib
 from base64 import b64decode
 from collections import Counter
-from pkgutil import resolve_name
 
 import pytest
 
-from lecturekit.course._practice import Practice
-from lecturekit.course._practice._finding import stubs_in
-from lecturekit.course._running import read_lesson
+from lecturekit.course._course import Course
+from lecturekit.course._site._practice import Practice
+from lecturekit.course._site._practice._finding import stubs_in
 from lecturekit.exercises._checker import page as checker
 from tests.browser.serving import need_the_downloads, served
-from tests.lessons.running import LESSONS
 from tests.test_checker_limits import ENDLESS, HELPERS
 
 NEED_JUPYTER = ["project_2_logistic_regression", "project_3_your_study"]
-STUBS = {p.stem: stubs_in(read_lesson(p)) for p in LESSONS if p.stem not in NEED_JUPYTER}
+COURSE = Course()
+
+
+def exercise_of(stub):
+    return checker._exercise(stub.setup, stub.exercise)
+
+
+def solution_of(stub):
+    return exercise_of(stub).solution().data.strip("`").removeprefix("python\n")
+
+
+STUBS = {
+    lesson.stem: [stub for stub in stubs_in(lesson) if isinstance(exercise_of(stub), Exercise)]
+    for lesson in COURSE.lessons
+    if lesson.stem not in NEED_JUPYTER
+}
 pieces = re.compile(r"\w+|\S").findall
 NEXT_MESSAGE = """request => new Promise((resolve, reject) => {
     window.worker ??= new Worker('worker.js', {type: 'module'});
@@ -38,7 +51,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def practice(folder):
     need_the_downloads()
-    return Practice(LESSONS, folder)
+    return Practice(COURSE, folder)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +63,7 @@ def ask(browser, practice, folder):
 
 
 def request(stub, code, earlier=()):
-    return {"exercise": stub.exercise, "code": code, "imports": stub.imports, "earlier": earlier}
+    return {"stub": stub._asdict(), "code": code, "earlier": earlier}
 
 
 def accuracy(body, before=""):
@@ -71,23 +84,24 @@ def test_every_function_of_the_lessons_and_of_project_1_is_checked_in_the_page(p
 @pytest.mark.parametrize(
     ("stem", "number"),
     [
-        pytest.param(stem, number, id=stub.exercise.rpartition(".")[2])
+        pytest.param(stem, number, id=f"{stem}-{stub.name}")
         for stem, stubs in STUBS.items()
         for number, stub in enumerate(stubs)
     ],
 )
 def test_the_stub_the_solution_and_every_slip_get_jupyters_verdict(ask, stem, number):
-    stub, earlier = STUBS[stem][number], [other.solution for other in STUBS[stem][:number]]
+    stub = STUBS[stem][number]
+    earlier = [(other.answer, solution_of(other)) for other in STUBS[stem][:number]]
     untouched = ask(request(stub, stub.code, earlier))
     assert untouched["outcome"] == "not attempted"
     assert "cell" not in untouched["html"]
 
-    slips = f"list(__import__('pkgutil').resolve_name({stub.exercise!r})._slips.values())"
-    wrong = [f"{stub.name} = {slips}[{i}]" for i in range(len(resolve_name(stub.exercise)._slips))]
-    for code in [stub.solution, *wrong, f"{stub.name} = lambda *_: print(7)"]:
+    slip = f"{stub.setup}\n{stub.name} = list({stub.exercise}._slips.values())"
+    wrong = [f"{slip}[{i}]" for i in range(len(exercise_of(stub)._slips))]
+    for code in [solution_of(stub), *wrong, f"{stub.name} = lambda *_: print(7)"]:
         asked = request(stub, code, earlier)
         reply, expected = ask(asked), checker.check(**asked)
-        assert (reply["outcome"] == "right") == (code == stub.solution)
+        assert (reply["outcome"] == "right") == (code == solution_of(stub))
         # Each Python has its own order for the members of a set.
         assert Counter(pieces(reply["html"])) == Counter(pieces(expected._html()))
         if expected.make_scene:
@@ -131,7 +145,15 @@ def test_code_that_goes_astray_is_explained(ask, short_budget, body, before, wor
 
 def test_an_exercise_can_call_the_readers_earlier_ones(ask):
     tokenize, vocabulary = STUBS["project_1_naive_bayes"][:2]
-    assert "used ours instead" in ask(request(vocabulary, vocabulary.solution, ["def ("]))["html"]
-    solved = ask(request(vocabulary, vocabulary.solution, [tokenize.solution]))
+    code = solution_of(vocabulary)
+    assert "used ours instead" in ask(request(vocabulary, code, [("tokenize", "def (")]))["html"]
+    solved = ask(request(vocabulary, code, [("tokenize", solution_of(tokenize))]))
     assert solved["outcome"] == "right"
     assert "used ours" not in solved["html"]
+
+
+def test_an_earlier_exercise_that_lacks_a_colon_is_named(ask):
+    code = "def train(X, y, w, eta):\n    yield w + predict(X, w)[0]"
+    reply = ask(request(STUBS["02_perceptron"][2], code, [("predict", "def predict(X, w)\n 1")]))
+    assert "First mend <code>predict</code>" in reply["html"]
+    assert "1: def predict(X, w)" in reply["html"]

@@ -14,7 +14,7 @@ pytestmark = ON_ONE_WORKER
 # What a reader sees, apart from code and from the text of players, where "$5" is just text.
 PROSE = """() => {
     const copy = document.querySelector('main').cloneNode(true);
-    const others = 'pre, code, script, style, table.dataframe, .lk-static';
+    const others = 'pre, code, script, style, math, table.dataframe, .lk-static, .lk-practice';
     copy.querySelectorAll(others).forEach(node => node.remove());
     return copy.textContent;
 }"""
@@ -90,20 +90,24 @@ def test_the_front_page_has_a_picture_for_each_lesson(visit):
         assert card.get_attribute("href") == f"lessons/{path.stem}.html"
         assert card.locator("img").count() or is_project(path)
         assert card.locator("> span").text_content().strip()
-    assert "More lessons" not in page.locator("h2").all_text_contents(), "See contents.toml."
+    assert "More lessons" not in page.locator("h2").all_text_contents(), "See course.toml."
     expect(page.locator(".opening .lk-player")).not_to_have_attribute("data-frame", "0")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
 @pytest.mark.parametrize(
     ("query", "lesson"),
-    [("Naive Bayes", "09"), ("ROC curve", "10b"), ("tf-idf", "08"), ("perplex", "21")],
+    [("Naïve Bayes", "09"), ("ROC curve", "10b"), ("tf-idf", "08"), ("perplex", "21")],
 )
 def test_search_leads_to_the_section(visit, query, lesson):
     page = visit("index.html")
-    page.fill("#search", query)
+    page.click("#search")
+    page.keyboard.type(query)
+    expect(page.locator("#search")).to_have_value(query)
     expect(page.locator("#results mark").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.keyboard.press("Tab")
+    expect(page.locator("#results a").first).to_be_focused()
     page.press("#search", "Enter")
     page.wait_for_url(f"**/lessons/{lesson}_*")
     expect(page.locator("h2:target, h3:target")).to_have_count(int("#" in page.url))
@@ -111,7 +115,7 @@ def test_search_leads_to_the_section(visit, query, lesson):
 
 def test_a_query_stays_text(visit):
     page = visit("index.html")
-    page.fill("#search", "<img src=x> (zzz[")
+    page.locator("#search").press_sequentially("<img src=x> (zzz[")
     expect(page.locator("#found")).to_contain_text("Nothing has “<img src=x> (zzz[”")
 
 
@@ -135,8 +139,8 @@ def test_a_lesson_reads_and_plays_on_a_phone(visit, path):
     assert not re.findall(r"\\[a-zA-Z]+|\$\S[^$]*\$|[_^]\{", page.evaluate(PROSE))
     shown = page.locator("main").text_content()
     assert not re.findall(r"\d+%\||it/s|\d+/\d+ \[|This cell waits", shown)
-    assert "hint()" not in "".join(page.locator(".text_cell_render").all_text_contents())
-    notes = page.locator(".jupyter-note", has_text=re.compile("This task|this exercise"))
+    assert "hint()" not in "".join(page.locator(".prose").all_text_contents())
+    notes = page.locator(".exercise-note")
     assert page.locator(".exercise").count() + notes.count() == code_of(path).count(".check(")
     assert page.locator(".highlight .kn").count()
     assert page.evaluate("document.documentElement.scrollWidth") <= 375

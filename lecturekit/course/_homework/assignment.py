@@ -1,25 +1,22 @@
 """Turn a lesson into the source notebook of an nbgrader assignment."""
 
-import mimetypes
 import re
-from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lecturekit.course._homework.given import given_cells, is_set_whole, other_imports
 from lecturekit.course._lesson import Cell, Lesson, Question
+from lecturekit.course._lesson.pictures import with_addresses
 from lecturekit.course._lesson.questions import GAP
 
 PROMPT = "# Your code here."
 _POINTS = 1
 _REGION = "{0}### BEGIN SOLUTION\n{0}### END SOLUTION"
 _IMPORT = "from lecturekit.exercises._checker import homework"
-_PICTURE = re.compile(r"""(!\[[^]]*\]\(|<img\b[^>]*?\bsrc=["'])([^\s)"':]+)(?=[\s)"'])""")
 _LINK_TO_LESSON = re.compile(r"\[([^]]*)\]\([^):]*\.ipynb[^)]*\)")
 _RULES = """\
 Run the code cells in order. Write each answer in the cell with the `...`, and run the cell below \
@@ -111,16 +108,12 @@ def _prose(text: str, cell: Cell, folder: Path) -> NotebookNode:
     """Return a Markdown cell that carries its pictures, and links to no other notebook."""
     attachments = dict(cell.node.get("attachments", {}))
 
-    def attach(found: re.Match[str]) -> str:
-        path = folder / unquote(found[2])
-        kind = mimetypes.guess_type(path)[0] or ""
-        if not (kind.startswith("image/") and path.is_file()):
-            return found[0]
-        name = f"picture-{len(attachments)}{path.suffix}"
-        attachments[name] = {kind: b64encode(path.read_bytes()).decode()}
-        return f"{found[1]}attachment:{name}"
+    def attach(kind: str, content: str) -> str:
+        name = f"picture-{len(attachments)}.{kind.partition('/')[2].partition('+')[0]}"
+        attachments[name] = {kind: content}
+        return f"attachment:{name}"
 
-    text = _LINK_TO_LESSON.sub(r"\1", _PICTURE.sub(attach, text)).strip()
+    text = _LINK_TO_LESSON.sub(r"\1", with_addresses(text, folder, attach)).strip()
     return new_markdown_cell(text, **{"attachments": attachments} if attachments else {})
 
 

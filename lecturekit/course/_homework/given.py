@@ -21,7 +21,7 @@ def given_cells(lesson: Lesson) -> list[Cell]:
         return lesson.cells
     asked = {question.cell for question in lesson.questions}
     asked |= {cell for cell in lesson.cells if cell.is_written or cell.nbgrader}
-    chosen, text = set(), []
+    chosen, text = set[Cell](), list[Cell]()
     for cell in lesson.cells:
         if cell in asked:
             chosen |= {cell, *text} if not cell.has("written") else {cell}

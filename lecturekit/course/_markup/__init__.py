@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 from bs4 import BeautifulSoup
 
@@ -54,6 +53,14 @@ class Markup:
         """Return one line, such as a title, as plain text."""
         return text_of(self.inline(source, cell))
 
+    def first_paragraph(self) -> str:
+        """Return the lesson's first paragraph that has words in it, as plain text."""
+        for cell in (cell for cell in self._lesson.cells if cell.is_markdown):
+            page = BeautifulSoup(self.html(cell.source, cell), "html.parser")
+            if texts := [t for p in page.find_all("p", recursive=False) if (t := text_of(str(p)))]:
+                return texts[0]
+        return ""
+
     def _definitions(self, source: str, cell: Cell | None) -> list[str]:
         """Return the HTML that may define macros for some text. With no cell, all of it may."""
         texts = [
@@ -78,31 +85,3 @@ def text_of(html: str) -> str:
     for picture in page.select("svg, style, script"):
         picture.extract()
     return " ".join(re.sub("[\u2061-\u2064]", "", page.get_text()).split())  # invisible operators
-
-
-def markdown_html(source: str, cell: Any, folder: Path, lessons: set[str]) -> str:
-    """For the callers that have no `Lesson` yet."""
-    html = tidied(call("markdown", source), folder, cell.get("attachments", {}), lessons)
-    result = call("typeset", html, [])
-    if "error" in result:
-        raise CourseError(f"The formula {result['formula']} cannot be typeset. Check its LaTeX.")
-    return str(result["html"])
-
-
-def notebook_html(notebook: Any, folder: Path, lessons: set[str]) -> str:
-    """For the callers that have no `Lesson` yet."""
-    from jinja2 import pass_context
-    from nbconvert import HTMLExporter
-
-    class Exporter(HTMLExporter):
-        @pass_context
-        def markdown2html(self, context: Any, source: str) -> str:
-            return markdown_html(source, context.get("cell", {}), folder, lessons)
-
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = static_outputs(cell.outputs)
-    exporter = Exporter(
-        template_name="basic", exclude_input_prompt=True, exclude_output_prompt=True
-    )
-    return exporter.from_notebook_node(notebook)[0]

@@ -1,7 +1,8 @@
 """Check an answer that was typed into a page of the site. This runs in Pyodide.
 
-A request has the `exercise` as "module:name", the student's `code`, the lesson's `imports` as
-[name, statement] pairs, and the code of the `earlier` exercises on the page.
+A request has a `stub`, the student's `code`, and the [name, code] of each `earlier` exercise on
+the page. In the stub, `setup` is the code after which the expression `exercise` has its value,
+`answer` is the function's name, and `imports` are the lesson's, as [name, statement] pairs.
 """
 
 import json
@@ -10,11 +11,13 @@ import re
 from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
-from pkgutil import resolve_name
+from functools import cache
 from typing import Any
 
 from lecturekit.exercises._checker.diagnosis import crash_feedback
-from lecturekit.exercises._checker.feedback import NOT_YET, Feedback
+from lecturekit.exercises._checker.exercise import Exercise
+from lecturekit.exercises._checker.feedback import NOT_YET, RIGHT, Feedback
+from lecturekit.exercises._checker.project import Step
 from lecturekit.exercises._checker.running import Attempt, attempt
 
 # Advice about cells, and what the same advice is in a page.
@@ -34,24 +37,48 @@ def reply_to(request: str) -> str:
     return json.dumps({"outcome": feedback.outcome, "html": feedback._html(), "scene": scene})
 
 
-def check(exercise: str, code: str, imports: list[list[str]], earlier: list[str]) -> Feedback:
-    asked, names = resolve_name(exercise), {"__name__": "__main__"}
-    words = set(re.findall(r"\w+", "\n".join([*earlier, code])))
-    for name, statement in imports:
+def checkable(stubs: list[dict[str, Any]]) -> list[bool]:
+    """Tell for each stub of a lesson whether its own solution passes here.
+
+    A project's steps call one another, so either all of them do or none.
+    """
+    passes, earlier, steps = [], list[list[str]](), []
+    for stub in stubs:
+        asked = _exercise(stub["setup"], stub["exercise"])
+        if not isinstance(asked, Exercise):
+            passes.append(False)
+            continue
+        solution = asked.solution().data.strip("`").removeprefix("python\n")
+        solution += f"\n{stub['answer']} = {asked._name}"
+        passes.append(check(stub, solution, earlier).outcome == RIGHT)
+        earlier.append([stub["answer"], solution])
+        steps += passes[-1:] if isinstance(asked, Step) else []
+    return [passed and all(steps) for passed in passes]
+
+
+@cache
+def _exercise(setup: str, expression: str) -> Any:
+    names = {"__name__": "__main__"}
+    return None if _run(setup, f"setup-{hash(setup)}.py", names).error else eval(expression, names)
+
+
+def check(stub: dict[str, Any], code: str, earlier: list[list[str]]) -> Feedback:
+    asked, names = _exercise(stub["setup"], stub["exercise"]), {"__name__": "__main__"}
+    words = set(re.findall(r"\w+", "\n".join([*(other for _, other in earlier), code])))
+    for name, statement in stub["imports"]:
         if name in words:  # Importing all of them would take seconds.
             with suppress(ImportError):
                 exec(statement, names)
-    for number, other in enumerate(earlier):
-        _run(other, f"exercise-{number}.py", names)
+    above = {name: _run(other, f"{name}.py", names) for name, other in earlier}
+    broken = [name for name in re.findall(r"\w+", code) if name in above and above[name].error]
     run = _run(code, "answer.py", names)
-    if isinstance(run.error, SyntaxError):
-        feedback = _syntax_feedback(run.error)
-    elif run.error:
-        feedback = crash_feedback(run)
-    elif asked._name not in names:
+    if run.error:
+        feedback = _failure(run)
+    elif stub["answer"] not in names:
         feedback = Feedback(NOT_YET, f"Keep the first line as it was: `{asked._first_line}`")
-    else:
-        feedback = asked.check(names[asked._name])
+    elif (feedback := asked.check(names[stub["answer"]])).outcome == NOT_YET and broken:
+        feedback = _failure(above[broken[0]])
+        feedback.message = f"First mend `{broken[0]}`, above, which this calls. {feedback.message}"
     if run.printed:
         printed = [run.printed, feedback.evidence.get("You printed", "")]
         feedback.evidence["You printed"] = "\n".join(printed).strip()
@@ -64,7 +91,9 @@ def _run(code: str, file: str, names: dict[str, Any]) -> Attempt:
     return attempt(lambda: exec(compile(code, file, "exec"), names), (), Attempt(()), file)
 
 
-def _syntax_feedback(error: SyntaxError) -> Feedback:
+def _failure(run: Attempt) -> Feedback:
+    if not isinstance(error := run.error, SyntaxError):
+        return crash_feedback(run)
     line = {"Your line": f"{error.lineno}: {error.text.strip()}"} if error.text else {}
     return Feedback(NOT_YET, f"Python cannot read your code: {error.msg.rstrip('.')}.", line)
 

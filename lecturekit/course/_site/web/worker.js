@@ -12,8 +12,9 @@ async function startChecker() {
   const indexURL = new URL(".", import.meta.url).href;
   const [python, ...archives] = await Promise.all([
     // Without `packageBaseUrl`, Pyodide would look for further packages on another host.
-    import(`${indexURL}pyodide.mjs`).then((pyodide) =>
-      pyodide.loadPyodide({ indexURL, packageBaseUrl: indexURL }),
+    Promise.all([import(`${indexURL}pyodide.js`), import(`${indexURL}pyodide.asm.js`)]).then(
+      ([{ loadPyodide }, { default: createPyodideModule }]) =>
+        loadPyodide({ indexURL, packageBaseUrl: indexURL, createPyodideModule }),
     ),
     bytesOf("numpy.zip"),
     bytesOf("lecturekit.zip"),

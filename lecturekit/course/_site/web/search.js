@@ -3,6 +3,7 @@ import { load, make, part } from "./page.js";
 const MOST_RESULTS = 12;
 const LETTERS_BEFORE = 60;
 const LETTERS_SHOWN = 190;
+const ACCENTS = "[\\u0300-\\u036f]*";
 
 /**
  * Return the sections with all the words, the best first. A word may be the start of a longer one.
@@ -51,8 +52,12 @@ function excerpt(text, anyWord, phrase) {
 
 /** @param {string} query */
 function showResults(query) {
-  const stems = query.normalize().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const pattern = (/** @type {string} */ stem) => RegExp(`(?<![\\p{L}\\p{N}])(${stem})`, "giu");
+  // The sections are in NFD too, where an accent is a character after its letter.
+  const plain = query.normalize("NFD").replace(RegExp(ACCENTS, "gu"), "");
+  const words = plain.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const stems = words.map((word) => [...word, ""].join(ACCENTS));
+  const pattern = (/** @type {string} */ stem) =>
+    RegExp(`(?<![\\p{L}\\p{M}\\p{N}])(${stem})`, "giu");
   const phrase = pattern(stems.join("\\P{L}+"));
   const found = stems.length ? sectionsWith(stems.map(pattern), phrase) : [];
   const items = found.slice(0, MOST_RESULTS).map(({ lesson, heading, address, text }) => {
@@ -78,7 +83,11 @@ export function startSearch() {
     );
   box.disabled = false;
   box.oninput = box.onfocus = search;
-  box.onkeydown = (event) => event.key === "Enter" && part("#results a")?.click();
+  box.addEventListener("keydown", async ({ key }) => {
+    if (key !== "Enter") return;
+    await search();
+    part("#results a")?.click();
+  });
   addEventListener("pageshow", () => box.value && search());
   if (location.hash === "#search") box.focus();
 }

@@ -1,17 +1,21 @@
 """Cut a lesson's page into the sections that the front page searches."""
 
+from unicodedata import normalize
 from urllib.parse import quote, unquote
 
 from bs4 import BeautifulSoup
 
-_PROSE = ".text_cell_render > :not(details, script, style)"  # Folds hold answers, and wrong ones.
+from lecturekit.course._markup import text_of
+
+_PROSE = ".prose > :not(details, script, style)"  # Folds hold answers, and wrong ones.
 
 
 def sections_of(body: str, title: str, address: str) -> list[dict[str, str]]:
     """Return the lesson, heading, address and text of each section."""
+    title = normalize("NFD", title)
     sections = [{"lesson": title, "heading": "", "address": address, "text": ""}]
     for block in BeautifulSoup(body, "html.parser").select(_PROSE):
-        text = " ".join(block.get_text().split())
+        text = normalize("NFD", text_of(str(block)))  # so that a search can pass over accents
         if block.name in ("h2", "h3"):
             link = f"{address}#{quote(unquote(str(block.get('id', ''))))}"
             sections.append({"lesson": title, "heading": text, "address": link, "text": ""})

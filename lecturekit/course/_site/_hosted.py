@@ -5,17 +5,16 @@ GitHub but not from a site. So the site gets a self-contained copy of each lesso
 `.github/workflows/pages.yml` pushes that folder to the branch of the same name.
 """
 
-import mimetypes
 import re
-from base64 import b64encode
-from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 import nbformat
 
+from lecturekit.course._course import Course
+from lecturekit.course._lesson import Lesson
+from lecturekit.course._lesson.pictures import with_addresses
 from lecturekit.course._material import CourseError
-from lecturekit.course._running import read_lesson
 
 _BRANCH = "colab"
 _ADDRESS = re.compile(
@@ -49,29 +48,23 @@ class Repository:
         page = quote(f"lab/tree/notebooks/{quote(stem)}.ipynb", safe="")
         return f"https://mybinder.org/v2/gh/{self.name}/HEAD?urlpath={page}"
 
-    def write_colab_copy(self, lesson: Path, folder: Path, stems: Collection[str]) -> None:
-        """Write a lesson that installs the package, holds its pictures and links to `stems`."""
-
-        def picture(found: re.Match[str]) -> str:
-            path = lesson.parent / unquote(found[2])
-            kind = mimetypes.guess_type(path.name)[0] or ""
-            if not (kind.startswith("image/") and path.is_file()):
-                return found[0]
-            return f"![{found[1]}](data:{kind};base64,{b64encode(path.read_bytes()).decode()})"
+    def write_colab_copy(self, lesson: Lesson, course: Course, folder: Path) -> None:
+        """Write a lesson that installs the package, holds its pictures and links to the others."""
+        stems = [other.stem for other in course.lessons]
 
         def link(found: re.Match[str]) -> str:
             text, stem = found[1], unquote(found[2])
             return f"[{text}]({self.colab(stem)})" if stem in stems else text
 
-        notebook = read_lesson(lesson)
+        notebook = lesson.for_students().notebook
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 linked = re.sub(r"\[([^][]*)\]\(([^):/]+)\.ipynb(?:#[^)]*)?\)", link, cell.source)
-                cell.source = re.sub(r"!\[([^]]*)\]\(([^):]+)\)", picture, linked)
+                cell.source = with_addresses(linked, lesson.folder, "data:{};base64,{}".format)
         set_up = nbformat.v4.new_code_cell(_SET_UP.format(repository=self.name), id="colab-set-up")
         if notebook.nbformat_minor < 5:  # Cells had no ids then.
             del set_up["id"]
         kinds = [cell.cell_type for cell in notebook.cells]
         notebook.cells.insert([*kinds, "code"].index("code"), set_up)
         folder.mkdir(exist_ok=True)
-        nbformat.write(notebook, folder / lesson.name)
+        nbformat.write(notebook, folder / lesson.path.name)

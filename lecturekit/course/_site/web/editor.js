@@ -4,6 +4,8 @@ import { load, part } from "./page.js";
 export class Editor {
   /** @type {any} */
   mirror = null;
+  /** Until the reader clicks or types in it, Tab only passes through. */
+  isInUse = false;
 
   /**
    * @param {HTMLTextAreaElement} area
@@ -59,8 +61,8 @@ export class Editor {
       screenReaderLabel: this.area.ariaLabel,
       extraKeys: {
         "Shift-Enter": this.submitted,
-        Tab: () => this.run(this.mirror.somethingSelected() ? "indentMore" : "insertSoftTab"),
-        "Shift-Tab": "indentLess",
+        Tab: () => this.indent(this.mirror.somethingSelected() ? "indentMore" : "insertSoftTab"),
+        "Shift-Tab": () => this.indent("indentLess"),
         Backspace: () => this.run(this.isInIndentation() ? "indentLess" : "delCharBefore"),
         "Ctrl-/": "toggleComment",
         "Cmd-/": "toggleComment",
@@ -71,6 +73,16 @@ export class Editor {
     this.mirror.on("change", (/** @type {any} */ _, /** @type {any} */ change) => {
       if (change.origin !== "setValue") this.edited();
     });
+    this.mirror.on("mousedown", () => (this.isInUse = true));
+    this.mirror.on("keydown", (/** @type {any} */ _, /** @type {KeyboardEvent} */ { key }) => {
+      this.isInUse ||= key !== "Tab" && key !== "Shift";
+    });
+    this.mirror.on("blur", () => (this.isInUse = false));
+  }
+
+  /** @param {string} command */
+  indent(command) {
+    return this.isInUse ? this.run(command) : CodeMirror.Pass;
   }
 
   /** @param {string} command */

@@ -11,13 +11,13 @@ class Exercise {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    /** @type {{cell: number, name: string, check: string, exercise: string, imports: object}} */
+    /** @type {{cell: number, name: string, check: string, answer: string}} */
     this.stub = JSON.parse(root.dataset.stub ?? "");
     const area = /** @type {HTMLTextAreaElement} */ (part("textarea", root));
     this.start = area.defaultValue;
     this.editor = new Editor(
       area,
-      () => this.keep(),
+      () => this.forget(),
       () => this.check(),
     );
     if ("editor" in root.dataset) this.editor.upgradeWhenNear();
@@ -51,6 +51,11 @@ class Exercise {
   restart() {
     if (!this.isEdited || !confirm("Delete your code for this exercise?")) return;
     this.editor.code = this.start;
+    this.forget();
+  }
+
+  /** The code has changed, so what was said about it no longer holds. */
+  forget() {
     this.keep();
     this.say("");
     this.clearVerdict();
@@ -63,13 +68,14 @@ class Exercise {
 
   async check() {
     if (part(".check", this.root).hasAttribute("disabled")) return;
-    const { exercise, imports } = this.stub;
     const { code } = this.editor;
-    const earlier = exercises.slice(0, exercises.indexOf(this)).map((other) => other.editor.code);
+    const above = exercises.slice(0, exercises.indexOf(this));
+    const earlier = above.map((other) => [other.stub.answer, other.editor.code]);
     showButtons(this);
     try {
-      const reply = await python.check({ exercise, code, imports, earlier }, this.say.bind(this));
-      if (this.editor.code === code) this.keep(reply.outcome);
+      const reply = await python.check({ stub: this.stub, code, earlier }, this.say.bind(this));
+      if (this.editor.code !== code) return this.say("Your code has changed. Check it again.");
+      this.keep(reply.outcome);
       await this.showVerdict(reply);
       this.say("");
     } catch (error) {
