@@ -8,8 +8,6 @@ from base64 import b64decode
 import ipywidgets
 import numpy as np
 import pytest
-from lecturekit.course._prompts import mark_prompts, prompts_for
-from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from lecturekit import animate, datasets, explore
 from lecturekit.models import Perceptron
@@ -157,37 +155,3 @@ def test_bad_requests_are_refused_by_their_cause(tmp_path):
     with pytest.raises(ValueError, match="Shorten a menu"):
         explore(echo, a=list(range(6000))).save(tmp_path / "a.html", controls=True)
     assert not list(tmp_path.iterdir())
-
-
-def test_a_player_gets_its_own_prompts_without_their_answers():
-    cells = [
-        new_markdown_cell("**Try 1.** Earlier."),
-        new_code_cell(""),
-        new_markdown_cell("Prose with 5.\n\n**Predict:** at 6?"),
-        new_code_cell(""),
-        new_markdown_cell("**Try 1.** Set 7.\n\n<details><summary>A</summary>\n\n8\n\n</details>"),
-        new_markdown_cell("**Try 2.** Set 9."),
-        new_code_cell(""),
-        new_markdown_cell("**Try 1.** Later."),
-    ]
-    assert prompts_for(cells[3], cells) == "**Predict:** at 6?\n Set 7.\n Set 9."
-
-
-@pytest.mark.parametrize(
-    ("text", "is_marked"),
-    [
-        ("**Try 1.** Set `init` to zeros, and change the learning rate.", False),
-        ("**Try 1.** Drag the handle, then click the top left cell.", False),
-        ('**Try 1.** Add "linux" to the message.', False),
-        ("**Try 1.** Drag the tallest man up.", True),
-        ("**Try 1.** Choose *Relabel*.", True),
-        ("**Try 2.** Change `range(8)` to `range(30)`.", True),
-        ("**Try 2.** Change the 12 to 1200, and run both cells.", True),
-        ("To keep it, set `save = True`.", True),
-        ("We use `fit` to train, and remove the mean.", False),
-    ],
-)
-def test_what_needs_a_kernel_is_marked(text, is_marked):
-    cell = new_markdown_cell(f"{text}\n\n```python\n# Run this cell\n```")
-    mark_prompts([cell])
-    assert cell.source.count("Needs Jupyter") == is_marked

@@ -1,21 +1,20 @@
 """What goes on a slide, where a clicker stops, and what `lecturekit slides` refuses."""
 
 import sys
-from pathlib import Path
 
 import nbformat
 import pytest
-from lecturekit.course._slides._key_frames import STOPS, key_frames, show_stops
-from lecturekit.course._slides._outline import has_slides, outlined, slide_type
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lecturekit import Handle, explore
 from lecturekit.course._command import main
-from lecturekit.course._slides import _key_frames
-from lecturekit.course._slides._deck import slides_of
+from lecturekit.course._lesson import Lesson
+from lecturekit.course._slides import _stops
+from lecturekit.course._slides._deck import has_slide_types, slides_of
+from lecturekit.course._slides._stops import STOPS, key_frames, show_stops
 from lecturekit.player._settings import Settings
-from lecturekit.scene import Axis, Panel, Question, Scene
-from tests.lessons.running import LESSONS, cells_of, is_project
+from lecturekit.scene import Axis, Panel, Scene
+from tests.lessons.running import LESSONS, is_project
 
 LONG = [f"Epoch {number}." for number in range(240)]
 
@@ -28,17 +27,27 @@ def cell(source, how="-", make=new_markdown_cell, **slideshow):
     return make(source, metadata={"slideshow": {"slide_type": how, **slideshow}})
 
 
+@pytest.fixture
+def slides(tmp_path):
+    """Return the slides of some cells, as if they had run and given these outputs."""
+
+    def slides(*cells):
+        nbformat.write(new_notebook(cells=list(cells)), tmp_path / "Title.ipynb")
+        lesson = Lesson(tmp_path / "Title.ipynb")
+        for read, given in zip(lesson.cells, cells):
+            read.node.update(given)
+        return slides_of(lesson)
+
+    return slides
+
+
 def test_a_short_run_stops_everywhere_and_a_long_one_six_times():
     assert key_frames(scene(LONG[:1])) == [0]
     assert key_frames(scene(LONG[:8])) == list(range(8))
     assert key_frames(scene(LONG)) == [0, 48, 96, 143, 191, 239]
 
 
-def test_key_frames_are_those_that_something_points_to():
-    captions = [*LONG[:77], "Epoch 77. The loss turns.", *LONG[78:]]
-    asked = {200: [Question("Next?", {"a": "", "b": ""}, "a")]}
-    frames = key_frames(scene(captions, questions=asked), "**Notice** the kink at epoch 13.")
-    assert frames == [0, 13, 77, 200, 201, 239]
+def test_key_frames_are_those_that_the_tags_name():
     assert key_frames(scene(LONG), chosen=[5, -2]) == [0, 5, 238, 239]
     assert key_frames(scene(LONG, start=100), chosen=[150]) == [100, 150, 239]
     with pytest.raises(ValueError, match="frame:240 names no frame"):
@@ -53,7 +62,7 @@ def test_a_run_begins_where_it_opens_unless_that_gives_away_the_end():
 
 def test_each_change_of_the_controls_is_a_stop_and_is_undone(monkeypatch):
     shown, seen = [], []
-    monkeypatch.setattr(_key_frames, "display", lambda data, raw: shown.append(data[STOPS]))
+    monkeypatch.setattr(_stops, "display", lambda data, raw: shown.append(data[STOPS]))
 
     def view(spot, k=1, size=1):
         seen.append((spot, k, size))
@@ -63,10 +72,9 @@ def test_each_change_of_the_controls_is_a_stop_and_is_undone(monkeypatch):
     changes = [{"k": 3, "size": "large"}, {"spot": [0.1, 0.2]}]
     settings = Settings(player, quick=True, changes=changes)
     seen.clear()
-    show_stops(settings, "", [], False)
+    show_stops(settings, [])
     assert all(tuple(stop["setting"]) in settings.held for stop in shown[0]["stops"])
-    labels = [stop["label"] for stop in shown[0]["stops"]]
-    assert labels == ["", "k = 3, size = large", "spot = [0.1, 0.2]"]
+    assert [stop["scene"] for stop in shown[0]["stops"]] == [0, 1, 2]
     assert {((0.5, 0.5), 3, 9), ((0.1, 0.2), 1, 1)} <= set(seen)
     assert seen[-1] == ((0.5, 0.5), 1, 1)
     with pytest.raises(ValueError, match="no control 'eta'. It has: spot, k, size"):
@@ -75,7 +83,7 @@ def test_each_change_of_the_controls_is_a_stop_and_is_undone(monkeypatch):
         Settings(player, changes=[{"k": 9}])
 
 
-def test_slide_types_choose_what_is_shown_and_what_is_said():
+def test_slide_types_choose_what_is_shown_and_what_is_said(slides):
     cells = [
         cell("## Rule\n\nShown.", "slide"),
         cell("Later.", "fragment"),
@@ -84,17 +92,17 @@ def test_slide_types_choose_what_is_shown_and_what_is_said():
         cell("$$a = b$$", "subslide", heading="Proof"),
         cell("More.", "subslide"),
     ]
-    first, second, third = slides_of(cells, Path(), "Title")
+    first, second, third = slides(*cells)
     assert [(b.html.strip(), b.on_click) for b in first.blocks] == [
         ("<p>Shown.</p>", False),
         ("<p>Later.</p>", True),
     ]
-    assert (first.notes, second.notes) == (["<p>Said.</p>\n"], ["<p>It follows that:</p>\n"])
+    assert (first.notes, second.notes) == (["<p>Said.</p>\n<p>It follows that:</p>\n"], [])
     assert (second.heading, second.section, third.heading) == ("Proof", "Rule", "Rule")
     assert "<math" in second.blocks[0].html
 
 
-def test_long_source_goes_on_several_slides_and_printed_text_stays_text():
+def test_long_source_goes_on_several_slides_and_printed_text_stays_text(slides):
     source = cell(
         'def long():\n    """' + "Words.\n    " * 20 + '"""' + "\n    pass" * 8,
         "slide",
@@ -102,45 +110,34 @@ def test_long_source_goes_on_several_slides_and_printed_text_stays_text():
     )
     printing = cell("print(text)", "slide", new_code_cell)
     printing.outputs = [new_output("stream", text="<b>$5</b>\n")]
-    *parts, printed = slides_of([source, printing], Path(), "Title")
+    *parts, printed = slides(source, printing)
     assert [part.blocks[0].html.count("\n") + 1 for part in parts] == [15, 15]
-    assert {part.heading for part in parts} == {"The code: <code>long</code>"}
+    assert {part.heading for part in parts} == {"<code>long</code>"}
     assert '<span class="k">pass</span>' in parts[1].blocks[0].html
     assert "&lt;b&gt;$5&lt;/b&gt;" in printed.blocks[-1].html
     for tag, left in [("hide-input", "printed"), ("hide-stdout", "highlight")]:
         printing.metadata.tags = [tag]
-        (block,) = slides_of([printing], Path(), "Title")[0].blocks
+        (block,) = slides(printing)[0].blocks
         assert block.html.startswith(f'<pre class="{left}"')
 
 
-def test_a_notebook_without_metadata_is_outlined_by_rule():
-    prose = "## Rule\nA long story.\n\nSo:\n\n$$a\n\n= b$$\n\n**Predict:** why?"
-    cells = [
-        new_markdown_cell(prose),
-        new_code_cell("import numpy\nx = f(\n    1,\n)"),
-        new_code_cell("animate(x)"),
-        new_markdown_cell("**Notice** this.\n\n## Exercises\n\n- Do it."),
-    ]
-    assert [(part.source[:7], slide_type(part)) for part in outlined(cells)] == [
-        ("## Rule", "slide"),
-        ("A long ", "notes"),
-        ("So:", "-"),
-        ("$$a\n\n= ", "-"),
-        ("**Predi", "subslide"),
-        ("import ", "skip"),
-        ("animate", "fragment"),
-        ("**Notic", "notes"),
-        ("## Exer", "skip"),
-        ("- Do it", "skip"),
-    ]
+def test_a_notebook_without_slide_types_is_cut_at_its_headings_and_where_a_slide_is_full(slides):
+    printing = new_code_cell("print(1)", outputs=[new_output("stream", text="1\n")])
+    prose = "## Regel\nKurz.\n\n## Mehr\n\n" + "\n\n".join(["Ein Satz. " * 25] * 3)
+    made = slides(new_markdown_cell(prose), new_code_cell("x = 1"), printing)
+    assert [slide.heading for slide in made] == ["Regel", "Mehr", "Mehr"]
+    shown = "".join(block.html for slide in made for block in slide.blocks)
+    assert shown.count("Ein Satz.") == 75
+    assert ">print<" in shown
+    assert ">x<" not in shown
 
 
 @pytest.mark.parametrize("path", [p for p in LESSONS if not is_project(p)], ids=lambda p: p.stem)
 def test_every_cell_of_a_lesson_has_a_slide_type(path):
-    cells = cells_of(path)
-    assert has_slides(cells)
-    assert not [cell.id for cell in cells if "slideshow" not in cell.metadata]
-    assert "subslide" not in map(slide_type, cells), "jupyterlab-deck skips some. Use Slide."
+    assert has_slide_types(lesson := Lesson(path))
+    assert not [cell.node.id for cell in lesson.cells if not cell.slideshow]
+    types = [cell.slide_type for cell in lesson.cells]
+    assert "subslide" not in types, "jupyterlab-deck skips some. Use Slide."
 
 
 @pytest.fixture
@@ -171,7 +168,7 @@ def test_slides_overwrite_neither_a_site_nor_anything_else(build, tmp_path, caps
     assert (tmp_path / "out/index.html").read_text("utf-8") == "mine"
 
 
-def test_a_handout_without_typst_says_what_to_install(build, monkeypatch, capsys):
+def test_notes_without_typst_say_what_to_install(build, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "typst", None)
     assert build("--pdf") == 1
     assert "pip install typst" in capsys.readouterr().err

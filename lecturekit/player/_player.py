@@ -13,6 +13,7 @@ from IPython.display import display
 from lecturekit._files import replacing
 from lecturekit.player import _html
 from lecturekit.player._controls import defaults_of, make_control, trait_of
+from lecturekit.player._history import History
 from lecturekit.player._settings import Settings
 from lecturekit.player._source import Source
 from lecturekit.player._widget import Canvas, close_widget, retire_older
@@ -57,6 +58,7 @@ class Player(Source):
         self._owned = [self._box, row, self._canvas, *made]
         for widget in self._widgets:
             widget.observe(self._refresh, trait_of(widget))
+        self._history = History(self.controls)
         retire_older(self._close)
 
     @property
@@ -143,10 +145,15 @@ class Player(Source):
 
     def _act(self, request: dict[str, Any]) -> str:
         action, panel = request["action"], request["panel"]
+        if action in ("undo", "reset"):
+            (self._history.undo if action == "undo" else self._history.reset)()
+            self._refresh()
+            return ""
         x, y = self._drawing.sheets[panel].area.to_data(request["x"], request["y"])
         if action == "probe":
             probe = self.scene.panels[panel].probe
             return probe(min(request["frame"], len(self.scene) - 1), x, y) if probe else ""
+        self._history.remember(request.get("gesture"))
         if action == "handle":
             self.controls[request["name"]]._move(x, y)
         elif action == "move":

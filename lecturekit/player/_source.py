@@ -70,5 +70,6 @@ class Source:
             "handles": handles,
             "classes": sets[0]._class_names if sets else None,
             "settings": [describe(widget) for widget in self._widgets],
+            "typed": [w.value for w in self._widgets if hasattr(w, "placeholder")],
             "note": self._note,
         }

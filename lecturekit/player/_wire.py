@@ -8,10 +8,11 @@ where its numbers begin, and how many belong to each frame.
 import json
 import struct
 import zlib
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from lecturekit.scene import Scene
+from lecturekit.scene import Axis, Panel, Scene
 from lecturekit.scene._drawing import Drawing, Layer, Sheet
 from lecturekit.scene._palette import COLORS, ROLE_COLORS, SHAPES
 from lecturekit.scene._tracks import Track
@@ -34,8 +35,7 @@ class Parcel:
         scene = drawing.scene
         return {
             "sheets": [
-                self._sheet(one) | {"probe": panel.probe is not None, "summary": _summary(panel)}
-                for one, panel in zip(drawing.sheets, scene.panels)
+                self._sheet(one) | _facts(panel) for one, panel in zip(drawing.sheets, scene.panels)
             ],
             "legend": [{"label": label, **self._sheet(s)} for label, s in drawing.legend.items()],
             "captions": [str(caption) for caption in scene.captions],
@@ -82,7 +82,20 @@ def pack(drawing: Drawing, extras: dict[str, Any], compression: int = 1) -> byte
     return parcel.sealed(parcel.header(drawing) | extras, compression)
 
 
-def _summary(panel: Any) -> str:
+def _facts(panel: Panel) -> dict[str, Any]:
+    scales = [_scale(panel.x), _scale(panel.y)] if panel.axes else None
+    return {"probe": panel.probe is not None, "summary": _summary(panel), "scales": scales}
+
+
+def _scale(axis: Axis) -> dict[str, Any]:
+    """Return what turns pixels back into values, for the table of a frame's numbers."""
+    ticks = axis.ticks if isinstance(axis.ticks, Mapping) else {}
+    words = [(float(value), str(text)) for value, text in ticks.items()]
+    ends = {"low": float(axis.low), "high": float(axis.high)}
+    return ends | {"log": bool(axis.log), "label": str(axis.label), "words": words}
+
+
+def _summary(panel: Panel) -> str:
     """Return what a screen reader says of a panel."""
     title = panel.title if isinstance(panel.title, str) else ""
     axes = " against ".join(filter(None, [panel.y.label, panel.x.label]))

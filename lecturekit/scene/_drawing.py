@@ -78,8 +78,10 @@ def draw(scene: Scene) -> Drawing:
 def _sheet(panel: Panel) -> Sheet:
     area = axes.plot_area(panel)
     layers = [_layer(mark, area.to_pixels) for mark in panel.marks]
-    for layer in layers:
+    for layer, mark in zip(layers, panel.marks):
         layer.style["clip"] = panel.axes and layer.kind != "text"
+        if not isinstance(mark, Field | Polygons):  # For the table of a frame's numbers.
+            layer.style["name"] = str(mark.label) or type(mark).__name__.lower().removesuffix("s")
     if panel.axes:
         layers[:0] = _axes_layers(axes.ruling(panel, area))
     if panel.title:
@@ -160,7 +162,7 @@ def _layer(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer:
         return Layer("text", style, tracks, texts)
 
     if isinstance(mark, Bars):
-        paths, style = _bar_outlines(mark), style | {"fill": True, "width": 0}
+        paths, style = _bar_outlines(mark), style | {"fill": True, "width": 0, "bars": True}
     elif isinstance(mark, Polygons):
         paths = mark.paths
         style |= {"fill": True, "hatch": mark.hatch, "width": mark.outline}

@@ -32,7 +32,8 @@ WALK = """async () => {
                 if (shrunk) text = Math.min(text, shrunk * sizeOf(svg));
             }
             const sheet = slide.querySelector('.sheet');
-            for (const node of [sheet, ...sheet.querySelectorAll('*:not(math, math *, svg *, style, option)')]) {
+            const parts = sheet.querySelectorAll('*:not(math, math *, svg *, style, option)');
+            for (const node of [sheet, ...parts]) {
                 if (!node.checkVisibility({visibilityProperty: true})) continue;
                 const box = node.getBoundingClientRect();
                 const name = node.className || node.localName;

@@ -14,6 +14,13 @@ X, y = [[2, 1], [-1, -2], [1, 3], [-3, 1]], ["b", "a", "b", "a"]
 player = animate(Perceptron(eta=0.5, init=[1, -3, 1]), X, y, eta=(0.1, 1.0, 0.1))
 player
 """
+SPELLING = """
+from lecturekit import explore
+from lecturekit.scene import Axis, Panel, Scene
+def spell(text):
+    return Scene([Panel(Axis(0, 1), Axis(0, 1), [])], [text[:n] for n in range(len(text) + 1)])
+explore(spell, text="ab")
+"""
 SLOW = """
 import time
 from lecturekit import Handle, explore
@@ -105,6 +112,39 @@ def test_points_are_added_carried_and_removed_without_a_mouse(start):
         page.wait_for_timeout(500)  # for the picture in which the next tool finds the point
 
 
+def test_a_shaky_click_probes_and_edits_can_be_undone_and_reset(start):
+    page, notebook, root = start(PERCEPTRON)
+    x, y = on_screen(notebook, root, 2, 1)
+    drag(page, (x + 10, y), (x + 11, y))
+    expect(root.locator(".lk-readout")).to_contain_text("so ŷ =")
+    assert notebook.value("player.data.X.tolist() == X")
+    page.keyboard.press("Escape")
+    expect(root.locator(".lk-probe")).to_have_count(0)
+
+    drag(page, (x, y), on_screen(notebook, root, 3, -2))
+    until(notebook, "player.data.X[0, 1] < -1.9")
+    root.get_by_role("button", name="Add a").click()
+    page.mouse.click(*on_screen(notebook, root, -2, -1))
+    page.locator(".noUi-handle").press("ArrowLeft")
+    until(notebook, "len(player.data) == 5 and player.controls['eta'].value < 0.5")
+    for button, result in [
+        ("Reset", "player.data.X.tolist() == X and player.controls['eta'].value == 0.5"),
+        ("Undo", "len(player.data) == 5"),
+        ("Undo", "len(player.data) == 4 and player.data.X[0, 1] < -1.9"),
+        ("Undo", "player.data.X.tolist() == X"),
+    ]:
+        root.get_by_role("button", name=button).click()
+        until(notebook, result)
+
+
+def test_a_new_text_plays_to_its_end(start):
+    page, _, root = start(SPELLING)
+    root.press("Home")
+    page.locator(".lk-controls input").press("End")
+    page.keyboard.type("cd")
+    expect(root.locator(".lk-caption")).to_have_text("abcd")
+
+
 def test_step_play_refit_edit_save_and_reopen(start, lab, open_page, request):
     page, notebook, root = start(PERCEPTRON, "player.frame = 2")
     caption = root.locator(".lk-caption")
@@ -137,7 +177,7 @@ def test_step_play_refit_edit_save_and_reopen(start, lab, open_page, request):
 
     notebook.save()
     notebook.kernel("restart")
-    expect(page.locator(".lk-offline:visible")).to_have_count(1)
+    expect(page.locator(".lk-offline:visible")).to_contain_text("until you run the cells")
     page.reload()
     reopened = page.locator(".lk-player")
     reopened.press("ArrowRight")

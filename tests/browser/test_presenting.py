@@ -1,4 +1,4 @@
-"""One small lesson, presented with a clicker: as a deck with its handout, and live."""
+"""One small lesson, presented with a clicker: as a deck with its notes, and live."""
 
 import json
 import re
@@ -37,6 +37,8 @@ CELLS = [
 def folder(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lesson")
     cells = [make(source, metadata={"slideshow": how}) for make, source, how in CELLS]
+    cells[2].metadata.tags = ["predict"]
+    cells[3].metadata.tags = [f"frame:{frame}" for frame in (13, 96, 143, 191)]
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(new_notebook(cells=cells, metadata=kernel), folder / "01_run.ipynb")
     return folder
@@ -95,23 +97,31 @@ def test_a_control_works_and_the_clicker_takes_it_to_the_next_stop(page):
     expect(slider).to_have_value("4")
 
 
-def test_the_speakers_view_works_from_a_file(page):
+def test_the_speakers_view_keeps_the_slide_and_shares_the_controls(page):
+    page.keyboard.press("PageDown")
     with page.expect_popup() as opening:
         page.keyboard.press("s")
     speaker = opening.value
-    expect(speaker.frame_locator("#current-slide iframe").locator(".ready")).to_be_attached()
-    page.keyboard.press("PageDown")
+    twin = speaker.frame_locator("#current-slide iframe")
     expect(speaker.locator(".speaker-controls-notes .value")).to_contain_text("Notice step 13.")
+    expect(twin.locator(".lk-player")).to_be_visible()
+    for window, caption in [(page, "Step 0, k 2"), (twin, "Step 0, k 3")]:
+        window.get_by_role("slider", name="k", exact=True).press("ArrowRight")
+        for either in (page, twin):
+            expect(either.locator(".lk-caption")).to_have_text(caption)
+            expect(either.locator(".present h2")).to_have_text("A run")
 
 
 def test_the_measurement_of_slides_finds_one_that_is_too_full(page):
     assert [slide["heading"] for slide in page.evaluate(WALK) if slide["spills"]] == ["Too much"]
 
 
-def test_the_handout_has_pages_of_stills_and_no_bitmap(deck):
-    handout = deck.with_suffix(".pdf").read_bytes()
-    assert int(re.search(rb"/Count (\d+)", handout[handout.index(b"/Pages") :])[1]) >= 3
-    assert not re.search(rb"/Subtype\s*/Image", handout)
+def test_the_notes_describe_their_still_and_their_formula_and_have_no_bitmap(deck):
+    notes = deck.with_suffix(".pdf").read_bytes()
+    described = re.findall(rb"/Alt ?\((.*?)\)", notes)
+    assert b"Step 239, k 1" in described
+    assert len(described) == 2
+    assert not re.search(rb"/Subtype\s*/Image", notes)
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ import pytest
 from lecturekit.course._course import Course
 from lecturekit.course._site._practice import Practice
 from lecturekit.course._site._practice._finding import stubs_in
+from lecturekit.exercises import Exercise
 from lecturekit.exercises._checker import page as checker
 from tests.browser.serving import need_the_downloads, served
 from tests.test_checker_limits import ENDLESS, HELPERS

@@ -1,4 +1,4 @@
-import { element, textButton } from "./dom.js";
+import { element, onSlide, textButton } from "./dom.js";
 
 /** @typedef {{node: HTMLElement, show: (option: number) => void}} Control */
 
@@ -24,7 +24,7 @@ export function makeControl({ kind, label, options }, chosen) {
   const slider = element("input", { type: "range", min: "0", max: String(options.length - 1) });
   const readout = element("span", { class: "lk-value", "aria-hidden": "true" });
   readout.style.minWidth = `${Math.max(...options.map((text) => text.length))}ch`;
-  slider.addEventListener("input", () => chosen(slider.valueAsNumber));
+  onSlide(slider, () => chosen(slider.valueAsNumber));
   const show = (/** @type {number} */ i) => {
     slider.value = String(i);
     slider.ariaValueText = readout.textContent = options[i];

@@ -26,7 +26,38 @@ export function textButton(text, action) {
   return node;
 }
 
+/**
+ * Call `moved` when a slider moves, but not for a finger that only starts to scroll on it.
+ * @param {HTMLInputElement} slider
+ * @param {() => void} moved
+ */
+export function onSlide(slider, moved) {
+  /** @type {{x: number, value: string} | null} */
+  let touch = null;
+  const settle = () => {
+    const isNew = touch && touch.value !== slider.value;
+    touch = null;
+    if (isNew) moved();
+  };
+  slider.addEventListener("input", () => touch || moved());
+  slider.addEventListener("pointerdown", ({ pointerType, clientX }) => {
+    touch = pointerType === "touch" ? { x: clientX, value: slider.value } : null;
+  });
+  slider.addEventListener("pointermove", ({ clientX }) => {
+    if (touch && Math.abs(clientX - touch.x) > 12) settle();
+  });
+  slider.addEventListener("pointerup", settle);
+  // The browser has taken the gesture for a scroll, but may move the slider until the finger lifts.
+  const putBack = () => touch && (slider.value = touch.value);
+  slider.addEventListener("pointercancel", putBack);
+  slider.addEventListener("touchend", () => {
+    putBack();
+    touch = null;
+  });
+}
+
 const ICONS = {
+  Numbers: "M4 5h16v14H4zM6 7v4h5V7zM13 7v4h5V7zM6 13v4h5v-4zM13 13v4h5v-4z",
   Restart: "M5 5h2v14H5zM19 5v14L8 12z",
   "Step back": "M15.5 5l1.6 1.6-5.4 5.4 5.4 5.4-1.6 1.6-7-7z",
   Play: "M7 4l13 8-13 8z",

@@ -1,4 +1,5 @@
 import { element, iconButton, isDark, watchTheme } from "./dom.js";
+import { tablesOf } from "./numbers.js";
 import { Pointer } from "./pointer.js";
 import { askQuestions } from "./quiz.js";
 import { Stage } from "./stage.js";
@@ -17,6 +18,13 @@ export class Player {
   caption = element("p", { class: "lk-caption", "aria-atomic": "true" });
   captionRoom = element("div", { class: "lk-caption-room" });
   quiz = element("div", { class: "lk-quiz" });
+  numbers = element("div", {
+    class: "lk-numbers",
+    tabindex: "0",
+    role: "group",
+    "aria-label": "The numbers of this frame",
+    hidden: "",
+  });
   note = element("p", { class: "lk-note" });
   offline = element("p", { class: "lk-offline" });
   error = element("p", { class: "lk-error", role: "alert" });
@@ -44,10 +52,15 @@ export class Player {
     const busy = element("span", { class: "lk-busy", role: "status" }, "Working…");
     const present = iconButton("Full screen", () => this.present());
     present.hidden = !document.fullscreenEnabled;
+    const tabulate = iconButton("Numbers", () => {
+      tabulate.ariaPressed = String(!this.numbers.toggleAttribute("hidden"));
+      this.describeFrame();
+    });
+    tabulate.ariaPressed = "false";
     root.append(
-      element("div", { class: "lk-top" }, stage.legend, busy, present),
+      element("div", { class: "lk-top" }, stage.legend, busy, tabulate, present),
       ...[stage.node, timeline.node, this.error, this.captionRoom, this.quiz],
-      ...[pointer.readout, pointer.tools, this.note, this.offline],
+      ...[pointer.readout, pointer.tools, this.numbers, this.note, this.offline],
     );
     host.append(root);
 
@@ -58,7 +71,7 @@ export class Player {
     root.addEventListener("pointerenter", () => this.resize(), { signal });
     // Resizing changes the root's own height, which an observer may not do before the next frame.
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
-    this.observer.observe(root);
+    for (const part of [root, pointer.readout]) this.observer.observe(part);
     watchTheme();
     this.load(scene, frame);
   }
@@ -68,15 +81,22 @@ export class Player {
     return /** @type {HTMLElement} */ (this.root.closest(".lk-app") ?? this.root);
   }
 
+  /** Before an audience, a probe lasts for one frame. Elsewhere it follows the run. */
+  get isPresenting() {
+    return document.fullscreenElement === this.screen;
+  }
+
   /**
-   * Show a new scene. A player at the end of its run stays at the end, but a quiz starts over.
+   * Show a new scene. A player at the end of its run stays at the end, and a new text takes it
+   * there, but a quiz starts over.
    * @param {Scene} scene
    * @param {number} [frame]
    */
   load(scene, frame) {
     const { count, frame: current } = this.timeline;
     const isQuiz = Object.keys(scene.questions).length > 0;
-    frame ??= count === 1 || isQuiz ? scene.start : current === count - 1 ? Infinity : current;
+    const toEnd = current === count - 1 || String(scene.typed) !== String(this.stage.scene.typed);
+    frame ??= count === 1 || isQuiz ? scene.start : toEnd ? Infinity : current;
     this.stage.load(scene);
     this.pointer.load();
     // Unseen copies of the longest captions keep the height the same on every frame.
@@ -108,10 +128,10 @@ export class Player {
     this.offline.hidden = Boolean(this.pointer.ask) || !needsKernel;
     if (this.offline.hidden) return;
     const chips = settings.map((text) => element("span", { "aria-disabled": "true" }, text));
-    this.offline.replaceChildren(
-      ...chips,
-      "Controls and the mouse are off until this runs in Jupyter.",
-    );
+    const remedy = document.querySelector("#jupyter-config-data, [data-vscode-theme-kind]")
+      ? "you run the cells, down to this one"
+      : "this runs in Jupyter";
+    this.offline.replaceChildren(...chips, `Controls and the mouse are off until ${remedy}.`);
   }
 
   describeFrame() {
@@ -121,7 +141,11 @@ export class Player {
     // While it plays, a screen reader could not keep up; it reads the frame that it stops on.
     this.caption.ariaLive = playing ? "off" : "polite";
     this.caption.textContent = captions[frame];
+    if (frame !== this.pointer.frame && this.isPresenting) this.pointer.clearProbe();
     this.pointer.setFrame(frame);
+    if (!this.numbers.hidden && !playing) {
+      this.numbers.replaceChildren(...tablesOf(this.stage.scene.sheets, frame));
+    }
     const reveal = frame < captions.length - 1 ? () => this.timeline.step(1) : null;
     if (!this.quiz.hidden) askQuestions(this.quiz, questions[frame] ?? [], reveal);
     if (!playing) this.rested?.(frame);
@@ -165,7 +189,11 @@ export class Player {
     };
     await screen.requestFullscreen();
     window.addEventListener("keydown", click, { capture: true, signal });
-    const left = () => document.fullscreenElement || leaving.abort();
+    const left = () => {
+      if (document.fullscreenElement) return;
+      leaving.abort();
+      this.pointer.clearProbe(); // Here the browser keeps Esc for itself.
+    };
     document.addEventListener("fullscreenchange", left, { signal });
     this.root.focus();
     this.resize();
@@ -189,7 +217,7 @@ export class Player {
     else if (key === "Home") timeline.seek(0);
     else if (key === "End") timeline.seek(Infinity);
     else if (key === "f") this.present();
-    else return;
+    else if (key !== "Escape" || !this.pointer.clearProbe()) return;
     event.preventDefault();
     event.stopPropagation();
   }

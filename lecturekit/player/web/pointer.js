@@ -4,6 +4,7 @@ import { element, textButton } from "./dom.js";
 /** @type {Record<string, [number, number]>} */
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const REACH = 12;
+const SHAKE = 5; // A press that moves by no more pixels than this is a click.
 const BY_KEYS = "Without a mouse: Shift and the arrow keys aim, and Enter uses the tool.";
 
 /** Everything that points at a panel and needs Python: handles, edits of the data, the probe. */
@@ -18,6 +19,10 @@ export class Pointer {
   probed = null;
   /** @type {{panel: number, node?: HTMLElement, move: (spot: Spot) => void} | null} */
   drag = null;
+  /** @type {PointerEvent | null} a press that may yet turn out to be a click, or a scroll */
+  pressed = null;
+  /** Counts the drags, each of which is undone as one. */
+  gesture = Math.random();
   /** @type {Spot | null} where the keys point */
   cursor = null;
   carriedRow = -1;
@@ -34,10 +39,18 @@ export class Pointer {
   constructor(stage, ask) {
     this.stage = stage;
     this.ask = ask;
-    stage.node.addEventListener("pointerdown", (event) => this.press(event));
+    stage.node.addEventListener("pointerdown", (event) => {
+      this.pressed = event;
+      // A finger may only want to scroll, so it acts once it has lifted or moved sideways.
+      if (event.pointerType !== "touch") this.press(event);
+    });
     stage.node.addEventListener("pointermove", (event) => this.hover(event));
+    stage.node.addEventListener("pointerup", () => {
+      if (this.pressed?.pointerType === "touch") this.press(this.pressed);
+      this.drag = this.pressed = null;
+    });
     stage.node.addEventListener("lostpointercapture", () => {
-      this.drag = null;
+      this.drag = this.pressed = null;
       this.dragMark.remove();
     });
   }
@@ -79,12 +92,15 @@ export class Pointer {
       buttons.forEach((button, i) => (button.ariaPressed = String(i === chosen)));
     };
     const buttons = tools.map(({ text }, i) => textButton(text, () => choose(i)));
-    for (const button of buttons) button.disabled = !this.ask;
+    const regrets = ["Undo", "Reset"].map((text) =>
+      textButton(text, () => this.ask?.({ action: text.toLowerCase(), panel: 0, x: 0, y: 0 })),
+    );
+    for (const button of [...buttons, ...regrets]) button.disabled = !this.ask;
     const sheets = this.stage.scene.sheets;
     const isEmpty = !sheets.some((s) => s.layers.some((layer) => layer.tracks.rows?.[0].length));
     choose(isEmpty ? 1 : 0);
     this.tools.title = this.tools.ariaDescription = BY_KEYS;
-    this.tools.replaceChildren(element("span", {}, "Points:"), ...buttons);
+    this.tools.replaceChildren(element("span", {}, "Points:"), ...buttons, ...regrets);
   }
 
   /** @param {string} name */
@@ -176,13 +192,15 @@ export class Pointer {
     const row = this.rowAt(spot);
     const action = this.isEditable(sheet) ? this.tool.action : "move";
     [this.cursor, this.carriedRow] = [null, -1];
+    const gesture = ++this.gesture;
 
     if (handle) {
-      this.drag = { panel, move: (to) => ask({ action: "handle", name, ...to }) };
+      this.drag = { panel, move: (to) => ask({ action: "handle", name, gesture, ...to }) };
     } else if (action !== "move") {
       this.edit(spot);
     } else if (row >= 0) {
-      this.drag = { panel, node: this.dragMark, move: (to) => ask({ action, row, ...to }) };
+      const move = (/** @type {Spot} */ to) => ask({ action, row, gesture, ...to });
+      this.drag = { panel, node: this.dragMark, move };
       if (sheet.probe) this.probe(held);
     } else if (sheet.probe) {
       this.drag = { panel, move: (to) => this.probe(to) };
@@ -210,6 +228,15 @@ export class Pointer {
 
   /** @param {PointerEvent} event */
   hover(event) {
+    const { pressed } = this;
+    if (pressed) {
+      const [across, down] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY];
+      const isFinger = pressed.pointerType === "touch";
+      const mayScroll = isFinger && pressed.target instanceof HTMLCanvasElement;
+      if (Math.hypot(across, mayScroll ? 0 : down) <= (mayScroll ? 4 : 1) * SHAKE) return;
+      this.pressed = null;
+      if (isFinger) this.press(pressed);
+    }
     if (this.drag) {
       const spot = this.inside(this.spotOf(event, this.drag.panel));
       if (this.drag.node) this.place(this.drag.node, spot);
@@ -230,7 +257,15 @@ export class Pointer {
     this.probed = spot;
     this.place(this.probeMark, spot);
     const text = await this.ask?.({ action: "probe", frame: this.frame, ...spot });
-    if (typeof text === "string") this.readout.textContent = text;
+    if (typeof text === "string" && this.probed) this.readout.textContent = text;
+  }
+
+  /** Take the probe away, and tell whether there was one. */
+  clearProbe() {
+    if (!this.probed) return false;
+    this.probed = this.cursor = null;
+    this.load();
+    return true;
   }
 
   /** @param {string} key an arrow key */
@@ -241,7 +276,8 @@ export class Pointer {
     const center = { panel, x: sheets[panel].width / 2, y: sheets[panel].height / 2 };
     const spot = (this.cursor = this.nudged(this.cursor ?? this.probed ?? center, key));
     this.place(this.probeMark, spot);
-    if (this.carriedRow >= 0) this.ask({ action: "move", row: this.carriedRow, ...spot });
+    const { carriedRow: row, gesture } = this;
+    if (row >= 0) this.ask({ action: "move", row, gesture, ...spot });
     if (sheets[spot.panel].probe) this.probe(spot);
     return true;
   }
@@ -250,6 +286,7 @@ export class Pointer {
   useToolAtCursor() {
     const { cursor } = this;
     if (!cursor || this.removing || !this.isEditable(this.stage.scene.sheets[cursor.panel])) return;
+    this.gesture += 1;
     if (this.tool.action !== "move") this.edit(cursor);
     else this.carriedRow = this.carriedRow < 0 ? this.rowAt(cursor) : -1;
   }

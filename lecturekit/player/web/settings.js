@@ -110,7 +110,16 @@ export class Settings {
     const moved = controls.filter((_, i) => this.held[number][i] !== wanted[i]);
     const names = moved.map((one) => one.label).join(" and ");
     const remark = `Not every combination is on this page, so ${names} changed too.`;
-    this.set(this.held[number], names && remark);
+    await this.select(number, names && remark);
+  }
+
+  /**
+   * Show one of the stored settings.
+   * @param {number} number
+   * @param {string} remark
+   */
+  async select(number, remark) {
+    this.set(this.held[number], remark);
     const { turn } = this;
     this.player.setBusy(true);
     const scene = await this.item(number).catch((error) => ({ error: error.message }));

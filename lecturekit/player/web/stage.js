@@ -1,7 +1,8 @@
 import { element } from "./dom.js";
 import { paint } from "./sheet.js";
 
-// Below this scale, text is too small to read and the panels go one beneath the other.
+// Below this scale, text is too small to read. The panels then go one beneath the other, and one
+// that is still too wide scrolls sideways.
 const SMALLEST_SCALE = 0.66;
 
 /** The legend and the panels: their canvases, sizes and colors. */
@@ -31,11 +32,13 @@ export class Stage {
    */
   load(scene) {
     this.scene = scene;
-    while (this.canvases.length > scene.sheets.length) this.canvases.pop()?.parentElement?.remove();
+    while (this.canvases.length > scene.sheets.length)
+      this.canvases.pop()?.closest(".lk-window")?.remove();
     scene.sheets.forEach((sheet, i) => {
       if (!this.canvases[i]) {
         this.canvases[i] = element("canvas", { role: "img" });
-        this.node.append(element("div", { class: "lk-panel" }, this.canvases[i]));
+        const panel = element("div", { class: "lk-panel" }, this.canvases[i]);
+        this.node.append(element("div", { class: "lk-window" }, panel));
       }
       this.canvases[i].ariaLabel = sheet.summary;
     });
@@ -68,11 +71,14 @@ export class Stage {
     }
     const stacked = width / wide < SMALLEST_SCALE;
     const shared = Math.min(width / wide, height ? Math.max(height / tall, 0.5) : 1.1);
+    this.node.classList.toggle("lk-stacked", stacked);
     this.node.style.maxWidth = stacked ? "" : `${Math.ceil(wide * shared) + 1}px`;
     sheets.forEach((sheet, i) => {
-      const scale = stacked ? Math.min(width / sheet.width, 1.1) : shared;
+      const alone = Math.max(Math.min(width / sheet.width, 1.1), SMALLEST_SCALE);
+      const scale = stacked ? alone : shared;
       const canvas = this.canvases[i];
       const [across, down] = [Math.floor(sheet.width * scale), Math.floor(sheet.height * scale)];
+      canvas.closest(".lk-window")?.classList.toggle("lk-wide", across > width);
       canvas.style.width = `${across}px`;
       canvas.style.height = `${down}px`;
       canvas.width = Math.max(1, Math.round(across * devicePixelRatio));

@@ -1,4 +1,4 @@
-import { element, iconButton, setIcon } from "./dom.js";
+import { element, iconButton, onSlide, setIcon } from "./dom.js";
 
 const SPEEDS = { "¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, max: Infinity };
 // Frames shorter than this many milliseconds follow each other without a glide.
@@ -43,7 +43,7 @@ export class Timeline {
     for (const [name, factor] of Object.entries(SPEEDS)) {
       this.speed.add(new Option(name, String(factor), false, factor === 1));
     }
-    this.scrubber.addEventListener("input", () => this.seek(this.scrubber.valueAsNumber));
+    onSlide(this.scrubber, () => this.seek(this.scrubber.valueAsNumber));
   }
 
   /** The time for one frame, in milliseconds. */

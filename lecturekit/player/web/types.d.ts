@@ -8,6 +8,15 @@ interface Layer {
   texts: string[][];
 }
 
+interface Scale {
+  low: number;
+  high: number;
+  log: boolean;
+  label: string;
+  /** The ticks that are words, each with its value. */
+  words: [number, string][];
+}
+
 interface Sheet {
   width: number;
   height: number;
@@ -15,6 +24,8 @@ interface Sheet {
   area: [number, number, number, number];
   layers: Layer[];
   probe: boolean;
+  /** The horizontal and the vertical axis, or null for a bare sheet. */
+  scales: [Scale, Scale] | null;
   summary: string;
   label: string;
 }
@@ -34,6 +45,8 @@ interface Scene {
   /** The classes of the editable data, or null if there is none. */
   classes: string[] | null;
   settings: string[];
+  /** What the text boxes hold. */
+  typed?: string[];
   start: number;
   note: string;
   columns: number;

@@ -1,6 +1,7 @@
 import { bytesOf, decode } from "../../../player/web/decode.js";
 import { Player } from "../../../player/web/player.js";
 import { Settings } from "../../../player/web/settings.js";
+import { IS_IN_SPEAKERS_VIEW, linkTwins, tellTwin } from "./twin.js";
 
 const { Reveal, RevealNotes } = /** @type {any} */ (window);
 const LONGEST_TRAVEL = 2000; // milliseconds from one key frame to the next
@@ -10,9 +11,14 @@ const SMALLEST_FIT = 0.6;
 class SlidePlayer extends Player {
   travel = 0;
 
+  get isPresenting() {
+    return true;
+  }
+
   fit() {
-    const { root, stage } = this;
+    const { root, stage, pointer } = this;
     const room = [root.clientWidth, root.clientHeight, stage.node.offsetTop];
+    room.push(pointer.readout.offsetHeight);
     const size = String([room, devicePixelRatio, this.shapes]);
     if (!root.clientWidth || size === this.size) return false;
     this.size = size;
@@ -24,6 +30,7 @@ class SlidePlayer extends Player {
       parts.reduce((sum, part) => sum + part.clientHeight, 0);
     const lacking = Math.max(0, (question?.clientHeight ?? 0) - heightOf(below));
     this.captionRoom.style.minHeight = `${this.captionRoom.clientHeight + lacking}px`;
+    stage.node.classList.remove("lk-stacked");
     stage.fit(root.clientWidth, stage.node.clientHeight);
     return true;
   }
@@ -78,7 +85,33 @@ async function mount(host) {
   const scenes = await Promise.all((host.dataset.scenes ?? "").split(" ").map(bytesOf).map(decode));
   const player = new SlidePlayer(host, scenes[0], 0, null);
   const stored = JSON.parse(host.dataset.settings ?? "");
-  return { player, scenes, settings: stored && new Settings(player, stored, document.baseURI) };
+  /** @type {Settings | null} */
+  const settings = stored && new Settings(player, stored, document.baseURI);
+  const report = () => tellTwin({ setting: settings?.setting, frame: player.timeline.frame });
+  for (const type of ["input", "change", "click", "pointerup", "keyup"]) {
+    host.addEventListener(type, (event) => isClicker(event) || setTimeout(report), true);
+  }
+  return { player, scenes, settings };
+}
+
+/** @param {Event} event */
+function isClicker(event) {
+  return event instanceof KeyboardEvent && event.key.startsWith("Page");
+}
+
+/** @param {{setting?: number[], frame: number}} state of the player in the other window */
+async function imitate({ setting, frame }) {
+  const { player, settings } = (await mounted.get(currentHost() ?? document.body)) ?? {};
+  const number = settings?.held.findIndex((one) => String(one) === String(setting)) ?? -1;
+  if (number >= 0 && String(setting) !== String(settings?.setting)) {
+    await settings?.select(number, "");
+  }
+  player?.goTo(frame, false);
+}
+
+/** @returns {HTMLElement | null} */
+function currentHost() {
+  return Reveal.getCurrentSlide().querySelector(".player");
 }
 
 /**
@@ -86,8 +119,7 @@ async function mount(host) {
  * @param {boolean} playing
  */
 async function follow(playing) {
-  /** @type {HTMLElement | null} */
-  const host = Reveal.getCurrentSlide().querySelector(".player");
+  const host = currentHost();
   if (!host) return;
   const loading = mounted.get(host) ?? mount(host);
   mounted.set(host, loading);
@@ -99,6 +131,7 @@ async function follow(playing) {
   if (settings && String(settings.setting) !== stop.setting) {
     settings.show(JSON.parse(`[${stop.setting}]`), scene, frame);
   }
+  player.pointer.clearProbe();
   player.resize();
   player.goTo(frame, playing);
 }
@@ -118,6 +151,7 @@ function arrive() {
   follow(false);
 }
 
+linkTwins(imitate);
 Reveal.on("ready", arrive);
 Reveal.on("slidechanged", arrive);
 Reveal.on("fragmentshown", () => follow(true));
@@ -133,7 +167,8 @@ window.addEventListener(
 // A slide is as large as the window, whatever its shape, so that no canvas is stretched.
 Reveal.initialize({
   ...{ width: "100%", height: "100%", margin: 0, minScale: 1, maxScale: 1, center: false },
-  ...{ hash: true, hashOneBasedIndex: true, fragmentInURL: true, slideNumber: "c/t" },
+  ...{ hash: true, fragmentInURL: true, slideNumber: "c/t" },
+  hashOneBasedIndex: !IS_IN_SPEAKERS_VIEW, // which gives its frames addresses that count from 0
   ...{ controls: false, transition: "none", scrollActivationWidth: null },
   plugins: [RevealNotes],
 });

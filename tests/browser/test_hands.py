@@ -1,0 +1,91 @@
+"""A saved player under a finger on a phone, under a long probe, and as a table."""
+
+import pytest
+from playwright.sync_api import expect
+
+from lecturekit import explore
+from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene
+
+PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
+
+
+def view(k=2):
+    dot = Points(PerFrame([(n, 10 * k) for n in range(9)]), label="bird")
+    probe = lambda *_: "\n".join(f"line {n}" for n in range(9))  # noqa: E731
+    plane = Panel(Axis(0, 10, "day"), Axis(0, 50, "grams"), [dot], probe=probe)
+    kinds = Axis(-1, 2, "kind", ticks={0: "owl", 1: "tit"})
+    bars = Panel(kinds, Axis(0, 1, "share"), [Bars([0, 1], [0.25, 0.75])])
+    return Scene([plane, bars, bars], [f"Day {n}, k {k}" for n in range(9)], columns=2)
+
+
+@pytest.fixture
+def show(open_page, tmp_path):
+    def show(**options):
+        explore(view, k=(0, 4)).save(tmp_path / "player.html", controls=True)
+        page = open_page(offline=True, **options)
+        page.goto((tmp_path / "player.html").as_uri())
+        expect(page.locator(".lk-caption")).to_have_text("Day 0, k 2")
+        return page
+
+    return show
+
+
+def touch(page, part, right=0, up=0):
+    """Put a finger near the right end of something, move it, and lift it."""
+    box, tools = part.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + 0.9 * box["width"], box["y"] + box["height"] / 2
+    for step in range(9 if right or up else 1):
+        spot = {"x": x + right * step / 8, "y": y - up * step / 8}
+        kind = "touchMove" if step else "touchStart"
+        tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [spot]})
+    page.wait_for_timeout(200)  # or the page would glide on
+    tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("part", [".lk-settings input", ".lk-timeline input", ".lk-panel canvas"])
+def test_a_swipe_scrolls_and_changes_nothing_but_a_tap_does(show, part):
+    page = show(**PHONE)
+    page.evaluate("document.body.style.paddingTop = '200px'")
+    state = "[...document.querySelectorAll('input')].map(n => n.value) + document.body.innerText"
+    before = page.evaluate(state)
+    touch(page, page.locator(part).first, up=120)
+    page.wait_for_function("scrollY > 50")
+    assert page.evaluate(state) == before
+    touch(page, page.locator(part).first)
+    page.wait_for_function(f"before => {state} !== before", arg=before)
+
+
+def test_a_finger_drags_a_slider(show):
+    page = show(**PHONE)
+    touch(page, page.locator(".lk-settings input"), right=-160)
+    expect(page.locator(".lk-caption")).to_have_text("Day 0, k 0")
+
+
+def test_on_a_phone_the_first_picture_its_buttons_and_its_caption_are_in_view(show):
+    page = show(**PHONE)
+    for part in (".lk-panel canvas", ".lk-timeline", ".lk-caption"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+
+
+def test_a_long_probe_shows_whole_on_the_full_screen_until_the_next_step(show):
+    page = show(viewport={"width": 1024, "height": 768})
+    page.keyboard.press("Tab")
+    page.keyboard.press("End")
+    page.keyboard.press("f")
+    page.wait_for_function("document.fullscreenElement")
+    page.locator(".lk-panel canvas").first.click()
+    expect(page.locator(".lk-readout")).to_contain_text("line 8")
+    for part in (".lk-readout", ".lk-caption"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert page.locator(".lk-readout").evaluate("n => n.scrollHeight <= n.clientHeight")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".lk-probe")).to_have_count(0)
+
+
+def test_the_numbers_of_the_frame_come_as_tables(show):
+    page = show()
+    page.get_by_role("button", name="Numbers").press("Enter")
+    page.keyboard.press("ArrowRight")
+    plane, bars, _ = page.locator(".lk-numbers table").all()
+    expect(plane.locator("th, td")).to_have_text(["What", "day", "grams", "bird", "1", "20"])
+    expect(bars.locator("td")).to_have_text(["bar", "owl", "0.25", "bar", "tit", "0.75"])
