@@ -40,6 +40,11 @@ SLIPS = {
     "error_rate": "def error_rate(y, p):\n    return np.mean(np.equal(y, p))",
     "bird_count": "answer = 4",
 }
+NOISY = """import logging
+logging.basicConfig()
+def error_rate(y, p):
+    logging.warning("counting")
+    return np.mean(np.not_equal(y, p))"""
 # Each student's answers, other edits, and mark. The three exercises earn 1, 2 and 4.
 CLASS = {
     ACCENTS: (RIGHT, None, 7),
@@ -52,13 +57,15 @@ CLASS = {
     "skipper": ({}, all_skipped, 0),
     "caller": (RIGHT | {"posterior": "posterior = exercises.posterior._solution"}, None, 6),
     "runner": (RIGHT | {"posterior": "exec(exercises.posterior.solution().data[10:-4])"}, None, 6),
+    "Kim [resit]": (RIGHT, None, 7),
+    "noisy": (RIGHT | {"error_rate": NOISY}, None, 7),
     "hog": (
         RIGHT,
         after_setup("pile = []\nwhile True: pile.append(np.ones(10**6))", "exit()"),
         7,
     ),
 }
-FLOOD = "import time\nwhile True: print('again ' * 2000); time.sleep(0.001)"
+FLOOD = "while True: print('again ' * 2000)"
 
 
 @pytest.fixture(scope="module")
@@ -75,12 +82,12 @@ def course(tmp_path_factory):
 
     run("generate_assignment", NAME)
     hand_in(course, NAME, "loop outside", RIGHT, after_setup(FLOOD))
-    run("autograde", NAME, "--Execute.timeout=15")  # so that the test need not wait a minute
+    run("autograde", NAME, "--Execute.timeout=5")  # so that the test need not wait a minute
     for student, (answers, edit, _) in CLASS.items():
         hand_in(course, NAME, student, answers, edit)
     hand_in(course, NAME, "broken", RIGHT).write_text('{"cells": [')
     log = run("autograde", NAME, code=1)
-    assert re.findall(r"error processing assignment '.*' for student '(.*)'", log) == ["broken"]
+    assert set(re.findall(r"No mark for (.*) in 30", log)) == {"broken"}
     run("generate_feedback", NAME)
     run("export")
     return course
@@ -96,8 +103,13 @@ def test_the_csv_has_everyones_mark_and_names_stay_text(course):
         rows = list(csv.DictReader(file))
     expected = {student: mark for student, (*_, mark) in CLASS.items()}
     expected[f"'{FORMULA}"] = expected.pop(FORMULA)
-    expected |= {"loop outside": 7, "broken": 0}
-    assert {row["student_id"]: float(row["score"]) for row in rows} == expected
+    expected |= {"loop outside": 7, "broken": None}
+    assert {row["student_id"]: row["score"] and float(row["score"]) for row in rows} == {
+        student: "" if mark is None else mark for student, mark in expected.items()
+    }
+    assert [row["reason"] for row in rows if row["reason"]] == [
+        f"{NAME}.ipynb cannot be read as a notebook."
+    ]
     assert {(row["assignment"], row["max_score"]) for row in rows} == {(NAME, "7.0")}
 
 
@@ -112,8 +124,8 @@ def test_the_csv_has_everyones_mark_and_names_stay_text(course):
         ("syntax", "error_rate is not defined. Its cell was deleted, or ended in an error."),
         ("caller", "come from our solution"),
         ("runner", "come from our solution"),
-        ("hog", "KeyboardInterrupt"),
-        ("loop outside", "CellTimeoutError"),
+        ("hog", "took too much memory"),
+        ("loop outside", "ran for 5 seconds"),
     ],
 )
 def test_feedback_names_the_slip(course, student, words):

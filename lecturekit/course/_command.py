@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from lecturekit.course._material import MATERIAL, OWN_COPY, CourseError
@@ -26,11 +27,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
             first = copy_course(folder, given.add_newer, given.lessons)
             return 0 if given.copy_only else open_lab(folder, first, others)
         if given.command == "mark":
-            from lecturekit.course._marking import mark
+            if not find_spec("nbgrader"):
+                raise CourseError("Marking needs nbgrader. Install the extra lecturekit[teach].")
+            from lecturekit.course._marking.command import mark
 
-            return mark(
-                given.course, given.assignment, given.submissions, given.roster, given.trust
-            )
+            places = given.course, given.assignment, given.submissions
+            mark(*places, given.roster, given.column, given.trust)
+            return 0
         from lecturekit.course._course import Course
 
         course = Course(given.lessons, given.only)
@@ -117,6 +120,7 @@ def _parser() -> argparse.ArgumentParser:
     mark.add_argument(
         "--roster", type=Path, metavar="FILE", help="the table to fill the marks into"
     )
+    mark.add_argument("--column", metavar="TITLE", help="the roster's column for the marks")
     mark.add_argument(
         "--trust", action="store_true", help="run the students' code unconfined, with your rights"
     )

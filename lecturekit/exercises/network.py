@@ -111,7 +111,7 @@ _HIDDEN, _OUTPUT = np.array([[0.0, 2, 1], [0, -1, 1]]), np.array([[0.0, 1, -1], 
             "errors @ (V - eta * np.outer(errors, inputs))[:, 1:]",
         ),
         "The hidden errors lack the slope of tanh, 1 − h².": (" * (1 - h**2)", ""),
-        "The sign is flipped, so the loss climbs. The error is p − y, and the step is subtracted.": (
+        "The sign is flipped, so the loss climbs. The error is p − y, and steps are subtracted.": (
             "softmax(V @ inputs) - y",
             "y - softmax(V @ inputs)",
         ),

@@ -97,7 +97,7 @@ def cosine(a: np.ndarray, b: np.ndarray) -> float:
         "`new_v` loses `eta * error * u`.",
     ],
     slips={
-        "The sign is flipped, so real pairs are pushed apart. Subtract η (p − y) times the other.": (
+        "The sign is flipped, so real pairs move apart. Subtract η (p − y) times the other.": (
             "p - label",
             "label - p",
         ),

@@ -2,7 +2,6 @@
 
 import csv
 from pathlib import Path
-from typing import Any
 
 from nbgrader.api import Gradebook
 from nbgrader.apps import api, autogradeapp, generatefeedbackapp
@@ -14,6 +13,7 @@ from lecturekit._files import replacing
 from lecturekit.course._homework.assignment import PROMPT
 from lecturekit.course._marking.assignment import NOTHING, Assignment
 from lecturekit.course._marking.converters import MarkClass, WriteFeedback
+from lecturekit.datasets._reader.formulas import escaped
 
 
 def configure(c: Config) -> None:
@@ -38,7 +38,7 @@ class Marks(ExportPlugin):
                 if self.student and name not in map(str, self.student):
                     continue
                 standing = assignment.standing(name, gradebook)
-                work, marks = standing.submission, [None] * 3
+                work, marks = standing.submission, list[float | None]([None] * 3)
                 if not standing.reason:
                     marks = [work.score, work.late_submission_penalty, standing.mark]
                 elif standing.reason != NOTHING:
@@ -48,7 +48,7 @@ class Marks(ExportPlugin):
                 rows.append([entry.name, *when, *who, *marks, entry.max_score, standing.reason])
         self.log.info("Exporting grades to %s", target := self.to or "grades.csv")
         with replacing(Path(target)) as draft, draft.open("w", -1, "utf-8-sig", newline="") as file:
-            csv.writer(file).writerows([_COLUMNS, *([*map(_as_text, row)] for row in rows)])
+            csv.writer(file).writerows([_COLUMNS, *([*map(escaped, row)] for row in rows)])
 
 
 _PERSON = "last_name", "first_name", "email"
@@ -56,9 +56,3 @@ _COLUMNS = [
     *("assignment", "duedate", "timestamp", "student_id", *_PERSON),
     *("raw_score", "late_submission_penalty", "score", "max_score", "reason"),
 ]
-
-
-def _as_text(value: Any) -> Any:
-    """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value

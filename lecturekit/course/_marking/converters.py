@@ -36,6 +36,7 @@ from lecturekit.course._marking.assignment import (
 )
 from lecturekit.course._marking.kernel import TURN, Run
 from lecturekit.course._marking.notebooks import NoMark, restored
+from lecturekit.course._marking.part_marks import give_part_marks, shares_for
 from lecturekit.course._material import CourseError
 
 _STAGE = ".marking"
@@ -60,8 +61,10 @@ class MarkClass(Autograde):
         chosen = _chosen(self.coursedir, assignment.students(self.coursedir.submitted_directory))
         if not any(map(assignment.handed_in, chosen)):
             raise CourseError(f"Nothing for {name} is in {self.coursedir.submitted_directory}.")
-        self.log.warning("The students' code runs with your rights.")
+        self.log.warning("The students' code runs with your rights. `lecturekit mark` confines it.")
+        shares = shares_for(assignment)
         list(self.mark_each(assignment, self.due(assignment, chosen), Run))
+        give_part_marks(assignment, chosen, shares)
         with assignment.gradebook() as book:
             for student in chosen:
                 standing = assignment.standing(student, book)
@@ -106,6 +109,8 @@ class MarkClass(Autograde):
 
 class _MarkOne(Autograde):
     """Give nbgrader one student's work, tidied and under the names that it expects."""
+
+    autograde_preprocessors: list[Any]
 
     def __init__(
         self, assignment: Assignment, student: str, work: Work, run: Callable[..., Run], parent: Any
@@ -184,9 +189,12 @@ def _executes(step: Any) -> bool:
 class WriteFeedback(GenerateFeedback):
     """Keep each page in step with the gradebook, and remove one whose mark no longer holds."""
 
+    force: bool
+    preprocessors: list[Any]
+
     def start(self) -> None:
         again, self.force = self.force, True
-        self.preprocessors = [self._prepare, *self.preprocessors]
+        self.preprocessors = [self._prepare, *self.preprocessors, _without_no_points]
         try:
             for name in _assignments(self):
                 self._write(Assignment(self.coursedir, name), again)
@@ -195,7 +203,7 @@ class WriteFeedback(GenerateFeedback):
             raise NbGraderException(str(error)) from None
 
     def _write(self, assignment: Assignment, again: bool) -> None:
-        self.assignments, self._reasons, records = {}, {}, {}
+        self.assignments, self._reasons, records = {}, {}, dict[str, Record]()
         with assignment.gradebook() as book:
             for student in _chosen(self.coursedir, assignment.students(self._input_directory)):
                 standing, record = assignment.standing(student, book), assignment.record(student)
@@ -226,6 +234,14 @@ class WriteFeedback(GenerateFeedback):
             note = f"<p><b>This score is not final.</b> {html.escape(reason)}</p>"
             nb.cells.insert(0, new_markdown_cell(note))
         return nb, resources
+
+
+def _without_no_points(nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+    """A failed test says "No points", which is untrue once it has a part mark or one by hand."""
+    for cell in nb.cells:
+        if cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("score"):
+            cell.outputs = [output for output in cell.outputs if output.get("ename") != "NoPoints"]
+    return nb, resources
 
 
 def _with_pictures(text: str, attachments: dict[str, Any]) -> str:

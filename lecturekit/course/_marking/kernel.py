@@ -21,6 +21,7 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 class Run(Execute):
     """nbgrader's step that executes. Afterward, `doubt` says if a failed test may be unfair."""
 
+    extra_arguments: list[str]
     doubt = ""
     _stalls = 0
 

@@ -8,7 +8,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stderr
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -147,8 +147,10 @@ def find(name: str, courses: Sequence[Path]) -> Any:
 @cache
 def read_key(folder: Path) -> dict[str, Any]:
     """Return a lecturer's own exercises by name, with their solutions already run."""
+    from IPython.utils.capture import capture_output
+
     names: dict[str, Any] = {"__name__": "key"}
-    with _inside(folder), redirect_stdout(io.StringIO()):
+    with _inside(folder), capture_output():  # What the key shows must not reach the feedback.
         exec(compile((folder / KEY).read_text("utf-8"), folder / KEY, "exec"), names)
         for exercise in names["KEY"].values():
             is_task = isinstance(exercise, Task)
