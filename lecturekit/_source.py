@@ -7,9 +7,10 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from IPython.display import Markdown
+if TYPE_CHECKING:
+    from IPython.display import Markdown
 
 
 def source_of(function: Callable[..., Any]) -> str:
@@ -19,13 +20,15 @@ def source_of(function: Callable[..., Any]) -> str:
     return "\n".join(text.splitlines()[first_line - 1 :])
 
 
-def show_source(*functions: Callable[..., Any]) -> Markdown:
+def show_source(*functions: Callable[..., Any]) -> "Markdown":
     """Return the source of some functions or classes, below the imports that it needs to run."""
     parts = [_imports(functions), *map(source_of, functions)]
     return highlighted("\n\n\n".join(filter(None, parts)))
 
 
-def highlighted(code: str) -> Markdown:
+def highlighted(code: str) -> "Markdown":
+    from IPython.display import Markdown  # An exercise reads sources without IPython too.
+
     return Markdown(f"````python\n{code}\n````")
 
 

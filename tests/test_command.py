@@ -81,7 +81,7 @@ def test_lab_adds_what_is_missing_and_never_overwrites(tmp_path, monkeypatch, ca
 def test_a_site_survives_a_failed_build_and_spares_other_files(tmp_path, capsys):
     course, site = tmp_path / "course", tmp_path / "site"
     build = ["site", str(site), "--lessons", str(course)]
-    write(course, "01_a", "print('edited' + ' here')", title="Fish & <chips>")
+    write(course, "01_a", "print('edited' + ' here')", title=r"Fish & \<chips>")
     write(course, "02_b", "2")
     assert main(build) == 0
     assert "edited here" in (site / "lessons/01_a.html").read_text("utf-8")

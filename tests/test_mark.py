@@ -259,6 +259,4 @@ def test_a_worksheet_in_another_language_needs_its_column_and_keeps_its_commas(t
         Roster(path, NAME, None)
     roster = Roster(path, NAME, "bewertung")
     roster.fill(*roster.rows_of(Sender("anyone", "7")), 3, 4)
-    assert roster.as_bytes() == path.read_bytes().replace(b";;;10", b";;7,5;10").replace(
-        b"\r\n\r\n", b"\r\n"
-    )
+    assert roster.as_bytes() == path.read_bytes().replace(b";;;10", b";;7,5;10")

@@ -61,11 +61,11 @@ CLASS = {
     "noisy": (RIGHT | {"error_rate": NOISY}, None, 7),
     "hog": (
         RIGHT,
-        after_setup("pile = []\nwhile True: pile.append(np.ones(10**6))", "exit()"),
+        after_setup("pile = []\nwhile True: pile.append([1] * 10**6)", "exit()"),
         7,
     ),
 }
-FLOOD = "while True: print('again ' * 2000)"
+FLOOD = "while True: print('again')"
 
 
 @pytest.fixture(scope="module")

@@ -28,7 +28,7 @@ def no_figures_left():
 
 @pytest.mark.parametrize("name", TASKS)
 @pytest.mark.filterwarnings("ignore:.*The `disp` and `iprint` options")  # from scikit-learn 1.6
-@pytest.mark.filterwarnings("error", "ignore:'C' was deprecated:FutureWarning")
+@pytest.mark.filterwarnings("error")
 def test_the_pasted_solution_is_right_and_each_slip_is_named(name):
     task, names = TASKS[name], {}
     exec(task.solution().data.strip("`").removeprefix("python"), names)

@@ -108,25 +108,12 @@ def _all_at_once(accuracy: dict[str, float], features: str, limit: float) -> str
     return "".join(f for f in features if full - accuracy[features.replace(f, "")] > limit)
 
 
-def _eliminating(rounds: int = 9, from_the_start: bool = False, pick: Any = max) -> Any:
-    """Return an elimination that stops early, measures from the full model, or picks wrongly."""
-
-    def run(accuracy: dict[str, float], features: str, limit: float) -> str:
-        left = features
-        for _ in range(min(rounds, len(features) - 1)):
-            fewer = pick((left.replace(f, "") for f in left), key=accuracy.get)
-            if accuracy[features if from_the_start else left] - accuracy[fewer] <= limit:
-                left = fewer
-        return left
-
-    return run
-
-
 @exercise(
     cases=[
         (_TWINS, "abc", 2),
         (_SLOPE, "xyz", 2),
         (_SLOPE, "xyz", 1),
+        (_TWINS | {"c": 79.5}, "abc", 2),
         ({"pq": 70, "p": 60, "q": 75}, "pq", 0.5),
         ({"pq": 70, "p": 69.25, "q": 50}, "pq", 0.5),
     ],
@@ -139,13 +126,15 @@ def _eliminating(rounds: int = 9, from_the_start: bool = False, pick: Any = max)
     slips={
         "You remove all the cheap features at once, but two may cover for each other. Ablate "
         "again after each removal.": _all_at_once,
-        "You stop after one removal. Go on until the next would cost too much.": _eliminating(1),
+        "You stop after one removal. Go on until the next would cost too much.": (
+            "features = best",
+            "return best",
+        ),
         "Compare with the features that are left, not with the full model.": (
-            _eliminating(from_the_start=True)
+            "accuracy[features]",
+            "accuracy[max(accuracy, key=len)]",
         ),
-        "The feature that is missed least leaves the highest accuracy behind.": (
-            _eliminating(pick=min)
-        ),
+        "The feature that is missed least leaves the highest accuracy behind.": ("max(", "min("),
     },
 )
 def eliminate(accuracy: dict[str, float], features: str, limit: float) -> str:
@@ -158,17 +147,6 @@ def eliminate(accuracy: dict[str, float], features: str, limit: float) -> str:
     return features
 
 
-def _rescaled_drops(factor: float) -> Any:
-    import matplotlib.pyplot as plt
-
-    ax = product_drops._solution()
-    heights = [factor * bar.get_height() for bar in ax.patches]
-    plt.close(ax.figure)
-    _, ax = plt.subplots()
-    ax.bar(range(len(heights)), heights)
-    return ax
-
-
 @task(
     hints=[
         "Build `X` as in the first cell of the lesson, and cross-validate once with all of it.",
@@ -176,9 +154,10 @@ def _rescaled_drops(factor: float) -> Any:
         "folds. The bar is `100 * (full - ablated).mean()`.",
     ],
     slips={
-        "Those are shares. Multiply by 100 for percentage points.": lambda: _rescaled_drops(0.01),
+        "Those are shares. Multiply by 100 for percentage points.": ("100 * ", ""),
         "The sign is flipped: a drop is the full accuracy minus the ablated one.": (
-            lambda: _rescaled_drops(-1)
+            "full - ablated",
+            "ablated - full",
         ),
     },
     tolerance=0.1,  # five reviews, which another version of the solver may call differently

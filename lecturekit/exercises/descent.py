@@ -1,6 +1,6 @@
 """Exercises for lesson 05."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -42,29 +42,6 @@ def count_updates(m: int, size: int, epochs: int) -> int:
     return int(np.ceil(m / size)) * epochs
 
 
-def _faulty(change: Callable[..., np.ndarray], whole_only: bool = False) -> Callable[..., Any]:
-    """Return a loop that subtracts η times `change(gradient, rows in the batch, size, m)`."""
-
-    def loop(
-        X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, size: int, epochs: int
-    ) -> Any:
-        m = len(y)
-        for first in [*range(0, m - (size - 1) * whole_only, size)] * epochs:
-            X_batch, y_batch = X[first : first + size], y[first : first + size]
-            w = w - eta * change(logistic_gradient(w, X_batch, y_batch), len(y_batch), size, m)
-            yield w
-
-    return loop
-
-
-def _unbatched(
-    X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, size: int, epochs: int
-) -> Any:
-    for _ in range(len(range(0, len(y), size)) * epochs):
-        w = w - eta * logistic_gradient(w, X, y)
-        yield w
-
-
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, *settings: Any) -> str:
     from lecturekit.views._words import listed, number, vector
 
@@ -92,21 +69,29 @@ _RUNS = [(_X, _Y, _W, 0.5, 3, 4), (*_PAPER, 1.0, 1, 2), (_X, _Y, -_W, 0.3, 7, 3)
     ],
     slips={
         "The sign is flipped, so the loss climbs. Step against the gradient.": (
-            _faulty(lambda g, rows, size, m: -g)
+            "w - eta",
+            "w + eta",
         ),
         "The gradient is summed over the batch. Divide by the number of rows in the batch.": (
-            _faulty(lambda g, rows, size, m: g * rows)
+            " / len(y_batch)",
+            "",
         ),
         "You divide by the number of all examples. Take the mean over the batch alone.": (
-            _faulty(lambda g, rows, size, m: g * rows / m)
+            "len(y_batch)",
+            "len(y)",
         ),
         "The last batch is smaller than `size`. Divide by its own length.": (
-            _faulty(lambda g, rows, size, m: g * rows / size)
+            "len(y_batch)",
+            "size",
         ),
         "The leftover rows are skipped. They make a last, smaller batch.": (
-            _faulty(lambda g, rows, size, m: g, whole_only=True)
+            "len(y), size",
+            "len(y) - size + 1, size",
         ),
-        "Every step uses all the examples. Take the gradient on the batch alone.": _unbatched,
+        "Every step uses all the examples. Take the gradient on the batch alone.": (
+            "X[first : first + size], y[first : first + size]",
+            "X, y",
+        ),
     },
     explain=_explain,
 )
@@ -119,10 +104,6 @@ def train(
             p = sigmoid(X_batch @ w)
             w = w - eta * (p - y_batch) @ X_batch / len(y_batch)
             yield w
-
-
-def _epoch(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, size: int) -> list[np.ndarray]:
-    return list(train._solution(X, y, w, eta, size, 1))
 
 
 @exercise(
@@ -138,13 +119,16 @@ def _epoch(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, size: int) -
     ],
     slips={
         "The rows are taken as they stand. Take them as `order` lists them.": (
-            lambda X, y, w, eta, size, order: _epoch(X, y, w, eta, size)[-1]
+            "order[first",
+            "np.sort(order)[first",
         ),
         "Only `X` is shuffled, so the rows have lost their labels. Pick the same rows of `y`.": (
-            lambda X, y, w, eta, size, order: _epoch(X[order], y, w, eta, size)[-1]
+            "y[rows]",
+            "y[first : first + size]",
         ),
         "That is `w` after the first batch. Put the `return` after the loop.": (
-            lambda X, y, w, eta, size, order: _epoch(X[order], y[order], w, eta, size)[0]
+            "    return",
+            "        return",
         ),
     },
 )
@@ -158,27 +142,6 @@ def shuffled_epoch(
     return w
 
 
-def _streaming_curve(on_all: bool = True, unit: int = 1) -> Any:
-    import matplotlib.pyplot as plt
-    from sklearn.linear_model import SGDClassifier
-    from sklearn.metrics import log_loss
-
-    from lecturekit import datasets
-    from lecturekit.features import listed_words
-
-    reviews = datasets.load("product_reviews")
-    X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
-    y = reviews["sentiment"]
-    sgd = SGDClassifier("log_loss", alpha=0, learning_rate="constant", eta0=0.01, shuffle=False)
-    seen, losses = np.arange(500, 5001, 500), []
-    for end in seen:
-        piece = slice(end - 500, end)
-        sgd.partial_fit(X[piece], y[piece], classes=["negative", "positive"])
-        rows = slice(None) if on_all else piece
-        losses.append(log_loss(y[rows], sgd.predict_proba(X[rows])))
-    return plt.subplots()[1].plot(seen / unit, losses)[0].axes
-
-
 @task(
     hints=[
         "Count the listed words as in lesson 04. Make the model once, before the loop.",
@@ -187,10 +150,12 @@ def _streaming_curve(on_all: bool = True, unit: int = 1) -> Any:
     ],
     slips={
         "Those are the losses on each piece. Measure the loss on all 5,000 reviews.": (
-            lambda: _streaming_curve(on_all=False)
+            "truth, sgd.predict_proba(X)",
+            "truth[end - 500 : end], sgd.predict_proba(X[end - 500 : end])",
         ),
         "The horizontal axis counts pieces. Let it count reviews: 500, 1,000 and so on.": (
-            lambda: _streaming_curve(unit=500)
+            "plot(seen",
+            "plot(range(1, 11)",
         ),
     },
 )

@@ -1,16 +1,10 @@
 """Exercises for lessons 10 and 10b."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from lecturekit.exercises import exercise, task
-from lecturekit.exercises._checker.deferred import deferred
-
-_precision = deferred("lecturekit.metrics:precision")
-_precision_recall_curve = deferred("lecturekit.metrics:precision_recall_curve")
-_recall = deferred("lecturekit.metrics:recall")
 
 
 def _labels(*texts: str) -> tuple[np.ndarray, ...]:
@@ -18,7 +12,12 @@ def _labels(*texts: str) -> tuple[np.ndarray, ...]:
 
 
 @exercise(
-    cases=[_labels("11100", "10010"), _labels("1100000", "1111100"), _labels("10111", "00100")],
+    cases=[
+        _labels("11100", "10010"),
+        _labels("1100000", "1111100"),
+        _labels("10111", "00100"),
+        _labels("110000", "101100"),
+    ],
     hints=[
         "Count TP first. Precision divides it by the number of predicted 1s, and recall by the "
         "number of true 1s.",
@@ -27,28 +26,21 @@ def _labels(*texts: str) -> tuple[np.ndarray, ...]:
     ],
     slips={
         "The two are swapped. Precision divides by the predicted positives, recall by the true.": (
-            lambda y, guess: (_recall(y, guess), _precision(y, guess))
+            "    tp =",
+            "    y_true, y_predicted = y_predicted, y_true\n    tp =",
         ),
         "You count every correct answer. TP counts only those where both labels are 1.": (
             lambda y, guess: (np.sum(y == guess) / guess.sum(), np.sum(y == guess) / y.sum())
         ),
         "These are the scores of class 0. The positive class is 1.": (
-            lambda y, guess: (_precision(1 - y, 1 - guess), _recall(1 - y, 1 - guess))
+            "    tp =",
+            "    y_true, y_predicted = 1 - y_true, 1 - y_predicted\n    tp =",
         ),
     },
 )
 def precision_and_recall(y_true: np.ndarray, y_predicted: np.ndarray) -> tuple[float, float]:
     tp = np.sum((y_true == 1) & (y_predicted == 1))
     return tp / np.sum(y_predicted == 1), tp / np.sum(y_true == 1)
-
-
-def _f_of_means(matrix: np.ndarray) -> float:
-    p, r = (np.mean(matrix.diagonal() / matrix.sum(axis=axis)) for axis in (0, 1))
-    return float(2 * p * r / (p + r))
-
-
-def _each_f(matrix: np.ndarray) -> np.ndarray:
-    return 2 * matrix.diagonal() / (matrix.sum(axis=0) + matrix.sum(axis=1))
 
 
 @exercise(
@@ -67,26 +59,21 @@ def _each_f(matrix: np.ndarray) -> np.ndarray:
             lambda matrix: matrix.trace() / matrix.sum()
         ),
         "You average precision and recall first, then combine. Average the F-scores instead.": (
-            _f_of_means
+            "np.mean(2 * tp / (2 * tp + fp + fn))",
+            "2 / (1 / np.mean(tp / (tp + fp)) + 1 / np.mean(tp / (tp + fn)))",
         ),
-        "You weight the classes by their sizes. In a macro average each counts the same.": (
-            lambda matrix: np.average(_each_f(matrix), weights=matrix.sum(axis=1))
-        ),
-        "The factor 2 is missing from the top of the fraction.": (
-            lambda matrix: _each_f(matrix).mean() / 2
-        ),
-        "Those are the F-scores of the classes. Now return their mean.": _each_f,
+        "You weight the classes by their sizes. In a macro average each counts the same.": [
+            ("np.mean", "np.average"),
+            ("fn))", "fn), weights=tp + fn)"),
+        ],
+        "The factor 2 is missing from the top of the fraction.": ("2 * tp /", "tp /"),
+        "Those are the F-scores of the classes. Now return their mean.": ("np.mean", ""),
     },
 )
 def macro_f(matrix: np.ndarray) -> float:
     tp = matrix.diagonal()
     fp, fn = matrix.sum(axis=0) - tp, matrix.sum(axis=1) - tp
     return np.mean(2 * tp / (2 * tp + fp + fn))
-
-
-def _before_first_dip(y: np.ndarray, scores: np.ndarray, wanted: float) -> float:
-    precision, _, thresholds = _precision_recall_curve(y, scores)
-    return float(thresholds[np.minimum.accumulate(precision) >= wanted].min())
 
 
 @exercise(
@@ -115,23 +102,13 @@ def _before_first_dip(y: np.ndarray, scores: np.ndarray, wanted: float) -> float
             lambda y, scores, wanted: min(t for t in scores if y[scores >= t].mean() > wanted)
         ),
         "You stop at the first dip, but precision can rise again at a lower threshold.": (
-            _before_first_dip
+            "y_true[scores >= t].mean()",
+            "min(y_true[scores >= u].mean() for u in scores[scores >= t])",
         ),
     },
 )
 def lowest_threshold(y_true: np.ndarray, scores: np.ndarray, wanted: float) -> float:
     return min(t for t in scores if y_true[scores >= t].mean() >= wanted)
-
-
-def _baseline(learn: Callable[..., Any], blocks: bool = False) -> Callable[..., list[float]]:
-    """Return a cross-validation whose guess is `learn(training labels, held-out labels)`."""
-
-    def run(y: np.ndarray, folds: int) -> list[float]:
-        fold_of = np.arange(len(y)) % folds
-        masks = [(np.sort(fold_of) if blocks else fold_of) == fold for fold in range(folds)]
-        return [np.mean(y[own] == learn(y[~own], y[own])) for own in masks]
-
-    return run
 
 
 @exercise(
@@ -149,15 +126,18 @@ def _baseline(learn: Callable[..., Any], blocks: bool = False) -> Callable[..., 
         "training labels. Their mean is above 0.5 when 1 is more common.",
     ],
     slips={
-        "You choose the label from the held-out rows. Learn it from the other folds.": _baseline(
-            lambda train, held_out: held_out.mean() > 0.5
+        "You choose the label from the held-out rows. Learn it from the other folds.": (
+            "y[~held_out]",
+            "y[held_out]",
         ),
-        "You choose the label from all rows, so the held-out fold leaks into training.": _baseline(
-            lambda train, held_out: np.r_[train, held_out].mean() > 0.5
+        "You choose the label from all rows, so the held-out fold leaks into training.": (
+            "y[~held_out]",
+            "y",
         ),
-        "In a tie the baseline predicts 0.": _baseline(lambda train, _: train.mean() >= 0.5),
-        "You cut the rows into blocks. Deal them out: row `i` goes to fold `i % folds`.": _baseline(
-            lambda train, _: train.mean() > 0.5, blocks=True
+        "In a tie the baseline predicts 0.": ("> 0.5", ">= 0.5"),
+        "You cut the rows into blocks. Deal them out: row `i` goes to fold `i % folds`.": (
+            "np.arange(len(y)) % folds",
+            "np.sort(np.arange(len(y)) % folds)",
         ),
     },
 )
@@ -168,13 +148,6 @@ def baseline_by_fold(y: np.ndarray, folds: int) -> list[float]:
         guess = 1 if y[~held_out].mean() > 0.5 else 0
         accuracies.append(np.mean(y[held_out] == guess))
     return accuracies
-
-
-def _cheapest(y: np.ndarray, scores: np.ndarray, alarm: float, miss: float = 1) -> list[float]:
-    """Return all the thresholds of the lowest cost, the lowest first."""
-    called = scores >= np.sort(scores)[:, None]
-    costs = alarm * (called @ (1 - y)) + miss * (~called @ y)
-    return list(np.sort(scores)[costs == costs.min()])
 
 
 _RANKED = (*_labels("10110100"), np.array([9, 8, 7, 6, 5, 4, 3, 2]) / 11)
@@ -196,13 +169,16 @@ _RANKED = (*_labels("10110100"), np.array([9, 8, 7, 6, 5, 4, 3, 2]) / 11)
     ],
     slips={
         "Both mistakes cost the same in yours. Multiply the false alarms by `alarm_cost`.": (
-            lambda y, scores, cost: _cheapest(y, scores, 1)[0]
+            "alarm_cost * ",
+            "",
         ),
         "The costs are swapped. A false alarm is a 0 that is called positive.": (
-            lambda y, scores, cost: _cheapest(y, scores, 1, miss=cost)[0]
+            "alarm_cost * false_alarms + ",
+            "false_alarms + alarm_cost * ",
         ),
         "Among equally cheap thresholds, take the lowest.": (
-            lambda y, scores, cost: _cheapest(y, scores, cost)[-1]
+            "sorted(scores)",
+            "sorted(scores)[::-1]",
         ),
     },
 )
@@ -213,10 +189,6 @@ def cheapest_threshold(y_true: np.ndarray, scores: np.ndarray, alarm_cost: float
         misses = np.sum((scores < t) & (y_true == 1))
         costs.append(alarm_cost * false_alarms + misses)
     return thresholds[np.argmin(costs)]
-
-
-def _signs(gaps: Any) -> tuple[int, int, int]:
-    return np.sum(gaps > 0), np.sum(gaps == 0), np.sum(gaps < 0)
 
 
 @exercise(
@@ -231,15 +203,16 @@ def _signs(gaps: Any) -> tuple[int, int, int]:
     ],
     slips={
         "Higher and lower are swapped. First count the pairs that the positive wins.": (
-            lambda y, scores: _signs(scores[y == 0] - scores[y == 1, None])
+            "(a, b) for",
+            "(b, a) for",
         ),
         "You pair each positive with only one negative. Compare it with all of them.": (
-            lambda y, scores: _signs(
-                np.array([a - b for a, b in zip(scores[y == 1], scores[y == 0])])
-            )
+            "a in scores[y_true == 1] for b in scores[y_true == 0]",
+            "a, b in zip(scores[y_true == 1], scores[y_true == 0])",
         ),
         "You pair examples of the same class too. Take one positive and one negative.": (
-            lambda y, scores: _signs(scores[y == 1, None] - scores)
+            "scores[y_true == 0]",
+            "scores",
         ),
     },
 )
@@ -250,28 +223,6 @@ def count_pairs(y_true: np.ndarray, scores: np.ndarray) -> tuple[int, int, int]:
     return higher, len(pairs) - higher - lower, lower
 
 
-def _gains(first: tuple[int, int], second: tuple[int, int]) -> Any:
-    """Return bars of the accuracy with one range of n-grams, minus that with another."""
-    import matplotlib.pyplot as plt
-    from sklearn import naive_bayes
-    from sklearn.feature_extraction import text as sklearn_text
-    from sklearn.model_selection import StratifiedKFold, cross_val_score
-    from sklearn.pipeline import make_pipeline
-
-    from lecturekit import datasets
-
-    reviews = datasets.load("product_reviews")
-    folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    models = (
-        make_pipeline(sklearn_text.CountVectorizer(ngram_range=n), naive_bayes.MultinomialNB())
-        for n in (first, second)
-    )
-    a, b = (cross_val_score(model, reviews.text, reviews.sentiment, cv=folds) for model in models)
-    _, ax = plt.subplots()
-    ax.bar(range(5), a - b)
-    return ax
-
-
 @task(
     hints=[
         "Make two pipelines that differ only in `ngram_range`, and give both the same `cv=folds`.",
@@ -280,10 +231,12 @@ def _gains(first: tuple[int, int], second: tuple[int, int]) -> Any:
     ],
     slips={
         "The sign is flipped. Subtract the accuracy without bigrams from that with them.": (
-            lambda: _gains((1, 1), (1, 2))
+            "[2] - accuracy[1]",
+            "[1] - accuracy[2]",
         ),
         "Those are bigrams alone. `ngram_range=(1, 2)` keeps the single words too.": (
-            lambda: _gains((2, 2), (1, 1))
+            "(1, n)",
+            "(n, n)",
         ),
     },
     tolerance=1e-4,
@@ -311,28 +264,6 @@ def bigram_gains() -> Any:
     return ax
 
 
-def _film_roc(slip: str) -> Any:
-    import matplotlib.pyplot as plt
-    from sklearn import naive_bayes
-    from sklearn.feature_extraction import text as sklearn_text
-    from sklearn.metrics import roc_curve
-    from sklearn.model_selection import train_test_split
-    from sklearn.pipeline import make_pipeline
-
-    from lecturekit import datasets
-
-    train, test = train_test_split(datasets.load("film_reviews"), random_state=0)
-    model = make_pipeline(sklearn_text.CountVectorizer(), naive_bayes.MultinomialNB()).fit(
-        train.text, train.sentiment
-    )
-    part = train if slip == "training" else test
-    p = model.predict_proba(part.text)[:, 0 if slip == "column" else 1]
-    scores = p > 0.5 if slip == "labels" else p
-    _, ax = plt.subplots()
-    ax.plot(*roc_curve(part.sentiment == "positive", scores)[:2])
-    return ax
-
-
 @task(
     hints=[
         'The scores are column 1 of `predict_proba`, and `is_positive` is `… == "positive"`.',
@@ -340,12 +271,11 @@ def _film_roc(slip: str) -> Any:
     ],
     slips={
         "That is the curve of the training part. Use the held-out part.": (
-            lambda: _film_roc("training")
+            "    scores =",
+            "    held_out = learn\n    scores =",
         ),
-        "Column 0 is the probability of “negative”. Use column 1.": lambda: _film_roc("column"),
-        "Predicted labels give only one corner. Use the probabilities.": (
-            lambda: _film_roc("labels")
-        ),
+        "Column 0 is the probability of “negative”. Use column 1.": ("[:, 1]", "[:, 0]"),
+        "Predicted labels give only one corner. Use the probabilities.": ("[:, 1]", "[:, 1] > 0.5"),
     },
 )
 def film_roc() -> Any:

@@ -52,16 +52,6 @@ def character_ngrams(text: str, n: int) -> list[str]:
     return [text[i : i + n] for i in range(len(text) - n + 1)]
 
 
-def _numbered(words: list[str]) -> dict[str, int]:
-    return {word: j for j, word in enumerate(words)}
-
-
-def _kept(texts: list[list[str]], min_df: int) -> list[str]:
-    """Return the words of enough texts, in the order in which they first occur."""
-    words = dict.fromkeys(word for text in texts for word in text)
-    return [word for word in words if sum(word in text for text in texts) >= min_df]
-
-
 @exercise(
     cases=[
         ([["rose", "a"], ["a", "violet"]], 1),
@@ -74,23 +64,18 @@ def _kept(texts: list[list[str]], min_df: int) -> list[str]:
         "`{word for text in texts for word in text}` is the set of all words.",
     ],
     slips={
-        "The columns must be in alphabetical order. Sort the words before you number them.": (
-            lambda texts, min_df: _numbered(_kept(texts, min_df))
-        ),
+        "The columns must be in alphabetical order. Sort the words before you number them.": [
+            ("sorted(kept)", "kept"),
+            ("in words if", "in dict.fromkeys(sum(texts, [])) if"),
+        ],
         "You count tokens. A word that one text repeats is still in only one text.": (
-            lambda texts, min_df: _numbered(
-                [w for w in sorted(_kept(texts, 1)) if sum(t.count(w) for t in texts) >= min_df]
-            )
+            "word in text for text",
+            "text.count(word) for text",
         ),
-        "A word in exactly `min_df` texts is kept: compare with `>=`.": (
-            lambda texts, min_df: _numbered(sorted(_kept(texts, min_df + 1)))
-        ),
+        "A word in exactly `min_df` texts is kept: compare with `>=`.": (">=", ">"),
         "Your columns have gaps. Drop the rare words first, and number what is left.": (
-            lambda texts, min_df: {
-                word: j
-                for j, word in enumerate(sorted(_kept(texts, 1)))
-                if word in _kept(texts, min_df)
-            }
+            "sorted(kept))",
+            "sorted(words)) if word in kept",
         ),
     },
 )
@@ -98,19 +83,6 @@ def build_vocabulary(texts: list[list[str]], min_df: int) -> dict[str, int]:
     words = {word for text in texts for word in text}
     kept = [word for word in words if sum(word in text for text in texts) >= min_df]
     return {word: j for j, word in enumerate(sorted(kept))}
-
-
-def _review_weights(refit: bool = False, idf_only: bool = False) -> dict[str, float]:
-    from sklearn.feature_extraction import text as sklearn_text
-
-    from lecturekit import datasets
-
-    text = "the battery is good but the strap is flimsy"
-    vectorizer = sklearn_text.TfidfVectorizer().fit(
-        [text] if refit else datasets.load("product_reviews").text
-    )
-    row = vectorizer.idf_ if idf_only else vectorizer.transform([text]).toarray()[0]
-    return {word: row[vectorizer.vocabulary_[word]] for word in text.split()}
 
 
 @task(
@@ -121,10 +93,12 @@ def _review_weights(refit: bool = False, idf_only: bool = False) -> dict[str, fl
     ],
     slips={
         "You fitted the vectorizer on the new text. Fit on the reviews, then only `transform`.": (
-            lambda: _review_weights(refit=True)
+            "weigher.transform",
+            "weigher.fit_transform",
         ),
         "Those are the idf values alone. Read the weights from the transformed row.": (
-            lambda: _review_weights(idf_only=True)
+            "weigher.transform([text]).toarray()[0]",
+            "weigher.idf_",
         ),
     },
 )

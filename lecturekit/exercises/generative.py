@@ -111,27 +111,6 @@ def double_counted(prior: float, ratio: float, columns: int) -> float:
     return odds / (1 + odds)
 
 
-def _confidence_and_accuracy(
-    longest: int = 2, held_out: bool = True, larger: bool = True
-) -> tuple[float, float]:
-    from sklearn import naive_bayes
-    from sklearn.feature_extraction import text as sklearn_text
-    from sklearn.model_selection import train_test_split
-    from sklearn.pipeline import make_pipeline
-
-    from lecturekit import datasets
-
-    train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
-    model = make_pipeline(
-        sklearn_text.CountVectorizer(ngram_range=(1, longest)), naive_bayes.MultinomialNB()
-    )
-    model.fit(train["text"], train["sentiment"])
-    part = test if held_out else train
-    P = model.predict_proba(part["text"])
-    confidence = P.max(axis=1) if larger else P[:, 1]
-    return confidence.mean(), model.score(part["text"], part["sentiment"])
-
-
 @task(
     hints=[
         "Join the vectorizer and the model with `make_pipeline`, and fit it on the training texts.",
@@ -140,14 +119,14 @@ def _confidence_and_accuracy(
     ],
     slips={
         "That is the mean probability of one class. Take the larger of the two in each row.": (
-            lambda: _confidence_and_accuracy(larger=False)
+            ".max(axis=1)",
+            "[:, 1]",
         ),
         "Those are the training reviews. Measure on the held-out ones.": (
-            lambda: _confidence_and_accuracy(held_out=False)
+            "    confidence =",
+            "    test = train\n    confidence =",
         ),
-        "Those are single words. Add the bigrams, with `ngram_range=(1, 2)`.": (
-            lambda: _confidence_and_accuracy(longest=1)
-        ),
+        "Those are single words. Add the bigrams, with `ngram_range=(1, 2)`.": ("(1, 2)", "(1, 1)"),
     },
 )
 def confidence_and_accuracy() -> tuple[float, float]:

@@ -7,23 +7,6 @@ import numpy as np
 from lecturekit.exercises import exercise, task
 
 
-def _followers(text: str, context: str, places: Any) -> dict[str, float]:
-    found = [text[i + len(context)] for i in places if i + len(context) < len(text)]
-    return {symbol: found.count(symbol) / len(found) for symbol in found}
-
-
-def _without_overlaps(text: str, context: str) -> dict[str, float]:
-    import re
-
-    return _followers(text, context, [m.start() for m in re.finditer(re.escape(context), text)])
-
-
-def _counts(text: str, context: str) -> dict[str, int]:
-    n = len(context)
-    found = [text[i] for i in range(n, len(text)) if text[i - n : i] == context]
-    return {symbol: found.count(symbol) for symbol in found}
-
-
 @exercise(
     cases=[
         ("the cat ate", "t"),
@@ -40,9 +23,10 @@ def _counts(text: str, context: str) -> dict[str, int]:
         "Divide each symbol's count by the number of symbols noted.",
     ],
     slips={
-        "Those are the counts. Divide each by their sum.": _counts,
+        "Those are the counts. Divide each by their sum.": (" / len(found)", ""),
         "Two places where the context occurs may overlap, as in “aaa”. Try every place.": (
-            _without_overlaps
+            "range(n, len(text)) if text[i - n : i] == context",
+            '[m.end() for m in __import__("re").finditer(context, text[:-1])]',
         ),
     },
 )
@@ -50,18 +34,6 @@ def followers(text: str, context: str) -> dict[str, float]:
     n = len(context)
     found = [text[i] for i in range(n, len(text)) if text[i - n : i] == context]
     return {symbol: found.count(symbol) / len(found) for symbol in set(found)}
-
-
-def _top(p: np.ndarray, count: int) -> np.ndarray:
-    return p * (p >= np.sort(p)[::-1][min(count, len(p)) - 1])
-
-
-def _enough(p: np.ndarray, share: float) -> int:
-    return int(np.sum(np.cumsum(np.sort(p)[::-1]) < share)) + 1
-
-
-def _normalized(p: np.ndarray) -> np.ndarray:
-    return p / p.sum()
 
 
 @exercise(
@@ -80,14 +52,14 @@ def _normalized(p: np.ndarray) -> np.ndarray:
     ],
     slips={
         "The right symbols are kept. Now divide by their sum, so that it is 1 again.": (
-            lambda p, share: _top(p, _enough(p, share))
+            " / kept.sum()",
+            "",
         ),
         "You stop one too early. The symbol that takes the sum to `share` is kept too.": (
-            lambda p, share: _normalized(_top(p, max(1, _enough(p, share) - 1)))
+            "            break",
+            "            kept[c] *= np.count_nonzero(kept) == 1\n            break",
         ),
-        "Stop as soon as the sum equals `share`, too: compare with `>=`.": (
-            lambda p, share: _normalized(_top(p, _enough(p, share + 1e-9)))
-        ),
+        "Stop as soon as the sum equals `share`, too: compare with `>=`.": (">=", ">"),
     },
 )
 def nucleus(p: np.ndarray, share: float) -> np.ndarray:
@@ -161,28 +133,6 @@ def word_perplexity(per_symbol: float, text: str) -> float:
     return np.exp(total_loss / len(text.split()))
 
 
-def _author_bars(n: int = 2, alpha: float = 0.02, measure: Any = np.exp) -> Any:
-    import re
-    from collections import Counter
-
-    import matplotlib.pyplot as plt
-
-    from lecturekit import datasets
-
-    joined = datasets.load("authors").groupby("author")["text"].agg(" ".join)
-    runs = {}
-    for author, paragraphs in joined.items():
-        text = re.sub("[^a-z.]+", " ", paragraphs.lower())
-        runs[author] = [text[i : i + n + 1] for i in range(len(text) - n)]
-    known = runs.pop("Chesterton")
-    counts, totals = Counter(known), Counter(run[:-1] for run in known)
-    _, ax = plt.subplots()
-    for author, own in runs.items():
-        p = [(counts[run] + alpha) / (totals[run[:-1]] + 28 * alpha) for run in own]
-        ax.bar(author, measure(-np.mean(np.log(p))))
-    return ax
-
-
 @task(
     hints=[
         '`clean(" ".join(authors["text"][authors["author"] == name]))` is one author\'s text.',
@@ -190,9 +140,14 @@ def _author_bars(n: int = 2, alpha: float = 0.02, measure: Any = np.exp) -> Any:
         "their values of `perplexity`, and label both axes.",
     ],
     slips={
-        "Those are cross-entropies. Plot their exponentials.": lambda: _author_bars(measure=float),
-        "Your context is one symbol long. Use two.": lambda: _author_bars(n=1),
-        "You smooth with α = 1. Use 0.02.": lambda: _author_bars(alpha=1),
+        "Those are cross-entropies. Plot their exponentials.": ("np.exp", ""),
+        "Your context is one symbol long. Use two.": [
+            ("i + 3", "i + 2"),
+            ("- 2)", "- 1)"),
+            ("(triple[:2]", "(triple[:1]"),
+            ("[triple[:2]", "[triple[:1]"),
+        ],
+        "You smooth with α = 1. Use 0.02.": [("+ 0.02", "+ 1"), ("* 0.02", "")],
     },
     tolerance=0.005,
 )

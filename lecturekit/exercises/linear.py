@@ -63,10 +63,6 @@ def scores(X: np.ndarray, w: np.ndarray) -> np.ndarray:
     return w[0] + X @ w[1:]
 
 
-def _mistakes(x: np.ndarray, y: np.ndarray, thresholds: Any) -> np.ndarray:
-    return np.sum((x > np.c_[thresholds]) != (y > 0), axis=1)
-
-
 @exercise(
     cases=[
         (np.array([5.0, 2, 7, 3, 9, 6]), np.array([1, -1, 1, -1, 1, -1])),
@@ -84,15 +80,17 @@ def _mistakes(x: np.ndarray, y: np.ndarray, thresholds: Any) -> np.ndarray:
     ],
     slips={
         "Also try a threshold below all the values, which says +1 for every example.": (
-            lambda x, y: _mistakes(x, y, x).min()
+            "-np.inf, ",
+            "",
         ),
         "Also try a threshold that says −1 for every example. With `x > t`, the largest value "
-        "does that.": lambda x, y: _mistakes(x, y, x - 1e-9).min(),
+        "does that.": ("[-np.inf, *x]", "x - 1e-9"),
         "That is the share of mistakes. Return their number.": (
-            lambda x, y: _mistakes(x, y, [-np.inf, *x]).min() / len(x)
+            "min(counts)",
+            "min(counts) / len(x)",
         ),
         "That counts the right answers, or has the sides swapped. A mistake is where "
-        "`np.where(x > t, 1, -1) != y`.": lambda x, y: _mistakes(x, -y, [-np.inf, *x]).min(),
+        "`np.where(x > t, 1, -1) != y`.": ("!=", "=="),
     },
 )
 def fewest_mistakes(x: np.ndarray, y: np.ndarray) -> int:
@@ -103,20 +101,6 @@ def fewest_mistakes(x: np.ndarray, y: np.ndarray) -> int:
     return min(counts)
 
 
-def _leads(data: str = "film_reviews", extra: int = 0) -> Any:
-    import matplotlib.pyplot as plt
-
-    from lecturekit import datasets
-    from lecturekit.features import listed_words
-
-    reviews = datasets.load(data)
-    counts = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
-    lead, truth = counts.to_numpy() @ (1, -1), reviews["sentiment"] == "positive"
-    _, ax = plt.subplots()
-    ax.plot(range(-2, 4), [np.mean((lead >= k + extra) == truth) for k in range(-2, 4)])
-    return ax
-
-
 @task(
     hints=[
         "Count the listed words as in the first picture, and make the guesses as in the cell that "
@@ -125,11 +109,10 @@ def _leads(data: str = "film_reviews", extra: int = 0) -> Any:
         "`ax.plot(leads, accuracies)`.",
     ],
     slips={
-        "A lead of exactly that much is enough. Compare with `>=`, not `>`.": (
-            lambda: _leads(extra=1)
-        ),
+        "A lead of exactly that much is enough. Compare with `>=`, not `>`.": (">=", ">"),
         'Those are the product reviews. Load `"film_reviews"`, and count their words.': (
-            lambda: _leads("product_reviews")
+            "film_reviews",
+            "product_reviews",
         ),
     },
     tolerance=0.005,  # lets accuracies be rounded to two places

@@ -111,10 +111,6 @@ def threshold_at(w0: float, w1: float, cutoff: float) -> float:
     return (z - w0) / w1
 
 
-def _from_odds(odds: float) -> float:
-    return odds / (1 + odds)
-
-
 @exercise(
     cases=[(0.5, 1.0, 2.0), (0.2, 0.25, 10.0), (0.9, -1.5, 1.0), (0.75, 0.4, -3.0)],
     hints=[
@@ -132,7 +128,8 @@ def _from_odds(odds: float) -> float:
             lambda p, weight, change: p / (1 - p) * np.exp(weight * change)
         ),
         "`p` is a probability, not a score. Take its logit before you add to it.": (
-            lambda p, weight, change: _from_odds(np.exp(p + weight * change))
+            "np.log(p / (1 - p))",
+            "p",
         ),
     },
 )
@@ -169,12 +166,6 @@ def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
     return (p - y) @ X / len(y)
 
 
-def _rises(X: np.ndarray, y: np.ndarray, w: np.ndarray, up: float, down: float) -> np.ndarray:
-    """Return how much higher the loss is with each weight nudged up than with it nudged down."""
-    pairs = [(w + up * one, w - down * one) for one in np.eye(len(w))]
-    return np.array([logistic_loss(a, X, y) - logistic_loss(b, X, y) for a, b in pairs])
-
-
 @exercise(
     cases=[(*_PAPER, 0.5), (*_WIDE, 0.25), (*_ONE, 1.0), (*_WIDE, 1e-5)],
     hints=[
@@ -183,21 +174,25 @@ def _rises(X: np.ndarray, y: np.ndarray, w: np.ndarray, up: float, down: float) 
         "Divide the difference of their losses by `2 * h`.",
     ],
     slips={
-        "The two spots are 2h apart. Divide by `(2 * h)`.": (
-            lambda X, y, w, h: _rises(X, y, w, h, h) / h
-        ),
+        "The two spots are 2h apart. Divide by `(2 * h)`.": ("(2 * h)", "h"),
         "Parentheses are missing: `/ 2 * h` multiplies by h. Write `/ (2 * h)`.": (
-            lambda X, y, w, h: _rises(X, y, w, h, h) / 2 * h
+            "(2 * h)",
+            "2 * h",
         ),
-        "You nudge only upward. Compare a nudge up with a nudge down, which is more exact.": (
-            lambda X, y, w, h: _rises(X, y, w, h, 0) / h
-        ),
+        "You nudge only upward. Compare a nudge up with a nudge down, which is more exact.": [
+            ("w - nudge", "w"),
+            ("(2 * h)", "h"),
+        ],
         "That is the formula's gradient, which cannot check itself. Use the loss and `h`.": (
             lambda X, y, w, h: logistic_gradient(w, X, y)
         ),
         "All the weights are nudged at once. Nudge one at a time, for one slope each.": (
             lambda X, y, w, h: (logistic_loss(w + h, X, y) - logistic_loss(w - h, X, y)) / (2 * h)
         ),
+        "The arguments are swapped. The loss takes the weights first: `logistic_loss(w, X, y)`.": [
+            ("w + nudge, X, y", "X, y, w + nudge"),
+            ("w - nudge, X, y", "X, y, w - nudge"),
+        ],
     },
 )
 def numeric_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> np.ndarray:
@@ -210,27 +205,6 @@ def numeric_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> n
     return np.array(slopes)
 
 
-def _counts(name: str) -> tuple[Any, Any]:
-    from lecturekit import datasets
-    from lecturekit.features import listed_words
-
-    reviews = datasets.load(name)
-    words = listed_words(reviews["text"], datasets.load("opinion_lexicon"))
-    return words.map(len).to_numpy(), reviews["sentiment"]
-
-
-def _praise_curve(name: str = "film_reviews", negative: int = 2, column: int = 1) -> Any:
-    import matplotlib.pyplot as plt
-    from sklearn import linear_model
-
-    p = (
-        linear_model.LogisticRegression()
-        .fit(*_counts(name))
-        .predict_proba([[n, negative] for n in range(9)])
-    )
-    return plt.subplots()[1].plot(range(9), p[:, column])[0].axes
-
-
 @task(
     hints=[
         "Count the listed words and fit. Then make up nine rows of counts: (0, 2), (1, 2), …",
@@ -239,13 +213,13 @@ def _praise_curve(name: str = "film_reviews", negative: int = 2, column: int = 1
     ],
     slips={
         "That is the probability of negative. Take column 1 of `predict_proba`.": (
-            lambda: _praise_curve(column=0)
+            "[:, 1]",
+            "[:, 0]",
         ),
-        "Those reviews have no negative word. Give each of them two.": (
-            lambda: _praise_curve(negative=0)
-        ),
+        "Those reviews have no negative word. Give each of them two.": ("count, 2", "count, 0"),
         'Those are the product reviews. Load `"film_reviews"`.': (
-            lambda: _praise_curve("product_reviews")
+            "film_reviews",
+            "product_reviews",
         ),
     },
     tolerance=0.01,
@@ -267,17 +241,6 @@ def praise_curve() -> Any:
     return ax
 
 
-def _product_loss(name: str = "product_reviews", held_out: bool = True, hard: bool = False) -> Any:
-    from sklearn import linear_model
-    from sklearn.metrics import log_loss
-    from sklearn.model_selection import train_test_split
-
-    X_train, X_test, y_train, y_test = train_test_split(*_counts(name), random_state=0)
-    model = linear_model.LogisticRegression().fit(X_train, y_train)
-    X, y = (X_test, y_test) if held_out else (X_train, y_train)
-    return model.score(X, y) if hard else log_loss(y, model.predict_proba(X))
-
-
 @task(
     hints=[
         "Count, split and fit as for the films. The loss needs probabilities, not labels.",
@@ -285,13 +248,16 @@ def _product_loss(name: str = "product_reviews", held_out: bool = True, hard: bo
     ],
     slips={
         "That is the loss on the training part. Measure it on the held-out part.": (
-            lambda: _product_loss(held_out=False)
+            "y_test, model.predict_proba(X_test)",
+            "y_train, model.predict_proba(X_train)",
         ),
         "That is the accuracy. Give the probabilities to `log_loss`.": (
-            lambda: _product_loss(hard=True)
+            "log_loss(y_test, model.predict_proba(X_test))",
+            "model.score(X_test, y_test)",
         ),
         'Those are the film reviews. Load `"product_reviews"`.': (
-            lambda: _product_loss("film_reviews")
+            "product_reviews",
+            "film_reviews",
         ),
     },
 )

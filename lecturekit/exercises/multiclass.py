@@ -36,12 +36,6 @@ def most_confident(Z: np.ndarray) -> np.ndarray:
     return Z.argmax(axis=1)
 
 
-def _tally(
-    pairs: list[tuple[int, int]], first: np.ndarray, second: np.ndarray, K: int
-) -> np.ndarray:
-    return np.bincount(np.ravel(pairs), np.c_[first, second].ravel(), K)
-
-
 @exercise(
     cases=[
         (_PAIRS, np.array([2.0, 0.5, -1]), 3),
@@ -55,20 +49,22 @@ def _tally(
     ],
     slips={
         "The winners are swapped: a positive score is a vote for `b`, the second of the pair.": (
-            lambda pairs, z, K: _tally(pairs, z > 0, z <= 0, K)
+            "b if score > 0 else a",
+            "a if score > 0 else b",
         ),
         "The test is reversed: a score above 0 is a vote for `b`, and any other for `a`.": (
-            lambda pairs, z, K: _tally(pairs, z >= 0, z < 0, K)
+            "score > 0",
+            "score < 0",
         ),
         "Only the second class of a pair ever gets a vote. Otherwise, the first one wins.": (
-            lambda pairs, z, K: _tally(pairs, 0 * z, z > 0, K)
+            "+= 1",
+            "+= score > 0",
         ),
         "That is the summed confidence. A plain vote counts 1, however large the score.": (
-            lambda pairs, z, K: _tally(pairs, -z, z, K)
+            "votes[winner] += 1",
+            "votes[a], votes[b] = votes[a] - score, votes[b] + score",
         ),
-        "A score of exactly 0 is a vote for `a`. Compare with `>`, not `>=`.": (
-            lambda pairs, z, K: _tally(pairs, z < 0, z >= 0, K)
-        ),
+        "A score of exactly 0 is a vote for `a`. Compare with `>`, not `>=`.": ("> 0", ">= 0"),
     },
 )
 def count_votes(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> list[int]:
@@ -80,10 +76,6 @@ def count_votes(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> list[int
 
 
 _FOUR = [*_PAIRS, (0, 3), (1, 3), (2, 3)]
-
-
-def _votes(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> np.ndarray:
-    return _tally(pairs, z <= 0, z > 0, K)
 
 
 @exercise(
@@ -107,13 +99,16 @@ def _votes(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> np.ndarray:
     ],
     slips={
         "A tie goes to the first class here. Compare the tied classes' margins.": (
-            lambda pairs, z, K: _votes(pairs, z, K).argmax()
+            "(votes[c], margins[c])",
+            "votes[c]",
         ),
         "The margins decide alone here. They count only among the classes with the most votes.": (
-            lambda pairs, z, K: _tally(pairs, -z, z, K).argmax()
+            "(votes[c], margins[c])",
+            "margins[c]",
         ),
         "The margins have the wrong sign. A positive score counts for `b`, and against `a`.": (
-            lambda pairs, z, K: np.lexsort([_tally(pairs, z, -z, K), _votes(pairs, z, K)])[-1]
+            "margins[c]",
+            "-margins[c]",
         ),
     },
 )
@@ -126,27 +121,6 @@ def winner(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> int:
     return max(range(K), key=lambda c: (votes[c], margins[c]))
 
 
-def _danish_duels(held_out: bool = True, only_the_pair: bool = True) -> dict[str, float]:
-    from sklearn import linear_model
-    from sklearn.model_selection import train_test_split
-
-    from lecturekit import datasets
-
-    sentences = datasets.load("languages")
-    text, y = sentences["text"].str.lower(), sentences["language"].to_numpy(str)
-    X = np.column_stack([100 * text.str.count(c) / text.str.len() for c in "aeiouhjknstz"])
-    train, test = train_test_split(np.arange(len(y)), random_state=0)
-    accuracies = {}
-    for other in sorted(set(y.tolist()) - {"Danish"}):
-        pair, rows = np.isin(y, ["Danish", other]), test if held_out else train
-        model = linear_model.LogisticRegression(tol=1e-8, max_iter=1000).fit(
-            X[train[pair[train]]], y[train[pair[train]]]
-        )
-        rows = rows[pair[rows]] if only_the_pair else rows
-        accuracies[other] = model.score(X[rows], y[rows])
-    return accuracies
-
-
 @task(
     hints=[
         '`rows = y_train.isin(["Danish", other])` marks the training sentences of one duel. Fit '
@@ -155,10 +129,12 @@ def _danish_duels(held_out: bool = True, only_the_pair: bool = True) -> dict[str
     ],
     slips={
         "Those are the accuracies on the training part. Score the held-out part.": (
-            lambda: _danish_duels(held_out=False)
+            "X_test[test], y_test[test]",
+            "X_train[train], y_train[train]",
         ),
         "You score each duel on all eight languages. Keep only its own two.": (
-            lambda: _danish_duels(only_the_pair=False)
+            "X_test[test], y_test[test]",
+            "X_test, y_test",
         ),
     },
     tolerance=0.005,  # lets accuracies be rounded to two places

@@ -1,7 +1,5 @@
 """Exercises for lesson 09."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from lecturekit.exercises import exercise, task
@@ -34,23 +32,6 @@ def posterior(priors: np.ndarray, likelihoods: np.ndarray) -> np.ndarray:
     return joint / joint.sum()
 
 
-def _faulty(slip: str) -> Callable[..., float]:
-    """Return `log_joint_of_tokens` with one thing wrong."""
-
-    def wrong(
-        tokens: list[str], prior: float, counts: dict[str, int], vocabulary: set[str], alpha: float
-    ) -> float:
-        known = {"unknown": tokens, "unseen": counts}.get(slip, vocabulary)
-        n = {"own words": len(counts), "once": 1}.get(slip, len(vocabulary))
-        words = [word for word in (set(tokens) if slip == "repeats" else tokens) if word in known]
-        p = np.array([counts.get(word, 0) + alpha for word in words])
-        p = p / (sum(counts.values()) + alpha * n)
-        logs = np.log(p.prod()) if slip == "product" else np.log(p).sum()
-        return float(logs if slip == "prior" else np.log(prior) + logs)
-
-    return wrong
-
-
 _COUNTS, _VOCABULARY = {"book": 3, "good": 1}, {"book", "free", "good", "now", "win"}
 
 
@@ -68,13 +49,28 @@ _COUNTS, _VOCABULARY = {"book": 3, "good": 1}, {"book", "free", "good", "now", "
         "`sum(counts.values()) + alpha * len(vocabulary)`.",
     ],
     slips={
-        "The prior is missing. Start from its log.": _faulty("prior"),
-        "A token outside the vocabulary is skipped, not smoothed.": _faulty("unknown"),
-        "You skip words that only this class lacks. They count, with 0 + α.": _faulty("unseen"),
-        "n is the size of the whole vocabulary, not of this class's words.": _faulty("own words"),
-        "The total grows by α for every word in the vocabulary, not just once.": _faulty("once"),
-        "A word that occurs twice counts twice. Loop over all the tokens.": _faulty("repeats"),
-        "On a long text the product rounds to 0. Add logs instead.": _faulty("product"),
+        "The prior is missing. Start from its log.": ("np.log(prior)", "0"),
+        "A token outside the vocabulary is skipped, not smoothed.": ("token in vocabulary", "True"),
+        "You skip words that only this class lacks. They count, with 0 + α.": (
+            "in vocabulary",
+            "in counts",
+        ),
+        "n is the size of the whole vocabulary, not of this class's words.": (
+            "len(vocabulary)",
+            "len(counts)",
+        ),
+        "The total grows by α for every word in the vocabulary, not just once.": (
+            " * len(vocabulary)",
+            "",
+        ),
+        "A word that occurs twice counts twice. Loop over all the tokens.": (
+            "in tokens",
+            "in set(tokens)",
+        ),
+        "On a long text the product rounds to 0. Add logs instead.": (
+            "return result",
+            "return np.log(np.exp(result))",
+        ),
     },
 )
 def log_joint_of_tokens(
@@ -118,21 +114,6 @@ def bernoulli_likelihood(x: np.ndarray, p: np.ndarray) -> float:
     return float(np.prod(factors))
 
 
-def _top_words(negative: int, positive: int) -> list[str]:
-    """Return the top five by a weighted sum of the two classes' log probabilities."""
-    from sklearn import naive_bayes
-    from sklearn.feature_extraction import text as sklearn_text
-
-    from lecturekit import datasets
-
-    reviews, words = datasets.load("product_reviews"), sklearn_text.CountVectorizer()
-    model = naive_bayes.MultinomialNB().fit(
-        words.fit_transform(reviews["text"]), reviews["sentiment"]
-    )
-    order = np.argsort(np.dot([-negative, -positive], model.feature_log_prob_))
-    return list(words.get_feature_names_out()[order[:5]])
-
-
 @task(
     hints=[
         "A word's evidence for “negative” is its log probability there minus that in “positive”.",
@@ -141,10 +122,14 @@ def _top_words(negative: int, positive: int) -> list[str]:
     ],
     slips={
         "Those are the most frequent words of the class. Subtract the other class's row.": (
-            lambda: _top_words(1, 0)
+            "positive - negative",
+            "-negative",
         ),
-        "Those speak for “positive”. Subtract the other way around.": lambda: _top_words(-1, 1),
-        "Those are the right words. Put the strongest first.": lambda: _top_words(1, -1)[::-1],
+        "Those speak for “positive”. Subtract the other way around.": (
+            "positive - negative",
+            "negative - positive",
+        ),
+        "Those are the right words. Put the strongest first.": ("[:5]", "[4::-1]"),
     },
 )
 def complaints() -> list[str]:

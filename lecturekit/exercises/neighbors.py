@@ -13,14 +13,6 @@ _RING = np.array([[5.0, 0], [4, 2], [3.5, 3.5]])
 _PRICES = np.array([3.0, 10, 5, 20, 1, 8, 13])
 
 
-def _order(X: np.ndarray, q: np.ndarray) -> np.ndarray:
-    return np.argsort(np.linalg.norm(X - q, axis=1))
-
-
-def _most_common(labels: Any) -> Any:
-    return max(labels, key=list(labels).count)
-
-
 @exercise(
     cases=[
         (np.array([[3.0, 4], [0, 2], [1, 0]]), np.array([0.0, 0])),
@@ -73,20 +65,19 @@ def distances(X: np.ndarray, q: np.ndarray) -> np.ndarray:
         "`max(labels, key=labels.count)` returns the first of the most common ones.",
     ],
     slips={
-        "Only the nearest neighbor is asked. Let all `k` vote.": (
-            lambda X, y, q, k: y[_order(X, q)[0]]
-        ),
+        "Only the nearest neighbor is asked. Let all `k` vote.": ("[:k]", "[:1]"),
         "These are the farthest points. `np.argsort` puts the smallest first, so take `[:k]`.": (
-            lambda X, y, q, k: _most_common(y[_order(X, q)[-k:]])
+            "[:k]",
+            "[-k:]",
         ),
         "A tie goes to the first label in sorted order. Give it to the nearer neighbor's.": (
-            lambda X, y, q, k: _most_common(sorted(y[_order(X, q)[:k]]))
+            "list(",
+            "sorted(",
         ),
-        "Every example votes. Keep only the `k` nearest.": (
-            lambda X, y, q, k: _most_common(y[_order(X, q)])
-        ),
+        "Every example votes. Keep only the `k` nearest.": ("[:k]", ""),
         "That measures the way along the axes. Use the straight line, as in exercise 1.": (
-            lambda X, y, q, k: _most_common(y[np.argsort(np.abs(X - q).sum(axis=1))[:k]])
+            "(X - q) ** 2",
+            "abs(X - q)",
         ),
     },
 )
@@ -109,15 +100,14 @@ def classify(X: np.ndarray, y: np.ndarray, q: np.ndarray, k: int) -> Any:
         "With the distances in `d`, `y[np.argsort(d)[:k]]` holds the neighbors' numbers.",
     ],
     slips={
-        "That is the sum of the neighbors' values. Divide by `k`.": (
-            lambda X, y, q, k: y[_order(X, q)[:k]].sum()
-        ),
-        "That is the median. Take the mean.": lambda X, y, q, k: np.median(y[_order(X, q)[:k]]),
+        "That is the sum of the neighbors' values. Divide by `k`.": (".mean()", ".sum()"),
+        "That is the median. Take the mean.": ("y[order[:k]].mean()", "np.median(y[order[:k]])"),
         "That is the mean distance. Average the neighbors' values in `y` instead.": (
             lambda X, y, q, k: np.sort(np.linalg.norm(X - q, axis=1))[:k].mean()
         ),
         "That is the mean of the row numbers. Use them to look up `y`.": (
-            lambda X, y, q, k: _order(X, q)[:k].mean()
+            "y[order[:k]]",
+            "order[:k]",
         ),
     },
 )
@@ -126,26 +116,15 @@ def estimate(X: np.ndarray, y: np.ndarray, q: np.ndarray, k: int) -> float:
     return y[order[:k]].mean()
 
 
-def _unscaled_curve() -> Any:
-    import matplotlib.pyplot as plt
-    from sklearn.model_selection import cross_val_score
-    from sklearn.neighbors import KNeighborsClassifier
-
-    from lecturekit import datasets
-
-    penguins, ks = datasets.load("penguins").dropna(), [1, 5, 15, 45, 135]
-    X, y = penguins.select_dtypes("number"), penguins["sex"]
-    accuracies = [cross_val_score(KNeighborsClassifier(k), X, y).mean() for k in ks]
-    return plt.subplots()[1].plot(ks, accuracies)[0].axes
-
-
 @task(
     hints=[
         '`penguins.select_dtypes("number")` keeps the numeric columns.',
         "Collect `cross_val_score(pipeline, X, y).mean()` for each k in a list. Then "
         "`fig, ax = plt.subplots()` and `ax.plot(ks, accuracies)`.",
     ],
-    slips={"The grams decide these distances. Standardize in the pipeline.": _unscaled_curve},
+    slips={
+        "The grams decide these distances. Standardize in the pipeline.": ("StandardScaler(), ", "")
+    },
 )
 def sex_curve() -> Any:
     import matplotlib.pyplot as plt

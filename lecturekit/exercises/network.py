@@ -134,31 +134,15 @@ def train_network(
     return W, V
 
 
-def _species_accuracies() -> list[float]:
-    from sklearn import linear_model
-    from sklearn.model_selection import cross_val_score
-    from sklearn.neural_network import MLPClassifier
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
-    from lecturekit import datasets
-
-    penguins = datasets.load("penguins").dropna()
-    X, y = penguins.select_dtypes("number"), penguins["species"]
-    network = MLPClassifier([4], solver="lbfgs", alpha=3, max_iter=2000, random_state=0)
-    pipelines = (
-        make_pipeline(StandardScaler(), m) for m in [network, linear_model.LogisticRegression()]
-    )
-    return [cross_val_score(pipeline, X, y).mean() for pipeline in pipelines]
-
-
 @task(
     hints=[
         '`penguins.select_dtypes("number")` keeps the numeric columns.',
         "For each model, append `cross_val_score(make_pipeline(StandardScaler(), model), X, y)"
         ".mean()` to a list.",
     ],
-    slips={'Those are for the species. Take the column `"sex"` as `y`.': _species_accuracies},
+    slips={
+        'Those are for the species. Take the column `"sex"` as `y`.': ('["sex"]', '["species"]')
+    },
     tolerance=0.01,  # A network's fit varies a little with the processor.
 )
 def sex_accuracies() -> list[float]:

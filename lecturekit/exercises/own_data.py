@@ -5,10 +5,6 @@ import numpy as np
 from lecturekit.exercises import exercise, task
 
 
-def _commonest(labels: list[str]) -> str:
-    return max(labels, key=labels.count)
-
-
 @exercise(
     cases=[
         (["a", "a", "b"], ["a", "b", "b", "b"]),
@@ -23,14 +19,14 @@ def _commonest(labels: list[str]) -> str:
     ],
     slips={
         "You chose the label by looking at the test set. Choose it from `y_train`.": (
-            lambda y_train, y_test: y_test.count(_commonest(y_test)) / len(y_test)
+            "y_train, key=y_train",
+            "y_test, key=y_test",
         ),
         "That is the accuracy on the training set. Score the guess on `y_test`.": (
-            lambda y_train, y_test: y_train.count(_commonest(y_train)) / len(y_train)
+            "y_test.count(guess) / len(y_test)",
+            "y_train.count(guess) / len(y_train)",
         ),
-        "That is a count. Divide it by the number of test labels.": (
-            lambda y_train, y_test: y_test.count(_commonest(y_train))
-        ),
+        "That is a count. Divide it by the number of test labels.": (" / len(y_test)", ""),
         "`max` alone gives the last label in the alphabet, not the most common one.": (
             lambda y_train, y_test: y_test.count(max(y_train)) / len(y_test)
         ),
@@ -39,10 +35,6 @@ def _commonest(labels: list[str]) -> str:
 def baseline_accuracy(y_train: list[str], y_test: list[str]) -> float:
     guess = max(y_train, key=y_train.count)
     return y_test.count(guess) / len(y_test)
-
-
-def _filled(column: np.ndarray, value: float | np.floating) -> np.ndarray:
-    return np.where(np.isnan(column), value, column)
 
 
 @exercise(
@@ -58,16 +50,20 @@ def _filled(column: np.ndarray, value: float | np.floating) -> np.ndarray:
     ],
     slips={
         "That is the median of the test rows. Learn it from `train`, as a model would.": (
-            lambda train, test: _filled(test, np.nanmedian(test))
+            "(train)",
+            "(test)",
         ),
         "The test rows went into the median, which is a leak. Use `train` alone.": (
-            lambda train, test: _filled(test, np.nanmedian(np.r_[train, test]))
+            "(train)",
+            "([*train, *test])",
         ),
         "That is the mean, which one extreme value can drag far. Use the median.": (
-            lambda train, test: _filled(test, np.nanmean(train))
+            "nanmedian",
+            "nanmean",
         ),
         "`train` has gaps too, and `np.median` then gives nan. Use `np.nanmedian`.": (
-            lambda train, test: _filled(test, np.median(train))
+            "nanmedian",
+            "median",
         ),
         "The gaps are still there. Nothing equals nan, not even nan: use `np.isnan`.": (
             lambda train, test: test
@@ -109,27 +105,6 @@ def overlap(train_groups: list[str], test_groups: list[str]) -> float:
     return sum(group in seen for group in test_groups) / len(test_groups)
 
 
-def _worst_and_best(
-    grouped: bool = True, lowercase: tuple[bool, ...] = (False, True)
-) -> tuple[float, float]:
-    from sklearn import naive_bayes
-    from sklearn.feature_extraction import text as sklearn_text
-    from sklearn.model_selection import GridSearchCV, GroupKFold
-    from sklearn.pipeline import Pipeline
-
-    from lecturekit import datasets
-
-    books = datasets.load("authors").query("author in ['Austen', 'Chesterton']")
-    pipeline = Pipeline(
-        [("words", sklearn_text.CountVectorizer()), ("model", naive_bayes.MultinomialNB())]
-    )
-    grid = {"words__lowercase": lowercase, "model__alpha": [0.1, 1]}
-    search = GridSearchCV(pipeline, grid, cv=GroupKFold(6) if grouped else 6)
-    groups = books["work"] if grouped else None
-    search.fit(books["text"], books["author"], groups=groups)
-    return search.cv_results_["mean_test_score"].min(), search.best_score_
-
-
 @task(
     hints=[
         "With steps named `words` and `model`, the grid has the keys `words__lowercase` and "
@@ -138,11 +113,13 @@ def _worst_and_best(
         'in `cv_results_["mean_test_score"]`.',
     ],
     slips={
-        "Those folds mix the books. Use `cv=GroupKFold(6)`, and give `fit` the groups.": (
-            lambda: _worst_and_best(grouped=False)
-        ),
+        "Those folds mix the books. Use `cv=GroupKFold(6)`, and give `fit` the groups.": [
+            ("GroupKFold(6)", "6"),
+            (', groups=books["work"]', ""),
+        ],
         "Only `alpha` was tuned. Put the vectorizer's `lowercase` in the grid too.": (
-            lambda: _worst_and_best(lowercase=(True,))
+            "False, True",
+            "True",
         ),
     },
 )

@@ -1,6 +1,6 @@
 """Exercises for lesson 02."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -58,17 +58,15 @@ def predict(X: np.ndarray, w: np.ndarray) -> np.ndarray:
         "This point is already correct, so `w` must stay as it is. Update on mistakes only.": (
             lambda w, x, y, eta: w + eta * y * x
         ),
-        "The sign is flipped: add η y x, do not subtract it.": (
-            lambda w, x, y, eta: w - eta * y * x * _wrong(x, y, w)
-        ),
-        "The learning rate is missing: multiply the step by `eta`.": (
-            lambda w, x, y, eta: w + y * x * _wrong(x, y, w)
-        ),
+        "The sign is flipped: add η y x, do not subtract it.": ("w + eta", "w - eta"),
+        "The learning rate is missing: multiply the step by `eta`.": ("eta * y", "y"),
         "The label is missing: multiply by `y`, so that a −1 point pushes `w` away.": (
-            lambda w, x, y, eta: w + eta * x * _wrong(x, y, w)
+            "y * x",
+            "x",
         ),
         "The bias was not updated. It is a weight like the others, with x₀ = 1.": (
-            lambda w, x, y, eta: w + eta * y * np.r_[0, x[1:]] * _wrong(x, y, w)
+            "y * x",
+            "y * np.r_[0, x[1:]]",
         ),
         "A score of 0 predicts −1, so it is a mistake when y = +1.": (
             lambda w, x, y, eta: w + eta * y * x * (y * (w @ x) < 0)
@@ -77,7 +75,8 @@ def predict(X: np.ndarray, w: np.ndarray) -> np.ndarray:
             lambda w, x, y, eta: w + eta * y * x * (y * (w @ x) <= 0)
         ),
         "You update on correct points and skip the mistakes. Turn the condition around.": (
-            lambda w, x, y, eta: w + eta * y * x * ~_wrong(x, y, w)
+            "==",
+            "!=",
         ),
     },
 )
@@ -90,37 +89,6 @@ def update(w: np.ndarray, x: np.ndarray, y: int, eta: float) -> np.ndarray:
 
 def _wrong(X: np.ndarray, y: Any, w: np.ndarray) -> Any:
     return np.where(X @ w > 0, 1, -1) != y
-
-
-def _faulty(change: Callable[..., Any], pick: Any = slice(1)) -> Callable[..., Any]:
-    """Return a loop that makes another change, or that picks other mistakes."""
-
-    def loop(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterator[np.ndarray]:
-        while len(mistakes := np.flatnonzero(_wrong(X, y, w))):
-            w = w + sum(change(X[i], y[i], eta) for i in mistakes[pick])
-            yield w
-
-    return loop
-
-
-def _sweeping(on_correct: bool) -> Callable[..., Any]:
-    """Return a loop that goes on to the next point, and does not start again from the first."""
-
-    def loop(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterator[np.ndarray]:
-        while _wrong(X, y, w).any():
-            for x, label in zip(X, y):
-                if on_correct or _wrong(x, label, w):
-                    w = w + eta * label * x
-                    yield w
-
-    return loop
-
-
-def _one_pass(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterator[np.ndarray]:
-    for x, label in zip(X, y):
-        if _wrong(x, label, w):
-            w = w + eta * label * x
-            yield w
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> str:
@@ -146,24 +114,39 @@ def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> str:
         "Compute it anew after every update, inside `while True:`, and leave with `return`.",
     ],
     slips={
-        "The sign is flipped: add η y x, do not subtract it.": _faulty(
-            lambda x, y, eta: -eta * y * x
+        "The sign is flipped: add η y x, do not subtract it.": ("w + eta", "w - eta"),
+        "The learning rate is missing: multiply the step by `eta`.": ("eta * y", "y"),
+        "The label is missing: multiply the step by `y[i]`.": ("y[i] * ", ""),
+        "The bias was not updated. It is a weight like the others, with x₀ = 1.": (
+            "X[i]",
+            "np.r_[0, X[i, 1:]]",
         ),
-        "The learning rate is missing: multiply the step by `eta`.": _faulty(
-            lambda x, y, eta: y * x
+        "That is the batch perceptron. Correct only the first mistake in each step.": (
+            "y[i] * X[i]",
+            "y[mistakes] @ X[mistakes]",
         ),
-        "The label is missing: multiply the step by `y[i]`.": _faulty(lambda x, y, eta: eta * x),
-        "The bias was not updated. It is a weight like the others, with x₀ = 1.": _faulty(
-            lambda x, y, eta: eta * y * np.r_[0, x[1:]]
-        ),
-        "That is the batch perceptron. Correct only the first mistake in each step.": _faulty(
-            lambda x, y, eta: eta * y * x, pick=slice(None)
-        ),
-        "You update on correct points too. Only a mistake may change `w`.": _sweeping(True),
+        "You update on correct points too. Only a mistake may change `w`.": [
+            ("    while", "    i = -1\n    while"),
+            ("mistakes[0]", "(i + 1) % len(y)"),
+        ],
         "That is a sound perceptron, but it moves on to the next point after an update. To match "
-        "ours step for step, look for the first mistake from row 0 again.": _sweeping(False),
+        "ours step for step, look for the first mistake from row 0 again.": [
+            ("    while", "    i = -1\n    while"),
+            ("mistakes[0]", "[*mistakes[mistakes > i], *mistakes][0]"),
+        ],
         "You go through the points only once, but an update can spoil an earlier one. Look for "
-        "the first mistake from row 0 again after each update, until there is none.": _one_pass,
+        "the first mistake from row 0 again after each update, until there is none.": [
+            ("    while", "    i = -1\n    while"),
+            ("        if len", "        mistakes = mistakes[mistakes > i]\n        if len"),
+        ],
+        "`y * z <= 0` calls a score of 0 a mistake even when y = −1, which is its prediction.": (
+            "np.where(X @ w > 0, 1, -1) != y",
+            "y * (X @ w) <= 0",
+        ),
+        "`y * z < 0` lets a score of 0 pass when y = +1, although it predicts −1.": (
+            "np.where(X @ w > 0, 1, -1) != y",
+            "y * (X @ w) < 0",
+        ),
     },
     explain=_explain,
 )
@@ -177,20 +160,6 @@ def train(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterator[n
         yield w
 
 
-def _film_accuracy(data: str = "film_reviews", held_out: bool = True) -> float:
-    from sklearn import linear_model
-    from sklearn.model_selection import train_test_split
-
-    from lecturekit import datasets
-    from lecturekit.features import listed_words
-
-    reviews = datasets.load(data)
-    X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
-    X_train, X_test, y_train, y_test = train_test_split(X, reviews["sentiment"], random_state=0)
-    model = linear_model.Perceptron(random_state=0).fit(X_train, y_train)
-    return model.score(X_test, y_test) if held_out else model.score(X_train, y_train)
-
-
 @task(
     hints=[
         'Start from the cell under "Real reviews", and load `"film_reviews"` in it.',
@@ -199,10 +168,16 @@ def _film_accuracy(data: str = "film_reviews", held_out: bool = True) -> float:
     ],
     slips={
         "That is the accuracy on the training part. Score the held-out part.": (
-            lambda: _film_accuracy(held_out=False)
+            "score(X_test, y_test)",
+            "score(X_train, y_train)",
         ),
         'Those are the product reviews. Load `"film_reviews"`.': (
-            lambda: _film_accuracy("product_reviews")
+            "film_reviews",
+            "product_reviews",
+        ),
+        "That is lecturekit's `Perceptron`. The task asks for `linear_model.Perceptron`.": (
+            "from sklearn import linear_model",
+            "from lecturekit import models as linear_model",
         ),
     },
 )

@@ -33,10 +33,6 @@ _TWICE = (["dull", "fun", "dull", "", "fun"], np.array([1, 1, 0, 0, 0]))  # Peop
 _VERDICTS = np.array([1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 0, 1, 0, 1])
 
 
-def _spaced(text: str, gap: str = " {} ", marks: str = '.,!?;:()"') -> str:
-    return "".join(gap.format(letter) if letter in marks else letter for letter in text)
-
-
 @_project.step(
     cases=[
         ("Not bad, really!",),
@@ -52,7 +48,7 @@ def _spaced(text: str, gap: str = " {} ", marks: str = '.,!?;:()"') -> str:
         "change in place, so keep the result of `lower` and of `replace`.",
     ],
     slips={
-        "Make the text lower case first.": lambda text: _spaced(text).split(),
+        "Make the text lower case first.": (".lower()", ""),
         "The marks still cling to the words. Put spaces around each, and keep what `replace` "
         "returns: `text = text.replace(…)`.": lambda text: text.lower().split(),
         "The pattern of lesson 08 also cuts at hyphens. Use `replace` and `split` here.": (
@@ -60,10 +56,11 @@ def _spaced(text: str, gap: str = " {} ", marks: str = '.,!?;:()"') -> str:
         ),
         "Signs such as `/`, `&` and `$` are lost. They stay in their tokens: cut only at spaces "
         "and at the marks.": lambda text: re.findall(r"""[\w'-]+|[.,!?;:()"]""", text.lower()),
-        "The marks are gone. Keep each as a token.": lambda t: _spaced(t.lower(), " ").split(),
-        "A mark needs a space after it too.": lambda text: _spaced(text.lower(), " {}").split(),
+        "The marks are gone. Keep each as a token.": ('f" {mark} "', '" "'),
+        "A mark needs a space after it too.": ('{mark} "', '{mark}"'),
         '`split(" ")` leaves empty strings. Use `split()`, with no argument.': (
-            lambda text: _spaced(text.lower()).split(" ")
+            "split()",
+            'split(" ")',
         ),
     },
 )
@@ -72,10 +69,6 @@ def tokenize(text: str) -> list[str]:
     for mark in '.,!?;:()"':
         text = text.replace(mark, f" {mark} ")
     return text.split()
-
-
-def _numbered(words: Any, start: int = 0) -> _Vocabulary:
-    return {word: j for j, word in enumerate(dict.fromkeys(words), start)}
 
 
 @_project.step(
@@ -87,13 +80,12 @@ def _numbered(words: Any, start: int = 0) -> _Vocabulary:
     ],
     slips={
         "Sort the words before you number them.": (
-            lambda texts: _numbered(tokenize(" ".join(texts)))
+            "sorted(words)",
+            'dict.fromkeys(tokenize(" ".join(texts)))',
         ),
-        "Columns start at 0.": lambda texts: _numbered(sorted(tokenize(" ".join(texts))), 1),
-        "Use your `tokenize`, not `split`.": lambda t: _numbered(sorted(" ".join(t).split())),
-        "Those are letters. Pass each text through `tokenize` first.": (
-            lambda texts: _numbered(sorted("".join(texts)))
-        ),
+        "Columns start at 0.": ("(words))", "(words), 1)"),
+        "Use your `tokenize`, not `split`.": ("tokenize(text)", "text.split()"),
+        "Those are letters. Pass each text through `tokenize` first.": ("tokenize(text)", "text"),
         "The words are the keys, and the numbers the values.": (
             lambda texts: dict(enumerate(build_vocabulary(texts)))
         ),
@@ -138,11 +130,6 @@ def find_columns(text: str, vocabulary: _Vocabulary) -> list[int]:
     return sorted({vocabulary[word] for word in tokenize(text) if word in vocabulary})
 
 
-def _every_token(texts: list[str], labels: np.ndarray, words: _Vocabulary) -> list[list[int]]:
-    tokens = [tokenize(" ".join(np.array(texts)[labels == c])) for c in (0, 1)]
-    return [[own.count(word) for word in words] for own in tokens]
-
-
 @_project.step(
     cases=[(_TEXTS, _LABELS, _WORDS), (_REVIEWS, _VERDICTS, _WORDS), (*_TWICE, _WORDS)],
     hints=[
@@ -151,7 +138,8 @@ def _every_token(texts: list[str], labels: np.ndarray, words: _Vocabulary) -> li
     ],
     slips={
         "A word counts once in each text, however often it occurs. Use `find_columns`.": (
-            _every_token
+            "find_columns(text, vocabulary)",
+            "[vocabulary[w] for w in tokenize(text) if w in vocabulary]",
         ),
         "Classes go in rows, and words in columns.": lambda *case: count_words(*case).T,
         "`texts.index` finds only the first copy of a repeated text. Use `zip(texts, labels)`.": (
@@ -213,10 +201,6 @@ def smooth(counts: np.ndarray, alpha: float) -> np.ndarray:
     return np.log((counts + alpha) / (totals + alpha * n))
 
 
-def _with_priors(change: Any) -> Any:
-    return lambda *case: train(*case) | {"log_priors": change(train(*case)["log_priors"])}
-
-
 @_project.step(
     cases=[(_TEXTS, _LABELS, 1), (_REVIEWS[:5], _VERDICTS[:5], 0.5), (*_TWICE, 2)],
     hints=[
@@ -225,11 +209,9 @@ def _with_priors(change: Any) -> Any:
         'spelled `"vocabulary"`, `"log_priors"` and `"log_probs"`.',
     ],
     slips={
-        "Take the log of the priors.": _with_priors(np.exp),
-        "The prior of class 0 comes first.": _with_priors(np.flip),
-        "The priors are shares of the texts, not always a half.": (
-            _with_priors(lambda _: np.log([0.5, 0.5]))
-        ),
+        "Take the log of the priors.": ("np.log", "np.array"),
+        "The prior of class 0 comes first.": ("1 - share, share", "share, 1 - share"),
+        "The priors are shares of the texts, not always a half.": ("np.mean(labels)", "0.5"),
         "Pass `alpha` on to `smooth`.": lambda texts, labels, alpha: train(texts, labels, 1),
     },
 )
@@ -244,10 +226,6 @@ def train(texts: list[str], labels: np.ndarray, alpha: float) -> _Model:
     }
 
 
-def _terms(text: str, model: _Model) -> np.ndarray:
-    return model["log_probs"][:, find_columns(text, model["vocabulary"])]
-
-
 @_project.step(
     cases=[("good fun", _MODEL), ("So bad, so BAD!", _EVEN), ("zzz", _MODEL)],
     hints=[
@@ -256,13 +234,9 @@ def _terms(text: str, model: _Model) -> np.ndarray:
         '`model["log_probs"][:, columns]` keeps those columns of both rows. Sum each row.',
     ],
     slips={
-        "The log prior is missing.": lambda text, model: _terms(text, model).sum(axis=1),
-        "Logs are added where probabilities are multiplied.": (
-            lambda text, model: model["log_priors"] * _terms(text, model).prod(axis=1)
-        ),
-        "Each class needs its own sum. Use `axis=1`.": (
-            lambda text, model: model["log_priors"] + _terms(text, model).sum()
-        ),
+        "The log prior is missing.": ('model["log_priors"] + ', ""),
+        "Logs are added where probabilities are multiplied.": [(" + ", " * "), (".sum", ".prod")],
+        "Each class needs its own sum. Use `axis=1`.": ("axis=1", ""),
     },
 )
 def log_joints(text: str, model: _Model) -> np.ndarray:
@@ -355,18 +329,6 @@ def make_folds(m: int, k: int, seed: int) -> list[np.ndarray]:
     return [order[start::k] for start in range(k)]
 
 
-def _validating(learn_from: Any) -> Any:
-    def validate(texts: list[str], y: np.ndarray, k: int, seed: int, alpha: float) -> list[Any]:
-        results, everything = [], np.array(texts)
-        for fold in make_folds(len(y), k, seed):
-            rows = learn_from(fold)
-            model = train(everything[rows], y[rows], alpha)
-            results.append(measure(confusion(y[fold], predict(everything[fold], model))))
-        return results
-
-    return validate
-
-
 @_project.step(
     cases=[
         (_REVIEWS, _VERDICTS, 2, 0, 1),
@@ -381,9 +343,13 @@ def _validating(learn_from: Any) -> Any:
     ],
     slips={
         "The model has seen the fold that it is tested on. Train on the other rows only.": (
-            _validating(lambda fold: slice(None))
+            "(texts)), fold)",
+            "(texts)), [])",
         ),
-        "You train on the fold itself. Train on all the other rows.": _validating(lambda f: f),
+        "You train on the fold itself. Train on all the other rows.": (
+            "np.setdiff1d(np.arange(len(texts)), fold)",
+            "fold",
+        ),
         "Pass `alpha` on to `train`.": lambda *case: cross_validate(*case[:-1], 1),
     },
 )
@@ -395,12 +361,6 @@ def cross_validate(texts: list[str], labels: np.ndarray, k: int, seed: int, alph
         predicted = predict([texts[i] for i in fold], model)
         results.append(measure(confusion(labels[fold], predicted)))
     return results
-
-
-def _by_signed_gap(sign: int) -> Any:
-    return lambda texts, labels, model: sorted(
-        rank_errors(texts, labels, model), key=lambda i: sign * np.diff(log_joints(texts[i], model))
-    )
 
 
 @_project.step(
@@ -418,8 +378,8 @@ def _by_signed_gap(sign: int) -> Any:
     ],
     slips={
         "The order is backward. The surest error comes first.": lambda *c: rank_errors(*c)[::-1],
-        "A gap counts in either direction. Take its `abs`.": _by_signed_gap(-1),
-        "A gap is never negative. Take its `abs`, and put the widest first.": _by_signed_gap(+1),
+        "A gap counts in either direction. Take its `abs`.": ("abs(", "("),
+        "A gap is never negative. Take its `abs`, and put the widest first.": ("abs(", "-("),
         "Those are the right rows. Now sort them by the size of the gap.": (
             lambda *case: sorted(rank_errors(*case))
         ),

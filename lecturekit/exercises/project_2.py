@@ -31,7 +31,12 @@ def _sparse(X: _Array) -> Any:
 
 
 @_project.step(
-    cases=[(np.array([0.0, 2, -2]),), (np.array([-40.0, 0.3, 40, 7]),), (1.5,)],
+    cases=[
+        (np.array([0.0, 2, -2]),),
+        (np.array([-40.0, 0.3, 40, 7]),),
+        (1.5,),
+        (np.array([1, 0]),),
+    ],
     hints=["`np.exp` works on a whole array at once.", "The power is −z: `np.exp(-z)`."],
     slips={
         "The power is −z, not z.": lambda z: 1 / (1 + np.exp(z)),
@@ -40,11 +45,6 @@ def _sparse(X: _Array) -> Any:
 )
 def sigmoid(z: Any) -> Any:
     return 1 / (1 + np.exp(-z))
-
-
-def _by_subtraction(w: _Array, X: Any, y: _Array) -> float:
-    p = sigmoid(X @ w)
-    return -np.log(np.where(y == 1, p, 1 - p)).mean()
 
 
 @_project.step(
@@ -56,11 +56,16 @@ def _by_subtraction(w: _Array, X: Any, y: _Array) -> float:
     ],
     slips={
         "At z = 50, `1 - p` rounds to 0, and its log is −∞. Use σ(−z) in its place.": (
-            _by_subtraction
+            "sigmoid(np.where(y == 1, z, -z))",
+            "np.where(y == 1, sigmoid(z), 1 - sigmoid(z))",
         ),
         "That is the sum. Take the mean.": lambda w, X, y: mean_loss(w, X, y) * len(y),
         "Where y is 0, the true label's probability is σ(−z).": (
             lambda w, X, y: mean_loss(w, X, np.ones(len(y)))
+        ),
+        "Adding 1e-15 caps the loss at 34.5. Use σ(−z) where y is 0, and add nothing.": (
+            "log(p_true)",
+            "log(p_true + 1e-15)",
         ),
     },
 )
@@ -97,6 +102,11 @@ def gradient(w: _Array, X: Any, y: _Array) -> _Array:
     cases=[
         (Named("w[0]**2 + 3*w[1]", lambda w: w[0] ** 2 + 3 * w[1]), np.array([1.0, 5]), 0.1),
         (Named("w[0] * w[1] * w[2]**3", lambda w: w[0] * w[1] * w[2] ** 3), _W5, 1 / 3),
+        (
+            Named("w[0]**2 / 8 + w[1] / 4", lambda w: w[0] ** 2 / 8 + w[1] / 4),
+            np.array([1, 5]),
+            0.5,
+        ),
     ],
     hints=[
         "Loop over the positions `j`. Each time, move only weight `j`, up and then down.",
@@ -110,6 +120,10 @@ def gradient(w: _Array, X: Any, y: _Array) -> _Array:
         "Put parentheses around `2 * h`.": lambda f, w, h: h * h * numeric_gradient(f, w, h),
         "Your two nudges cancel. `up = w` is only a second name for `w`; use `w.copy()`.": (
             lambda f, w, h: 0 * w
+        ),
+        "An array like a `w` of integers drops all decimals. Use `np.zeros(len(w))`.": (
+            "np.array(slopes)",
+            "np.array(slopes).astype(w.dtype)",
         ),
         "Nudge both ways, up and down. That is far more exact.": (
             lambda f, w, h: [(f(w + nudge) - f(w)) / h for nudge in h * np.eye(len(w))]
@@ -145,21 +159,13 @@ def make_batches(order: _Array, size: int) -> list[_Array]:
     return [order[start : start + size] for start in range(0, len(order), size)]
 
 
-def _descending(sign: int = -1, reshuffles: bool = True, each_batch: bool = False) -> Any:
-    def run(slope: Any, w: _Array, X: Any, y: _Array, settings: _Settings) -> list[_Array]:
-        rng, history = np.random.default_rng(0), [w]
-        for _ in range(settings["epochs"]):
-            rng = rng if reshuffles else np.random.default_rng(0)
-            for rows in make_batches(rng.permutation(len(y)), settings["size"]):
-                w = w + sign * settings["eta"] * slope(w, X[rows], y[rows])
-                history += [w] * each_batch
-            history += [w] * (not each_batch)
-        return history
-
-    return run
+def _slope(w: _Array, X: Any, y: _Array) -> _Array:
+    if X.ndim != 2:
+        raise TypeError("The arguments are swapped. The weights come first: `slope(w, X, y)`")
+    return gradient(w, X, y)
 
 
-_GRADIENT = Named("gradient", lambda w, X, y: gradient(w, X, y))
+_GRADIENT = Named("gradient", _slope)
 
 
 @_project.step(
@@ -174,11 +180,15 @@ _GRADIENT = Named("gradient", lambda w, X, y: gradient(w, X, y))
         "entry of your list would be one and the same array.",
     ],
     slips={
-        "Step against the slope: subtract it.": _descending(sign=+1),
+        "Step against the slope: subtract it.": ("w - s", "w + s"),
         "Every epoch has the same order. Make `rng` once, and shuffle in each epoch.": (
-            _descending(reshuffles=False)
+            "rng.permutation",
+            "np.random.default_rng(0).permutation",
         ),
-        "Keep the weights once for each epoch, not for each batch.": _descending(each_batch=True),
+        "Keep the weights once for each epoch, not for each batch.": (
+            "        history.append",
+            "            history.append",
+        ),
         "The list must begin with the starting weights.": lambda *case: descend(*case)[1:],
         "Return the whole list, not only the last weights.": lambda *case: descend(*case)[-1],
         "Every entry is the same array, which `-=` changes in place. Write `w = w - …`.": (
@@ -237,7 +247,12 @@ def plot_losses(history: list[_Array], train: Any, validation: Any) -> Any:
 
 
 @_project.step(
-    cases=[(np.array([5.0, 2, -1]), 3, 10), (_W5, 0.5, 7), (_ROWS4, 2, 3)],
+    cases=[
+        (np.array([5.0, 2, -1]), 3, 10),
+        (_W5, 0.5, 7),
+        (_ROWS4, 2, 3),
+        (np.array([1, 2, 3]), 1, 5),
+    ],
     hints=[
         "Make a copy of `w` with the bias set to 0. Both results are then one line each.",
         "`v = w.copy()`, then `v[..., 0] = 0`. The value is `lam / m * np.sum(v**2)`.",
@@ -262,10 +277,6 @@ def penalty(w: _Array, lam: float, m: int) -> tuple[float, _Array]:
     return lam / m * np.sum(v**2), 2 * lam / m * v
 
 
-def _by_batch(slope: Any, w: _Array, X: Any, y: _Array, lam: float, settings: _Settings) -> Any:
-    return descend(lambda w, X, y: slope(w, X, y) + penalty(w, lam, len(y))[1], w, X, y, settings)
-
-
 @_project.step(
     cases=lambda: [
         (_GRADIENT, np.zeros(3), _X, _Y, 1, _ONCE | {"epochs": 2}),
@@ -279,7 +290,8 @@ def _by_batch(slope: Any, w: _Array, X: Any, y: _Array, lam: float, settings: _S
     ],
     slips={
         "`m` is the number of all the training examples, not of those in the batch.": (
-            lambda *case: _by_batch(*case)[-1]
+            "lam, m)",
+            "lam, len(y_batch))",
         ),
         "Every step uses all the rows. Pass the batch to `slope`, not the `X` and `y` of `fit`.": (
             lambda slope, w, X, y, *rest: fit(lambda v, *_: slope(v, X, y), w, X, y, *rest)
@@ -317,6 +329,10 @@ def fit(slope: Any, w: _Array, X: Any, y: _Array, lam: float, settings: _Setting
         ),
         "Return the best λ itself, not its position.": (
             lambda *case: (np.argmin(choose_lambda(*case)[1]), choose_lambda(*case)[1])
+        ),
+        "The arguments are swapped. The loss takes the weights first: `mean_loss(w, X, y)`.": (
+            "(w, *validation)",
+            "(*validation, w)",
         ),
     },
 )
@@ -363,6 +379,7 @@ def _shares(E: _Array, axis: int | None = 1) -> _Array:
     cases=[
         (np.array([[1.0, 0, 0], [0, 0, 0]]),),
         (_ROWS4,),
+        (np.array([[2, 1, 0], [0, 3, 0]]),),
         (np.array([[1000.0, 999, -900, 0, 1], [-1000, -1001, -1002, -999, -1000]]),),
     ],
     hints=[

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lecturekit.exercises._checker.diagnosis import cause
 from lecturekit.exercises._checker.feedback import NOT_YET, RIGHT, Feedback
 from lecturekit.exercises._checker.project import Named, Project
 
@@ -204,7 +205,7 @@ def _judge_candidates(candidates: Any, again: _Again) -> str:
             clone(model).fit(table["text"], table["label"]).predict(table["text"])
         except Exception as error:
             return (
-                f"“{name}” cannot learn from 54 raw texts ({str(error)[:90]}). "
+                f"“{name}” cannot learn from 54 raw texts ({cause(str(error))}). "
                 "Make it a pipeline that begins with a vectorizer, such as "
                 "`make_pipeline(CountVectorizer(), MultinomialNB())`, with all the parentheses."
             )

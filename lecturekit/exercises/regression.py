@@ -1,14 +1,12 @@
 """Exercises for lesson 03."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from lecturekit.exercises import exercise, loop_exercise, task
 from lecturekit.exercises._checker.deferred import deferred
-from lecturekit.exercises._checker.loop import faulty_descent
 
 squared_gradient = deferred("lecturekit.models.linear_regression:squared_gradient")
 squared_loss = deferred("lecturekit.models.linear_regression:squared_loss")
@@ -53,9 +51,6 @@ def best_line(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.array([y.mean() - w1 * x.mean(), w1])
 
 
-_faulty = partial(faulty_descent, squared_gradient)
-
-
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, _epochs: int) -> str:
     from lecturekit.views._words import number, vector
 
@@ -72,20 +67,22 @@ def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, _epochs: i
     ],
     slips={
         "The sign is flipped, so the loss climbs. Subtract η times the gradient of `ŷ - y`.": (
-            _faulty(lambda g, eta, m: -eta * g)
+            "w - eta",
+            "w + eta",
         ),
         "Your steps are half as long as ours. The derivative of a square has a factor 2.": (
-            _faulty(lambda g, eta, m: eta * g / 2)
+            "2 * ",
+            "",
         ),
         "The gradient is summed over the examples. Divide by `len(y)` for the mean.": (
-            _faulty(lambda g, eta, m: eta * g * m)
+            " / len(y)",
+            "",
         ),
-        "The learning rate is missing: multiply the gradient by `eta`.": (
-            _faulty(lambda g, eta, m: g)
-        ),
-        "The gradient is computed only once. It depends on `w`, so put it inside the loop.": (
-            _faulty(lambda g, eta, m: eta * g, stale=True)
-        ),
+        "The learning rate is missing: multiply the gradient by `eta`.": ("eta * ", ""),
+        "The gradient is computed only once. It depends on `w`, so put it inside the loop.": [
+            ("    for", "    start = w\n    for"),
+            ("X @ w", "X @ start"),
+        ],
     },
     explain=_explain,
     regression=True,
@@ -99,10 +96,6 @@ def train(
         yield w
 
 
-def _nudged(X: np.ndarray, y: np.ndarray, w: np.ndarray, nudges: np.ndarray) -> np.ndarray:
-    return np.array([squared_loss(w + nudge, X, y) for nudge in nudges]) - squared_loss(w, X, y)
-
-
 @exercise(
     cases=[(*_PAPER, 0.01), (*_LINE, 0.5), (*_PLANE, 0.001)],
     hints=[
@@ -111,14 +104,11 @@ def _nudged(X: np.ndarray, y: np.ndarray, w: np.ndarray, nudges: np.ndarray) -> 
         "That weight's entry is `(squared_loss(nudged, X, y) - squared_loss(w, X, y)) / h`.",
     ],
     slips={
-        "Those are the changes in the loss. Divide each by `h`.": (
-            lambda X, y, w, h: _nudged(X, y, w, h * np.eye(len(w)))
-        ),
-        "The sign is flipped. Subtract the old loss from the nudged one.": (
-            lambda X, y, w, h: -_nudged(X, y, w, h * np.eye(len(w))) / h
-        ),
+        "Those are the changes in the loss. Divide each by `h`.": (" / h", ""),
+        "The sign is flipped. Subtract the old loss from the nudged one.": (" / h", " / -h"),
         "The earlier nudges are still in your weights. Take a fresh copy for each one.": (
-            lambda X, y, w, h: _nudged(X, y, w, h * np.tri(len(w))) / h
+            "nudged[j]",
+            "nudged[: j + 1]",
         ),
         "Both losses come from the same weights. `nudged = w` makes no copy; `w.copy()` does.": (
             lambda X, y, w, h: np.zeros(len(w))
@@ -126,6 +116,10 @@ def _nudged(X: np.ndarray, y: np.ndarray, w: np.ndarray, nudges: np.ndarray) -> 
         "That is the exact gradient. A nudge of size `h` gives slightly other numbers.": (
             lambda X, y, w, h: squared_gradient(w, X, y)
         ),
+        "The arguments are swapped. The loss takes the weights first: `squared_loss(w, X, y)`.": [
+            ("nudged, X, y", "X, y, nudged"),
+            ("w, X, y", "X, y, w"),
+        ],
     },
 )
 def nudged_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> list[float]:
@@ -137,19 +131,6 @@ def nudged_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> li
     return gradient
 
 
-def _residual_plot(sign: int = 1, everyone: bool = False) -> Any:
-    import matplotlib.pyplot as plt
-
-    from lecturekit import datasets
-
-    people = datasets.load("height_weight")
-    people = people[(people["sex"] == "female") | everyone]
-    x, y = people["height_cm"], people["weight_kg"]
-    _, ax = plt.subplots()
-    ax.scatter(x, sign * (y - np.polyval(np.polyfit(x, y, 1), x)))
-    return ax
-
-
 @task(
     hints=[
         'scikit-learn wants a table of features, even for one: `women[["height_cm"]]`, with two '
@@ -158,9 +139,10 @@ def _residual_plot(sign: int = 1, everyone: bool = False) -> Any:
         "as in lesson 01.",
     ],
     slips={
-        "The plot is upside down. A residual is y − ŷ.": lambda: _residual_plot(sign=-1),
+        "The plot is upside down. A residual is y − ŷ.": ("residuals, s", "-residuals, s"),
         "The men are still in. Keep only the women's rows, before you fit.": (
-            lambda: _residual_plot(everyone=True)
+            '[people["sex"] == "female"]',
+            "",
         ),
     },
 )

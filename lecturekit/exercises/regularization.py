@@ -118,30 +118,6 @@ def choose_C(scores: dict[float, np.ndarray], y: np.ndarray) -> float:
     return min(scores, key=lambda C: cross_entropy(scores[C], y).mean())
 
 
-def _smoothing_curve(scoring: str = "accuracy", sign: int = 1, shuffled: bool = True) -> Any:
-    import matplotlib.pyplot as plt
-    from sklearn import naive_bayes
-    from sklearn.feature_extraction import text as sklearn_text
-    from sklearn.model_selection import StratifiedKFold, validation_curve
-    from sklearn.pipeline import make_pipeline
-
-    from lecturekit import datasets
-
-    reviews, alphas = datasets.load("product_reviews"), [0.01, 0.1, 1, 10, 100]
-    _, held_out = validation_curve(
-        make_pipeline(sklearn_text.CountVectorizer(), naive_bayes.MultinomialNB()),
-        reviews["text"],
-        reviews["sentiment"],
-        param_name="multinomialnb__alpha",
-        param_range=alphas,
-        scoring=scoring,
-        cv=StratifiedKFold(3, shuffle=True, random_state=0) if shuffled else 3,
-    )
-    _, ax = plt.subplots()
-    ax.plot(alphas, sign * held_out.mean(axis=1))
-    return ax
-
-
 @task(
     hints=[
         "Build a `Pipeline` of two named steps. If the second is called `model`, the grid is "
@@ -150,11 +126,13 @@ def _smoothing_curve(scoring: str = "accuracy", sign: int = 1, shuffled: bool = 
         "accuracies. They need no minus sign.",
     ],
     slips={
-        'That is the loss. Ask for `scoring="accuracy"`, and drop the minus sign.': (
-            lambda: _smoothing_curve("neg_log_loss", sign=-1)
-        ),
+        'That is the loss. Ask for `scoring="accuracy"`, and drop the minus sign.': [
+            ('scoring="accuracy"', 'scoring="neg_log_loss"'),
+            ("alphas, search", "alphas, -search"),
+        ],
         "Those folds are not shuffled. Use `StratifiedKFold(3, shuffle=True, random_state=0)`.": (
-            lambda: _smoothing_curve(shuffled=False)
+            "cv=folds",
+            "cv=3",
         ),
     },
 )

@@ -1,14 +1,11 @@
 """Exercises for lesson 06."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from lecturekit.exercises import exercise, loop_exercise, task
 from lecturekit.exercises._checker.deferred import deferred
-from lecturekit.exercises._checker.loop import faulty_descent
 
 softmax = deferred("lecturekit.models.softmax:softmax")
 softmax_gradient = deferred("lecturekit.models.softmax:softmax_gradient")
@@ -95,9 +92,6 @@ def class_features(x: np.ndarray, c: int, K: int) -> np.ndarray:
     return blocks.ravel()
 
 
-_faulty = partial(faulty_descent, softmax_gradient)
-
-
 def _explain(X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, _epochs: int) -> str:
     from lecturekit.views._words import number, vector
 
@@ -120,20 +114,22 @@ def _explain(X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, _epochs: i
     ],
     slips={
         "The sign is flipped, so the loss climbs. Subtract η times the gradient of `P - Y`.": (
-            _faulty(lambda g, eta, m: -eta * g)
+            "W - eta",
+            "W + eta",
         ),
-        "The learning rate is missing: multiply the gradient by `eta`.": _faulty(
-            lambda g, eta, m: g
-        ),
+        "The learning rate is missing: multiply the gradient by `eta`.": ("eta * ", ""),
         "The gradient is summed over the examples. Divide by `len(X)` for the mean.": (
-            _faulty(lambda g, eta, m: eta * g * m)
+            " / len(X)",
+            "",
         ),
         "The biases are not updated. They are the first column of `W`, with x₀ = 1.": (
-            _faulty(lambda g, eta, m: eta * np.c_[0 * g[:, 0], g[:, 1:]])
+            ".T @ X",
+            ".T @ np.c_[0 * X[:, 0], X[:, 1:]]",
         ),
-        "`P` is computed only once. It depends on `W`, so compute it inside the loop.": (
-            _faulty(lambda g, eta, m: eta * g, stale=True)
-        ),
+        "`P` is computed only once. It depends on `W`, so compute it inside the loop.": [
+            ("    for", "    start = W\n    for"),
+            ("X @ W", "X @ start"),
+        ],
     },
     explain=_explain,
 )
@@ -180,18 +176,6 @@ def true_class_loss(P: np.ndarray, labels: np.ndarray) -> float:
     return -np.log(p_true).mean()
 
 
-def _first_author(scores: bool = False, row: int = 0) -> dict[str, float]:
-    from sklearn import linear_model
-
-    from lecturekit import datasets
-
-    books = datasets.load("authors")
-    X = np.array([[text.count(mark) for mark in ",;:!?"] for text in books["text"]])
-    model = linear_model.LogisticRegression().fit(X, books["author"])
-    values: Any = model.decision_function(X) if scores else model.predict_proba(X)
-    return dict(zip(model.classes_, values[row]))
-
-
 @task(
     hints=[
         "`text.count(mark)` counts one mark in one text. Build a row of five counts for each text.",
@@ -200,9 +184,10 @@ def _first_author(scores: bool = False, row: int = 0) -> dict[str, float]:
     ],
     slips={
         "Those are the scores. `predict_proba` puts them through the softmax.": (
-            lambda: _first_author(scores=True)
+            "predict_proba",
+            "decision_function",
         ),
-        "That is the second paragraph. The first is row 0.": lambda: _first_author(row=1),
+        "That is the second paragraph. The first is row 0.": ("[0]", "[1]"),
     },
     tolerance=0.01,
 )

@@ -43,10 +43,6 @@ def margin(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
     return distances.min()
 
 
-def _cost(w: np.ndarray, minus_yz: np.ndarray, C: float, edge: float = 1) -> float:
-    return w @ w / 2 + C * np.maximum(0, edge + minus_yz).sum()
-
-
 @exercise(
     cases=[(_X, _Y, w, C) for w, C in zip(_WEIGHTS, [1.0, 2.0, 10.0, 0.5])],
     hints=[
@@ -55,22 +51,17 @@ def _cost(w: np.ndarray, minus_yz: np.ndarray, C: float, edge: float = 1) -> flo
         "`np.maximum(0, 1 - y * (X @ w))` holds the hinge loss of every point.",
     ],
     slips={
-        "The bias is not penalized. Use `w[1:]`.": lambda X, y, w, C: _cost(w, -y * (X @ w), C),
-        "`C` is missing: it multiplies the summed hinge loss.": (
-            lambda X, y, w, C: _cost(w[1:], -y * (X @ w), 1)
-        ),
-        "Sum the hinge losses; do not take their mean.": (
-            lambda X, y, w, C: _cost(w[1:], -y * (X @ w), C / len(y))
-        ),
+        "The bias is not penalized. Use `w[1:]`.": ("w[1:]", "w"),
+        "`C` is missing: it multiplies the summed hinge loss.": ("C * ", ""),
+        "Sum the hinge losses; do not take their mean.": ("hinge.sum", "hinge.mean"),
         "That is the perceptron's loss. The hinge loss is zero only from y z = 1 on.": (
-            lambda X, y, w, C: _cost(w[1:], -y * (X @ w), C, edge=0)
+            "1 - y",
+            "-y",
         ),
         "Safe points get a negative loss here. Cut it off with `np.maximum(0, ...)`.": (
             lambda X, y, w, C: w[1:] @ w[1:] / 2 + C * np.sum(1 - y * (X @ w))
         ),
-        "The penalty is half the sum of the squares.": (
-            lambda X, y, w, C: _cost(2**0.5 * w[1:], -y * (X @ w), C)
-        ),
+        "The penalty is half the sum of the squares.": (" / 2", ""),
     },
 )
 def cost(X: np.ndarray, y: np.ndarray, w: np.ndarray, C: float) -> float:
@@ -112,25 +103,13 @@ def kernel_score(
     return a @ similarities + bias
 
 
-def _support_counts(binary: bool) -> np.ndarray:
-    from sklearn.svm import SVC
-
-    from lecturekit import datasets
-    from lecturekit.features import CountVectorizer
-
-    reviews = datasets.load("product_reviews").head(2000)
-    X = CountVectorizer(binary=binary).fit_transform(reviews["text"])
-    fits = (SVC(kernel="linear", C=C).fit(X, reviews["sentiment"]) for C in [0.01, 0.1, 1])
-    return np.array([len(model.support_) for model in fits])
-
-
 @task(
     hints=[
         "A fitted `SVC` lists the row numbers of its support vectors in `support_`.",
         "Loop over the three values of `C`, and append `len(model.support_) / 2000` to a list.",
     ],
     slips={
-        "You count repeated words. Pass `binary=True`.": lambda: _support_counts(False) / 2000,
+        "You count repeated words. Pass `binary=True`.": ("binary=True", "binary=False"),
     },
     tolerance=0.003,
 )

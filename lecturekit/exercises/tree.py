@@ -1,6 +1,5 @@
 """Exercises for lesson 15."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -47,26 +46,6 @@ def impurity(y: np.ndarray) -> float:
     return 1 - np.sum(p**2)
 
 
-def _search(
-    weight: Callable[[np.ndarray], float] = len,
-    pick: Callable[..., Any] = min,
-    place: float = 0.5,
-    order: Callable[..., Any] = np.unique,
-    measure: Callable[..., Any] = gini,
-) -> Callable[..., float]:
-    """Return a search for the best threshold, with any one of its parts replaced."""
-
-    def search(x: np.ndarray, y: np.ndarray) -> float:
-        def remaining(t: float) -> float:
-            sides = [side for side in (y[x <= t], y[x > t]) if len(side)]
-            return sum(weight(side) * float(measure(_counts(side))) for side in sides)
-
-        values = order(x)
-        return pick(values[:-1] + place * np.diff(values), key=remaining)
-
-    return search
-
-
 @exercise(
     cases=[
         (np.array([1.0, 2, 4, 8]), np.array([0, 0, 1, 1])),
@@ -84,17 +63,29 @@ def _search(
         "of each by its share of the points.",
     ],
     slips={
-        "Weight each side's impurity by its share of the points.": _search(weight=lambda side: 1),
-        "You keep the threshold that leaves the most impurity. Keep the least.": _search(pick=max),
-        "Put the threshold halfway between two values, not on the lower one.": _search(place=0),
+        "Weight each side's impurity by its share of the points.": [
+            ("yes.sum() * ", ""),
+            ("no.sum() * ", ""),
+        ],
+        "You keep the threshold that leaves the most impurity. Keep the least.": (
+            "argmin",
+            "argmax",
+        ),
+        "Put the threshold halfway between two values, not on the lower one.": (
+            "return thresholds",
+            "return values",
+        ),
         "Put the threshold halfway between two values, not on the upper one.": (
-            lambda x, y: x[x > _search()(x, y)].min()
+            "return thresholds",
+            "return values[1:]",
         ),
         "`x` is not always in order. Sort its values first, with `np.unique`.": (
-            _search(order=np.asarray)
+            "np.unique(x)",
+            "x",
         ),
-        "That counts the mistakes on each side. Use the Gini impurity.": _search(
-            measure=lambda counts: 1 - counts.max() / counts.sum()
+        "That counts the mistakes on each side. Use the Gini impurity.": (
+            "yes.sum() * gini(yes) + no.sum() * gini(no)",
+            "-yes.max() - no.max()",
         ),
     },
 )
@@ -117,16 +108,6 @@ _DEEP = (
 )
 
 
-def _walker(goes_yes: Callable[[Any, int, float], bool], steps: int = 9) -> Callable[..., Any]:
-    def walk(tree: Any, x: list[float]) -> Any:
-        for _ in range(steps):
-            if isinstance(tree, tuple):
-                tree = tree[2] if goes_yes(x, *tree[:2]) else tree[3]
-        return tree
-
-    return walk
-
-
 @exercise(
     cases=[
         (_STUMP, [40.0, 18.0]),
@@ -142,16 +123,10 @@ def _walker(goes_yes: Callable[[Any, int, float], bool], steps: int = 9) -> Call
         "`feature, threshold, yes, no = tree`.",
     ],
     slips={
-        "A value equal to the threshold answers yes. Use `<=`.": _walker(lambda x, f, t: x[f] < t),
-        "The branches are swapped: yes means `x[feature] <= threshold`.": (
-            _walker(lambda x, f, t: x[f] > t)
-        ),
-        "Each question names its own feature. Use `x[feature]`.": _walker(
-            lambda x, f, t: x[0] <= t
-        ),
-        "You stop after one question. Go on until you reach a label.": (
-            _walker(lambda x, f, t: x[f] <= t, steps=1)
-        ),
+        "A value equal to the threshold answers yes. Use `<=`.": ("<=", "<"),
+        "The branches are swapped: yes means `x[feature] <= threshold`.": ("<=", ">"),
+        "Each question names its own feature. Use `x[feature]`.": ("x[feature]", "x[0]"),
+        "You stop after one question. Go on until you reach a label.": ("while", "if"),
     },
 )
 def classify(tree: Any, x: list[float]) -> str:
@@ -161,25 +136,18 @@ def classify(tree: Any, x: list[float]) -> str:
     return tree
 
 
-def _training_curve() -> Any:
-    import matplotlib.pyplot as plt
-    from sklearn.tree import DecisionTreeClassifier
-
-    from lecturekit import datasets
-
-    penguins = datasets.load("penguins").dropna(subset="bill_length_mm")
-    X, y = penguins[["bill_length_mm", "bill_depth_mm"]], penguins["species"]
-    trees = (DecisionTreeClassifier(max_depth=depth, random_state=0) for depth in range(1, 7))
-    return plt.subplots()[1].plot(range(1, 7), [t.fit(X, y).score(X, y) for t in trees])[0].axes
-
-
 @task(
     hints=[
         "`cross_val_score(model, X, y)`, from `sklearn.model_selection`, returns five accuracies.",
         "Collect one mean for each depth in a list. Then `fig, ax = plt.subplots()` and "
         "`ax.plot(depths, accuracies)`.",
     ],
-    slips={"That is the training accuracy, which only rises. Cross-validate.": _training_curve},
+    slips={
+        "That is the training accuracy, which only rises. Cross-validate.": (
+            "cross_val_score(tree, X, y).mean()",
+            "tree.fit(X, y).score(X, y)",
+        )
+    },
     tolerance=0.005,
 )
 def depth_curve() -> Any:

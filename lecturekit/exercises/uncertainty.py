@@ -1,7 +1,6 @@
 """Exercises for lesson 19."""
 
 from math import comb
-from typing import Any
 
 import numpy as np
 
@@ -42,12 +41,6 @@ def wins_and_losses(y: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[int, i
     return wins, losses
 
 
-def _chance(wins: int, losses: int, counts: Any) -> float:
-    """Return the chance of those results of the tosses for which `counts(heads, tails)` holds."""
-    n = int(wins + losses)
-    return sum(comb(n, k) for k in range(n + 1) if counts(k, n - k)) / 2**n
-
-
 @exercise(
     cases=[(3, 0), (4, 1), (2, 7), (3, 3), (0, 0), (12, 5), (np.int64(159), np.int64(132))],
     hints=[
@@ -56,20 +49,19 @@ def _chance(wins: int, losses: int, counts: Any) -> float:
     ],
     slips={
         "That is the chance of exactly this result. Add those that are more uneven, too.": (
-            lambda wins, losses: _chance(wins, losses, lambda k, _: k == wins)
+            "abs(heads - tails) >= abs(wins - losses)",
+            "heads == wins",
         ),
         "You count a lead for one side only. A lead for the other is just as uneven.": (
-            lambda wins, losses: _chance(wins, losses, lambda k, _: k >= wins)
+            "abs(heads - tails) >= abs(wins - losses)",
+            "heads >= wins",
         ),
-        "A lead of exactly the same size counts too. Compare with `>=`.": (
-            lambda wins, losses: _chance(wins, losses, lambda h, t: abs(h - t) > abs(wins - losses))
-        ),
+        "A lead of exactly the same size counts too. Compare with `>=`.": (">=", ">"),
         "These counts are numpy's integers, as `np.sum` gives them, and `2**n` overflows those. "
         "Start with `n = int(wins + losses)`.": ("int(wins + losses)", "wins + losses"),
     },
 )
 def sign_test(wins: int, losses: int) -> float:
-    from math import comb
 
     n = int(wins + losses)  # Python's own integers have room for 2**n, but numpy's do not.
     p_value = 0.0
@@ -131,13 +123,6 @@ def bootstrap_interval(
     return np.percentile(differences, [2.5, 97.5])
 
 
-def _gaps(y: np.ndarray, p: np.ndarray, bins: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return each bin's signed gap, and its share of the examples."""
-    members = [np.floor(p * bins) == number for number in np.unique(np.floor(p * bins))]
-    gaps = [y[rows].mean() - p[rows].mean() for rows in members]
-    return np.array(gaps), np.mean(members, axis=1)
-
-
 @exercise(
     cases=[
         (np.array([0, 1, 1, 0]), np.array([0.1, 0.8, 0.9, 0.7]), 2),
@@ -152,7 +137,8 @@ def _gaps(y: np.ndarray, p: np.ndarray, bins: int) -> tuple[np.ndarray, np.ndarr
     ],
     slips={
         "Every bin counts alike in yours. Weight each by its share of the examples.": (
-            lambda y, p, bins: np.abs(_gaps(y, p, bins)[0]).mean()
+            "rows.mean() *",
+            "1 / len(set(bin_of)) *",
         ),
         "Gaps above and below the diagonal cancel in yours. Take `abs` of each bin's gap.": (
             lambda y, p, bins: abs(np.mean(y - p))
@@ -171,24 +157,6 @@ def calibration_error(y: np.ndarray, p: np.ndarray, bins: int) -> float:
     return error
 
 
-def _sure_answers(
-    binary: bool = True, both_classes: bool = True, above: float = 0.9
-) -> list[float]:
-    from sklearn import naive_bayes
-    from sklearn.feature_extraction import text as sklearn_text
-    from sklearn.model_selection import train_test_split
-    from sklearn.pipeline import make_pipeline
-
-    from lecturekit import datasets
-
-    train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
-    model = make_pipeline(sklearn_text.CountVectorizer(binary=binary), naive_bayes.MultinomialNB())
-    P = model.fit(train["text"], train["sentiment"]).predict_proba(test["text"])
-    confidence = P.max(axis=1) if both_classes else P[:, 1]
-    right = model.predict(test["text"]) == test["sentiment"]
-    return [confidence[confidence > above].mean(), right[confidence > above].mean()]
-
-
 @task(
     hints=[
         "`predict_proba(X).max(axis=1)` is the probability of each predicted class.",
@@ -197,13 +165,13 @@ def _sure_answers(
     ],
     slips={
         "Those are the sure positives only. Take the larger of each review's two probabilities.": (
-            lambda: _sure_answers(both_classes=False)
+            ".max(axis=1)",
+            "[:, 1]",
         ),
-        "Those are the means over all reviews. Keep only those above 0.9.": (
-            lambda: _sure_answers(above=0)
-        ),
+        "Those are the means over all reviews. Keep only those above 0.9.": ("> 0.9", "> 0"),
         "You count the words. Use presence features: `binary=True`.": (
-            lambda: _sure_answers(binary=False)
+            "binary=True",
+            "binary=False",
         ),
     },
 )

@@ -7,12 +7,6 @@ import numpy as np
 from lecturekit.exercises import exercise, task
 
 
-def _pairs(tokens: list[str], before: int, after: int, itself: bool = False) -> list[Any]:
-    places = range(len(tokens))
-    near = [(i, j) for i in places for j in places if -before <= j - i <= after]
-    return [(tokens[i], tokens[j]) for i, j in near if itself or i != j]
-
-
 @exercise(
     cases=[
         (["very", "small", "screen"], 1),
@@ -26,17 +20,15 @@ def _pairs(tokens: list[str], before: int, after: int, itself: bool = False) -> 
         "Keep `(tokens[i], tokens[j])` if `j` is not `i`, and `abs(i - j)` is at most `window`.",
     ],
     slips={
-        "A word is not its own context. Skip the position of the word itself.": (
-            lambda tokens, window: _pairs(tokens, window, window, itself=True)
-        ),
-        "The window reaches to the left as well as to the right.": (
-            lambda tokens, window: _pairs(tokens, 0, window)
-        ),
+        "A word is not its own context. Skip the position of the word itself.": ("i != j and ", ""),
+        "The window reaches to the left as well as to the right.": ("i != j", "i < j"),
         "The window is one short on the right. `range` stops before its end.": (
-            lambda tokens, window: _pairs(tokens, window, window - 1)
+            "i != j",
+            "i != j != i + window",
         ),
         "Compare positions, not words: in “very very”, each is the other's context.": (
-            lambda tokens, window: [(a, b) for a, b in _pairs(tokens, window, window) if a != b]
+            "i != j",
+            "word != context",
         ),
     },
 )
@@ -145,11 +137,6 @@ _NUMBERS = _vectors(
 _RANDOM = _vectors(**dict(zip("abcdefghijkl", np.sin(np.arange(36) ** 2).reshape(12, 3))))
 
 
-def _closest(target: Any, vectors: dict[str, Any], skip: Any, power: int = 1) -> str:
-    fits = {w: target @ v / np.linalg.norm(v) ** power for w, v in vectors.items() if w not in skip}
-    return max(fits, key=fits.__getitem__)
-
-
 @exercise(
     cases=[
         ("big", "bigger", "slow", _GRADES),
@@ -166,13 +153,16 @@ def _closest(target: Any, vectors: dict[str, Any], skip: Any, power: int = 1) ->
     ],
     slips={
         "Leave out `a`, `b` and `c`. The target is often nearest to one of them.": (
-            lambda a, b, c, v: _closest(v[b] - v[a] + v[c], v, [])
+            "(a, b, c)",
+            "()",
         ),
         "The step goes from `a` to `b`, so it is `vectors[b] - vectors[a]`.": (
-            lambda a, b, c, v: _closest(v[a] - v[b] + v[c], v, [a, b, c])
+            "[b] - vectors[a]",
+            "[a] - vectors[b]",
         ),
         "A plain dot product favors long vectors. Divide by the lengths.": (
-            lambda a, b, c, v: _closest(v[b] - v[a] + v[c], v, [a, b, c], power=0)
+            " / np.linalg.norm(v)",
+            "",
         ),
     },
 )
@@ -185,24 +175,6 @@ def analogy(a: str, b: str, c: str, vectors: dict[str, np.ndarray]) -> str:
     return max(fits, key=lambda word: fits[word])
 
 
-def _company_bars(binary: bool = True, diagonal: bool = False, together: bool = True) -> Any:
-    import matplotlib.pyplot as plt
-    from sklearn.feature_extraction import text as sklearn_text
-    from sklearn.metrics.pairwise import cosine_similarity
-
-    from lecturekit import datasets
-
-    counter = sklearn_text.CountVectorizer(binary=binary, min_df=10)
-    X = counter.fit_transform(datasets.load("product_reviews")["text"])
-    company = (X.T @ X).toarray()
-    np.fill_diagonal(company, company.diagonal() * diagonal)
-    words = ["poor", "terrible", "bad", "excellent", "ink"]
-    rows = [counter.vocabulary_[word] for word in words]
-    _, ax = plt.subplots()
-    ax.bar(words[1:], cosine_similarity(company[rows] if together else X.T[rows])[0, 1:])
-    return ax
-
-
 @task(
     hints=[
         "`(X.T @ X).toarray()` is the table, and `np.fill_diagonal(table, 0)` changes it in place. "
@@ -212,11 +184,13 @@ def _company_bars(binary: bool = True, diagonal: bool = False, together: bool = 
     ],
     slips={
         "Set the diagonal to 0 first: a word is not its own company.": (
-            lambda: _company_bars(diagonal=True)
+            "np.fill_diagonal(company, 0)",
+            "",
         ),
-        "Count each word once in a review, with `binary=True`.": lambda: _company_bars(False),
+        "Count each word once in a review, with `binary=True`.": ("binary=True", "binary=False"),
         "Those compare the columns of `X`. Compare the rows of `X.T @ X`.": (
-            lambda: _company_bars(together=False)
+            "(company[[",
+            "(X.T[[",
         ),
     },
 )

@@ -34,7 +34,9 @@ def script(*names: str) -> str:
     """Return some modules as one script, without comments or indentation: each player has it."""
     text = bundle(*(_WEB / f"{name}.js" for name in names))
     lines = map(str.strip, re.sub(r"/\*\*.*?\*/", "", text, flags=re.DOTALL).splitlines())
-    return "\n".join(line for line in lines if line and not line.startswith("// "))
+    code = "\n".join(line for line in lines if line and not line.startswith("// "))
+    # A browser never frees a script, and keeps one that is all ASCII in half the memory.
+    return code.encode("ascii", "backslashreplace").decode()
 
 
 @cache

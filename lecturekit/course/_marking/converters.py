@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sqlite3
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, closing, contextmanager, suppress
 from dataclasses import replace
@@ -282,6 +283,8 @@ def alone_in(course: CourseDirectory) -> Iterator[None]:
             raise CourseError("This course is being marked already. Wait for that.") from None
         shutil.rmtree(stage, ignore_errors=True)
         try:
-            yield
+            with warnings.catch_warnings():  # nbgrader adds each record after it has linked it.
+                warnings.filterwarnings("ignore", "Object of type .* not in session")
+                yield
         finally:
             shutil.rmtree(stage, ignore_errors=True)

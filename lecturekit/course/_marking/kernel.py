@@ -25,11 +25,14 @@ class Run(Execute):
     doubt = ""
     _stalls = 0
 
+    @property
+    def _seconds(self) -> int:
+        return max(self.timeout or 0, 0)
+
     def preprocess(self, nb: NotebookNode, resources: Any, km: Any = None) -> tuple[Any, Any]:
         self.startup_timeout = self.iopub_timeout = 300  # for a busy machine
         self.shutdown_kernel = "immediate"
         self.extra_arguments = [*self.extra_arguments, "--ext=lecturekit.course._limits"]
-        self._seconds = max(self.timeout or 0, 0)
         self.timeout_func = lambda _cell: _PATIENCE * self._seconds
         TURN.release()
         try:

@@ -1,5 +1,9 @@
 """What can be said of a failure without knowing the exercise."""
 
+import dis
+import inspect
+from collections.abc import Callable
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -9,6 +13,7 @@ from lecturekit.exercises._checker.feedback import NOT_YET, Feedback, type_in_wo
 from lecturekit.exercises._checker.running import Attempt
 from lecturekit.exercises._checker.stopping import Endless
 
+_BY_POSITION = "`.loc` and `[…]` look rows up by their labels. For positions, use `.iloc`."
 # Python's own words for a beginner's usual errors, and what they tend to mean here.
 _ERROR_HELP = {
     "truth value of an array": "`if`, `and`, `or` and comparing need one True or False, not an "
@@ -16,6 +21,8 @@ _ERROR_HELP = {
     "matmul": "The sizes on the two sides of `@` do not fit. Print each `.shape`.",
     "broadcast": "Two arrays have shapes that do not fit. Print each `.shape`.",
     "is not defined": "Check the spelling, and run the cells above this one.",
+    "in the [index]": _BY_POSITION,
+    "not in index": _BY_POSITION,
     "math range error": "That is an overflow: eᶻ is too large for a float.",
     "division by zero": "Decide what to return when there is nothing to divide by.",
     "'ellipsis'": "There is still a `...` to replace.",
@@ -27,7 +34,7 @@ def was_stopped(run: Attempt) -> bool:
     return isinstance(run.error, Endless | KeyboardInterrupt)
 
 
-def crash_feedback(theirs: Attempt) -> Feedback:
+def crash_feedback(theirs: Attempt, solution: Callable[..., Any] | None = None) -> Feedback:
     if was_stopped(theirs):
         message = (
             "Your function was stopped, since it seemed to run for ever. Check that something "
@@ -36,10 +43,60 @@ def crash_feedback(theirs: Attempt) -> Feedback:
     else:
         text = str(theirs.error)
         advice = next((help for words, help in _ERROR_HELP.items() if words in text), "")
-        message = (
-            f"Your code raised {type(theirs.error).__name__}: {text[:160].rstrip('. ')}. {advice}"
-        )
+        if isinstance(theirs.error, NameError) and (line := _import_of(theirs.error, solution)):
+            advice = f"Import it first: `{line}`."
+        message = f"Your code raised {type(theirs.error).__name__}: {cause(text)}. {advice}"
     return Feedback(NOT_YET, message.strip(), {"Your line": theirs.line} if theirs.line else {})
+
+
+def cause(message: str) -> str:
+    """Return an error's message, shortened. scikit-learn puts whole tracebacks before the cause."""
+    if "Traceback (most recent call last)" in message:
+        lines = message.rpartition("\n  File ")[2].splitlines()[1:]
+        message = " ".join(line for line in lines if not line.startswith(" "))
+    words = " ".join(message.split()).rstrip(". ")
+    return words if len(words) <= 400 else f"{words[:250]} … {words[-150:]}"
+
+
+def _import_of(error: NameError, solution: Callable[..., Any] | None) -> str:
+    """Return the line by which the solution imports the missing name, if it does."""
+    module = ""
+    for step in dis.get_instructions(solution) if inspect.isfunction(solution) else ():
+        if step.opname == "IMPORT_NAME":
+            module = step.argval
+        elif step.opname == "IMPORT_FROM" and step.argval == error.name:
+            return f"from {module} import {error.name}"
+    return ""
+
+
+def misplaced_inputs(function: Any, parameters: list[str]) -> str:
+    """Return a sentence if a function takes its data in another order, or from the notebook."""
+    if not inspect.isfunction(function):
+        return ""
+    own = list(inspect.signature(function).parameters)
+    if own != parameters and sorted(own) == sorted(parameters):
+        return f" Your parameters are swapped. Keep them as ({', '.join(parameters)})."
+    for name in sorted(names_used(function)):
+        value: Any = function.__globals__.get(name)
+        is_data = np.iterable(getattr(value, "shape", None)) and value.shape != ()
+        if is_data or (isinstance(value, list) and len(value) > 50):
+            return f" It reads the notebook's `{name}`. Use only the function's own parameters."
+    return ""
+
+
+def names_used(function: Any) -> set[str]:
+    """Return the global names that a function reads, also through the notebook's other ones."""
+    used: set[str] = set()
+    pending = [function.__code__] if inspect.isfunction(function) else []
+    while pending:
+        code = pending.pop()
+        pending += [part for part in code.co_consts if isinstance(part, CodeType)]
+        read = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+        for other in map(function.__globals__.get, read - used):
+            if inspect.isfunction(other) and other.__globals__ is function.__globals__:
+                pending.append(other.__code__)
+        used |= read
+    return used
 
 
 def general_slip(theirs: Attempt, expected: Any) -> str:

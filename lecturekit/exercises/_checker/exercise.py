@@ -8,7 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lecturekit.exercises._checker.comparing import same
-from lecturekit.exercises._checker.diagnosis import crash_feedback, general_slip, was_stopped
+from lecturekit.exercises._checker.diagnosis import (
+    crash_feedback,
+    general_slip,
+    misplaced_inputs,
+    was_stopped,
+)
 from lecturekit.exercises._checker.feedback import (
     NOT_ATTEMPTED,
     NOT_YET,
@@ -58,6 +63,13 @@ class Help:
         return Markdown("\n\n".join(lines))
 
     def solution(self) -> "Markdown":
+        """Return the source of the answer that the check compares yours with."""
+        from lecturekit._source import highlighted
+
+        return highlighted(self._code)
+
+    @cached_property
+    def _code(self) -> str:
         raise NotImplementedError
 
     def _folded(self) -> "Markdown":
@@ -91,12 +103,12 @@ class Exercise(Help):
     def __repr__(self) -> str:
         return f"Exercise {self._name}: use .check({self._name}), .hint() or .solution()"
 
-    def solution(self) -> "Markdown":
-        """Return the source of the answer that the check compares yours with."""
-        from lecturekit._source import highlighted, source_of
+    @cached_property
+    def _code(self) -> str:
+        from lecturekit._source import source_of
 
         _header, body = source_of(self._solution).split(":\n", 1)
-        return highlighted(f"{self._first_line}\n{body}")
+        return f"{self._first_line}\n{body}"
 
     def check(self, function: Function) -> Feedback:
         """Try the function on several inputs, and say how it did. This never raises."""
@@ -128,8 +140,10 @@ class Exercise(Help):
             runs.append(theirs := attempt(function, case, ours))
             if isinstance(theirs.error, NotImplementedError):
                 return self._not_attempted()
-            feedback = crash_feedback(theirs) if theirs.error else self._problem(function, runs)
+            feedback = (self._crash if theirs.error else self._problem)(function, runs)
             if feedback:
+                if not feedback.slip:
+                    feedback.message += misplaced_inputs(function, self._parameters)
                 given = call_in_words(self._solution, case)
                 feedback.evidence = {"Input": given, **feedback.evidence}
                 break
@@ -160,6 +174,14 @@ class Exercise(Help):
             f"The results are right, but the ready-made `{names[0]}` did all the work. "
             "Write the calculation yourself.",
         )
+
+    def _crash(self, function: Function, runs: list[Attempt]) -> Feedback:
+        feedback, last = crash_feedback(runs[-1], self._solution), len(runs) - 1
+        if slip := self._named_slip(function, runs):
+            mistaken = attempt(self._slips[slip], self._cases[last], self._ours[last])
+            if repr(mistaken.error) == repr(runs[-1].error):
+                feedback.message = feedback.slip = slip
+        return feedback
 
     def _praise(self, runs: list[Attempt]) -> Feedback:
         return Feedback(RIGHT, f"`{self._name}` is correct on all {len(self._cases)} inputs.")

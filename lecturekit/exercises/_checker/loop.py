@@ -9,7 +9,7 @@ import numpy as np
 from lecturekit.exercises._checker.comparing import as_numbers, same
 from lecturekit.exercises._checker.exercise import Exercise
 from lecturekit.exercises._checker.feedback import NOT_YET, RIGHT, Feedback, shown
-from lecturekit.exercises._checker.running import Attempt, Case, Function
+from lecturekit.exercises._checker.running import Attempt, Case, Function, attempt
 from lecturekit.exercises._checker.slips import Slips
 
 
@@ -67,8 +67,10 @@ class LoopExercise(Exercise):
             f"{whose} step {agreed + 1}": shown(run[agreed]) if agreed < len(run) else "(stopped)"
             for whose, run in [("Your", steps), ("Our", ours)]
         }
-        parts_early = agreed < min(4, len(steps), len(ours))
-        slip = self._named_slip(function, runs) if parts_early else ""
+        slip = self._named_slip(function, runs)
+        if slip and agreed >= min(4, len(steps), len(ours)):  # The first steps do not show it.
+            mistaken = attempt(self._slips[slip], case, self._ours[last])
+            slip = slip if same(self._updates(mistaken, last), steps) else ""
         message = slip or _general_slip(theirs, steps, ours, agreed)
         if theirs.cut_off:
             message += f" Your loop had not ended after {len(steps)} steps, so it was cut off."
@@ -118,20 +120,8 @@ def _general_slip(theirs: Attempt, steps: list[Any], ours: list[Any], agreed: in
         return "Your loop goes on after ours has stopped. Check when it should end."
     if len(steps) == 1 and same(steps[0], ours[-1]):
         return "Only the last weights were yielded. Indent `yield w`, so that it is in the loop."
+    if agreed == len(steps) == len(ours) - 1 < len(theirs.value):
+        return "The start is yielded, and the last weights are not. Put `yield` after the update."
     if agreed == len(steps):
         return "Your loop stops too early. Check its condition, and that it yields every update."
     return f"The runs part at step {agreed + 1}. The player shows both updates."
-
-
-def faulty_descent(
-    gradient: Function, change: Callable[..., np.ndarray], stale: bool = False
-) -> Function:
-    """Return a batch loop that subtracts `change(slopes, eta, m)`, perhaps of the first slopes."""
-
-    def loop(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, epochs: int) -> Any:
-        start = w
-        for _ in range(epochs):
-            w = w - change(gradient(start if stale else w, X, y), eta, len(y))
-            yield w
-
-    return loop

@@ -48,8 +48,7 @@ def checkable(stubs: list[dict[str, Any]]) -> list[bool]:
         if not isinstance(asked, Exercise):
             passes.append(False)
             continue
-        solution = asked.solution().data.strip("`").removeprefix("python\n")
-        solution += f"\n{stub['answer']} = {asked._name}"
+        solution = f"{asked._code}\n{stub['answer']} = {asked._name}"
         passes.append(check(stub, solution, earlier).outcome == RIGHT)
         earlier.append([stub["answer"], solution])
         steps += passes[-1:] if isinstance(asked, Step) else []

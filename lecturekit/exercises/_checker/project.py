@@ -1,18 +1,17 @@
 """A project: exercises that call one another, and that a student may borrow."""
 
-import dis
 import inspect
 import sys
 from collections import UserList
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from lecturekit.exercises._checker.comparing import same
+from lecturekit.exercises._checker.diagnosis import names_used
 from lecturekit.exercises._checker.exercise import Exercise
 from lecturekit.exercises._checker.feedback import (
     NOT_ATTEMPTED,
@@ -64,7 +63,7 @@ class Project:
     def ready(self, *steps: str) -> bool:
         """Tell whether these steps work, and all that they call. If not, print what is missing."""
         names = sys._getframe(1).f_globals
-        needed = set(steps).union(*(_names_used(names.get(name)) for name in steps))
+        needed = set(steps).union(*(names_used(names.get(name)) for name in steps))
         unready = self.unready(needed, names)
         if unready:
             print(f"This cell waits for {_in_words(unready)}. Then run it again.")
@@ -115,30 +114,26 @@ class Step(Exercise):
         """Show our version, and define it in the notebook, where it calls your earlier steps."""
         from IPython.display import Markdown, display
 
-        shown = self.solution().data
-        code = compile(shown.strip("`").removeprefix("python"), _BORROWED_FILE, "exec")
-        exec(code, sys._getframe(1).f_globals)
+        exec(compile(self._code, _BORROWED_FILE, "exec"), sys._getframe(1).f_globals)
         note = (
             f"**Step {self._number} is borrowed.** `{self._name}` is now our version, below. To go "
             "back to your own, delete the line that borrows it and run your definition again."
         )
-        display(Markdown(f"{note}\n\n{shown}"))
+        display(Markdown(f"{note}\n\n{self.solution().data}"))
 
     def _check(self, function: Function) -> Feedback:
         if _is_borrowed(function):
             return Feedback(NOT_ATTEMPTED, f"`{self._name}` is borrowed. Later steps can use it.")
         names = getattr(function, "__globals__", {})
-        called = _names_used(function) & self._earlier.keys()
+        called = names_used(function) & self._earlier.keys()
         called = {name for name in called if not isinstance(names.get(name), Step)}
         unready = self._project.unready(called, names)
         feedback = self._check_with_ours(function, [step._name for step in unready])
-        doubtful = feedback.outcome == NOT_YET and len(unready) < len(called)
-        if doubtful and self._check_with_ours(function, called).outcome == RIGHT:
-            theirs = " or ".join(f"`{name}`" for name in self._earlier if name in called)
+        if feedback.outcome == NOT_YET and (culprit := self._culprit(function, called, unready)):
             feedback.slip = ""
             feedback.message = (
-                f"This step works with our earlier steps, but not with yours. Try {theirs} "
-                "on the input below, and compare the result and its type with that step's text."
+                f"This step works with our `{culprit}`, but not with yours. Try that on the input "
+                "below, and compare the result and its type with that step's text."
             )
         if unready and feedback.outcome != NOT_ATTEMPTED:
             feedback.message += (
@@ -146,6 +141,17 @@ class Step(Exercise):
                 "Go back to that before you go on."
             )
         return feedback
+
+    def _culprit(self, function: Function, called: set[str], unready: Collection["Step"]) -> str:
+        """Put our steps in one by one, and return the one that makes the function work."""
+        ours = [step._name for step in unready]
+        if len(ours) == len(called) or self._check_with_ours(function, called).outcome != RIGHT:
+            return ""
+        for name in (name for name in self._earlier if name in called and name not in ours):
+            ours.append(name)
+            if self._check_with_ours(function, ours).outcome == RIGHT:
+                break
+        return ours[-1]
 
     def _check_with_ours(self, function: Function, steps: Collection[str]) -> Feedback:
         """Check the function, with our version standing in for some earlier steps."""
@@ -167,7 +173,7 @@ class Step(Exercise):
         if is_stub(function):
             return _STATES[NOT_ATTEMPTED]
         try:
-            called = _names_used(function) & self._earlier.keys()
+            called = names_used(function) & self._earlier.keys()
             return _STATES[self._check_with_ours(function, called).outcome]
         except Exception:  # as in `check`
             return _STATES[NOT_YET]
@@ -226,7 +232,10 @@ def _wrong_type(got: Any, expected: Any) -> Feedback | None:
     """Elsewhere a list may stand in for an array, but later steps do arithmetic on this result."""
     if isinstance(expected, dict):
         return next(filter(None, (_wrong_type(got[key], expected[key]) for key in expected)), None)
-    if isinstance(expected, tuple):
+    if isinstance(expected, list) and all(type(item) is int for item in expected):
+        is_empty_list = isinstance(got, list) and not got
+        return None if is_empty_list else _wrong_type(np.asarray(got), np.array(expected, int))
+    if isinstance(expected, tuple | list):
         return next(filter(None, map(_wrong_type, got, expected)), None)
     if isinstance(expected, np.ndarray) and type(got) is not np.ndarray:
         message = f"The values are right, but later steps need an array, not {type_in_words(got)}."
@@ -244,23 +253,10 @@ def _is_borrowed(function: Any) -> bool:
     return inspect.isfunction(function) and function.__code__.co_filename == _BORROWED_FILE
 
 
-def _names_used(function: Any) -> set[str]:
-    """Return the global names that a function reads, also through the notebook's other ones."""
-    used: set[str] = set()
-    pending = [function.__code__] if inspect.isfunction(function) else []
-    while pending:
-        code = pending.pop()
-        pending += [part for part in code.co_consts if isinstance(part, CodeType)]
-        read = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-        for other in map(function.__globals__.get, read - used):
-            if inspect.isfunction(other) and other.__globals__ is function.__globals__:
-                pending.append(other.__code__)
-        used |= read
-    return used
-
-
 def _in_words(states: Mapping[Step, str]) -> str:
-    return " and ".join(f"step {s._number} (`{s._name}`, {state})" for s, state in states.items())
+    (first, state), *others = states.items()
+    more = f" and {len(others)} more step{'s' * (len(others) > 1)}" * bool(others)
+    return f"step {first._number} (`{first._name}`, {state}){more}"
 
 
 @contextmanager

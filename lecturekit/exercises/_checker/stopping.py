@@ -17,6 +17,9 @@ from typing import Any
 
 _TICK = 0.05
 _BETWEEN_ALARMS = 0.2
+# The clock counts CPU time, so that a busy machine fails nobody. Other time counts by this share,
+# or a loop that only sleeps would never be stopped.
+_WAITING = 0.1
 
 
 class Endless(BaseException):
@@ -64,13 +67,14 @@ class Stopwatch:
 
         raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
         alarm = ctypes.c_ulong(thread), ctypes.py_object(Alarm)
-        before = time.monotonic()
+        before = time.monotonic(), time.process_time()
         while not finished.wait(_TICK):
-            now = time.monotonic()
+            now = time.monotonic(), time.process_time()
+            elapsed, computed = now[0] - before[0], now[1] - before[1]
             # A first import can be slow, and a library that is stopped half-way stays broken.
             frames = _frames_of_work(sys._current_frames().get(thread))
             if not any("importlib._bootstrap" in frame.f_code.co_filename for frame in frames):
-                self.seconds += now - before
+                self.seconds += min(elapsed, max(computed, _WAITING * elapsed))
             if self.seconds > self.limit:
                 self.limit = self.seconds + _BETWEEN_ALARMS
                 sys.setrecursionlimit(sys.getrecursionlimit() + 50)  # room to stop a recursion

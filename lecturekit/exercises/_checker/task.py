@@ -2,9 +2,10 @@
 
 import re
 import textwrap
+import warnings
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +21,6 @@ from lecturekit.exercises._checker.feedback import (
 )
 from lecturekit.exercises._checker.plots import Plot, is_plot
 from lecturekit.exercises._checker.slips import Slips, as_functions
-
-if TYPE_CHECKING:
-    from IPython.display import Markdown
 
 Recipe = Callable[[], Any]
 
@@ -50,12 +48,6 @@ class Task(Help):
     def __repr__(self) -> str:
         return f"Task {self._name}: use .check(answer), .hint() or .solution()"
 
-    def solution(self) -> "Markdown":
-        """Return code that reaches the answer, ready to paste into a cell."""
-        from lecturekit._source import highlighted
-
-        return highlighted(self._code)
-
     def check(self, answer: Any) -> Feedback:
         """Compare the answer with ours, and offer hints and the solution. This never raises."""
         try:
@@ -78,7 +70,8 @@ class Task(Help):
 
     @cached_property
     def _wrong_answers(self) -> dict[str, Any]:
-        return {diagnosis: _result_of(slip) for diagnosis, slip in self._slips.items()}
+        with warnings.catch_warnings(action="ignore"):  # They are not about the student's code.
+            return {diagnosis: _result_of(slip) for diagnosis, slip in self._slips.items()}
 
     def _check(self, answer: Any) -> Feedback:
         if answer is ...:
