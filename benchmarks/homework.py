@@ -1,7 +1,6 @@
-"""The time to mark a class: python -m benchmarks.homework [SIZE]. It needs Linux or macOS."""
+"""The time to mark a class: python -m benchmarks.homework [SIZE]. It needs bubblewrap."""
 
 import csv
-import resource
 import sys
 import tempfile
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 from benchmarks.table import print_table
 from lecturekit.course._command import main
 from lecturekit.exercises import naive_bayes
-from tests.homework_class import hand_in, nbgrader, solution_of
+from tests.homework_class import answered, nbgrader, solution_of
 from tests.lessons.running import exercises_checked_in, path_of
 
 _NAME = "09_naive_bayes"
@@ -28,27 +27,28 @@ _TEN = [
 ]
 
 
-def _timed(course: Path, *command: str) -> list[str]:
-    def cpu() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])  # with the kernels' time
-
-    before, start = cpu(), time.monotonic()
-    nbgrader(course, *command).check_returncode()
-    return [command[0], f"{cpu() - before:.0f}", f"{time.monotonic() - start:.0f}"]
+def _seconds(course: Path, download: Path) -> float:
+    start = time.monotonic()
+    main(["mark", str(course), _NAME, str(download)])
+    return time.monotonic() - start
 
 
 def report(size: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        course = Path(folder, "course")
+        course, download = Path(folder, "course"), Path(folder, "download")
         main(["homework", str(course), "--only", _NAME])
-        rows = [_timed(course, "generate_assignment", _NAME)]
+        nbgrader(course, "generate_assignment", _NAME).check_returncode()
+        download.mkdir()
         for number in range(size):
-            hand_in(course, _NAME, str(number), _TEN[number % 10][0])
-        rows += [_timed(course, step, _NAME) for step in ("autograde", "generate_feedback")]
-        rows += [_timed(course, "export")]
-        marks = csv.DictReader((course / "grades.csv").read_text("utf-8-sig").splitlines())
-        right = sum(float(row["score"]) == _TEN[int(row["student_id"]) % 10][1] for row in marks)
-    print_table(f"{size} submissions of {_NAME}", ["nbgrader", "CPU s", "Elapsed s"], rows)
+            (download / f"{number}.ipynb").write_bytes(
+                answered(course, _TEN[number % 10][0], _NAME)
+            )
+        times = {run: _seconds(course, download) for run in ("The first", "Again, with no change")}
+        table = (course / "marked" / _NAME / "grades.csv").read_text("utf-8-sig")
+    marks = csv.DictReader(table.splitlines())
+    right = sum(float(row["score"]) == _TEN[int(row["student_id"]) % 10][1] for row in marks)
+    rows = [[run, f"{seconds:.0f}", f"{seconds / size:.2f}"] for run, seconds in times.items()]
+    print_table(f"{size} submissions of {_NAME}", ["Run", "Seconds", "For each"], rows)
     print(f"\n{right} of {size} marks are as expected.")
 
 

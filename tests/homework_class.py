@@ -75,6 +75,14 @@ def write_lesson(folder):
     (folder / "birds.csv").write_text("kind\nowl\ntit\nemu\n")
 
 
+def answered(course, answers, assignment=NAME):
+    """Return the file that was released, with these answers in their cells."""
+    notebook = nbformat.read(course / "release" / assignment / f"{assignment}.ipynb", 4)
+    for cell in notebook.cells:
+        cell.source = answers.get(name_of(cell), cell.source)
+    return nbformat.writes(notebook).encode()
+
+
 def hand_in(course, assignment, student, answers, edit=None):
     """Copy what was released, replace the named answer cells, and let `edit` change the cells."""
     folder = course / "submitted" / student / assignment

@@ -9,7 +9,7 @@ import pytest
 
 from tests.lessons.running import LESSONS, ROOT, cells_of
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def examples(page):
@@ -48,7 +48,8 @@ def test_links_lead_somewhere(page):
         target = page.parent / name
         assert target.exists()
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+            text = target.read_text("utf-8").lower().replace(".", "")
+            assert f"# {anchor.replace('-', ' ')}\n" in text
 
 
 def test_the_reference_lists_every_public_name():

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import site
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import threading
 import urllib.error
 import urllib.request
 import venv
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -19,7 +21,7 @@ import run
 from lecturekit.course._material import OWN_COPY
 from lecturekit.exercises import naive_bayes
 from tests.browser.lab import free_port, wait_for_port
-from tests.homework_class import hand_in, solution_of
+from tests.homework_class import answered, solution_of
 from tests.lessons.running import LESSONS, ROOT, exercises_checked_in, path_of
 
 
@@ -71,13 +73,16 @@ def test_the_wheel_carries_the_whole_course_and_a_lecturers_week(tmp_path, monke
         if program == "cd":
             folder /= arguments[0]
             continue
-        if arguments[0] == "autograde":
-            hand_in(folder, name, "right", right)
-            hand_in(folder, name, "untouched", {})
+        if arguments[0] == "mark":
+            with zipfile.ZipFile(tmp_path / "download.zip", "w") as download:
+                for student, answers in {"right": right, "untouched": {}}.items():
+                    download.writestr(f"{student}.ipynb", answered(folder, answers, name))
+            (tmp_path / "roster.csv").write_text("Name,Grade\nright,\nuntouched,\n")
+            arguments += ["--trust"] * (not shutil.which("bwrap"))
         call(python, "-m", program, *arguments, folder=folder)
     assert "data:image/png" in (tmp_path / f"week/{name}.html").read_text("utf-8")
     assert (tmp_path / f"week/{name}.pdf").read_bytes().startswith(b"%PDF")
-    marks = pd.read_csv(folder / "grades.csv", index_col="student_id")["score"]
+    marks = pd.read_csv(folder / "marked" / name / "grades.csv", index_col="Name")["Grade"]
     assert marks.to_dict() == {"right": len(right), "untouched": 0}
     assert (folder / f"feedback/right/{name}/{name}.html").exists()
     call(python, "-c", "import sys, lecturekit; assert lecturekit.__file__.startswith(sys.prefix)")
@@ -118,19 +123,20 @@ def test_lab_opens_the_first_lesson_and_wants_its_token(tmp_path):
 
 
 def test_set_up_starts_afresh_after_an_interruption_and_is_then_skipped(tmp_path, monkeypatch):
-    done, results = [], iter([1, 0, 0])
+    done, results = [], iter([1, 0, 0, 0, 0, 0, 0])
     monkeypatch.setattr(run, "ENVIRONMENT", tmp_path)
     monkeypatch.setattr(run, "RECEIPT", tmp_path / "installed.txt")
     monkeypatch.setattr(run, "PYTHON", Path(sys.executable))
     monkeypatch.setattr(run.venv, "create", lambda *_, **__: done.append("create"))
     monkeypatch.setattr(
-        run.subprocess, "call", lambda *_, **__: done.append("pip") or next(results)
+        run.subprocess, "call", lambda *_, **__: done.append("call") or next(results)
     )
+    monkeypatch.setattr(run, "pip_settings", dict)
     with pytest.raises(SystemExit, match="run this again"):
         run.set_up(latest=False, testing=False)
     for latest in (False, False, True):
         run.set_up(latest, testing=False)
-    assert done == ["create", "pip", "create", "pip", "pip"]
+    assert done == ["create", "call", "create", *["call"] * 6]  # uv, its choice, the installation
 
 
 def test_the_test_tools_come_only_for_testing_and_only_once(tmp_path, monkeypatch):
@@ -143,18 +149,29 @@ def test_the_test_tools_come_only_for_testing_and_only_once(tmp_path, monkeypatc
     monkeypatch.setattr(run.signal, "signal", lambda *_: None)
     monkeypatch.chdir(tmp_path)
 
-    def call(command, **_):
-        installed.append(command[-1]) if "pip" in command else started.append(command[2:])
-
-    monkeypatch.setattr(run.subprocess, "call", call)
+    monkeypatch.setattr(run, "install", lambda extras, _latest: installed.append(extras))
+    monkeypatch.setattr(run.subprocess, "call", lambda command: started.append(command[2:]))
     for arguments in (["--port=1"], ["--author"], ["test", "--quick"], [], ["test"]):
         run.main(arguments)
-    assert installed == [".", ".[test]"]
+    assert installed == [[], ["test"]]
     assert started[:3] == [
         ["lecturekit", "lab", str(ROOT / OWN_COPY), "--port=1"],
         ["lecturekit", "lab", str(ROOT)],
         ["pytest", "-n", "2", "--quick"],
     ]
+
+
+def test_uv_takes_wheels_only_from_the_index_that_pip_is_set_to(tmp_path, monkeypatch):
+    calls, index = [], "https://index.example/simple"
+    (tmp_path / "pip.conf").write_text(f"[global]\nindex-url = {index}\n")
+    monkeypatch.delenv("PIP_INDEX_URL", raising=False)
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    monkeypatch.setattr(run, "ENVIRONMENT", tmp_path)
+    monkeypatch.setattr(run, "PYTHON", Path(sys.executable))
+    monkeypatch.setattr(run.subprocess, "call", lambda line, **how: calls.append((line, how)) or 0)
+    run.install([])
+    assert all("--only-binary=:all:" in line for line, _ in calls)
+    assert [how["env"]["UV_DEFAULT_INDEX"] for _, how in calls[1:]] == [index] * 2
 
 
 def test_figures_hold_only_what_is_used_and_stay_small():

@@ -16,7 +16,6 @@ import sys
 import time
 import zipfile
 
-import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
@@ -25,7 +24,7 @@ from lecturekit.course._marking import collecting, sandbox
 from lecturekit.course._marking.collecting import Sender
 from lecturekit.course._marking.roster import Roster
 from lecturekit.course._material import CourseError
-from tests.homework_class import NAME, RIGHT, name_of, nbgrader, write_lesson, write_notebook
+from tests.homework_class import NAME, RIGHT, answered, nbgrader, write_lesson, write_notebook
 
 pytestmark = pytest.mark.subprocess
 SIZE = int(os.environ.get("LECTUREKIT_CLASS", 16))
@@ -40,13 +39,6 @@ def zipped(files):
         for name, data in files.items():
             archive.writestr(name, data)
     return content.getvalue()
-
-
-def answered(course, answers, assignment=NAME):
-    notebook = nbformat.read(course / "release" / assignment / f"{assignment}.ipynb", 4)
-    for cell in notebook.cells:
-        cell.source = answers.get(name_of(cell), cell.source)
-    return nbformat.writes(notebook).encode()
 
 
 def handed_in(course):

@@ -3,11 +3,11 @@
 import csv
 import datetime
 import io
+import re
 import sys
 import zipfile
 from pathlib import Path
 
-import chardet
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -15,15 +15,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ipywidgets import FileUpload
-from packaging.version import Version
 
 from lecturekit import datasets
 from lecturekit.datasets import read_table, save_table
 from lecturekit.datasets._reader import files
 
-needs_a_guess = pytest.mark.skipif(
-    Version(chardet.__version__) < Version("7.4"), reason="an older chardet is not asked to guess"
-)
 CLEAN = {"len": [1.5, 3.5, 5.0], "mass": [2, 4, 6], "kind": ["a", "b", "a"]}
 BODY = "1.5,2,a\n3.5,4,b\n5,6,a\n"
 TABLE = "len,mass,kind\n" + BODY
@@ -169,14 +165,12 @@ def test_unicode_needs_no_guess(encoding, capsys):
         ("この映画はとても面白かったです", "cp932"),
     ],
 )
-@needs_a_guess
 def test_an_older_encoding_is_guessed_and_called_a_guess(texts, encoding, capsys):
     content = "text;label\n" + "".join(f"{text};a\n" for text in texts.split("|"))
     assert read(content.encode(encoding))["text"] == texts.split("|")
     assert "is a guess" in capsys.readouterr().out
 
 
-@needs_a_guess
 def test_an_accent_far_down_the_file_is_found_and_shown(capsys):
     content = "text,label\n" + "a good meal,a\n" * 20_000 + "it’s Müller’s café,b\n"
     assert read(content.encode("cp1252"))["text"][-1] == "it’s Müller’s café"
@@ -409,3 +403,46 @@ def test_saving_never_overwrites(tmp_path):
         save_table(pd.DataFrame(), tmp_path / "b.csv")
     with pytest.raises(ValueError, match=r"End the name in \.csv"):
         save_table(pd.DataFrame(CLEAN), tmp_path / "b.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("cells", "word"),
+    [
+        (["José García", "Ana Peña"] * 10, "Ana Peña"),
+        ([f"£{n}.00 each" for n in range(100, 600)], "£100.00 each"),
+        (["France", "Italy", "España", "Greece"] * 5, "España"),
+    ],
+)
+def test_with_little_evidence_the_text_is_right_or_both_readings_are_shown(cells, word):
+    content = "".join(f"{cell},{n}\n" for n, cell in enumerate(["name", *cells])).encode("cp1252")
+    try:
+        assert word in read(content, header=True)["name"]
+    except ValueError as error:
+        assert re.search(
+            r"encoding=.* says '.*[ñ£é].*' *,? or encoding=|or encoding=.*[ñ£]", str(error)
+        )
+
+
+def test_a_surveys_wording_and_a_row_of_totals_are_no_examples(capsys):
+    top = 'age,likes\nHow old are you?,Do you like it?\n"{""ImportId"":""Q1""}","{""ImportId"":""Q2""}"\n'
+    answers = "".join(f"{20 + n},{'yes' if n % 2 else 'no'}\n" for n in range(20))
+    assert read(top + answers)["age"] == list(range(20, 40))
+    assert read("kind,mass\na,1\nb,2\nTotal,3\n") == {"kind": ["a", "b"], "mass": [1, 2]}
+    assert "totals" in capsys.readouterr().out
+
+
+def test_a_label_like_a_formula_is_text_in_the_file_and_comes_back(tmp_path):
+    path = save_table(pd.DataFrame({"x": [-1.5, 2], "label": ["=1+1", "b"]}), tmp_path / "a.csv")
+    assert path.read_text() == "x,label\n-1.5,'=1+1\n2.0,b\n"
+    assert read(path) == {"x": [-1.5, 2], "label": ["=1+1", "b"]}
+
+
+def test_a_full_disk_leaves_no_part_of_a_table(tmp_path, monkeypatch):
+    def fill(_table, path, **_):
+        path.write_text("x,")
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(pd.DataFrame, "to_csv", fill)
+    with pytest.raises(OSError, match="No space"):
+        save_table(pd.DataFrame(CLEAN), tmp_path / "a.csv")
+    assert not list(tmp_path.iterdir())

@@ -2,11 +2,19 @@
 
 import pytest
 
+from tests.browser.axe import serious_violations
 from tests.browser.building import ON_ONE_WORKER, built_decks
 from tests.browser.decks import SCREENS, WALK
 from tests.lessons.running import LESSONS, is_project
 
 pytestmark = ON_ONE_WORKER
+# One beneath the other, since axe passes over what is hidden.
+SHOW_ALL = """() => {
+    for (const slide of Reveal.getSlides()) {
+        for (const name of ['hidden', 'aria-hidden', 'inert', 'class']) slide.removeAttribute(name);
+        slide.style = 'display: block; position: static; opacity: 1; height: 768px';
+    }
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +51,14 @@ def test_every_slide_fits_and_can_be_read(present, path, screen):
     assert page.locator(".title img").count() == 1
     assert page.locator(".lk-player").count() == page.locator(".player").count() > 0
     assert page.locator(".options").count() == page.locator(".options .right").count() >= 3
+
+
+@pytest.mark.parametrize("path", [p for p in LESSONS if not is_project(p)], ids=lambda p: p.stem)
+def test_axe_finds_nothing_serious_on_any_slide(present, path):
+    page = present(f"{path.stem}.html")
+    page.evaluate(WALK)
+    page.evaluate(SHOW_ALL)
+    assert serious_violations(page) == []
 
 
 @pytest.mark.parametrize(

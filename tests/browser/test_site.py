@@ -6,6 +6,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import serious_violations
 from tests.browser.building import ON_ONE_WORKER, built_site
 from tests.lessons.running import LESSONS, code_of, is_project
 
@@ -117,6 +118,20 @@ def test_a_query_stays_text(visit):
     page = visit("index.html")
     page.locator("#search").press_sequentially("<img src=x> (zzz[")
     expect(page.locator("#found")).to_contain_text("Nothing has “<img src=x> (zzz[”")
+
+
+@pytest.mark.parametrize(
+    ("name", "scheme"),
+    [
+        *((name, "dark") for name in ("index", "lessons/02_perceptron", "lessons/09_naive_bayes")),
+        *((name, "light") for name in ("index", *(f"lessons/{path.stem}" for path in LESSONS))),
+    ],
+)
+def test_axe_finds_nothing_serious(open_page, site, name, scheme):
+    page = open_page(offline=True, color_scheme=scheme, reduced_motion="reduce")
+    page.goto((site / f"{name}.html").as_uri())
+    expect(page.locator(".lk-player")).to_have_count(page.locator(".lk-static").count())
+    assert serious_violations(page) == []
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

@@ -21,12 +21,12 @@ _ADDRESS = re.compile(
     r"(?:https://(?:www\.)?github\.com/|git@github\.com:)([\w-]+/[\w.-]+?)(?:\.git)?/?",
     re.ASCII | re.IGNORECASE,
 )
-# Colab has every library that a lesson needs, and replacing one would force a restart.
+# Colab has every library that a lesson needs, though its chardet is too old for `read_table`.
 # anywidget turns on Colab's custom widget manager by itself, when the first player is made.
 _SET_UP = """\
-# Run this first, whenever Colab starts afresh. It installs the course and nothing else.
+# Run this first, whenever Colab starts afresh. It installs the course.
 # To keep your answers, choose File > Save a copy in Drive.
-%pip install --quiet --no-deps git+https://github.com/{repository}"""
+%pip install --quiet --no-deps "chardet>=7.4" git+https://github.com/{repository}"""
 
 
 class Repository:
