@@ -2,6 +2,7 @@
 
 import ast
 import io
+import linecache
 import re
 import tempfile
 import warnings
@@ -31,6 +32,14 @@ class Lesson:
     values: dict = field(default_factory=dict)
     warned: dict = field(default_factory=dict)
     texts: dict = field(default_factory=dict)
+    captions: dict = field(default_factory=dict)
+
+    def shown(self, cell):
+        """Return a cell's code, what it printed and returned, and its player's captions."""
+        captions = self.captions.get(cell.id, [])
+        value = "" if captions else self.values.get(cell.id, "")
+        value = value.to_string() if hasattr(value, "to_string") else getattr(value, "data", value)
+        return "\n".join([cell.source, self.printed[cell.id], str(value), *captions])
 
     def says(self, cell_id, *phrases):
         """Assert that a cell's text has each phrase. "4 updates" is not in "24 updates"."""
@@ -92,6 +101,10 @@ def run_cells(cells):
     def keep(player, *arguments):
         make_player(player, *arguments)
         lesson.players[cell.id + "'" * (cell.id in lesson.players)] = player
+        captions = player.scene.captions  # Of a long run, a reader is pointed to the ends.
+        lesson.captions[cell.id] = (
+            captions if len(captions) <= 30 else [*captions[:3], captions[-1]]
+        )
         if player._warnings:
             lesson.warned[cell.id] = player._warnings
 
@@ -105,6 +118,7 @@ def run_cells(cells):
         # Python shows a student no deprecation that one library finds in another.
         warnings.filterwarnings("ignore", "", DeprecationWarning, "(?!__main__|lecturekit)")
         for cell in (cell for cell in cells if cell.cell_type == "code"):
+            linecache.cache[cell.id] = 0, None, cell.source.splitlines(True), cell.id
             module = ast.parse(cell.source)
             last = (
                 module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None

@@ -12,8 +12,10 @@ import pytest
 from lecturekit import exercises
 from lecturekit.exercises import Exercise, Task
 from tests.lessons.driving import drive
+from tests.lessons.numbers import numbers_in, unsupported
 from tests.lessons.running import (
     LESSONS,
+    ROOT,
     cells_of,
     code_of,
     exercises_checked_in,
@@ -89,6 +91,23 @@ def test_stubs_are_not_attempted_and_every_control_reaches_both_ends(number):
     assert not paste_solutions(lesson, path), "A solution takes a name that the lesson uses."
     for player in lesson.players.values():
         drive(player)
+
+
+@pytest.mark.parametrize("number", [pytest.param(n, marks=pytest.mark.drives(n)) for n in NUMBERS])
+def test_every_number_in_the_prose_is_shown_by_its_section_or_stands_in_a_test(number):
+    """A number in the lesson's own test file is there to be compared with a computed one."""
+    lesson, sections = run_lesson(number), [[]]
+    for cell in cells_of(path_of(number)):
+        sections += [[]] * cell.source.startswith("## ")
+        sections[-1].append(cell)
+    tested = numbers_in(ROOT.joinpath(f"tests/lessons/test_{number}.py").read_text("utf-8"))
+    faults = {}
+    for cells in sections:
+        code = [cell for cell in sections[0] + cells if cell.cell_type == "code"]
+        known = tested | numbers_in(*(lesson.shown(cell) for cell in code))
+        prose = [cell for cell in cells if cell.cell_type == "markdown"]
+        faults |= {c.id: found for c in prose if (found := unsupported(c.source, known))}
+    assert not faults
 
 
 def test_every_exercise_module_belongs_to_a_lesson():

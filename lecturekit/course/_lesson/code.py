@@ -55,6 +55,8 @@ def statements_of(cells: Sequence[Cell]) -> list[Statement]:
         read = _read(table) | (
             _bound(table) if isinstance(statement.node, ast.AugAssign) else {*()}
         )
+        if isinstance(statement.node, ast.For):  # A loop gives its own variables their values.
+            read -= _names_in(statement.node.target) - _names_in(statement.node.iter)
         statement.needs = {
             n: sources[n] for n in read if sources.get(n, statement) is not statement
         }
@@ -131,6 +133,10 @@ def _statements_in(cell: Cell) -> Iterator[Statement]:
             yield Statement(cell, node, "\n".join(lines))
         else:
             yield Statement(cell, node, ast.get_source_segment(code, node) or "")
+
+
+def _names_in(expression: ast.expr) -> set[str]:
+    return {node.id for node in ast.walk(expression) if isinstance(node, ast.Name)}
 
 
 def _bound(table: SymbolTable) -> set[str]:
