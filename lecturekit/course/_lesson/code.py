@@ -55,8 +55,8 @@ def statements_of(cells: Sequence[Cell]) -> list[Statement]:
         read = _read(table) | (
             _bound(table) if isinstance(statement.node, ast.AugAssign) else {*()}
         )
-        if isinstance(statement.node, ast.For):  # A loop gives its own variables their values.
-            read -= _names_in(statement.node.target) - _names_in(statement.node.iter)
+        if isinstance(statement.node, ast.For):
+            read -= _set_before_use(statement.node)
         statement.needs = {
             n: sources[n] for n in read if sources.get(n, statement) is not statement
         }
@@ -135,8 +135,18 @@ def _statements_in(cell: Cell) -> Iterator[Statement]:
             yield Statement(cell, node, ast.get_source_segment(code, node) or "")
 
 
-def _names_in(expression: ast.expr) -> set[str]:
-    return {node.id for node in ast.walk(expression) if isinstance(node, ast.Name)}
+def _set_before_use(loop: ast.For) -> set[str]:
+    """Return the names that a loop gives their values itself, and so needs from no other code."""
+
+    def names(node: ast.AST, use: type) -> set[str]:
+        return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
+
+    read = names(loop.iter, ast.Load)
+    own = names(loop.target, ast.Store) - read
+    for statement in loop.body:
+        read |= names(statement, ast.Load)
+        own |= names(statement, ast.Store) - read if isinstance(statement, ast.Assign) else set()
+    return own
 
 
 def _bound(table: SymbolTable) -> set[str]:
