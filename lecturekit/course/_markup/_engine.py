@@ -2,7 +2,7 @@
 
 import atexit
 import json
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,13 +18,14 @@ _PACKAGES = """newcommand action ams amscd bbox boldsymbol braket bussproofs enc
     configmacros tagformat textmacros textcomp physics""".split()  # noqa: SIM905
 # MathJax is to load nothing by itself, and to look for no page.
 _SETTINGS = '{loader: {require() {}}, startup: {ready() {}}, svg: {font: "mathjax-tex"}}'
-_ONE_AT_A_TIME = threading.Lock()
+# The engine ties itself to the event loop of whoever makes it, such as a notebook's, and would
+# wait for ever while that loop is busy. So it gets a thread of its own.
+_THREAD = ThreadPoolExecutor(1)
 
 
 def call(function: str, *arguments: Any) -> Any:
     """Return the result of a function in `engine.js`."""
-    with _ONE_AT_A_TIME:
-        return _engine().call(function, *arguments)
+    return _THREAD.submit(lambda: _engine().call(function, *arguments)).result()
 
 
 @cache
