@@ -10,9 +10,20 @@ _HOMES = {
     "Handle": "lecturekit.player",
     "Player": "lecturekit.player",
     "PointSet": "lecturekit.scene",
+    "practice": "lecturekit.course._problems",
     "show_source": "lecturekit._source",
 }
-_PARTS = ("datasets", "exercises", "features", "metrics", "models", "project", "scene", "views")
+_PARTS = (
+    "datasets",
+    "exercises",
+    "features",
+    "metrics",
+    "models",
+    "problems",
+    "project",
+    "scene",
+    "views",
+)
 
 __all__ = list(_HOMES)
 

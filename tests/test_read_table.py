@@ -424,7 +424,8 @@ def test_with_little_evidence_the_text_is_right_or_both_readings_are_shown(cells
 
 
 def test_a_surveys_wording_and_a_row_of_totals_are_no_examples(capsys):
-    top = 'age,likes\nHow old are you?,Do you like it?\n"{""ImportId"":""Q1""}","{""ImportId"":""Q2""}"\n'
+    top = "age,likes\nHow old are you?,Do you like it?\n"
+    top += '"{""ImportId"":""Q1""}","{""ImportId"":""Q2""}"\n'
     answers = "".join(f"{20 + n},{'yes' if n % 2 else 'no'}\n" for n in range(20))
     assert read(top + answers)["age"] == list(range(20, 40))
     assert read("kind,mass\na,1\nb,2\nTotal,3\n") == {"kind": ["a", "b"], "mass": [1, 2]}

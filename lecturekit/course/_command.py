@@ -34,6 +34,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             places = given.course, given.assignment, given.submissions
             mark(*places, given.roster, given.column, given.trust)
             return 0
+        if given.command == "exam":
+            from lecturekit.course._exam import write_exam
+
+            choices = given.only, given.plan, given.variants, given.seed, given.again
+            write_exam(given.folder, *choices)
+            return 0
         from lecturekit.course._course import Course
 
         course = Course(given.lessons, given.only)
@@ -112,6 +118,16 @@ def _parser() -> argparse.ArgumentParser:
     )
     figures.add_argument("--headers", action="store_true", help="just the title pictures")
     slides.add_argument("--pdf", action="store_true", help="write lecture notes too")
+
+    exam = commands.add_parser("exam", help="write papers, keys and question banks")
+    exam.add_argument("folder", type=Path, metavar="FOLDER", help="where to write")
+    exam.add_argument("--only", nargs="+", default=(), metavar="NN", help="lessons, or kinds")
+    exam.add_argument(
+        "--plan", type=Path, metavar="FILE", help="kinds, points and written questions"
+    )
+    exam.add_argument("--variants", type=int, metavar="N", help="how many papers (default: 1)")
+    exam.add_argument("--seed", type=int, metavar="N", help="default: one that nobody can guess")
+    exam.add_argument("--again", type=Path, metavar="EXAM", help="print an earlier exam anew")
 
     mark = commands.add_parser("mark", help="mark what Moodle or Canvas gives, or a folder")
     mark.add_argument("course", type=Path, metavar="COURSE", help="as `homework` wrote it")

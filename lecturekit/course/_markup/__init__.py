@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -12,7 +13,7 @@ from lecturekit.course._markup._outputs import static_outputs
 from lecturekit.course._markup._tidying import tidied
 from lecturekit.course._material import CourseError
 
-__all__ = ["STYLESHEET", "Markup", "static_outputs", "text_of"]
+__all__ = ["STYLESHEET", "Markup", "fragment", "static_outputs", "text_of"]
 
 STYLESHEET = Path(__file__).with_name("markup.css").read_text("utf-8")
 # The TeX commands whose effect outlasts their formula.
@@ -34,15 +35,9 @@ class Markup:
         attachments = cell.node.get("attachments", {}) if cell else {}
         try:
             html = tidied(call("markdown", source), self._lesson.folder, attachments, self._pages)
+            return _typeset(html, self._definitions(source, cell))
         except CourseError as error:
             raise CourseError(f"{place}, {error}") from None
-        result = call("typeset", html, self._definitions(source, cell))
-        if "error" in result:
-            raise CourseError(
-                f"{place}, the formula {result['formula']} cannot be shown: {result['error']}.\n"
-                "Mend its LaTeX. For a plain dollar sign, write \\$."
-            )
-        return str(result["html"])
 
     def inline(self, source: str, cell: Cell | None = None) -> str:
         """Return one line, such as a heading's text, as HTML with no element around it."""
@@ -71,6 +66,27 @@ class Markup:
             if _LASTING.search(text) and not (other is cell and text == source)
         ]
         return [call("markdown", text) for text in texts]
+
+
+@lru_cache(maxsize=50_000)
+def fragment(source: str) -> str:
+    """Return Markdown that belongs to no lesson as HTML, such as a problem's statement."""
+    try:
+        return _typeset(tidied(call("markdown", source), Path(), {}, ()), [])
+    except CourseError as error:
+        raise CourseError(f"In {source[:40]!r}, {error}") from None
+
+
+def _typeset(html: str, definitions: list[str]) -> str:
+    if not re.search(r"[$\\]", html):  # Setting up TeX takes longer than all the rest.
+        return html
+    result = call("typeset", html, definitions)
+    if "error" in result:
+        raise CourseError(
+            f"the formula {result['formula']} cannot be shown: {result['error']}.\n"
+            "Mend its LaTeX. For a plain dollar sign, write \\$."
+        )
+    return str(result["html"])
 
 
 def _texts_of(cell: Cell) -> list[str]:

@@ -1,9 +1,8 @@
 """marked and MathJax, in a JavaScript engine inside this process. See `vendor/README.md`."""
 
-import atexit
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +18,9 @@ _PACKAGES = """newcommand action ams amscd bbox boldsymbol braket bussproofs enc
 # MathJax is to load nothing by itself, and to look for no page.
 _SETTINGS = '{loader: {require() {}}, startup: {ready() {}}, svg: {font: "mathjax-tex"}}'
 # The engine ties itself to the event loop of whoever makes it, such as a notebook's, and would
-# wait for ever while that loop is busy. So it gets a thread of its own.
-_THREAD = ThreadPoolExecutor(1)
+# wait for ever while that loop is busy. It also crashes if an older thread frees it. So it gets a
+# thread of its own, and is freed with that thread's variables when the program ends.
+_THREAD, _OWN = ThreadPoolExecutor(1), threading.local()
 
 
 def call(function: str, *arguments: Any) -> Any:
@@ -28,10 +28,14 @@ def call(function: str, *arguments: Any) -> Any:
     return _THREAD.submit(lambda: _engine().call(function, *arguments)).result()
 
 
-@cache
 def _engine() -> MiniRacer:
+    if not hasattr(_OWN, "engine"):
+        _OWN.engine = _started()
+    return _OWN.engine
+
+
+def _started() -> MiniRacer:
     engine = MiniRacer()
-    atexit.register(engine.close)
     engine.eval(f"MathJax = {_SETTINGS}; 0")
     engine.eval(f"const PACKAGES = {json.dumps(_PACKAGES)};")
     names = [*_PARTS, *(f"extensions/{name}" for name in _PACKAGES)]

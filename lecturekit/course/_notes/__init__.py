@@ -1,21 +1,17 @@
 """Lecture notes: each lesson as a tagged PDF, and the course as one book."""
 
-import json
-import re
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from lecturekit.course._course import Course
 from lecturekit.course._lesson import Lesson
 from lecturekit.course._markup import Markup, text_of
-from lecturekit.course._material import CourseError
 from lecturekit.course._notes._chapter import chapter_of
 from lecturekit.course._notes._stills import still_code
 from lecturekit.course._notes._tree import tree_of
+from lecturekit.course._notes._typesetter import Typesetter
 
-__all__ = ["BOOK", "Notes", "still_code"]
+__all__ = ["BOOK", "Notes", "Typesetter", "still_code", "tree_of"]
 
 BOOK = "lecture-notes.pdf"
 
@@ -24,11 +20,8 @@ class Notes:
     """Several threads may add lessons, in any order."""
 
     def __init__(self, course: Course) -> None:
-        try:
-            import typst
-        except ImportError:
-            raise CourseError("Lecture notes need the typesetter. Run: pip install typst") from None
-        self._typst, self._course = typst, course
+        self._course = course
+        self._write = Typesetter(course.language, course.title, course.author).write
         self._chapters: dict[str, Any] = {}
         self._glossaries: dict[str, list[Any]] = {}
         self._files: dict[str, dict[str, bytes]] = {}
@@ -58,29 +51,6 @@ class Notes:
             files["logo"] = logo.read_bytes()
         book = {"parts": parts, "glossary": glossary, "about": self._course.about}
         self._write(folder / BOOK, files, title=self._course.title, has_logo=bool(logo), **book)
-
-    def _write(self, path: Path, files: dict[str, bytes], **content: Any) -> None:
-        import matplotlib
-
-        course = self._course
-        language = re.split("[-_]", course.language)[0].lower()
-        facts = {"course": course.title, "author": course.author, "language": language}
-        with tempfile.TemporaryDirectory() as folder:
-            template = shutil.copy(Path(__file__).with_name("notes.typ"), folder)
-            for name, data in (
-                files | {"notes.json": json.dumps(facts | content).encode()}
-            ).items():
-                Path(folder, name).write_bytes(data)
-            fonts = [str(Path(matplotlib.get_data_path(), "fonts/ttf"))]
-            compiler = self._typst.Compiler(template, font_paths=fonts)
-            try:
-                compiler.compile(output=str(path), pdf_standards="ua-1")
-            except self._typst.TypstError as flaw:
-                try:
-                    compiler.compile(output=str(path))
-                except self._typst.TypstError as error:
-                    raise CourseError(f"{path.name} cannot be typeset: {error}.") from None
-                print(f"{path.name} falls short of the standard for accessible PDF: {flaw}")
 
 
 def _glossaries_in(tree: Any) -> Any:

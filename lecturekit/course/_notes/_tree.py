@@ -13,6 +13,7 @@ from lecturekit.course._markup import STYLESHEET
 _BLOCKS = """p div ul ol table pre blockquote figure center hr h1 h2 h3 h4 h5 h6 dl dt dd section
     li""".split()  # noqa: SIM905
 _ROLES = ["optional", "summary", "glossary", "predict", "alert", "answer", "pointer"]
+_ROLES += ["whole", "room", "blank"]  # of an exam
 _COLUMN = 90  # The width of the text, in a formula's ex.
 _EX = 8  # in MathJax's pixels
 
@@ -44,7 +45,7 @@ def tree_of(node: Any, files: dict[str, bytes]) -> Any:
         return _picture(node, files)
     if node.name == "table":
         return _table(node, files)
-    roles = [role for role in _ROLES if role in classes] if node.name == "div" else []
+    roles = [role for role in _ROLES if role in classes] if node.name in ("div", "span") else []
     parts = node.find_all("li", recursive=False) if node.name in ("ul", "ol") else node.children
     # Space between blocks is no paragraph.
     shown = [part for part in parts if isinstance(part, Tag) or not _is_gap(part)]

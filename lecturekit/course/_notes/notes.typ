@@ -1,4 +1,4 @@
-// The pages of one lesson's notes, or of the book. `__init__.py` writes notes.json and the pictures.
+// The pages of a lesson's notes, the book, or an exam. `_typesetter.py` writes notes.json and the pictures.
 #let notes = json("notes.json")
 #let is-book = "parts" in notes
 #let (accent, muted, column) = (rgb("#6429b5"), luma(90), 16.2cm)
@@ -120,6 +120,17 @@
   }
   else if tag in ("summary", "alert") {
     block(body, fill: accent.lighten(95%), inset: 9pt, radius: 2pt, width: 100%, spacing: 1.4em)
+  }
+  else if tag == "whole" {
+    v(1.8em, weak: true)
+    layout(_ => { // A question stays on one page, if it fits on one.
+      let is-long = measure(block(body, width: column)).height > 24cm
+      block(body, width: 100%, breakable: is-long)
+    })
+  }
+  else if tag == "room" { v(float(get("data-number")) * 1cm) }
+  else if tag == "blank" {
+    box(width: float(get("data-number")) * 1cm, height: 1.5em, stroke: (bottom: 0.5pt))
   }
   else if tag == "predict" { block(body, width: 100%, sticky: true) }
   else if tag == "a" and get("href").starts-with(regex("https?:|mailto:")) {

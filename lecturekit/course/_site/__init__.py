@@ -16,6 +16,7 @@ from lecturekit.course._figures import saving_code
 from lecturekit.course._handing_out import student_files
 from lecturekit.course._lesson import Cell, Lesson
 from lecturekit.course._markup import STYLESHEET, Markup
+from lecturekit.course._problems import element
 from lecturekit.course._publishing import check_room, publish
 from lecturekit.course._running import for_each, run
 from lecturekit.course._settings import storing_code
@@ -108,7 +109,13 @@ def _write_front_page(
     players = [(entry, *player) for entry, page in pages.items() for player in page.players]
     # The README's animation opens the site too. Without it, the first title picture's does.
     players.sort(key=lambda player: (not player[1].has("readme"), not player[1].has("cover")))
+    kinds = {k["name"]: k | {"group": e.title} for e, page in pages.items() for k in page.problems}
+    if kinds:
+        problems = element(list(kinds.values()), is_review=True)
+        review = templates.get_template("review.html").render(problems=problems)
+        (draft / "review.html").write_text(review, "utf-8")
     index = templates.get_template("index.html").render(
+        has_review=bool(kinds),
         pictures={path.stem for path in (draft / "figures").iterdir()},
         opening=players[0] if players else None,
         practice=practice,

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 from html import escape
+from typing import Any
 
 from bs4 import BeautifulSoup
 from jinja2 import Environment
@@ -13,6 +14,7 @@ from pygments.lexers import PythonLexer
 
 from lecturekit.course._lesson import Cell, Lesson
 from lecturekit.course._markup import Markup, static_outputs
+from lecturekit.course._problems import POOL
 from lecturekit.course._settings import SETTINGS
 from lecturekit.course._site._practice import Practice
 from lecturekit.player import _html
@@ -27,7 +29,7 @@ def folds_code(lesson: Lesson, cell: Cell) -> str:
 
 
 class Page:
-    """`players` has each player's cell and HTML, for the front page to choose from."""
+    """The front page chooses among its `players`, and the review page mixes its `problems`."""
 
     def __init__(
         self, lesson: Lesson, pages: Collection[str], practice: Practice, templates: Environment
@@ -35,6 +37,7 @@ class Page:
         self._lesson, self._practice, self._templates = lesson, practice, templates
         self._markup, self._stubs = Markup(lesson, pages), practice.stubs[lesson.stem]
         self.players: list[tuple[Cell, str]] = []
+        self.problems: list[dict[str, Any]] = []
         cells = (cell for cell in lesson.cells if not cell.has("jupyter-only"))
         self.body = "\n".join(part for cell in cells for part in self._cell(cell))
 
@@ -76,6 +79,9 @@ class Page:
             data = output.get("data", {})
             if (html := data.get("text/html", "")).startswith('<div class="lk-static'):
                 self.players.append((cell, html := _with_settings(html, cell)))
+                yield html
+            elif POOL in data:
+                self.problems += data[POOL]["kinds"]
                 yield html
             elif html := html or data.get("image/svg+xml", ""):
                 yield f'<div class="output">{BeautifulSoup(html, "html.parser")}</div>'

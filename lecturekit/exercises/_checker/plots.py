@@ -46,7 +46,8 @@ class Plot(NamedTuple):
         mine, wanted = (
             p[np.isfinite(p).all(axis=1)] for p in (np.r_[self.points, ends], other.points)
         )
-        pairs = [(self.cells, other.cells), *[self._lengths(other)] * bool(other.bars)]
+        pairs: list[tuple[Any, Any]] = [(self.cells, other.cells)]
+        pairs += [self._lengths(other)] * bool(other.bars)
         return bool((KDTree(mine).query(wanted, p=np.inf)[0] <= tolerance).all()) and all(
             np.shape(a) == np.shape(b) and np.allclose(a, b, 0, tolerance) for a, b in pairs
         )

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<quiz>
+{% for question in exam.questions %}
+{% set label = "%02d " | format(loop.index) ~ question.get("title", "Written") %}
+  <question type="category">
+    {# In a category's name, a slash is doubled. #}
+    <category><text>$course$/top/{{ exam.title | replace("/", "//") }}/{{ label | replace("/", "//") }}</text></category>
+  </question>
+{% if "written" in question %}
+  <question type="essay">
+    <name><text>{{ label }}</text></name>
+    <questiontext format="html"><text>{{ question.written | markdown | html }}</text></questiontext>
+    <defaultgrade>{{ question.points | plain }}</defaultgrade>
+    <responseformat>editor</responseformat>
+    <graderinfo format="html"><text>{{ question.answer | markdown | html }}</text></graderinfo>
+  </question>
+{% endif %}
+{% for problem in question.get("problems", []) | map("as_html") %}
+  <question type="cloze">
+    <name><text>{{ label }}, variant {{ loop.index }}</text></name>
+    <questiontext format="html"><text>{{ problem.statement | html }}
+{% for part in problem.answers %}
+{{ "<div>" }}{{ part.question | html }} {{ part.hint }} {{ part | gap }}{{ "</div>" }}
+{% endfor %}
+    </text></questiontext>
+    <generalfeedback format="html"><text>{{ "<ol>" }}{% for step in problem.steps %}{{ "<li>" }}{{ step | html }}{{ "</li>" }}{% endfor %}{{ "</ol>" }}</text></generalfeedback>
+    <defaultgrade>{{ question.points | plain }}</defaultgrade>
+  </question>
+{% endfor %}
+{% endfor %}
+</quiz>

@@ -1,0 +1,40 @@
+"""Problems to solve on paper, with fresh numbers. `kinds` holds ours, and the rest makes more."""
+
+from lecturekit.problems._catalog import KINDS, find
+from lecturekit.problems._problem import Choice, Kind, Number, Problem, Random, kind, need
+from lecturekit.problems._working import (
+    digits,
+    dot,
+    exp,
+    given,
+    log,
+    sqrt,
+    table,
+    tanh,
+    total,
+    vector,
+    worked,
+)
+
+__all__ = [
+    "KINDS",
+    "Choice",
+    "Kind",
+    "Number",
+    "Problem",
+    "Random",
+    "digits",
+    "dot",
+    "exp",
+    "find",
+    "given",
+    "kind",
+    "log",
+    "need",
+    "sqrt",
+    "table",
+    "tanh",
+    "total",
+    "vector",
+    "worked",
+]
