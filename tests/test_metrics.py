@@ -335,3 +335,16 @@ def test_only_a_long_bootstrap_shows_a_progress_bar(quiet, shown, monkeypatch, c
     monkeypatch.setattr("lecturekit._progress.QUIET_SECONDS", quiet)
     metrics.paired_bootstrap([0, 1, 1], [0, 1, 0], [1, 1, 1], rounds=100)
     assert ("Resampling" in "".join(capsys.readouterr())) == shown
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_cohen_kappa_is_scikit_learns(seed):
+    from sklearn.metrics import cohen_kappa_score
+
+    a, noise = np.random.default_rng(seed).choice(list("abc"), (2, 40), p=[0.6, 0.3, 0.1])
+    b = np.where(np.arange(40) < 2 * seed, a, noise)
+    assert metrics.cohen_kappa(a, b) == pytest.approx(cohen_kappa_score(a, b))
+
+
+def test_cohen_kappa_is_undefined_when_everything_gets_one_label():
+    assert np.isnan(metrics.cohen_kappa(["a"] * 3, ["a"] * 3))

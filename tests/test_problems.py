@@ -2,10 +2,12 @@
 
 import json
 import math
+import re
+import statistics
 from fractions import Fraction
 from functools import cache
 from hashlib import sha256
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -244,6 +246,34 @@ class Solved:
         powers = padded ** (1 / s.number("T = #"))
         return [padded[c] / padded.sum(), powers[c] / powers.sum()]
 
+    def backward_pass(s):
+        b = float(s.number("b = #"))
+        return slope(lambda v: (v[1] * v[0] + b) * v[1], [s.number("x = #"), s.number("are w = #")])
+
+    def byte_pair_merges(s):
+        text = " | ".join(" ".join(word) for word in np.repeat(s.names, s.table[:, 0].astype(int)))
+        merged = []
+        for _ in range(2):
+            pairs = [pair for pair in pairwise(text.split()) if "|" not in pair]
+            (best,) = statistics.multimode(pairs)
+            text = re.sub(rf"\b{best[0]} {best[1]}\b", "".join(best), text)
+            merged.append(" + ".join(best))
+        return [merged[0], len(re.findall(r"\w+", text))]
+
+    def one_query(s):
+        shares = special.softmax((s.table[:, :2] @ s.vector("q")).astype(float) / math.sqrt(2))
+        return [shares[0], shares @ s.table[:, 2]]
+
+    def label_words(s):
+        shares = s.table[1] / s.table.sum(axis=0)
+        return [shares[0], statistics.median(shares)]
+
+    def agreement(s):
+        counts = s.table.ravel().astype(int)
+        kappa = metrics.cohen_kappa_score([0, 0, 1, 1], [0, 1, 0, 1], sample_weight=counts)
+        observed = s.table.trace() / s.table.sum()
+        return [(observed - kappa) / (1 - kappa), kappa]
+
 
 @each_kind
 def test_the_answers_follow_from_the_printed_statement(name):
@@ -300,7 +330,7 @@ def test_any_arithmetic_is_written_with_the_parentheses_that_it_needs(seed):
 def test_a_seed_gives_the_same_problem_on_every_machine():
     """The digest changes only when a kind does."""
     problems = json.dumps([as_data(one.draw(7)) for one in KINDS.values()])
-    assert sha256(problems.encode()).hexdigest()[:12] == "DIGEST"
+    assert sha256(problems.encode()).hexdigest()[:12] == "caf2143151a3"
 
 
 def test_every_lesson_ends_with_its_problems():

@@ -1,8 +1,19 @@
 """The bundled data, seeded toy sets, and a reader for your own tables."""
 
 from lecturekit.datasets._bundled import load
+from lecturekit.datasets._model_outputs import model_outputs
 from lecturekit.datasets._saving import save_table
 from lecturekit.datasets._table import read_table
-from lecturekit.datasets._toy import blobs, circles, moons, xor
+from lecturekit.datasets._toy import blobs, circles, moons, two_clauses, xor
 
-__all__ = ["blobs", "circles", "load", "moons", "read_table", "save_table", "xor"]
+__all__ = [
+    "blobs",
+    "circles",
+    "load",
+    "model_outputs",
+    "moons",
+    "read_table",
+    "save_table",
+    "two_clauses",
+    "xor",
+]

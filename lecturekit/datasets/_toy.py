@@ -1,8 +1,9 @@
-"""Small two-feature sets. Each returns X and y, the same ones for the same seed."""
+"""Made-up data, the same for the same seed: points with two features, as X and y, and sentences."""
 
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 Examples = tuple[np.ndarray, np.ndarray]
 
@@ -36,3 +37,24 @@ def circles(m: int = 100, noise: float = 0.1, seed: int = 0) -> Examples:
     from sklearn.datasets import make_circles  # slow to import
 
     return make_circles(m, noise=noise, factor=0.45, random_state=seed)
+
+
+def two_clauses(m: int = 3000, seed: int = 0) -> pd.DataFrame:
+    """Return made-up sentences, "the X is … but the Y is …", labeled by the clause after "but".
+
+    >>> two_clauses(1).columns.tolist()
+    ['text', 'sentiment']
+    """
+    rng = np.random.default_rng(seed)
+    things = ["screen", "sound", "battery", "camera", "keyboard", "price"]
+    adjectives = [["bad", "poor", "awful", "weak"], ["good", "great", "fine", "excellent"]]
+
+    def clause() -> tuple[str, str]:
+        is_praise, is_denied, is_stressed = (int(x) for x in rng.random(3) < [0.5, 0.5, 0.3])
+        thing, adjective = things[rng.integers(6)], adjectives[is_praise][rng.integers(4)]
+        words = f"the {thing} is {'not ' * is_denied}{'really ' * is_stressed}{adjective}"
+        return words, "positive" if is_praise != is_denied else "negative"
+
+    pairs = [(clause(), clause()) for _ in range(m)]
+    rows = [(f"{first} but {second}", label) for (first, _), (second, label) in pairs]
+    return pd.DataFrame(rows, columns=["text", "sentiment"])

@@ -1,7 +1,5 @@
 """Exercises for lesson 19."""
 
-from math import comb
-
 import numpy as np
 
 from lecturekit.exercises import exercise, task
@@ -62,6 +60,7 @@ def wins_and_losses(y: np.ndarray, a: np.ndarray, b: np.ndarray) -> tuple[int, i
     },
 )
 def sign_test(wins: int, losses: int) -> float:
+    from math import comb
 
     n = int(wins + losses)  # Python's own integers have room for 2**n, but numpy's do not.
     p_value = 0.0

@@ -11,8 +11,10 @@ from lecturekit.features._tfidf import (
     unit_length,
 )
 from lecturekit.features._tokens import ngrams, tokenize
+from lecturekit.features.subwords import BytePairEncoder
 
 __all__ = [
+    "BytePairEncoder",
     "CountVectorizer",
     "DictVectorizer",
     "TfidfVectorizer",

@@ -2,6 +2,7 @@
 
 import math
 import os
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ def pretrained_vectors(texts: Any, *, download: bool = False) -> np.ndarray:
     tokenizer, network = _load(download)
     vectors = np.empty((len(texts), DIMENSIONS))
     for i, text in enumerate(progress(texts, "Encoding", "text")):
-        start, *pieces, end = tokenizer.encode(text, padding=None, truncation=None).ids
+        start, *pieces, end = tokenizer(text).ids
         windows = np.array_split(pieces, max(1, math.ceil(len(pieces) / WINDOW)))
         read = [_piece_vectors(network, [start, *window, end]) for window in windows]
         vectors[i] = np.concatenate(read).mean(axis=0)
@@ -55,15 +56,21 @@ def _load(download: bool) -> tuple[Any, Any]:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Else onnxruntime reports to its makers.
     try:
         from onnxruntime import InferenceSession, SessionOptions
-        from tokenizers import CompiledTokenizer, Tokenizer
+        from tokenizers import Tokenizer
     except ImportError as error:
         raise ImportError(
             "The pretrained encoder needs three more libraries. Run this in a new cell, then "
             "restart the kernel:\n"
-            '%pip install "onnxruntime>=1.20" "tokenizers>=1,<2" "huggingface_hub>=1"'
+            '%pip install "onnxruntime>=1.20" "tokenizers>=0.20,<2" "huggingface_hub>=1"'
         ) from error
     pieces, weights = _files(download)
-    tokenizer: CompiledTokenizer = Tokenizer.from_file(pieces).compile()
+    reader: Any = Tokenizer.from_file(pieces)
+    if hasattr(reader, "compile"):
+        tokenizer = partial(reader.compile().encode, padding=None, truncation=None)
+    else:  # before version 1, which transformers does not allow yet
+        reader.no_padding()
+        reader.no_truncation()
+        tokenizer = reader.encode
     options = SessionOptions()
     options.intra_op_num_threads = 1  # On one short text, more threads mostly wait for each other.
     return tokenizer, InferenceSession(weights, options, providers=["CPUExecutionProvider"])

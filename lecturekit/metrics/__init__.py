@@ -6,6 +6,7 @@ the labels 0 and 1, −1 and 1, or False and True. Otherwise, `average=None` giv
 `classes=` lists all classes in order, for when one may be absent from the labels.
 """
 
+from lecturekit.metrics._agreement import cohen_kappa
 from lecturekit.metrics._bootstrap import paired_bootstrap
 from lecturekit.metrics._calibration import calibration_curve
 from lecturekit.metrics._scores import (
@@ -25,6 +26,7 @@ __all__ = [
     "accuracy",
     "average_precision",
     "calibration_curve",
+    "cohen_kappa",
     "confusion_matrix",
     "f_score",
     "paired_bootstrap",

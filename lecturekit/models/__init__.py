@@ -10,6 +10,7 @@ from lecturekit.models.perceptron import Perceptron
 from lecturekit.models.skip_gram import SkipGram
 from lecturekit.models.softmax import SoftmaxRegression
 from lecturekit.models.svm import SupportVectorMachine
+from lecturekit.models.transformer import TransformerClassifier
 from lecturekit.models.tree import DecisionTree
 
 __all__ = [
@@ -29,4 +30,5 @@ __all__ = [
     "SkipGram",
     "SoftmaxRegression",
     "SupportVectorMachine",
+    "TransformerClassifier",
 ]

@@ -3,9 +3,17 @@
 from collections.abc import Mapping
 
 from lecturekit.problems._problem import Kind
-from lecturekit.problems.kinds import evaluation, language, linear, logistic, nonlinear, text
+from lecturekit.problems.kinds import (
+    evaluation,
+    language,
+    linear,
+    logistic,
+    nonlinear,
+    text,
+    transformers,
+)
 
-_MODULES = linear, logistic, text, evaluation, nonlinear, language
+_MODULES = linear, logistic, text, evaluation, nonlinear, language, transformers
 _ALL = [one for module in _MODULES for one in vars(module).values() if isinstance(one, Kind)]
 KINDS = {one.name: one for one in sorted(_ALL, key=lambda one: one.lesson)}
 

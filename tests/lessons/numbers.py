@@ -28,6 +28,17 @@ def numbers_in(*texts):
     return {float(whole.replace(",", "") + part + power) for whole, part, power in found}
 
 
+def numbers_at(text, pattern):
+    """Return the numbers that stand where the pattern has a #, such as in "loss is #"."""
+    found = re.findall(pattern.replace("#", r"(-?[\d,]*\.?\d+)"), plain(text))
+    return [float(number.replace(",", "")) for number in found]
+
+
+def number_in(text, pattern):
+    (number,) = numbers_at(text, pattern)
+    return number
+
+
 def unsupported(text, known):
     """Return the quoted numbers to which no known one rounds, as it is or as a percentage."""
     return [

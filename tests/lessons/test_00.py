@@ -79,6 +79,11 @@ def test_wrong_use_names_its_cause(call, words):
         call()
 
 
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [0.5**3, 6 / 8, np.e, -20, -35, 95, 0.05]
+
+
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 

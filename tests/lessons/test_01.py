@@ -11,6 +11,7 @@ from lecturekit import PointSet
 from lecturekit.scene import Arrows, Polygons, Text
 from lecturekit.views.linear import boundary_scene, plane_scene, threshold_scene, two_point_scene
 from lecturekit.views.tally import tally_scene
+from tests.lessons.numbers import numbers_at
 from tests.lessons.running import run_lesson, scene_with
 
 PAIR = PointSet([[1, 0], [0, 1]], ["no", "yes"])
@@ -22,7 +23,7 @@ def lesson():
 
 
 def fewest(scene):
-    return [int(line.split()[-1].rstrip(".")) for line in scene.captions[-1].split("\n")]
+    return numbers_at(scene.captions[-1], "fewest so far is #")
 
 
 def test_the_reviews_share_28_points_and_the_rule_gets_83_percent(lesson):
@@ -133,6 +134,11 @@ def test_a_missing_line_is_said_to_be_missing():
 def test_wrong_use_names_its_cause(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [43 + 2 * 5]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -22,6 +22,7 @@ def test_the_penguins_take_24_updates_and_from_zero_the_rate_does_not_matter():
     lesson = run_lesson("02")
     captions = lesson.players["penguins"].scene.captions
     assert (len(captions) - 1, len(lesson.names["y"])) == (24, 274)
+    lesson.says("penguins-notice", f"{len(captions) - 1} updates")
     assert captions[0].endswith("Mistakes now: 235.")
     player = lesson.players["penguins"]
     settings = [{"eta": 0.2}, {"eta": 0.5}, {"init": "zeros"}]
@@ -59,6 +60,11 @@ def test_on_reviews_the_accuracy_jumps_and_a_negation_misleads():
     accuracies = [float(line.split()[-1]) for line in lesson.printed["reviews"].splitlines()]
     assert (min(accuracies), max(accuracies)) == (0.51, 0.84)
     assert lesson.values["reviews-errors"]["text"].str.contains("Not perfect").any()
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [10_000]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

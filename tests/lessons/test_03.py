@@ -78,6 +78,14 @@ def test_the_answers_about_rings_gradients_and_one_heavy_man(lesson):
     assert np.polyfit(x, y, 1)[0] == pytest.approx(17, abs=0.2)
 
 
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    steep = lesson.names["line_scene"]((70, 48), lesson.names["data"]).captions[-1]
+    nudged, rising = [0.001, 3.001**2], [900, 2300, 3900]
+    step, losses = np.array([0, 1]) - 0.1 * np.array([-4, -6]), np.array([1, 1, 4]) ** 2
+    return [180, 10**5, 84.36 + 13.62, *losses, sum(losses), *nudged, *step, *rising, steep]
+
+
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 

@@ -5,11 +5,13 @@ import math
 import numpy as np
 from scipy.special import expit
 
+from lecturekit import datasets
 from lecturekit.views.logistic import far_point_scene
+from tests.lessons.numbers import numbers_at
 
 
 def last_number(caption):
-    return float(caption.split()[-1].rstrip(".").replace("−", "-"))
+    return numbers_at(caption, "#")[-1]
 
 
 def test_a_far_point_drags_the_line_and_not_the_sigmoid(lesson):
@@ -61,6 +63,13 @@ def test_sure_answers_are_more_often_right_but_not_always(lesson):
     errors, names = lesson.values["reviews-errors"], lesson.names
     assert {"unwanted", "bad", "alarm"} <= set(errors["negative words"].sum())
     assert names["reader"].predict_proba(names["X_test"].loc[errors.index]).max(axis=1).min() > 0.9
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    odds = np.exp(-34 + 0.2 * 180)
+    paper = [34, 180, odds, 1 + odds, np.exp(0.25), 165.9 - 163.5, expit(-41.244 + 0.24755 * 170)]
+    return [401, np.e, len(datasets.load("height_weight")), np.log(2), 2 / 3, np.log(9), *paper]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

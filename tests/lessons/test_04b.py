@@ -3,13 +3,15 @@
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn import linear_model as reference
 
 from lecturekit.models.logistic import logistic_gradient, logistic_loss
+from tests.lessons.numbers import numbers_at
 from tests.lessons.running import scene_with
 
 
 def last_number(caption):
-    return float(caption.split()[-1].rstrip(".").replace("−", "-"))
+    return numbers_at(caption, "#")[-1]
 
 
 @pytest.mark.parametrize(
@@ -72,6 +74,17 @@ def test_counts_say_little_about_films(lesson):
     assert errors["true"].tolist() == ["negative"] * 4
     assert errors["positive words"].map(len).min() >= 5
     assert errors["text"].str.contains("free ticket").sum() == 1
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    z, few = np.array([0, 2, -1]), lesson.names["few"]
+    best = reference.LogisticRegression(C=1e9, tol=1e-10, max_iter=9999).fit(
+        few[["height (cm)"]], few["sex"]
+    )
+    nudged = [*expit(z), *expit(z + 0.01), 202, np.log(202 / 200), 0.01 / 0.25]
+    quiz = [-np.log(0.01), 0.001, 0.001 - 1, 1 / 0.001]
+    return [0.5**4, expit(-2), best.intercept_[0] / best.coef_[0, 0], best.coef_, *nudged, *quiz]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -105,6 +105,11 @@ def test_the_comparison_names_the_rows_of_each_batch():
     assert rows == ["rows 0, 1 and 2", "rows 3, 4 and 5", "row 6", "rows 0, 1 and 2"]
 
 
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [100 - 20, 100 * 50]
+
+
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 

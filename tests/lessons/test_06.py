@@ -1,7 +1,8 @@
 import re
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+import scipy.special
+from scipy.special import expit, logsumexp, softmax
 
 from tests.lessons.running import run_lesson, scene_with
 
@@ -40,7 +41,7 @@ def test_the_answers_about_seeds_bars_and_hills(lesson):
     assert "0.0025, 0.0025" in scene_with(bars, Adelie=3, Chinstrap=-3, Gentoo=-3).captions[0]
     probe = lesson.players["curves"].scene.panels[0].probe
     assert "Probabilities (0.01, 0.52, 0.47, 0.01)" in probe(-1, 4.4, 0.5)
-    assert "Probabilities (0.1, 0.79, 0.1," in probe(-1, 4, 0.5)
+    assert "Probabilities (0.10, 0.79, 0.10," in probe(-1, 4, 0.5)
 
 
 def test_a_nudge_to_each_score_moves_the_loss_by_p_minus_y():
@@ -59,6 +60,11 @@ def test_letter_counts_confuse_the_scandinavian_languages(lesson):
     assert errors["text"].iloc[0].startswith("Resolution 217")
     (swedish,) = errors[errors["true"] == "Swedish"].itertuples()
     assert swedish.predicted == "Danish" and {"ä", "ö"} <= set(swedish.text)
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [*expit([2, 1, -1]), scipy.special.softmax([3, -3, -3])[0], 10 * 501, 501, 5001]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

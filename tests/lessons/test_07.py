@@ -1,6 +1,8 @@
+import math
 import re
 
 import numpy as np
+from scipy.special import expit
 
 from lecturekit import datasets
 from lecturekit.models import LogisticRegression, OneVsRest
@@ -44,7 +46,7 @@ def test_the_spots_that_the_prompts_name():
     assert rest(3, 2, -0.3).endswith("Decision: Gentoo.")
     assert re.search(r"1, Gentoo 1\..*Adelie −.*Chinstrap \d.*Gentoo −", duels(3, -2.1, -1.25))
     first, _, last = players["compare"].scene.panels
-    assert "1 0.77," in first.probe(0, 0, 0) and "1 0.9," in last.probe(0, 0, 0)
+    assert "P(1) = 0.77 " in first.probe(0, 0, 0) and "P(1) = 0.90 " in last.probe(0, 0, 0)
     assert scene_with(players["compare"], middle_height=2).captions[0].count("148 of 150") == 3
 
 
@@ -72,6 +74,24 @@ def test_languages_are_confused_when_short_or_alike():
     pairs = map(frozenset, zip(names["y_test"], names["identifier"].predict(names["X_test"])))
     confused = [pair for pair in pairs if len(pair) == 2]
     assert max(confused, key=confused.count) == {"Danish", "Norwegian"}
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    second = expit([-2, 0.5, -1])
+    totals = [2 - second[0] - second[1], second[0] + 1 - second[2], second[1] + second[2]]
+    pairs = [math.comb(classes, 2) for classes in (8, 10, 20)]
+    return [
+        *second,
+        *(1 - second),
+        *totals,
+        *pairs,
+        len(datasets.load("languages")),
+        20,
+        19,
+        380,
+        0.2,
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -90,8 +90,7 @@ def test_tf_idf_on_paper_and_in_scikit_learn(lesson):
 
 
 def test_the_denied_word_is_the_only_negative_one(lesson):
-    (features,) = lesson.values["six"]
-    assert list(features.values())[:5] == [2, 1, 1, 1, 1]
+    assert lesson.values["six"].iloc[0].tolist()[:5] == [2, 1, 1, 1, 1]
     assert "dull" in lesson.names["negative"]
 
 
@@ -100,6 +99,11 @@ def test_the_errors_are_negative_reviews_with_friendly_words(lesson):
     assert set(errors["true"]) == {"negative"}
     (row,) = errors[errors["text"].str.contains("didn't quite engage")].to_dict("records")
     assert "fun (" in row["misled by"] and "engage (" in row["misled by"]
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [2 * (1 + np.log(4 / 3)), 3 * 2.5, 3 * 0.5, 0.7 * np.log(64)]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from lecturekit import datasets
 from lecturekit.features import tokenize
+from tests.lessons.numbers import number_in
 from tests.lessons.running import scene_with
 from tests.test_evidence import amounts
 
@@ -56,8 +58,8 @@ def test_the_spam_filter(lesson):
 
 def test_bell_curves(lesson):
     first = lesson.players["bell"].scene.captions[0]
-    assert "P(Adelie)" in first and first.endswith("1.00.")
-    assert float(first.split()[1].rstrip(":")) < lesson.names["penguins"].bill_length_mm.min()
+    assert "P(Adelie)" in first and first.endswith("0.99997.")
+    assert number_in(first, "At #:") < lesson.names["penguins"].bill_length_mm.min()
     by_mass = scene_with(lesson.players["bell"], feature="body mass (g)")
     assert not any("Chinstrap" in caption for caption in by_mass.captions)
     mass = lesson.names["penguins"].groupby("species").body_mass_g
@@ -80,6 +82,18 @@ def test_the_worst_mistakes_are_ham(lesson):
     assert errors["text"].str.contains("FREE").sum() == 2
     for word in ["free", "shipping", "purchase", "you", "year"]:
         assert errors["misled by"].str.contains(f"{word} (", regex=False).any()
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    joints = np.array([2 / 5 * 2 / 5 / 5, 3 / 5 / 9 / 9])
+    return [
+        90 / 200,
+        joints.sum(),
+        joints[1] / joints.sum(),
+        len(datasets.load("spam_subjects")),
+        1000,
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

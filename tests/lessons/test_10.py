@@ -1,5 +1,7 @@
 """What the prose of lesson 10 claims."""
 
+import math
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -87,6 +89,18 @@ def test_other_folds_keep_the_lead(lesson, old, new, wins, lead, span):
     logistic, bayes = rerun(lesson, "folds", old, new)["results"].values()
     assert (np.sum(bayes > logistic), np.mean(bayes - logistic).round(3)) == (wins, lead)
     assert min(np.ptp(logistic), np.ptp(bayes)) > span
+
+
+def test_two_equal_models_often_split_the_folds_four_to_one(lesson):
+    leads = lesson.names["leads"]
+    assert 0.25 < np.mean(leads >= 4) < 0.5 and 0 < np.mean(leads == 5) < 0.15
+    lesson.says("equal-notice", f"{2 * (5 + 1) / 2**5:.1%}", f"about {2 / 2**5:.0%}")
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    lopsided = 2 * (math.comb(5, 4) + math.comb(5, 5))
+    return [(0.01 + 1) / 2, 2**5, lopsided / 2**5, 0.60, 0.75, 0.85, 0.72]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -148,6 +148,11 @@ def test_the_answers_on_made_up_points(lesson):
     assert ends == approx([0.10, 1.05, 0.20, 0.28], abs=0.006)
 
 
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [3**2 + 4**2]
+
+
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 

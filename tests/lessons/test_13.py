@@ -117,6 +117,12 @@ def test_the_errors_that_the_prose_describes(lesson):
     assert misled == ["gross", "ya", "y"]
 
 
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    pairs = lesson.names["pairs"]
+    return [100 * pairs["spread"][pairs["drop"].idxmax()]]
+
+
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 

@@ -108,6 +108,12 @@ def test_a_race_on_overlapping_classes_never_settles_the_perceptron(lesson):
     assert "stopped" not in last
 
 
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    length = np.hypot(0.5, 0.5)
+    return [length, 1.5 / length, 2 / length, 24 - 3, 6000, 0.01]
+
+
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 

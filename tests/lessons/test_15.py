@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import scipy.stats
 
 from lecturekit import PointSet, animate, datasets
 from lecturekit.exercises import tree as exercises
@@ -98,6 +99,14 @@ def test_a_large_tree_is_thinned_and_its_last_boxes_agree_with_predict():
 )
 def test_animate_survives_odd_data_and_edits(max_depth, X, y):
     drive(animate(DecisionTree(max_depth=max_depth), X, y))
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    shallow = lesson.names["penguins"].query("bill_depth_mm <= 16.45")["species"]
+    ginis = [2 * a * b / (a + b) ** 2 for a, b in [(3, 1), (2, 3), (4, 3)]]
+    entropy = scipy.stats.entropy([3, 1], base=2)
+    return [3 / 4, *ginis, 7 / 8 * ginis[2], entropy, sum(shallow == "Gentoo"), 42]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -3,10 +3,12 @@ import statistics
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsClassifier
 
 from lecturekit import PointSet, datasets
 from lecturekit.models import KNearestNeighbors
 from lecturekit.views.neighbors import query_scene
+from tests.lessons.numbers import numbers_at
 from tests.lessons.running import run_lesson, scene_with
 
 
@@ -52,8 +54,8 @@ def test_units_change_only_the_raw_model(lesson):
     grams, tons = (scene_with(player, mass_unit=u).captions[0].split(";") for u in ["g", "tons"])
     assert grams[0] != tons[0]
     assert grams[1] == tons[1]
-    raw, scaled = scene_with(player, k=25).captions[0].split(";")
-    assert int(raw.split()[-4]) == 261 < 297 < int(scaled.split()[-4])
+    raw, scaled = numbers_at(scene_with(player, k=25).captions[0], "# of")
+    assert raw == 261 < 297 < scaled
 
 
 def test_the_regression_levels_off(lesson):
@@ -67,6 +69,14 @@ def test_cosine_helps_but_learned_weights_help_more(lesson):
     counts, cosine, logistic = (float(line[:5]) for line in lines[:3])
     assert counts + 0.01 < cosine < logistic - 0.03
     assert [sum(word in line for line in lines) for word in ("style", "quality")] == [2, 3]
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    clean, fresh = (datasets.moons(m, noise=0.1, seed=seed) for m, seed in [(125, 1), (1000, 2)])
+    accuracy, mass = KNeighborsClassifier(1).fit(*clean).score(*fresh), lesson.names["mass"]
+    paper = [np.hypot(10, 100), np.hypot(10 - 1, 20 - 2), 1 / np.hypot(1, 2), 100**2]
+    return [accuracy, len(mass), mass.mean(), *paper, 45, 135, 7000]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -5,6 +5,7 @@ from lecturekit.exercises import network
 from lecturekit.models import NeuralNetwork
 from lecturekit.models.network import ACTIVATIONS, backpropagate, forward
 from lecturekit.views.backpropagation import backpropagation_scene
+from tests.lessons.numbers import numbers_at
 from tests.lessons.running import run_lesson, scene_with
 
 
@@ -67,11 +68,16 @@ def test_it_takes_three_units_to_enclose_the_ring(lesson):
 
 
 def test_the_hidden_layer_gains_next_to_nothing_on_the_real_data(lesson):
-    scores = [float(line.split()[1]) for line in lesson.printed["sklearn"].splitlines()]
-    assert scores[:3] == pytest.approx([0.96] * 3, abs=0.011)
-    assert scores[3:] == pytest.approx([0.935] * 2, abs=0.011)
+    penguins, reviews = (numbers_at(lesson.printed[cell], ": #%") for cell in ("sklearn", "text"))
+    assert penguins == pytest.approx([96] * 3, abs=1.1)
+    assert reviews == pytest.approx([93.5] * 2, abs=1.1)
     missed = lesson.printed["errors"]
     assert "negative: good looking" in missed and "positive: no contracts" in missed
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [lesson.players["xor"].scene.captions[-1], len(lesson.names["test"]), 3 * 3 + 3 * 4]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

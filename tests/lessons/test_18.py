@@ -144,6 +144,11 @@ def test_a_drawing_from_an_empty_canvas_to_another_lesson(tmp_path, monkeypatch)
     assert "7 points in 5 classes" in click(0, 0.5, 0.5)  # two labels on one spot
 
 
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [30]
+
+
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 

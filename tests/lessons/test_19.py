@@ -4,6 +4,7 @@ from math import comb
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.special import expit
 
 from lecturekit import metrics
 from lecturekit.exercises import uncertainty
@@ -29,8 +30,8 @@ def test_four_times_the_reviews_halve_the_interval_and_more_rounds_do_not():
     ends = [numbers(scene_with(player, test_size=m).captions[-1]) for m in (125, 500, 2000)]
     assert (ends[0], ends[2]) == ([0.76, 0.888], [0.757, 0.795])
     assert np.diff(ends).ravel().round(2).tolist() == [0.13, 0.07, 0.04]
-    assert numbers(rerun("pile", "rounds=2000", "rounds=20000")[1].captions[-1]) == [0.752, 0.888]
-    assert numbers(rerun("pile", "-test_size:", ":test_size")[1].captions[-1]) == [0.808, 0.928]
+    _, longer = rerun("pile", "resamples(test_size)", "resamples(test_size, rounds=20000)")
+    assert numbers(longer.captions[-1]) == [0.752, 0.888]
 
 
 def test_the_difference_is_not_settled():
@@ -48,7 +49,9 @@ def test_a_small_test_set_misleads_and_broken_pairs_widen_the_interval():
     captions = scene_with(run_lesson("19").players["paired"], test_size=500).captions
     assert captions[0].endswith("0.042.")
     assert captions[-1].endswith("from 0.010 to 0.076. That excludes 0.")
-    low, high = numbers(rerun("paired", "(b == y)", "np.sort(b == y)")[1].captions[-1])
+    names, broken = rerun("paired", "(b == y)[-test_size:]", "np.sort((b == y)[-test_size:])")
+    assert names["two_models"](500).captions[0].endswith("0.042.")
+    low, high = numbers(broken.captions[-1])
     assert round(high - low, 2) == 0.05
 
 
@@ -96,6 +99,11 @@ def test_the_sign_test_agrees_with_scipy(wins, losses):
 
     ours = run_lesson("19").names["exercises"].sign_test._solution(wins, losses)
     assert ours == approx(binomtest(wins, wins + losses).pvalue)
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [2000 - 500, 70, 0.55, expit(4.6), 0.30, 2 / 0.05]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
@@ -147,7 +155,7 @@ WRONG = {
     ],
     "sign_test": [
         (lambda w, s: comb(w + s, w) * 0.5 ** (w + s), "exactly this result"),
-        (lambda w, s: sum(comb(w + s, k) for k in range(s + 1)) / 2 ** (w + s), "one side"),
+        (lambda w, s: sum(comb(w + s, k) for k in range(s + 1)) / 2 ** int(w + s), "one side"),
         (doubled_tail, ""),
         (overflowing, "numpy's integers"),
     ],

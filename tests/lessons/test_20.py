@@ -3,6 +3,7 @@ import sys
 import numpy as np
 import pytest
 
+from lecturekit import datasets
 from lecturekit.exercises import word_vectors
 from lecturekit.models import SkipGram
 from lecturekit.views import word_vectors as views
@@ -57,9 +58,9 @@ def test_the_words_crowd_together_and_then_part_into_groups(lesson):
     within, between = cosines_of(lesson.players["map"].scene)
     assert between.max() > 0.95 and between.argmax() < len(between) / 4
     assert within[-1] > 0.65 and between[-1] == pytest.approx(0.25, abs=0.03)
-    other = cosines_of(lesson.names["word_map"](seed=1))
+    assert within[between.argmax()] > 0.95
+    other = cosines_of(scene_with(lesson.players["map"], seed=1))
     assert [own[-1] for own in other] == pytest.approx([within[-1], between[-1]], abs=0.06)
-    assert cosines_of(lesson.names["word_map"](epochs=1))[1][-1] == pytest.approx(0.7, abs=0.05)
 
 
 def test_the_neighbors_that_the_text_names(lesson):
@@ -80,10 +81,13 @@ def test_the_neighbors_that_the_text_names(lesson):
 
 
 def test_the_leanings_of_the_novels(lesson):
-    leanings = dict(zip(lesson.names["words"], lesson.names["leanings"]))
-    assert max(leanings[word] for word in ["captain", "president", "doctor"]) < -0.1
-    assert min(leanings[word] for word in ["married", "happy", "feelings"]) > 0.1
-    assert abs(leanings["beautiful"]) < 0.1
+    leanings = lesson.names["leanings"]
+    assert max(leanings["captain"], leanings["doctor"]) < -0.1
+    assert min(leanings["married"], leanings["feelings"]) > 0.1
+    assert leanings["brother"] > leanings["married"] and leanings["whale"] < leanings["doctor"]
+    uses = lesson.names["paragraphs"].map(lambda tokens: tokens.count("she"))
+    by_women = datasets.load("authors")["author"].isin(["Austen", "Edgeworth"])
+    assert round(uses[by_women].sum() / uses.sum(), 1) == 0.9
 
 
 def test_mean_vectors_win_with_few_labels_and_lose_with_many(lesson):
@@ -107,7 +111,7 @@ def test_without_the_extra_the_cell_prints_the_lessons_command(lesson, monkeypat
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     command = opted_in(lesson, monkeypatch).printed["encoder"].splitlines()[-1]
     assert command.startswith("%pip install")
-    assert f"\n{command}\n" in cell_named("encoder-notes").source
+    assert f"\n{command}\n" in cell_named("encoder-notes-text-1").source
 
 
 @needs_extra
@@ -129,6 +133,12 @@ def test_the_views_refuse_what_they_cannot_draw():
         views.map_scene(SkipGram(), corpus, {"all": ["a", "good"]})
     with pytest.raises(ValueError, match="'flim' has no vector"):
         views.map_scene(SkipGram(), corpus, {"x": ["a", "good"], "y": ["flim", "indeed"]})
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    tokens = lesson.names["token_lists"]
+    return [len(tokens), round(sum(map(len, tokens)), -3), 24 / 25, 1800, 1900, 384, 23]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
@@ -182,7 +192,7 @@ def by_sums(a, b):
 WRONG = {
     "skip_gram_update": [
         (pair_by_pair, "between the pairs"),
-        (lambda v, U, y, eta: all_pairs_at_once(v, U, y, -eta), "pushed apart"),
+        (lambda v, U, y, eta: all_pairs_at_once(v, U, y, -eta), "move apart"),
         (lambda v, U, y, eta: (all_pairs_at_once(v, U, y, eta)[0], U), "learn too"),
     ],
     "window_pairs": [(forward_only, "to the left"), (with_itself, "not its own context")],

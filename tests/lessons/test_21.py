@@ -20,7 +20,7 @@ def page(scene, frame=-1):
 
 def test_the_favorites_after_hel_and_after_pizza():
     player = run_lesson("21").players["read"]
-    endings = {n: scene_with(player, n=n).captions[-1].split(" are ")[1] for n in (0, 1, 5)}
+    endings = {n: scene_with(player, memory=n).captions[-1].split(" are ")[1] for n in (0, 1, 5)}
     assert endings[0].startswith("a space")
     assert endings[1] == "“l” (0.15), a space (0.15) and “e” (0.15)."
     assert endings[5].startswith("“p”")
@@ -48,13 +48,16 @@ def test_perplexity_on_paper():
     assert names["perplexity"](names["counting"]({}, 2), "any text.") == approx(28)
 
 
-def test_long_contexts_overfit():
+def test_the_upturn_is_mostly_the_smoothings():
     lesson = run_lesson("21")
-    one, small, train = (
-        numbers(line.split("[")[1]) for line in lesson.printed["overfit"].splitlines()
-    )
-    assert one == approx([17.4, 10.2, 6.4, 5.4, 6.5, 9.0], abs=0.25)
-    assert small == [17.5, 10.0, 6.2, 4.4, 4.5, 5.5]
+    printed = (lesson.printed["overfit"] + lesson.printed["mix"]).splitlines()
+    added, train, _, mixed = (numbers(line) for line in printed)
+    assert added == [17.5, 10.0, 6.2, 4.4, 4.5, 5.5]
+    assert mixed[3:] == approx([4.40, 3.97, 4.01], abs=0.2)
+    lesson.says("mix-notice", f"{mixed[5]} in place of {added[5]}")
+    lesson.says("softmax-predict", f"perplexity of {added[3]}")
+    P = lesson.names["interpolating"](5)(["e she", "qqzzq"])
+    assert P.sum(axis=1) == approx(1) and P.min() > 0
     assert train == sorted(train, reverse=True)
     theirs, ours = numbers(lesson.printed["sklearn"])
     assert theirs == ours
@@ -67,9 +70,13 @@ def test_long_contexts_overfit():
 def test_cold_text_goes_in_circles_and_hot_text_is_lost():
     lesson = run_lesson("21")
     player = lesson.players["write"]
-    assert "the said her and the said her" in page(scene_with(player, temperature=0.05))
-    hot = scene_with(player, temperature=2).captions
-    assert np.mean([caption.endswith("0.036.") for caption in hot]) > 0.8
+    cold = page(scene_with(player, temperature=0.05)).split()
+    assert len(set(cold)) < len(cold) / 2
+    hot, english = page(scene_with(player, temperature=2)).split(), lesson.names["train"].split()
+    assert np.mean([word in english for word in hot]) < 0.5
+    endings = {page(scene_with(player, beginning=f"{one} was "))[-30:] for one in "abcdefgh"}
+    endings |= {page(scene_with(player, draw=draw))[-30:] for draw in range(1, 9)}
+    assert len(endings) == 16
     words, known = page(player.scene).split(), set(lesson.names["train"].split())
     assert np.mean([word in known for word in words]) > 0.7
     two = np.r_[0.75, 0.25, np.full(26, 1e-99)]
@@ -77,9 +84,9 @@ def test_cold_text_goes_in_circles_and_hot_text_is_lost():
     assert p[:2] == approx([0.9, 0.1])
 
 
-def test_softmax_regression_matches_the_counts_only_with_one_symbol():
+def test_softmax_regression_is_far_behind_the_counts_on_the_same_text():
     lesson = run_lesson("21")
-    assert numbers(lesson.printed["softmax"]) == approx([10.1, 8.0], abs=0.15)
+    assert numbers(lesson.printed["softmax"]) == approx([8.0, 4.4], abs=0.15)
     errors = lesson.values["errors"]
     skin = errors[errors["text"].str.contains("a s[k]", regex=False)]
     assert skin["predicted"].tolist() == [" "]
@@ -94,9 +101,7 @@ def test_the_network_learns_words_and_needs_enough_units():
     assert [perplexities[0], perplexities[-1]] == approx([28, 5.5], abs=0.15)
     first, last = (np.mean([w in known for w in page(player.scene, f).split()]) for f in (0, -1))
     assert first < 0.2 < 0.5 < last
-    for units, expected in [(4, 9.0), (16, 6.6)]:
-        _, model = list(lesson.names["learn"](units))[-1]
-        assert lesson.names["perplexity"](model, lesson.names["test"]) == approx(expected, abs=0.1)
+    assert numbers(scene_with(player, hidden_units=4).captions[-1])[-1] == approx(9.0, abs=0.1)
 
 
 def test_the_task_can_be_done_with_the_lessons_own_functions():
@@ -108,6 +113,14 @@ def test_the_task_can_be_done_with_the_lessons_own_functions():
     ax.set(xlabel="author", ylabel="perplexity")
     assert names["exercises"].other_authors.check(ax).outcome == "right"
     plt.close("all")
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    losses = -np.log([1 / 2, 1 / 4, 1 / 8])
+    smoothing = [6 + 0.02, 10 + 0.02 * 28, 6.02 / 10.56, 0.7 * 0.6 + 0.3 * 0.2]
+    weights = [64 * (1 + memory * 28) + 28 * 65 for memory in (3, 10)]
+    return [*losses, *smoothing, *weights, 4.4**4, 100_000]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -101,6 +101,8 @@ def test_every_number_in_the_prose_is_shown_by_its_section_or_stands_in_a_test(n
         sections += [[]] * cell.source.startswith("## ")
         sections[-1].append(cell)
     tested = numbers_in(ROOT.joinpath(f"tests/lessons/test_{number}.py").read_text("utf-8"))
+    worked = import_module(f"tests.lessons.test_{number}").worked(lesson)
+    tested |= numbers_in(*map(str, worked))
     faults = {}
     for cells in sections:
         code = [cell for cell in sections[0] + cells if cell.cell_type == "code"]

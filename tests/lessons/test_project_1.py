@@ -8,6 +8,7 @@ from sklearn.naive_bayes import MultinomialNB
 from lecturekit.exercises.project_1 import _project
 from tests.lessons import projects
 from tests.lessons.driving import drive
+from tests.lessons.running import exercises_checked_in, path_of
 
 NUMBER = "project_1"
 
@@ -88,6 +89,12 @@ def test_one_change_adds_bigrams(solved):
     assert "not bad" in names["train"](["Not bad", "bad"], np.array([1, 0]), 1)["vocabulary"]
 
 
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    m = len(lesson.names["all_texts"])
+    return [m, m - 9000, len(exercises_checked_in(path_of("project_1"))), 20_000]
+
+
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 
@@ -144,7 +151,7 @@ def swapped(matrix):
 
 WRONG = {
     "tokenize": [
-        (lambda text: re.findall(r'[a-z\']+|[.,!?;:()"]', text.lower()), "hyphens"),
+        (lambda text: re.findall(r'[\w\']+|[.,!?;:()"]', text.lower()), "hyphens"),
         (lambda text: text.lower().split(), "cling"),
         (lambda text: re.findall(r'[-\w\']+|[.,!?;:()"]', text.lower()), "`/`, `&` and `$`"),
         (lambda text: [t for t in ours["tokenize"](text) if t not in '.,!?;:()"'], "gone"),

@@ -3,10 +3,13 @@ import re
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+import scipy.special
+from scipy.special import expit
 
 from lecturekit.exercises.project_2 import _project
 from tests.lessons import projects
 from tests.lessons.driving import drive
+from tests.lessons.running import exercises_checked_in, path_of
 
 NUMBER = "project_2"
 
@@ -74,6 +77,22 @@ def test_solved_every_step_is_own_and_every_player_works(solved):
     assert list(solved.players) == ["goal", "plane", "words", "strongest", "identifier"]
     for player in solved.players.values():
         drive(player)
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    p, P = expit([2, 1]), scipy.special.softmax([1, 0, 0])
+    losses = [*-np.log([p[0], 1 - p[1], 0.5]), 1.1**2 + 15, 0.9**2 + 15]
+    return [
+        *p,
+        *(1 - p),
+        *losses,
+        *P,
+        1 - P[0],
+        1 / 3,
+        13,
+        len(exercises_checked_in(path_of("project_2"))),
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

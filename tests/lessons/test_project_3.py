@@ -104,6 +104,11 @@ def test_a_file_without_groups_and_a_test_set_left_unused(tmp_path):
     assert own.printed["test"] == "The test set is still unused.\n"
 
 
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    return [45, 3 / 4, 1 / 4, 0.8, 0.85, 4 + 2 + 4 + 3 + 3 + 2 + 2]
+
+
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 

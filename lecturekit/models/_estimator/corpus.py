@@ -14,7 +14,7 @@ class Corpus:
     """Texts laid end to end: each word's row in `words`, and its text's number in `texts`."""
 
     def __init__(self, token_lists: Any, min_count: int) -> None:
-        texts = _checked(token_lists)
+        texts = checked_token_lists(token_lists)
         seen = Counter(word for text in texts for word in text).most_common()
         if not seen:
             raise ValueError("The corpus has no words. Give a list of words for each text.")
@@ -42,7 +42,7 @@ class Corpus:
         return self.words[kept], self.texts[kept]
 
 
-def _checked(token_lists: Any) -> list[list[str]]:
+def checked_token_lists(token_lists: Any) -> list[list[str]]:
     def listed(items: Any) -> list[Any]:
         if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
             raise _not_words(items)

@@ -1,0 +1,132 @@
+"""A computation as a graph: values flow forward through it, and slopes flow back."""
+
+import re
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from lecturekit.models.autodiff import Tensor
+from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Polygons, Scene, Text
+from lecturekit.views._words import factor, number
+from lecturekit.views.kit._charts import boxes
+
+Computation = Callable[..., Mapping[str, Tensor]]
+_NUDGE, _DIGITS, _WIDTH, _HEIGHT = 0.001, 3, 0.74, 0.62
+
+
+def computation_scene(compute: Computation, nudged: str, **inputs: float) -> Scene:
+    """Step through a computation on single numbers, forward and back, and then nudge an input.
+
+    `compute` takes the inputs as tensors. It returns each step's result in order, under a formula
+    such as "z = m + b".
+    """
+    if nudged not in inputs:
+        raise ValueError(f"{nudged!r} is not an input. Nudge one of {', '.join(inputs)}.")
+    leaves = {name: Tensor(value) for name, value in inputs.items()}
+    labels, nodes = zip(*(leaves | dict(compute(**leaves))).items())
+    names, last = [label.partition(" = ")[0] for label in labels], len(nodes) - 1
+    if any(node.data.size != 1 for node in nodes):
+        raise ValueError("The picture has room for single numbers. Give no arrays.")
+    nodes[last].backward()
+    values = [round(node.data.item(), 12) for node in nodes]
+    edges = [
+        (i, j, slope)
+        for j, node in enumerate(nodes)
+        for i, slope in _local_slopes(node, nodes).items()
+    ]
+
+    # A frame has the number of known values, the slopes so far, and the node and edge in play.
+    frames = [(len(inputs), dict[int, float](), -1, -1)]
+    captions = ["The inputs are known. Press → to compute the rest."]
+    for j in range(len(inputs), len(nodes)):
+        formula = _filled_in(labels[j], dict(zip(names, values)))
+        frames.append((j + 1, {}, j, -1))
+        captions.append(f"Forward: {labels[j]} = {formula} = {number(values[j], _DIGITS)}.")
+    slopes = {last: 1.0}
+    frames.append((len(nodes), slopes, last, -1))
+    captions.append(f"Backward: the slope of {names[last]} along itself is 1.")
+    for edge, (i, j, local) in reversed(list(enumerate(edges))):
+        above, earlier = slopes.get(j, 0), f"{number(slopes[i], _DIGITS)} + " if i in slopes else ""
+        slopes = slopes | {i: round(slopes.get(i, 0) + above * local, 12)}
+        frames.append((len(nodes), slopes, i, edge))
+        captions.append(
+            f"Slope along {names[i]} = {'slope so far + ' * bool(earlier)}slope along {names[j]} · "
+            f"local slope = {earlier}{factor(above, _DIGITS)} · {factor(local, _DIGITS)} "
+            f"≈ {number(slopes[i], _DIGITS)}."
+        )
+    moved = {name: Tensor(value + _NUDGE * (name == nudged)) for name, value in inputs.items()}
+    change = list(compute(**moved).values())[-1].data.item() - values[last]
+    slope = round(leaves[nudged].grad.item(), 12)
+    frames.append((len(nodes), slopes, names.index(nudged), -1))
+    captions.append(
+        f"A check: adding {_NUDGE} to {nudged} changes {names[last]} by {number(change, 6)}. "
+        f"That is {number(change / _NUDGE, _DIGITS)} for each unit, "
+        f"and the slope is {number(slope, _DIGITS)}."
+    )
+    return Scene([_graph(labels, values, edges, frames)], captions, seconds=1.5)
+
+
+def _local_slopes(node: Tensor, named: tuple[Tensor, ...]) -> dict[int, float]:
+    """Return the node's slope along the nearest named nodes, through any without a name."""
+    slopes: dict[int, float] = {}
+    for source, rule in node.inputs:
+        local = rule(np.ones(node.data.shape)).item()
+        further = {named.index(source): 1.0} if source in named else _local_slopes(source, named)
+        for i, slope in further.items():
+            slopes[i] = slopes.get(i, 0) + local * slope
+    return slopes
+
+
+def _filled_in(label: str, values: Mapping[str, float]) -> str:
+    def value_of(word: re.Match[str]) -> str:
+        return factor(values[word[0]], _DIGITS) if word[0] in values else word[0]
+
+    formula = re.sub(r"[^\W²³]+", value_of, label.partition(" = ")[2])
+    return re.sub(r"\(\((−[\d.]+)\)\)", r"(\1)", formula)
+
+
+def _graph(labels: tuple[str, ...], values: list[float], edges: list, frames: list) -> Panel:
+    depths = np.zeros(len(labels))
+    for i, j, _ in edges:
+        depths[j] = max(depths[j], depths[i] + 1)
+    for i in reversed(range(len(labels))):  # A node stands just before its first use.
+        depths[i] = min((depths[j] - 1 for one, j, _ in edges if one == i), default=depths[i])
+    # In each column the first step lies lowest, and inputs stand above the steps.
+    steps = sorted({j for _, j, _ in edges})
+    upward = steps + [i for i in reversed(range(len(labels))) if i not in steps]
+    rows = [-np.sum(depths[upward[: upward.index(i)]] == depths[i]) for i in range(len(labels))]
+    places, reach = np.c_[1.2 * depths, rows], (_WIDTH / 2, 0)
+    paths = np.array([[places[i] + reach, places[j] - reach] for i, j, _ in edges])
+    known, slopes, in_play, edge_in_play = zip(*frames)
+    nodes = range(len(labels))
+    shown = [[number(values[i], _DIGITS) if i < n else "?" for i in nodes] for n in known]
+    back = [
+        [f"slope {number(own[i], _DIGITS)}" if i in own else "" for i in nodes] for own in slopes
+    ]
+    # The edges are walked from the last to the first, and each keeps its local slope on show.
+    reached = np.minimum.accumulate([edge if edge >= 0 else len(edges) for edge in edge_in_play])
+    locals_ = [
+        [number(local, _DIGITS) if k >= first else "" for k, (_, _, local) in enumerate(edges)]
+        for first in reached
+    ]
+    lit = PerFrame(
+        ["bad" if k == edge else "muted" for k in range(len(edges))] for edge in edge_in_play
+    )
+    cells = boxes(places, _WIDTH, _HEIGHT)
+    marks = [
+        Polygons(
+            cells,
+            color="accent",
+            opacity=PerFrame([0.3 if i == j else 0.08 for i in nodes] for j in in_play),
+        ),
+        Arrows(list(paths), color=lit, width=1.5),
+        Text(places, list(labels), size=13, offset=(0, 20), color="muted"),
+        Text(places, PerFrame(shown), size=16, bold=True),
+        Text(places, PerFrame(back), size=13, offset=(0, -20), color="bad"),
+        Text(
+            paths.mean(axis=1), PerFrame(locals_), size=12, offset=(0, 13), color="bad", halo=True
+        ),
+    ]
+    x = Axis(-0.42, places[:, 0].max() + 0.42)
+    y = Axis(max(rows) + 0.42, min(rows) - 0.42)
+    return Panel(x, y, marks, width=880, height=20 + 115 * (y.low - y.high), axes=False)

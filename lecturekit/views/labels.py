@@ -1,0 +1,90 @@
+"""Where labels go wrong: two labelers' agreement, a planted word, and a change of domain."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lecturekit.metrics import cohen_kappa, confusion_matrix
+from lecturekit.scene import Axis, Panel, PerFrame, Scene, Text
+from lecturekit.views import kit
+from lecturekit.views._parts.page import page_panel
+
+_WORDS = 8
+
+
+def agreement_scene(texts: Any, labels: Any, second: Any, name: str, start: int = 0) -> Scene:
+    """Fill a table as a second labeler, called `name`, gives a label to the first few texts."""
+    texts, labels, second = list(texts), list(labels), list(second)[: len(texts)]
+    classes, done = sorted(set(labels)), range(len(second) + 1)
+    tables = [np.zeros((len(classes),) * 2, int)]
+    captions = ["Nothing is labeled yet."]
+    for n in done[1:]:
+        tables.append(confusion_matrix(labels[:n], second[:n], classes=classes).to_numpy())
+        kappa = cohen_kappa(labels[:n], second[:n])
+        captions.append(
+            f"Review {n}. The corpus: {labels[n - 1]}. {name}: {second[n - 1]}. They agree on "
+            f"{tables[-1].trace()} of {n}"
+            + f", and κ is {kit.number(kappa)}" * bool(np.isfinite(kappa))
+            + "."
+        )
+    last = ["", *(f"Just labeled, review {n}:\n{text}\n\n" for n, text in enumerate(texts, 1))]
+    coming = [
+        *(f"Next, review {n}:\n{text}" for n, text in enumerate(texts, 1)),
+        "That was the last.",
+    ]
+    page = page_panel([coming[n] if start else last[n] + coming[n] for n in done], "", 9)
+    colors = np.where(np.eye(len(classes)), "good", "bad")
+    marks = kit.table(
+        tables, np.array(tables) / max(1, tables[-1].max()), color=colors, size=18, bold=True
+    )
+    table = Panel(
+        kit.column_axis(classes, name), kit.row_axis(classes, "The corpus"), marks, width=380
+    )
+    return Scene([page, table], captions, start=start, seconds=1.5)
+
+
+def shortcut_scene(
+    weights: Mapping[float, pd.Series], accuracies: Mapping[str, Sequence[float]], planted: str
+) -> Scene:
+    """Show the largest weights as a planted word spreads. Both have an entry for each share."""
+    shares = list(weights)
+    words = [planted, *weights[shares[0]].drop(planted, errors="ignore").nlargest(_WORDS - 1).index]
+    W = np.array([own.reindex(words, fill_value=0) for own in weights.values()])
+    bars = kit.bars(W, kit.number, color=["bad"] + ["accent"] * (len(words) - 1))
+    left = Panel(Axis(min(0, W.min()), 1.2 * W.max(), "weight"), kit.row_axis(words), bars)
+    marks = [
+        mark
+        for c, (name, own) in enumerate(accuracies.items())
+        for mark in kit.curve(shares, own, color=c, shape=c, label=name)
+    ]
+    x = Axis(-0.03, 1.03, "share of the positive reviews that have the word")
+    captions = [
+        f"“{planted}” is in {share:.0%} of the positive training reviews. Accuracy "
+        f"{kit.listed(f'{name} {own[i]:.2f}' for name, own in accuracies.items())}."
+        for i, share in enumerate(shares)
+    ]
+    return Scene([left, Panel(x, Axis(0.45, 1.03, "test accuracy"), marks)], captions, seconds=1)
+
+
+def domains_scene(accuracies: pd.DataFrame) -> Scene:
+    """Uncover a table of accuracies, with a row for each training set, a column for each test."""
+    A = accuracies.to_numpy()
+    cells = sorted(np.ndindex(A.shape), key=lambda cell: cell[0] != cell[1])
+    shown = np.zeros((len(cells), *A.shape), bool)
+    for frame, cell in enumerate(cells):
+        shown[frame:, *cell] = True
+    marks = kit.table(
+        np.where(shown, np.char.mod("%.2f", A), "?"), shown * (2 * A - 1).clip(0), size=20
+    )
+    marks.append(Text(PerFrame((c, r) for r, c in cells), "▲", offset=(0, -24), color="muted"))
+    x, y = (
+        kit.column_axis(accuracies.columns, "tested on"),
+        kit.row_axis(accuracies.index, "trained on"),
+    )
+    captions = [
+        f"Trained on {accuracies.index[r]} and tested on {accuracies.columns[c]}: {A[r, c]:.2f}."
+        for r, c in cells
+    ]
+    return Scene([Panel(x, y, marks, width=560, height=320)], captions, seconds=1.5)

@@ -1,0 +1,116 @@
+"""Make the stored outputs that lesson 25 reads: python -m scripts.model_outputs.
+
+It needs the extras `pretrained` and `language-models`, downloads about 700 MB, and runs for
+some minutes.
+"""
+
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import train_test_split
+
+from lecturekit import datasets
+from lecturekit.datasets._model_outputs import FOLDER, SCALE
+from lecturekit.features import CountVectorizer, _pretrained, pretrained_vectors
+from lecturekit.models import LogisticRegression
+from lecturekit.models._estimator.hub import ENCODER, PROMPTED, Source, batches_of, load
+from lecturekit.models.pretrained import fine_tune, label_probabilities
+
+SST = Source(
+    "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
+    "714eb0fa89d2f80546fda750413ed43d93601a13",
+    "Apache 2.0",
+    269,
+    "AutoModelForSequenceClassification",
+)
+_QUESTION = "Review: {text}\nIs this review positive or negative?"
+_EXAMPLES = {
+    "A joy from start to finish": "positive",
+    "Not worth the money": "negative",
+    "Clumsy and far too slow": "negative",
+    "Better than I had hoped": "positive",
+}
+_SHOTS = "".join(f"{_QUESTION.format(text=text)} {label}\n" for text, label in _EXAMPLES.items())
+# Each prompt, with its word for a negative review and its word for a positive one.
+PROMPTS = {
+    "plain": (_QUESTION, ["negative", "positive"]),
+    "liked": ("Review: {text}\nDid the writer like it?", ["no", "yes"]),
+    "fill in": ("{text}\nAll in all, it was", ["bad", "good"]),
+    "few-shot": (_SHOTS + _QUESTION, ["negative", "positive"]),
+}
+
+
+def parts_of(name: str) -> pd.DataFrame:
+    rest, parts = datasets.load(name), []
+    for part, size in {"test": 500, "development": 200, "train": 1000}.items():
+        rest, rows = train_test_split(
+            rest, test_size=size, stratify=rest["sentiment"], random_state=0
+        )
+        parts.append(rows.assign(part=part))
+    return pd.concat(parts)
+
+
+def sst_labels(texts: Any) -> list[str]:
+    torch, tokenizer, model = load(SST, download=True)
+    with torch.no_grad():
+        codes = [c for b in batches_of(list(texts), tokenizer) for c in model(**b).logits.argmax(1)]
+    return [model.config.id2label[int(code)].lower() for code in codes]
+
+
+def main() -> None:
+    seconds = {}
+
+    def timed(what: str, function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        start = time.perf_counter()
+        result = function(*arguments, **options)
+        seconds[what] = round(time.perf_counter() - start, 3)
+        return result
+
+    for name in ("film_reviews", "product_reviews"):
+        table = parts_of(name)
+        train, test = (table[table["part"] == part] for part in ("train", "test"))
+        judged = table[table["part"] != "train"]
+        for prompt, (text, words) in PROMPTS.items():
+            P = label_probabilities(judged["text"], text, words, download=True)
+            table.loc[judged.index, [f"{prompt}: negative", f"{prompt}: positive"]] = P
+        table.loc[test.index, "SST model"] = sst_labels(test["text"])
+        if name == "film_reviews":
+            table = table.loc[judged.index]
+        else:
+            vectors = pretrained_vectors(table["text"], download=True)
+            np.save(
+                FOLDER / "product_vectors.npy",
+                (SCALE * vectors).round().clip(-127, 127).astype(np.int8),
+            )
+            predict = timed(
+                "fine-tuned: training", fine_tune, train["text"], train["sentiment"], download=True
+            )
+            table.loc[test.index, "fine-tuned"] = timed("fine-tuned", predict, test["text"])
+            timed("prompt", label_probabilities, test["text"], *PROMPTS["plain"])
+            timed("frozen encoder", pretrained_vectors, test["text"])
+            words = CountVectorizer().fit(train["text"])
+            model = LogisticRegression().fit(words.transform(train["text"]), train["sentiment"])
+            timed("bag of words", lambda: model.predict(words.transform(test["text"])))  # noqa: B023
+        outputs = table.drop(columns=["text", "sentiment"])
+        outputs.to_csv(FOLDER / f"{name}.csv", index_label="row", float_format="%.4g")
+    frozen = Source(_pretrained.MODEL, _pretrained.REVISION, "Apache 2.0", 23, "")
+    used = {"prompt": PROMPTED, "fine-tuned": ENCODER, "frozen encoder": frozen, "SST model": SST}
+    models = {
+        use: {
+            "name": one.name,
+            "revision": one.revision,
+            "license": one.license,
+            "MB": one.megabytes,
+        }
+        for use, one in used.items()
+    }
+    sources = {"format": 1, "models": models, "prompts": PROMPTS, "seconds": seconds}
+    (FOLDER / "sources.json").write_text(json.dumps(sources, indent=1) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

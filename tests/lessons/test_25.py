@@ -1,0 +1,83 @@
+"""What lesson 25 says."""
+
+import sys
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+from tests.lessons.numbers import numbers_at
+from tests.lessons.running import scene_with
+from tests.test_language_models import needs_extra
+
+
+def test_the_wording_matters_and_a_threshold_mends_the_worst(lesson):
+    plain, liked, fill_in, few_shot = numbers_at(lesson.printed["choose"], "accuracy #")
+    lesson.says("choose-notice", f"from {fill_in} to {plain}")
+    assert plain >= max(liked, few_shot) and min(liked, few_shot) > plain - 0.03
+    assert numbers_at(lesson.printed["median"], "accuracy #")[1] > 0.9
+    middle = scene_with(lesson.players["bias"], prompt="plain").captions[15:36]
+    assert np.ptp(numbers_at(" ".join(middle), "accuracy is #")) < 0.03
+    words = lesson.names["development"][["fill in: negative", "fill in: positive"]]
+    lesson.says("prompt-try-1", f"about {words.sum(axis=1).mean():.0%}")
+
+
+def test_the_curves_and_the_comparison(lesson):
+    bag, frozen = lesson.names["curves"].values()
+    assert frozen[1] < max(bag) < frozen[2] and lesson.names["sizes"][2] == 100
+    table = lesson.values["compare"]
+    assert max(bag) < table["accuracy"]["prompt"] == pytest.approx(frozen[-1], abs=0.005)
+    assert (table["from"][1:] > 0).all() and set(table["lead"][1:].round(2)) == {0.04, 0.05}
+    assert lesson.names["low"] < 0 < lesson.names["high"]
+    slower = table.iloc[1:, -1] / table.iloc[0, -1]
+    assert slower.between(100, 10_000).all()
+
+
+def opted_in(lesson, cell):
+    exec(lesson.texts[cell].replace(" = False", " = True"), dict(lesson.names))
+
+
+def test_without_the_extra_both_cells_print_the_lessons_command(lesson, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    for cell in ["own-prompt", "own-tuning"]:
+        opted_in(lesson, cell)
+        command = capsys.readouterr().out.splitlines()[-1]
+        assert f"\n{command}\n" in lesson.texts["own-heading"]
+
+
+@needs_extra
+def test_the_students_own_prompt_runs(lesson, capsys):
+    opted_in(lesson, "own-prompt")
+    assert 0.4 < numbers_at(capsys.readouterr().out, "accuracy: #")[0] <= 1
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    sizes = [source["MB"] for source in lesson.names["outputs"].attrs["models"].values()]
+    parts = lesson.names["outputs"]["part"].value_counts()
+    premises = [22, 77, 0.3, 0.1, 0.6, 0.4, 0.3 / 0.4, 0.06, 0.02, 30, 97, 95, 2.6]
+    return [
+        *sizes,
+        *parts,
+        len(lesson.names["test"]["vector"].iloc[0]),
+        4500,
+        0.916,
+        0.777,
+        *premises,
+    ]
+
+
+WRONG = {
+    "label_shares": [
+        (lambda scores, columns: softmax(scores, axis=1)[:, columns], "whole vocabulary"),
+        (lambda scores, columns: softmax(scores[:, columns], axis=0), "not each column"),
+    ],
+    "best_cut": [
+        (lambda p, y: max(sorted(p), key=lambda cut: np.mean((p > cut) == y)), ">="),
+        (lambda p, y: max(np.mean((p >= cut) == y) for cut in p), "not its accuracy"),
+    ],
+}
+
+EQUIVALENT = {
+    "best_cut": {"right = [np.mean((p >= cut) == y) for cut in cuts]": "It has the same best."}
+}

@@ -1,0 +1,86 @@
+"""What lesson 26 says."""
+
+import numpy as np
+from pytest import approx
+from sklearn.metrics import cohen_kappa_score
+
+from tests.lessons.numbers import number_in, numbers_at
+from tests.lessons.running import scene_with
+
+
+def test_typed_letters_fill_the_table_and_no_label_is_shown_early(lesson):
+    labels, player = lesson.names["sample"]["sentiment"].tolist(), lesson.players["yours"]
+    assert len(labels) == 30 and len(player.scene) == 1
+    letters = " ".join(label[0].upper() for label in labels) + "pp"
+    assert scene_with(player, letters=letters).captions[-1].endswith("30 of 30, and κ is 1.")
+    assert len(scene_with(player, letters="p, n")) == 3
+
+
+def test_kappa_is_lower_than_the_agreement(lesson):
+    captions = lesson.players["agree"].scene.captions
+    kappa = cohen_kappa_score(lesson.names["sample"]["sentiment"], lesson.names["said"])
+    assert (
+        number_in(captions[-1], "κ is #") == round(kappa, 2) < number_in(captions[-1], "# of") / 30
+    )
+    lesson.says(
+        "agree-try-1", "from {:g} to {:g}".format(*numbers_at(str(captions[7:9]), "κ is #"))
+    )
+
+
+def test_noise_shift_and_the_shortcut(lesson):
+    noisy = numbers_at(lesson.printed["noise"], "accuracy #")
+    assert noisy == sorted(noisy, reverse=True) and noisy[0] - noisy[2] < 0.11
+    products = lesson.names["accuracies"]["products"]
+    lesson.says("shift-notice", f"from {products['products']:.2f} to {products['films']:.2f}")
+    lesson.says("card", f"{products['products']:.2f} right", f"({products['films']:.2f})")
+    planted, clean = lesson.names["scores"].values()
+    assert planted == sorted(planted) and [planted[-1], clean[-1]] == approx([1, 0.5])
+    lesson.says("shortcut-try-1", f"{clean[2]:.2f} on the clean reviews, against {clean[0]:.2f}")
+
+
+def test_the_slice_and_the_behavior(lesson):
+    last = lesson.printed["slices"].splitlines()[-1]
+    share, count, low, high = numbers_at(last, "#")
+    lesson.says("slices-notice", f"gets {share}", f"only {count:g}", f"from {low} to {high:.2f}")
+    names, model = lesson.names, lesson.names["product_model"]
+    assert names["positive"](model, "it is not bad") < names["positive"](model, "it is bad")
+    by_name = numbers_at(lesson.printed["behavior"], "lead #")
+    lesson.says("behavior-notice", f"from {min(by_name)} to {max(by_name)}")
+    assert "ahmed" not in names["film_model"][0].vocabulary_
+
+
+def worked(lesson):
+    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    rare = cohen_kappa_score([0, 0, 1], [0, 1, 0], sample_weight=[96, 2, 2])
+    paper = cohen_kappa_score([0, 0, 1, 1], [0, 1, 0, 1], sample_weight=[20, 5, 10, 15])
+    model, chance = lesson.names["product_model"], 0.98**2 + 0.02**2
+    accuracy = model.score(*lesson.names["film_test"][["text", "sentiment"]].T.to_numpy())
+    return [
+        lesson.players["agree"].scene.captions[8],
+        rare,
+        paper,
+        chance,
+        35,
+        35 / 50,
+        0.6,
+        100,
+        4500,
+        0.916,
+        accuracy,
+        95,
+        90,
+        99,
+        5 / 8,
+    ]
+
+
+WRONG = {
+    "kappa": [
+        (lambda counts: np.trace(counts) / counts.sum(), "observed agreement"),
+        (lambda c: (np.trace(c) / c.sum() - 1 / len(c)) / (1 - 1 / len(c)), "how often"),
+    ],
+    "most_doubtful": [
+        (lambda p, y, count: np.argsort(p)[:count], "1 - p"),
+        (lambda p, y, count: np.argsort(abs(p - y))[:count], "believes most"),
+    ],
+}

@@ -1,0 +1,75 @@
+"""The autodiff engine against finite differences."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.special import softmax
+from sklearn.metrics import log_loss
+
+from lecturekit.models.autodiff import Tensor, cross_entropy
+
+SHAPES = [(), (3,), (1, 3), (3, 1), (3, 3), (2, 3, 3)]
+STEPS = [
+    lambda a, b: a + b,
+    lambda a, b: a - 2 * b,
+    lambda a, b: (a * b).tanh(),
+    lambda a, b: a / (1 + b * b),
+    lambda a, b: 3 / (2 + a.tanh()) - b.tanh().exp(),
+    lambda a, b: (1 + a**2).log() + (0.3 - b).relu(),
+    lambda a, b: ((a * np.ones((3, 3))) @ (np.eye(3) + b)).tanh(),
+    lambda a, b: np.arange(3) @ (a * np.ones((3, 3))).T,
+    lambda a, b: (a + np.zeros((3, 3))) @ (b.mean() * np.arange(3)),
+    lambda a, b: (a * np.ones(3))[..., [0, 2, 0]],
+    lambda a, b: (a * np.ones((2, 3, 3))).sum((0, 1)) + (b + np.ones(3)).mean(-1, keepdims=True),
+]
+
+
+def result_of(leaves, seed):
+    rng, nodes = np.random.default_rng(seed), list(leaves)
+    for _ in range(8):
+        a, b = (nodes[i] for i in rng.integers(len(nodes), size=2))
+        nodes.append(STEPS[rng.integers(len(STEPS))](a, b))
+        if nodes[-1].data.shape == (2, 3):  # It would broadcast with nothing else.
+            nodes[-1] = nodes[-1].sum(0)
+    return sum((node * rng.normal(size=node.data.shape)).sum() for node in nodes)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_random_graph_with_shared_nodes_and_repeated_indices(seed):
+    leaves = [Tensor(np.random.default_rng([seed, i]).normal(size=s)) for i, s in enumerate(SHAPES)]
+    result_of(leaves, seed).backward()
+    for leaf in leaves:
+        for index in np.ndindex(leaf.data.shape):
+            ends = []
+            for step in (1e-6, -2e-6, 1e-6):
+                leaf.data[index] += step
+                ends.append(result_of(leaves, seed).data)
+            assert leaf.grad[index] == approx((ends[0] - ends[1]) / 2e-6, rel=1e-5, abs=1e-6)
+
+
+def test_a_chain_of_ten_thousand_operations():
+    result = x = Tensor(2.0)
+    for _ in range(5000):
+        result = result * 1.0001 + x
+    result.backward()
+    assert x.grad == approx(1.0001**5000 + (1.0001**5000 - 1) / 0.0001)
+
+
+def test_a_second_pass_replaces_the_slopes_of_the_first():
+    w = Tensor([0.0, 3])
+    for _ in range(2):
+        (w**2 + w**0 + w @ w).sum().backward()
+        assert w.grad.tolist() == [0, 18]
+
+
+def test_backward_needs_one_number():
+    with pytest.raises(ValueError, match="sum"):
+        Tensor([1, 2]).backward()
+
+
+def test_cross_entropy_is_scikit_learns_and_takes_huge_scores():
+    z, y = np.random.default_rng(0).normal(size=(5, 3)), np.array([0, 1, 2, 1, 0])
+    assert cross_entropy(Tensor(z), y).data == approx(log_loss(y, softmax(z, axis=1)))
+    huge = Tensor([[1000, -1000]])
+    (loss := cross_entropy(huge, np.array([1]))).backward()
+    assert (loss.data, huge.grad.tolist()) == (2000, [[1, -1]])
