@@ -13,7 +13,7 @@ from lecturekit.models._solvers.matrices import Array
 from lecturekit.models.adam import adam_steps
 from lecturekit.models.autodiff import Tensor, cross_entropy, log_softmax
 
-__all__ = ["TransformerClassifier", "attention_weights", "block", "class_scores"]
+__all__ = ["TransformerClassifier", "attention_weights", "block", "class_scores", "embedded"]
 
 Weights = dict[str, Tensor]
 

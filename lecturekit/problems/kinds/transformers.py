@@ -103,7 +103,7 @@ def one_query(rng: Random) -> Problem:
     shares = [worked(power / total(powers)) for power in powers]
     unscaled = "Divide the dot products by √d, which is √2 here."
     return Problem(
-        f"A word has the query q = {vector(q)}. It attends to three words. Each value is one number."
+        f"A word has the query q = {vector(q)}. It attends to three words. A value is one number."
         + table(["word", "k₁", "k₂", "value"], zip("ABC", *K.T, v)),
         [
             Number("What attention weight does A get?", a[0], {unscaled: softmax(K @ q)[0]}),
