@@ -10,7 +10,7 @@ from sklearn.base import clone
 from lecturekit.models import LinearRegression, LogisticRegression
 from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.logistic import cross_entropy, sigmoid
-from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
 from lecturekit.views._parts.common import (
@@ -129,10 +129,14 @@ def _sigmoid_panels(weights: np.ndarray, data: PointSet, gaps: bool = True) -> l
     marks = [
         stems(x, 0 * x, losses, color=style, width=1),
         Points(moving(np.c_[x, h] for h in losses), color=style, shape=style, size=3.5),
+        Text(np.c_[x, 0 * x + top], moving(np.where(losses > top, "▲", "").tolist()), size=10),
         graphs(xs[[0, -1]], np.c_[means, means], color="accent", label="mean loss"),
     ]
     title = "Each point's loss" if len(rows) == len(data) else f"The losses of {len(rows)} points"
-    return [fit, Panel(data.x_axis, Axis(-0.1, top, "cross-entropy"), marks, title=title)]
+    titles = moving(
+        title + f" (▲ up to {number(h, 1)})" * bool(h > top) for h in losses.max(axis=1)
+    )
+    return [fit, Panel(data.x_axis, Axis(-0.1, top, "cross-entropy"), marks, title=titles)]
 
 
 def _probe(weights: np.ndarray, data: PointSet) -> Any:

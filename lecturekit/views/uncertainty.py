@@ -171,12 +171,13 @@ def _reliability_panel(
         shares[frame, used], sizes[frame, used] = curve.share_positive, curve.counts
     dots = PerFrame(np.c_[curve.mean_probability, curve.share_positive] for curve in curves)
     counts = PerFrame([f"{size:.0f}" for size in row] for row in sizes)
+    heights = 1.07 + (bins > 11) * (0.06 * (np.arange(bins) % 2) - 0.03)  # in two rows if crowded
     falling = PerFrame([True] * (len(curves) - 1) + [False])
     marks = [
         Bars(centers, PerFrame(shares), thickness=0.92 / bins, color="accent", opacity=0.22),
         Lines([(0, 0), (1, 1)], color="muted", dashed=True, label="calibrated"),
         Points(dots, color="accent", glide=False, label="a bin's mean p and share of positives"),
-        Text(np.c_[centers, np.full(bins, 1.07)], counts, size=min(13, 170 / bins), color="muted"),
+        Text(np.c_[centers, heights], counts, size=min(12, 220 / bins), color="muted"),
         Arrows(PerFrame([(p, 1.26), (p, 1.13)] for p in newest), visible=falling, label="newest p"),
     ]
     ticks = [0, 0.2, 0.4, 0.6, 0.8, 1]

@@ -38,7 +38,7 @@ def pairs_scene(text: str, token_lists: Any, window: int = 2, negatives: int = 2
         contexts = with_false_pairs(own, corpus.counts, negatives, rng)[1].reshape(len(own), -1)
         for column, (j, *drawn) in enumerate(contexts):
             others = [words[j], *(shortened(known[row], _LETTERS) for row in drawn)]
-            grids[i, :, column] = [f"{word} + {other}" for other in others]
+            grids[i, :, column] = others
         shades[i, own[:, 1]], shades[i, i] = 0.35, 1
         captions.append(
             f"“{word}” has {counted(len(own), 'word')} in its window: "
@@ -46,12 +46,13 @@ def pairs_scene(text: str, token_lists: Any, window: int = 2, negatives: int = 2
         )
     strip = kit.table([words], shades[:, None], size=14)
     colors = [1] * widest + [0] * widest * negatives
-    pairs = kit.table(grids, 0.6 * (grids != ""), color=colors, size=min(14, 64 / widest))
+    pairs = kit.table(grids, 0.6 * (grids != ""), color=colors, size=14)
+    title = PerFrame(f"“{word}” is paired with" for word in words)
     labels = kit.row_axis(["real: y = 1"] + ["false: y = 0"] * negatives)
     columns = Axis(-0.6, widest - 0.4, ticks=[])
     panels = [
         Panel(kit.column_axis(words), kit.row_axis([""]), strip, width=880, height=70, axes=False),
-        Panel(columns, labels, pairs, width=880, height=80 + 40 * negatives),
+        Panel(columns, labels, pairs, title=title, width=880, height=100 + 40 * negatives),
     ]
     note = f"Only the first {_MOST_WORDS} words are used." * (len(tokens) > _MOST_WORDS)
     return Scene(panels, captions, columns=1, seconds=1.5, note=note)
@@ -93,7 +94,9 @@ def update_scene(
     ]
     table = kit.table(cells, 0.5, color=y.repeat(4))
     heads = kit.column_axis(["z = v·u", "p = σ(z)", "y", "p − y"])
-    sums = Panel(heads, kit.row_axis(names), table, title=f"“{name}” with each context", height=390)
+    times = ["At the start", *(f"After update {n}" for n in run.numbers[1:])]
+    title = PerFrame(f"{time}: “{name}” with each context" for time in times)
+    sums = Panel(heads, kit.row_axis(names), table, title=title, height=390)
 
     captions = [f"The real pair has z = {products(vs[0], us[0, 0])} = {number(zs[0, 0])}."]
     for step, errors in zip(run.steps[1:], ps - y):
@@ -104,7 +107,8 @@ def update_scene(
             f"u {names[0]} = {vector(u_old[0])} − {number(eta)} · [{number(errors[0])} · "
             f"{vector(v_old)}] = {vector(step.w[1, 0])}"
         )
-    return Scene([plane, sums], captions, seconds=1.5, note="Numbers are rounded to two places.")
+    note = "Each update uses the p − y of the frame before it. Numbers are rounded to two places."
+    return Scene([plane, sums], captions, seconds=1.5, note=note)
 
 
 def map_scene(model: SkipGram, token_lists: Any, groups: Mapping[str, Sequence[str]]) -> Scene:

@@ -39,9 +39,9 @@ def test_the_window_makes_the_pairs_that_the_text_counts(lesson):
     assert "2 real pairs" in player.scene.captions[0]
     narrow = scene_with(player, window=1, negatives=5)
     assert "2 real pairs, and 10 false" in narrow.captions[2]
-    assert texts_of(narrow, 1, 2)[:2] == ["screen + small", "screen + is"]
+    assert texts_of(narrow, 1, 2)[:2] == ["small", "is"]
     tiny = scene_with(player, text="the tiny screen is hard to read")
-    assert texts_of(tiny, 1, 1)[:4] == ["tiny + the", "tiny + screen", "tiny + is", ""]
+    assert texts_of(tiny, 1, 1)[:4] == ["the", "screen", "is", ""]
 
 
 def test_the_update_on_paper_is_the_animation(lesson):

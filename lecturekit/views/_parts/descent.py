@@ -53,7 +53,7 @@ class Descent:
         scale = loss_axis(self.losses[0], loss)
         curve = kit.progress_panel(numbers, self.losses, clock, scale, height=panel.height)
         # All-zero weights draw no boundary, which is a poor first picture.
-        start = int(len(captions) > 1 and not self.weights[0].any())
+        start = int(len(captions) > 1)  # After one update there is a line, and η has had its say.
         return Scene([panel, curve], self.recording.ended(captions), note=self.note, start=start)
 
     def arithmetic(self, frames: np.ndarray) -> list[str]:

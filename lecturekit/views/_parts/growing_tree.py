@@ -10,7 +10,8 @@ from lecturekit.views._parts.common import sheet, styles_of
 from lecturekit.views._words import shortened
 from lecturekit.views.kit._charts import boxes
 
-_MOST_QUESTIONS, _MOST_LEVELS = 8, 4  # in the diagram
+_MOST_QUESTIONS = 40  # in the diagram
+_ROOMY_QUESTIONS, _ROOMY_LEVELS = 8, 4  # A tree within these has room for all its words.
 _WIDTH, _HEIGHT = 450, 390
 _LETTER = 6.6  # pixels
 
@@ -43,12 +44,13 @@ def question(feature: Any, threshold: float, data: PointSet) -> str:
 
 
 def diagram(stages: list[Stage], data: PointSet) -> Panel:
-    """Return the top of one growing tree. A leaf shows its class, and how many points agree."""
+    """Return one growing tree. A leaf shows its class, and if there is room, how many agree."""
     tree, nodes = stages[0].tree, stages[0].tree.nodes_
-    shallow = sum(node.feature is not None and node.depth < _MOST_LEVELS for node in nodes)
-    top = Stage(tree, min(shallow, _MOST_QUESTIONS))
+    top = Stage(tree, _MOST_QUESTIONS)
+    depth = max(nodes[i].depth for i in top.leaves)
+    is_roomy = len(top.splits) <= _ROOMY_QUESTIONS and depth <= _ROOMY_LEVELS
     xy = _layout(top)
-    letters = min(20, int((1.9 * _WIDTH / len(top.leaves) - 8) / _LETTER))
+    letters = min(20, int((1.9 * _WIDTH / len(top.leaves) - 8) / _LETTER)) if is_roomy else 20
     styles = np.array(styles_of(tree.classes_, data))
 
     def shown(i: int, present: str) -> PerFrame:
@@ -59,21 +61,22 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
     for i, node in enumerate(nodes[: len(xy)]):
         leaf, split, style = shown(i, "leaves"), shown(i, "splits"), styles[node.winner]
         agree = [f"{node.counts.max():,}", f"of {node.counts.sum():,}"]
-        marks += [
-            Points(xy[i], color=style, shape=style, size=9, visible=leaf),
-            Text([xy[i] - (0, 22), xy[i] - (0, 36)], agree, size=12, visible=leaf),
-        ]
-        if node.feature is not None and i in top.splits:
+        size = 9 if is_roomy else min(7, 0.36 * _WIDTH / len(top.leaves))
+        marks.append(Points(xy[i], color=style, shape=style, size=size, visible=leaf))
+        if is_roomy:
+            marks.append(Text([xy[i] - (0, 22), xy[i] - (0, 36)], agree, size=12, visible=leaf))
+        if i in top.splits:
+            branches.append(Lines(xy[[node.yes, i, node.no]], color="muted", visible=split))
+        if node.feature is not None and i in top.splits and (is_roomy or i == 0):
             name = shortened(data.names[node.feature], letters)
             words = [name, f"≤ {_threshold(node.feature, node.threshold, data)}?"]
             card = boxes(xy[i], _LETTER * max(7, *map(len, words)) + 12, 38)
-            branches.append(Lines(xy[[node.yes, i, node.no]], color="muted", visible=split))
             marks += [
                 Polygons(card, color="faint", visible=split),
                 Text([xy[i] + (0, 8), xy[i] - (0, 8)], words, size=12, visible=split),
             ]
-        elif node.feature is not None:
-            marks.append(Text(xy[i] - (0, 8), "more", size=12, color="muted", visible=split))
+        elif node.feature is not None and i not in top.splits:
+            marks.append(Text(xy[i] - (0, 8), "…", size=12, color="muted", visible=split))
     if top.splits:
         halfway = (xy[0] + xy[1:3]) / 2 + [(-22, 3), (20, 3)]
         marks.append(Text(halfway, ["yes", "no"], size=13, halo=True, visible=shown(0, "splits")))
