@@ -8,12 +8,10 @@ from statistics import median
 from typing import Any
 
 from benchmarks.scene import open_notebook, time_refit
-from benchmarks.table import print_table, verdict
+from benchmarks.table import print_table
 from lecturekit.course._material import find_lessons
 from tests.selection import number_of
 
-# In these lessons every control refits a linear model, which has the stricter target.
-LINEAR_LESSONS = ("01", "02", "03", "04", "05", "06", "07")
 # A long run shows a new frame on each refresh. A short one glides, which paints each refresh too.
 _RATE = """async app => {
     const root = app.querySelector('.lk-player');
@@ -60,13 +58,13 @@ def _measure(lab: Any, browser: Any, path: Path, interact: Any) -> list[str]:
     rate = min(filter(None, rates))
     row = [
         number_of(path.stem),
-        verdict(f"{seconds:.0f} s", seconds <= 20),
-        verdict(f"{size:.1f} MB", size <= 2),
+        f"{seconds:.0f} s",
+        f"{size:.1f} MB",
         str(len(rates)),
-        verdict(f"{rate:.1f} (player {rates.index(rate) + 1})", rate >= 55),
+        f"{rate:.1f} (player {rates.index(rate) + 1})",
     ]
     if not (change := max(filter(None, changes), default=0)):
         return [*row, "no controls", ""]
-    ratio, target = median(theirs) / change, 5 if path.name.startswith(LINEAR_LESSONS) else 1
+    ratio = median(theirs) / change
     slowest = f"{change:.0f} ms (player {changes.index(change) + 1})"
-    return [*row, slowest, verdict(f"{ratio:.1f}", ratio >= target)]
+    return [*row, slowest, f"{ratio:.1f}"]

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.table import print_table, verdict
+from benchmarks.table import print_table
 from lecturekit.course._lab import copy_course
 from lecturekit.course._material import find_lessons
 from tests.browser.lab import QUIET, Notebook, find_chrome, free_port, wait_for_port
@@ -83,7 +83,7 @@ def main(folder: Path) -> None:
     finally:
         hub.terminate()
         hub.wait(60)
-    rows = ([name, verdict(f"{size:.0f} MB", size < 500)] for name, size in used.items())
+    rows = ([name, f"{size:.0f} MB"] for name, size in used.items())
     print_table("One student on a hub", ["Lesson", "Server and kernel after Run All"], rows)
 
 

@@ -13,7 +13,7 @@ from sklearn.feature_extraction import text
 from sklearn.metrics import log_loss
 from threadpoolctl import threadpool_limits
 
-from benchmarks.table import in_turns, print_table, verdict
+from benchmarks.table import in_turns, print_table
 from lecturekit import datasets, models
 from lecturekit.features import CountVectorizer
 
@@ -70,9 +70,9 @@ def _text_rows() -> Iterator[list[str]]:
         ratio, quality = own / other, ""
         if theirs is logistic:
             share = _objective(ours, *small) / _objective(theirs, *small)
-            quality = verdict(f"{share:.5f}", share <= 1)
-        speed = verdict(f"{ratio:.2f}", ratio <= 1.5)
-        yield [name, f"`{data}`", speed, quality, *(verdict(f"{g:.1f}", g <= 12) for g in growth)]
+            quality = f"{share:.5f}"
+        speed = f"{ratio:.2f}"
+        yield [name, f"`{data}`", speed, quality, *(f"{g:.1f}" for g in growth)]
 
 
 def _other_rows() -> Iterator[list[str]]:

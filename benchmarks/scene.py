@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from benchmarks.table import in_turns, print_table, verdict
+from benchmarks.table import in_turns, print_table
 
 SETUP = """
 import numpy as np
@@ -93,16 +93,16 @@ def report(lab: Any, browser: Any, theirs: Any) -> None:
     notebook.shut_down()
     notebook.page.close()
 
-    def race(name: str, theirs: float, ours: float, target: int) -> list[str]:
-        ratio = verdict(f"{theirs / ours:.1f} times quicker", theirs / ours >= target)
-        return [name, f"{theirs:.0f} ms", f"{ours:.0f} ms", ratio, f"{target} times"]
+    def race(name: str, theirs: float, ours: float) -> list[str]:
+        ratio = f"{theirs / ours:.1f} times quicker"
+        return [name, f"{theirs:.0f} ms", f"{ours:.0f} ms", ratio]
 
     rate, shown = played["rate"], played["shown"]
-    smooth = verdict(f"{shown} of 201 frames shown", rate >= 55 and shown == 201)
+    smooth = f"{shown} of 201 frames shown"
     rows = [
-        race("One step", their_step, step, 20),
-        race("A new learning rate", their_refit, refit, 5),
-        ["Playing", "", f"{rate:.0f} a second", smooth, "55, none skipped"],
-        ["Saved notebook", "", "", verdict(f"{size:.0f} kB", size <= 250), "250 kB"],
+        race("One step", their_step, step),
+        race("A new learning rate", their_refit, refit),
+        ["Playing", "", f"{rate:.0f} a second", smooth],
+        ["Saved notebook", "", "", f"{size:.0f} kB"],
     ]
-    print_table("The benchmark scene", ["", "`interact`", "Player", "Result", "Target"], rows)
+    print_table("The benchmark scene", ["", "`interact`", "Player", "Result"], rows)

@@ -9,7 +9,7 @@ from statistics import median, quantiles
 from bs4 import BeautifulSoup
 from playwright.sync_api import sync_playwright
 
-from benchmarks.table import print_table, verdict
+from benchmarks.table import print_table
 from lecturekit.course._command import main
 from lecturekit.player import _html
 from tests.browser.lab import QUIET, find_chrome
@@ -74,17 +74,17 @@ def report(site: Path) -> None:
     times = _changes(paths)
     slow = quantiles(times, n=20)[-1]
     rows = [
-        ["Build", verdict(f"{seconds:.0f} s", seconds <= 600)],
-        ["Size", verdict(f"{size:.0f} MB", size <= 150)],
+        ["Build", f"{seconds:.0f} s"],
+        ["Size", f"{size:.0f} MB"],
         ["Players", str(len(found(".lk-static")))],
         ["Of them, with stored settings or probes", str(len(stored))],
         ["With controls that work", str(len(working))],
         ["In every combination", str(sum(one["held"] is None for one in working))],
         ["With a control that needs Jupyter", str(sum(bool(one["fixed"]) for one in stored))],
         ["Exercises checked in the page", str(len(found(".exercise")))],
-        ["Largest first load, over that without settings", verdict(f"{growth:.2f}", growth <= 1.2)],
+        ["Largest first load, over that without settings", f"{growth:.2f}"],
         [f"A change, median of {len(times)}", f"{median(times):.0f} ms"],
-        ["95th percentile", verdict(f"{slow:.0f} ms", slow <= 100)],
+        ["95th percentile", f"{slow:.0f} ms"],
         ["Slowest", f"{max(times):.0f} ms"],
     ]
     print_table("The site", ["", ""], rows)

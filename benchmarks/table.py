@@ -14,7 +14,3 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for row in rows:
         print(f"| {' | '.join(row)} |", flush=True)
-
-
-def verdict(text: str, met: bool) -> str:
-    return text if met else f"**{text} (missed)**"

@@ -92,7 +92,7 @@ def unbroadcast(g: _Array, shape: tuple[int, ...]) -> _Array:
     for axis, size in enumerate(shape):
         if size == 1:
             g = g.sum(axis=axis, keepdims=True)
-    return np.asarray(g)
+    return g
 
 
 def _graphs() -> list[tuple[Node]]:
@@ -310,6 +310,25 @@ def adam(g: _Array, mean: _Array, square: _Array, t: int) -> tuple[_Array, _Arra
 _START = {name: node.data for name, node in _W.items()}
 
 
+def _judge_history(history: Any, _again: Any, *case: Any) -> str:
+    """Name the first weight that differs, unless a slip or the wrong form explains it better."""
+    wanted = train(*case)
+    if not (isinstance(history, list) and len(history) == len(wanted)):
+        return ""
+    with np.errstate(all="ignore"):
+        if any(same(history, slip(*case)) for slip in train._slips.values()):
+            return ""
+    for t, (theirs, ours) in enumerate(zip(history, wanted)):
+        for name in (
+            n for n in ours if isinstance(theirs, dict) and not same(theirs.get(n), ours[n])
+        ):
+            return (
+                f'In entry {t} of your list, "{name}" should be {shown(ours[name])}, but it is '
+                f"{shown(theirs.get(name))}."
+            )
+    return ""
+
+
 @_project.step(
     cases=[
         (_START, [(_TOKENS[:2], _Y[:2])], 0.1),
@@ -323,11 +342,18 @@ _START = {name: node.data for name, node in _W.items()}
     ],
     slips={
         "Step against Adam's direction: subtract it.": ("- eta", "+ eta"),
+        "Count `t` from 1. At 0, Adam's correction divides by zero.": ("start=1", "start=0"),
+        "The list must begin with `start`.": ("return history", "return history[1:]"),
+        "Return the whole list, not only the last weights.": (
+            "return history",
+            "return history[-1]",
+        ),
         "Keep each weight's mean and square from one batch to the next.": (
             "slopes[node], means[name], squares[name]",
             "slopes[node], 0, 0",
         ),
     },
+    judge=_judge_history,
 )
 def train(start: dict[str, _Array], batches: list[tuple], eta: float) -> list[dict[str, _Array]]:
     history, means, squares = [start], dict.fromkeys(start, 0), dict.fromkeys(start, 0)

@@ -55,7 +55,7 @@ def computation_scene(compute: Computation, nudged: str, **inputs: float) -> Sce
             f"≈ {number(slopes[i], _DIGITS)}."
         )
     moved = {name: Tensor(value + _NUDGE * (name == nudged)) for name, value in inputs.items()}
-    change = list(compute(**moved).values())[-1].data.item() - values[last]
+    change = list(compute(**moved).values())[-1].data.item() - nodes[last].data.item()
     slope = round(leaves[nudged].grad.item(), 12)
     frames.append((len(nodes), slopes, names.index(nudged), -1))
     captions.append(

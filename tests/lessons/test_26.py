@@ -31,7 +31,9 @@ def test_noise_shift_and_the_shortcut(lesson):
     noisy = numbers_at(lesson.printed["noise"], "accuracy #")
     assert noisy == sorted(noisy, reverse=True) and noisy[0] - noisy[2] < 0.11
     products = lesson.names["accuracies"]["products"]
-    lesson.says("shift-notice", f"from {products['products']:.2f} to {products['films']:.2f}")
+    films = lesson.names["accuracies"]["films"]
+    lesson.says("shift-notice", f"{films['products']:.2f} against {products['products']:.2f}")
+    lesson.says("shift-notice", f"{products['films']:.2f} against {films['films']:.2f}")
     lesson.says("card", f"{products['products']:.2f} right", f"({products['films']:.2f})")
     planted, clean = lesson.names["scores"].values()
     assert planted == sorted(planted) and [planted[-1], clean[-1]] == approx([1, 0.5])

@@ -37,7 +37,7 @@ def test_solved_it_learns_the_task_suddenly(solved):
     assert max(accuracies[:4]) < 0.6 and accuracies[-1] > 0.99
     assert np.mean(maps[-1].argmax(axis=1) == 9) > 0.5
     exchanged = scene_with(
-        solved.players["typed"], text="the sound is not good but the screen is not bad"
+        solved.players["typed"], text="The sound is not good, but the screen is not bad."
     )
     assert "says positive" in exchanged.captions[0]
     for player in solved.players.values():
@@ -114,7 +114,8 @@ WRONG = {name: [without_rules(name), as_array(name)] for name in _OPERATIONS} | 
     "adam": [(lambda g, mean, square, t: (g, mean, square), ""), (lambda g, *_: np.sign(g), "")],
     "train": [
         (lambda start, batches, eta: ours["train"](start, batches, -eta), "subtract"),
-        (lambda *case: ours["train"](*case)[1:], ""),
+        (lambda *case: ours["train"](*case)[1:], "begin with `start`"),
+        (lambda start, batches, eta: ours["train"](start, batches, 2 * eta), "In entry 1"),
     ],
 }
 WRONG["multiply"].append(

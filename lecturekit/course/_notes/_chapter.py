@@ -28,6 +28,7 @@ def chapter_of(lesson: Lesson, markup: Markup) -> BeautifulSoup:
         page.insert(0, BeautifulSoup(f"<h1>{escape(lesson.stem)}</h1>", "html.parser"))
     page.insert(0, page.select("h1")[0].extract())
     _move_answers(page)
+    page.smooth()  # Two gaps side by side would make an empty paragraph.
     levels = [0]  # A tagged PDF may skip no level, and a book's chapter has one title.
     for number, heading in enumerate(page.select("h1, h2, h3, h4, h5, h6")):
         level = int(heading.name[1]) if number else 0

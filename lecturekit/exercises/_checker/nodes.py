@@ -26,10 +26,12 @@ def operation_judge(ours: Callable[..., Node], names: str) -> Callable[..., str]
         try:
             (Tensor(result.data, [(result, lambda g: g)]) * weights).sum().backward()
         except Exception as error:
-            return (
-                f"The data is right, but passing slopes back raised {shown(error)}. `inputs` is a "
-                "list of pairs (node, rule), and a rule returns slopes for its own node's shape."
+            advice = (
+                "A rule gives slopes of the wrong shape. Transpose a stack of tables by `.mT`."
+                if isinstance(error, ValueError) and "unpack" not in str(error)
+                else "`inputs` is a list of pairs (node, rule). Wrap a plain number in `Node(…)`."
             )
+            return f"The data is right, but passing slopes back raised {shown(error)}. {advice}"
         # The function was given copies of the nodes, which have the same times of birth.
         found = {node.birth: node.grad for node in newest_first(result)}
         case = deepcopy(case)
@@ -38,7 +40,12 @@ def operation_judge(ours: Callable[..., Node], names: str) -> Callable[..., str]
             if not np.allclose(found.get(node.birth, 0), wanted, rtol=1e-4, atol=1e-6):
                 return (
                     f"The data is right, but the slope along `{name}` is not what a nudge gives. "
-                    + ("Check its rule." if node.birth in found else "No rule leads back to it.")
+                    + (
+                        "A rule on the way is wrong, or"
+                        if node.birth in found
+                        else "No rule leads back to it:"
+                    )
+                    + " a new `Node` that was made from `.data`, with no inputs, has cut a path."
                 )
         return ""
 

@@ -87,7 +87,11 @@ def roc_point(rng: Random) -> Problem:
                 curve.false_positive_rate[k],
                 {"Divide by all the negative examples.": fp / k},
             ),
-            Number("What is the area under the ROC curve?", area, {"That is above it.": 1 - area}),
+            Number(
+                "What is the area under the ROC curve?",
+                area,
+                {"That is the area above the curve.": 1 - area},
+            ),
         ],
         [
             f"The first {k} examples are called positive: {tp} rightly, and {fp} wrongly.",

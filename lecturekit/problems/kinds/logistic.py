@@ -232,7 +232,7 @@ def one_vs_one_votes(rng: Random) -> Problem:
     winners, K = np.where(z > 0, pairs[:, 1], pairs[:, 0]), rng.randint(5, 13)
     votes = np.bincount(winners, minlength=4)
     need(z.all() and np.sum(votes == votes.max()) == 1)
-    others = {str(t): f"It wins only {n} of its duels." for t, n in zip(_TOPICS, votes) if n < 3}
+    others = {str(t): f"It wins {n} of its three duels." for t, n in zip(_TOPICS, votes) if n < 3}
     slips = {"Each pair needs only one classifier.": K * (K - 1), "That is one-vs-rest.": K}
     return Problem(
         "One-vs-one gives a text these scores. A positive score is a vote for the second class."

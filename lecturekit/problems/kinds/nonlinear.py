@@ -29,6 +29,7 @@ def hinge_and_margin(rng: Random) -> Problem:
     y = rng.permutation([1, -1, 1])
     z, length = X @ w, np.hypot(*w[1:])
     need(w.all() and z.all() and np.any(y * z > 1) and np.any((y * z > 0) & (y * z < 1)))
+    need(len(np.unique(X, axis=0)) == 3)
     losses, margin = hinge_loss(z, y), worked(1 / sqrt(total(given(v) ** 2 for v in w[1:])))
     slips = {
         "A loss is never below 0.": np.sum(1 - y * z),

@@ -42,7 +42,8 @@ def backward_pass(rng: Random) -> Problem:
             f"Go forward: z is {z}.",
             f"The slope along z is the other factor, {digits(w0)}. The sum passes it on to m.",
             f"The slope along x is that times w: {worked(given(w0) * w0)}.",
-            f"w is used twice, so add both paths, z directly and x through m: "
+            "w is used twice. The direct path gives z, and the other gives the slope along m times "
+            "x. Add them: "
             f"{worked(z + given(w0) * x0)}.",
         ],
     )
@@ -71,7 +72,7 @@ def byte_pair_merges(rng: Random) -> Problem:
         "That is after one merge.": counts @ [len(merge(word, first)) for word in words],
     }
     return Problem(
-        "Byte-pair encoding starts from the single letters of these words. Ignore the spaces."
+        "A text has these words. Byte-pair encoding starts from their letters. Ignore the spaces."
         + table(["word", "count"], zip(texts, counts)),
         [
             Choice("Which pair is merged first?", names[0][first], others),
@@ -136,7 +137,7 @@ def label_words(rng: Random) -> Problem:
         [
             Number("What is text A's probability of the class yes?", p[0], slips),
             Number(
-                "The classes are equally common. Which threshold does the median rule give?",
+                "As the threshold, take the median of all five such probabilities. What is it?",
                 np.median(p),
                 {"Take the median of the shares of yes.": np.median(yes)},
             ),
