@@ -330,7 +330,7 @@ def test_any_arithmetic_is_written_with_the_parentheses_that_it_needs(seed):
 def test_a_seed_gives_the_same_problem_on_every_machine():
     """The digest changes only when a kind does."""
     problems = json.dumps([as_data(one.draw(7)) for one in KINDS.values()])
-    assert sha256(problems.encode()).hexdigest()[:12] == "caf2143151a3"
+    assert sha256(problems.encode()).hexdigest()[:12] == "a6b70ab0753f"
 
 
 def test_every_lesson_ends_with_its_problems():

@@ -21,6 +21,7 @@ from lecturekit.course._slides._stops import STOPS
 
 _LINES = 22  # of code on one slide
 _LINES_WITH_OUTPUT = 8
+_IMPORT = re.compile("(import|from) ")
 
 
 @dataclass
@@ -106,6 +107,8 @@ def _sources(source: str) -> Iterator[Block]:
     groups: list[str] = []
     for function in filter(str.strip, source.split("\n\n\n")):
         code = dedent(function).strip("\n")
+        if "\n\n\n" in source and all(map(_IMPORT.match, code.splitlines())):
+            continue  # They are there for pasting, and would fill a slide of their own.
         if groups and len(groups[-1].splitlines()) + len(code.splitlines()) < _LINES - 6:
             groups[-1] += f"\n\n{code}"
         else:
