@@ -244,6 +244,7 @@ def test_every_slip_runs():
 
 def test_importing_exercises_loads_no_large_library_but_numpy():
     modules = [module.name for module in pkgutil.iter_modules(exercises.__path__)]
+    modules.remove("project_4")  # Its inputs are nodes of `models.autodiff`, as its answers are.
     program = f"""
 import sys
 from lecturekit.exercises import {", ".join(modules)}

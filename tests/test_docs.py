@@ -54,7 +54,8 @@ def test_links_lead_somewhere(page):
 
 def test_the_reference_lists_every_public_name():
     manual = "".join(
-        (ROOT / "docs" / n).read_text("utf-8") for n in ["reference.md", "your-data.md"]
+        (ROOT / "docs" / name).read_text("utf-8")
+        for name in ["reference.md", "your-data.md", "problems.md"]
     )
     listed = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
     missing = [
@@ -64,7 +65,7 @@ def test_the_reference_lists_every_public_name():
         for name, value in public_names(path).items()
         if name not in listed and not hasattr(value, "hint")
     ]
-    assert not missing
+    assert not missing, " ".join(missing)
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

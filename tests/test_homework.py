@@ -70,6 +70,12 @@ def hidden_tests_passed(cells, answer_to):
     return passed
 
 
+def start_in(folder, monkeypatch):
+    """Stand where a marking kernel does when it starts."""
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(homework, "_START", folder)
+
+
 @pytest.fixture
 def marking(monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
@@ -162,7 +168,7 @@ def test_own_exercise_is_marked_and_its_solution_kept_back(
     (tmp_path / "lessons/mine.py").write_text(f"{IMPORTS}\n{OWN}")
     text = set_homework(tmp_path, IMPORTS, "md Write `error_rate`.", *cells, name=name)
     assert SECRET not in text and "[7], [8]" not in text and "([1, 0, 1], [1, 1, 1])" in text
-    monkeypatch.chdir(tmp_path / "course/source" / name)
+    start_in(tmp_path / "course/source" / name, monkeypatch)
     cells = cells_in(tmp_path / "course", name)
     for body, right in [("np.mean(np.array(a) != b)", True), ("np.mean(a[1:2] != b[1:2])", False)]:
         answer = f"error_rate = mine = lambda a, b: {body}"
@@ -268,7 +274,7 @@ def test_a_lost_key_is_not_blamed_on_the_student(tmp_path, monkeypatch):
     write_lesson(tmp_path)
     main(["homework", str(tmp_path / "course"), "--lessons", str(tmp_path)])
     (tmp_path / "course/answers" / NAME / "birds.csv").unlink()
-    monkeypatch.chdir(tmp_path / "course/source" / NAME)
+    start_in(tmp_path / "course/source" / NAME, monkeypatch)
     with pytest.raises(homework.NoPoints, match="not your fault.*FileNotFoundError"):
         homework.mark(f"{NAME}/bird_count", lambda: 3)
 

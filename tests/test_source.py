@@ -4,7 +4,9 @@ import ast
 import builtins
 import dis
 import doctest
+import inspect
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -60,11 +62,12 @@ ARGUMENTS = {
 
 
 def calls_in_lessons():
-    """Yield each call of `show_source`, after its lesson's imports from the package."""
+    """Yield each call of `show_source` on the package's code, after its lesson's imports."""
     for path in sorted(Path(__file__).parents[1].glob("notebooks/*.ipynb")):
-        imports = []
+        imports, own = [], set()
         for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
             code = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
+            own.update(re.findall(r"^def (\w+)", code, re.MULTILINE))
             if "lecturekit" not in code and "show_source" not in code:
                 continue
             lines = [line for line in code.splitlines() if not line.lstrip().startswith("%")]
@@ -72,7 +75,7 @@ def calls_in_lessons():
                 text = ast.unparse(node)
                 if text.startswith("from lecturekit") and "lecturekit.views" not in text:
                     imports.append(text)
-                elif text.startswith("show_source("):
+                elif text.startswith("show_source(") and not own >= {*re.findall(r"\w+", text)[1:]}:
                     yield pytest.param("\n".join(imports), text, id=f"{path.name[:3]}{text[11:]}")
 
 
@@ -99,7 +102,9 @@ def test_pasted_source_does_what_the_package_does(imports, call):
     names = pasted(*functions)
     for function in functions:
         copy = names[name := function.__name__]
-        assert globals_read(copy.__code__) <= {*names, *vars(builtins)}
+        methods = vars(copy).values() if isinstance(copy, type) else [copy]
+        for method in filter(inspect.isfunction, methods):
+            assert globals_read(method.__code__) <= {*names, *vars(builtins)}
         if name in ARGUMENTS:
             assert outcome(copy(*ARGUMENTS[name]())) == outcome(function(*ARGUMENTS[name]()))
         at_hand = {"np": np} | lesson | names

@@ -77,9 +77,9 @@ def captions(reply):
     return json.loads(body[4 : 4 + struct.unpack_from("<I", body)[0]])["captions"]
 
 
-def test_every_function_of_the_lessons_and_of_project_1_is_checked_in_the_page(practice):
+def test_every_function_of_the_lessons_and_of_projects_1_and_4_is_checked_in_the_page(practice):
     assert practice.stubs == STUBS | {stem: [] for stem in NEED_JUPYTER}
-    assert min(map(len, STUBS.values())) >= 3
+    assert min(map(len, STUBS.values())) >= 2 and sum(map(len, STUBS.values())) > 110
 
 
 @pytest.mark.parametrize(

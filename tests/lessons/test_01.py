@@ -41,8 +41,8 @@ def test_the_reviews_share_28_points_and_the_rule_gets_83_percent(lesson):
 
 def test_two_mistakes_have_no_listed_word_and_three_have_a_not(lesson):
     printed = lesson.printed["reviews-errors"]
-    assert printed.count("is positive, but has positive [] and negative []") == 2
-    assert printed.count("not ") == 3 == printed.count(" has ") - 2
+    assert printed.count("is positive. Positive words: none. Negative words: none.") == 2
+    assert printed.count("not ") == 3 == printed.count("Positive words") - 2
 
 
 def test_a_tally_numbers_each_class_at_each_point():

@@ -63,7 +63,7 @@ def test_scikit_learn_agrees_and_a_linear_model_wins_on_text(lesson):
     shallow, deep, linear = (float(line[-4:]) for line in lesson.printed["text"].splitlines())
     assert shallow + 0.05 < deep < linear - 0.05
     asked, *missed = lesson.printed["text-errors"].splitlines()
-    assert len(words := set(asked.split()[2:])) == 6
+    assert len(words := set(asked.partition(":")[2].split())) == 6
     assert all(line.startswith("positive") and not words & set(tokenize(line)) for line in missed)
 
 

@@ -23,8 +23,9 @@ def make(kind):
     return model.set_params(random_state=0) if "random_state" in model.get_params() else model
 
 
-# SkipGram takes lists of words and predicts nothing, so test_skip_gram.py has its contract.
-MODELS = [make(getattr(models, name)) for name in models.__all__ if name != "SkipGram"]
+# These take lists of words and no table, so their own test files have their contracts.
+OF_WORDS = {"SkipGram", "TransformerClassifier"}
+MODELS = [make(getattr(models, name)) for name in models.__all__ if name not in OF_WORDS]
 CLASSIFIERS = [model for model in MODELS if is_classifier(model)]
 NUMERIC = [model for model in CLASSIFIERS if not get_tags(model).input_tags.string]
 X, y = datasets.blobs(30, [(3, 6), (6, 3)], noise=0.8)

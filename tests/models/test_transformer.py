@@ -85,6 +85,13 @@ def test_bad_input_names_its_cause(settings, texts, y, words):
         TransformerClassifier(**settings).fit(texts, y)
 
 
+@pytest.mark.parametrize("names", [("no", "yes"), (False, True), (3, 70), (-1, 1)], ids=str)
+def test_labels_come_back_as_given(names):
+    model = TransformerClassifier(epochs=30, random_state=0).fit([["a"], ["b"]], list(names))
+    predicted = model.predict([["a"], ["b"]]).tolist()
+    assert predicted == list(names) and type(predicted[0]) is type(names[0])
+
+
 def test_it_must_be_fitted_first():
     with pytest.raises(NotFittedError):
         TransformerClassifier().predict([["a"]])

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-LIBRARIES = ("IPython", "contourpy", "matplotlib", "pandas", "scipy", "sklearn")
+LIBRARIES = ("IPython", "contourpy", "matplotlib", "pandas", "scipy", "sklearn", "tqdm")
 OWN_PARTS = ("course", "datasets", "features", "metrics", "project")
 _ABSENT = (*LIBRARIES, *(f"lecturekit.{part}" for part in OWN_PARTS))
 

@@ -7,7 +7,7 @@ from lecturekit.problems._problem import Choice, Number, Problem, Random, kind, 
 from lecturekit.problems._working import digits, given, table, total, vector, worked
 
 
-def labels_of(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _labels_of(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return true and predicted labels that have this confusion matrix."""
     true, predicted = np.divmod(np.repeat(np.arange(matrix.size), matrix.ravel()), len(matrix))
     return true, predicted
@@ -17,7 +17,7 @@ def labels_of(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def precision_and_recall(rng: Random) -> Problem:
     """Precision, recall and the F-score."""
     (tn, fp), (fn, tp) = matrix = rng.randint([[30, 2], [2, 5]], [[90, 25], [25, 40]])
-    y, said = labels_of(matrix)
+    y, said = _labels_of(matrix)
     P, R = metrics.precision(y, said), metrics.recall(y, said)
     accuracy = {"That is the accuracy.": metrics.accuracy(y, said)}
     return Problem(
@@ -44,7 +44,7 @@ def precision_and_recall(rng: Random) -> Problem:
 def macro_and_micro(rng: Random) -> Problem:
     """Macro and micro averages."""
     matrix = rng.randint(0, 7, (3, 3)) + np.diag(rng.permutation([2, 9, 25]))
-    y, said = labels_of(matrix)
+    y, said = _labels_of(matrix)
     macro, micro = (metrics.recall(y, said, average=how) for how in ("macro", "micro"))
     recalls = [worked(row[c] / total(row)) for c, row in enumerate(matrix)]
     slips = {

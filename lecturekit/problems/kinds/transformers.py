@@ -12,7 +12,7 @@ from lecturekit.models.softmax import softmax
 from lecturekit.models.transformer import attention_weights
 from lecturekit.problems._problem import Choice, Number, Problem, Random, kind, need
 from lecturekit.problems._working import digits, dot, exp, given, sqrt, table, total, vector, worked
-from lecturekit.problems.kinds.evaluation import labels_of
+from lecturekit.problems.kinds.evaluation import _labels_of
 
 
 @kind("22", points=3)
@@ -170,7 +170,7 @@ def agreement(rng: Random) -> Problem:
                 a @ b,
                 {"Add the chance that both say spam.": a[0] * b[0]},
             ),
-            Number("What is Cohen's κ?", cohen_kappa(*labels_of(counts)), slips),
+            Number("What is Cohen's κ?", cohen_kappa(*_labels_of(counts)), slips),
         ],
         [
             f"The observed agreement is {observed}.",
