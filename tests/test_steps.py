@@ -51,7 +51,8 @@ def test_a_fault_that_the_earlier_check_missed_is_traced_back(names):
     exec(TOKENIZE.replace("text.lower()", "text.lower().replace('fun', '')") + VOCABULARY, names)
     assert project_1.tokenize.check(names["tokenize"]).outcome == "right"
     feedback = project_1.build_vocabulary.check(names["build_vocabulary"])
-    assert feedback.outcome == "not yet" and "not with yours. Try `tokenize`" in feedback.message
+    assert feedback.outcome == "not yet"
+    assert "works with our `tokenize`, but not with yours" in feedback.message
 
 
 def test_a_borrowed_step_is_shown_earns_nothing_and_calls_the_students_own(

@@ -85,6 +85,7 @@ def _color(code: Tag) -> None:
     except ClassNotFound:
         return
     block = (
-        f'<pre class="highlight"><code class="language-{quote(language)}">{colored}</code></pre>'
+        '<pre class="highlight" tabindex="0">'
+        f'<code class="language-{quote(language)}">{colored}</code></pre>'
     )
     code.find_parents("pre")[0].replace_with(BeautifulSoup(block, "html.parser"))

@@ -43,7 +43,7 @@ function makeText(name, texts, chosen) {
   const box = element("input", { type: "text", spellcheck: "false", autocapitalize: "off" });
   const plain = (/** @type {string} */ text) => text.trim().replace(/\s+/g, " ");
   const typed = () => texts.map(plain).indexOf(plain(box.value));
-  const buttons = texts.map((text, i) => textButton(text, () => chosen(i)));
+  const buttons = texts.map((text, i) => textButton(plain(text) || "(empty)", () => chosen(i)));
   box.addEventListener("input", () => chosen(typed()));
   const show = (/** @type {number} */ option) => {
     if (option >= 0 && option !== typed()) box.value = texts[option];

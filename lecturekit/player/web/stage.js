@@ -78,7 +78,10 @@ export class Stage {
       const scale = stacked ? alone : shared;
       const canvas = this.canvases[i];
       const [across, down] = [Math.floor(sheet.width * scale), Math.floor(sheet.height * scale)];
-      canvas.closest(".lk-window")?.classList.toggle("lk-wide", across > width);
+      const frame = canvas.closest(".lk-window");
+      // A picture that must be scrolled sideways can be reached by the keyboard.
+      if (frame?.classList.toggle("lk-wide", across > width)) frame.setAttribute("tabindex", "0");
+      else frame?.removeAttribute("tabindex");
       canvas.style.width = `${across}px`;
       canvas.style.height = `${down}px`;
       canvas.width = Math.max(1, Math.round(across * devicePixelRatio));
