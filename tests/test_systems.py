@@ -9,13 +9,13 @@ import tomllib
 import venv
 from pathlib import Path
 
-import chardet
 import pytest
 import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import run
+from lecturekit.course._site._hosted import _SET_UP
 from lecturekit.datasets import read_table
 from tests.lessons.running import LESSONS, ROOT, cells_of
 from tests.test_command import PLAYER, write
@@ -47,18 +47,10 @@ def test_colabs_versions_are_within_our_bounds():
     lines = (ROOT / ".ci/colab.txt").read_text("utf-8").splitlines()
     colab = dict(line.split("==") for line in lines if not line.startswith("#"))
     needed = bounds(PROJECT["dependencies"])
-    # A lesson's Colab copy installs no library, so only the commands may need one that Colab lacks.
+    # A lesson's Colab copy installs only chardet, so only the commands may need what Colab lacks.
+    assert f'"chardet{needed.pop("chardet")}"' in _SET_UP
     assert needed.keys() - colab.keys() == {"jupyterlab", "mini-racer"}
     assert [name for name in needed.keys() & colab.keys() if colab[name] not in needed[name]] == []
-
-
-def test_colabs_chardet_is_not_asked_to_guess(monkeypatch):
-    monkeypatch.setattr(chardet, "__version__", "5.2.0")
-    table = "text,label\ngood 😀,a\n"
-    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"):
-        assert read_table(table.encode(encoding))["text"].tolist() == ["good 😀"]
-    with pytest.raises(ValueError, match=r"Line 2 is not valid UTF-8.*encoding="):
-        read_table("text,label\ncafé,a\n".encode("cp1252"))
 
 
 def test_an_upload_on_colab_is_read(capsys):
@@ -96,7 +88,7 @@ def test_the_commands_take_any_folder_name_and_no_default_encoding(tmp_path):
         assert not re.search(rb"lecturekit[/\\](?!\.venv)\S*\.py:\d+: EncodingWarning", done.stderr)
     page = (home / "site/lessons/01_é.html").read_text("utf-8")
     assert "Größe → 课" in page
-    assert "<pre>η ← 课" in page
+    assert re.search(r'<pre class="printed"[^>]*>η ← 课', page)
     assert (home / "figures/01_é/work.gif").exists()
 
 

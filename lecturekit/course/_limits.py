@@ -12,6 +12,7 @@ from _thread import interrupt_main
 from typing import Any
 
 import psutil
+from IPython.display import display
 
 # A cell is interrupted once it has taken this many bytes. What it prints is cut off.
 _MEMORY_PER_CELL, _PRINTED_PER_CELL = 2**30, 200_000
@@ -48,9 +49,8 @@ class _Limits:
 
     def stop(self, _result: Any) -> None:
         self._ceiling = self._deadline = math.inf
-        if self._cause:
-            self._printed = 0
-            print(f"This cell was stopped, since it {self._cause}.")
+        if self._cause:  # Not printed, since nbgrader cuts off the end of a flood.
+            display({"text/plain": f"This cell was stopped, since it {self._cause}."}, raw=True)
 
     def watch(self) -> None:
         while True:

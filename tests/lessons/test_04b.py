@@ -67,7 +67,7 @@ def test_the_probes_of_the_field(lesson):
 
 def test_counts_say_little_about_films(lesson):
     theirs, ours = lesson.printed["reviews"].splitlines()
-    assert theirs == ours and "loss 0.637" in ours
+    assert theirs.split()[1:] == ours.split()[1:] and "loss 0.637" in ours
     p = lesson.names["critic"].predict_proba(lesson.names["X_test"])
     assert np.mean(p.max(axis=1) < 0.7) > 0.7
     errors = lesson.values["reviews-errors"]

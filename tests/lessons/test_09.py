@@ -27,10 +27,14 @@ def test_the_count_table(lesson):
 
 def test_worked_examples(lesson):
     assert lesson.printed["worked"].splitlines() == [
-        "α = 0, book technology: 0.032000 and 0.007407, P(not spam) = 0.81203",
-        "α = 0, good medication: 0.000000 and 0.000000, P(not spam) = undefined",
-        "α = 1, book technology: 0.012245 and 0.007407, P(not spam) = 0.62308",
-        "α = 1, good medication: 0.004082 and 0.003704, P(not spam) = 0.52427",
+        "α = 0, book technology: joint 0.032000 for not spam, 0.007407 for spam",
+        "    P(not spam) = 0.81203",
+        "α = 0, good medication: joint 0.000000 for not spam, 0.000000 for spam",
+        "    P(not spam) = undefined",
+        "α = 1, book technology: joint 0.012245 for not spam, 0.007407 for spam",
+        "    P(not spam) = 0.62308",
+        "α = 1, good medication: joint 0.004082 for not spam, 0.003704 for spam",
+        "    P(not spam) = 0.52427",
     ]
     assert "0.78837" in lesson.printed["others"] and "0.52467" in lesson.printed["others"]
 

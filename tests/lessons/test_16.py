@@ -66,7 +66,7 @@ def test_the_regression_levels_off(lesson):
 
 def test_cosine_helps_but_learned_weights_help_more(lesson):
     lines = lesson.printed["reviews"].lower().splitlines()
-    counts, cosine, logistic = (float(line[:5]) for line in lines[:3])
+    counts, cosine, logistic = numbers_at(lesson.printed["reviews"], "accuracy #")
     assert counts + 0.01 < cosine < logistic - 0.03
     assert [sum(word in line for line in lines) for word in ("style", "quality")] == [2, 3]
 
