@@ -275,7 +275,7 @@ def test_a_lost_key_is_not_blamed_on_the_student(tmp_path, monkeypatch):
     main(["homework", str(tmp_path / "course"), "--lessons", str(tmp_path)])
     (tmp_path / "course/answers" / NAME / "birds.csv").unlink()
     start_in(tmp_path / "course/source" / NAME, monkeypatch)
-    with pytest.raises(homework.NoPoints, match="not your fault.*FileNotFoundError"):
+    with pytest.raises(homework.NoPoints, match="not the student's fault.*FileNotFoundError"):
         homework.mark(f"{NAME}/bird_count", lambda: 3)
 
 

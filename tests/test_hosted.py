@@ -48,7 +48,7 @@ def test_a_colab_copy_needs_no_file_beside_it(lesson, course, tmp_path):
     Repository(ADDRESS).write_colab_copy(read, course, tmp_path)
     nbformat.validate(copy := nbformat.read(tmp_path / lesson.name, 4))
     set_up, *code = (cell.source for cell in copy.cells if cell.cell_type == "code")
-    assert set_up.endswith(f' --no-deps "chardet>=7.4" git+{ADDRESS}')
+    assert set_up.endswith(f' --no-deps "chardet>=7.4" mini-racer git+{ADDRESS}')
     assert code == [cell.source for cell in cells_of(lesson) if cell.cell_type == "code"]
 
     before, after = (

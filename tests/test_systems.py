@@ -47,8 +47,8 @@ def test_colabs_versions_are_within_our_bounds():
     lines = (ROOT / ".ci/colab.txt").read_text("utf-8").splitlines()
     colab = dict(line.split("==") for line in lines if not line.startswith("#"))
     needed = bounds(PROJECT["dependencies"])
-    # A lesson's Colab copy installs only chardet, so only the commands may need what Colab lacks.
-    assert f'"chardet{needed.pop("chardet")}"' in _SET_UP
+    # A lesson's Colab copy installs two libraries, and no lesson needs JupyterLab.
+    assert f'"chardet{needed.pop("chardet")}" mini-racer' in _SET_UP
     assert needed.keys() - colab.keys() == {"jupyterlab", "mini-racer"}
     assert [name for name in needed.keys() & colab.keys() if colab[name] not in needed[name]] == []
 

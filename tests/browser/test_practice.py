@@ -126,9 +126,11 @@ def test_tab_passes_a_solved_exercise_and_an_edit_takes_the_verdict_away(page, a
     page.keyboard.press("Shift+Enter")
     expect(root.locator(".verdict")).to_contain_text("Right.", **SLOW)
     page.locator(".bar a").first.focus()
+    visited = []
     for _ in range(30):
         page.keyboard.press("Tab")
-    assert page.evaluate("!document.activeElement.closest('#exercise-predict, .bar')")
+        visited.append(page.evaluate("document.activeElement.closest('.exercise')?.id"))
+    assert visited.index("exercise-predict") < visited.index("exercise-train")
     for _ in range(30):
         page.keyboard.press("Shift+Tab")
     assert code_in(page, "predict") == PREDICT

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import site
 import subprocess
 import sys
 import tempfile
@@ -40,8 +39,9 @@ def check_sandbox(assignment: Assignment) -> None:
 
 def _bwrap(assignment: Assignment) -> list[str]:
     """Return the start of a command that sees Python, its libraries and one assignment's key."""
-    python = [sys.prefix, sys.base_prefix, *site.getsitepackages(), *lecturekit.__path__]
-    python += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    # Not all of sys.path, which can hold the folder of the course.
+    libraries = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+    python = [sys.prefix, sys.base_prefix, *libraries, *lecturekit.__path__]
     command = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     command += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--dir", _HOME]
     shown = {*_SYSTEM, *python, str(assignment.answers)}

@@ -1,17 +1,22 @@
 """Markdown and mathematics as JupyterLab shows them, as HTML that needs no script or network."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bs4 import BeautifulSoup
 
-from lecturekit.course._lesson import Cell, Lesson
 from lecturekit.course._markup._engine import call
 from lecturekit.course._markup._outputs import static_outputs
 from lecturekit.course._markup._tidying import tidied
 from lecturekit.course._material import CourseError
+
+if TYPE_CHECKING:  # Every lesson imports this module, and nbformat takes seconds to load.
+    from lecturekit.course._lesson import Cell, Lesson
 
 __all__ = ["STYLESHEET", "Markup", "fragment", "static_outputs", "text_of"]
 

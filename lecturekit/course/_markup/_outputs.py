@@ -1,9 +1,13 @@
 """A cell's outputs, for a page that has no kernel."""
 
+from __future__ import annotations
+
 import re
 from copy import deepcopy
+from typing import TYPE_CHECKING
 
-from nbformat import NotebookNode
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _WIDGET_NOTE = '<p class="needs-kernel">A control stands here when the lesson runs in Jupyter.</p>'

@@ -21,12 +21,12 @@ _ADDRESS = re.compile(
     r"(?:https://(?:www\.)?github\.com/|git@github\.com:)([\w-]+/[\w.-]+?)(?:\.git)?/?",
     re.ASCII | re.IGNORECASE,
 )
-# Colab has every library that a lesson needs, though its chardet is too old for `read_table`.
+# Of what a lesson needs, Colab lacks only mini-racer, and a chardet new enough for `read_table`.
 # anywidget turns on Colab's custom widget manager by itself, when the first player is made.
 _SET_UP = """\
 # Run this first, whenever Colab starts afresh. It installs the course.
 # To keep your answers, choose File > Save a copy in Drive.
-%pip install --quiet --no-deps "chardet>=7.4" git+https://github.com/{repository}"""
+%pip install --quiet --no-deps "chardet>=7.4" mini-racer git+https://github.com/{repository}"""
 
 
 class Repository:

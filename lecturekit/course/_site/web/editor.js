@@ -61,8 +61,8 @@ export class Editor {
       screenReaderLabel: this.area.ariaLabel,
       extraKeys: {
         "Shift-Enter": this.submitted,
-        Tab: () => this.indent(this.mirror.somethingSelected() ? "indentMore" : "insertSoftTab"),
-        "Shift-Tab": () => this.indent("indentLess"),
+        Tab: () => this.run(this.mirror.somethingSelected() ? "indentMore" : "insertSoftTab"),
+        "Shift-Tab": () => this.run("indentLess"),
         Backspace: () => this.run(this.isInIndentation() ? "indentLess" : "delCharBefore"),
         "Ctrl-/": "toggleComment",
         "Cmd-/": "toggleComment",
@@ -74,15 +74,11 @@ export class Editor {
       if (change.origin !== "setValue") this.edited();
     });
     this.mirror.on("mousedown", () => (this.isInUse = true));
-    this.mirror.on("keydown", (/** @type {any} */ _, /** @type {KeyboardEvent} */ { key }) => {
-      this.isInUse ||= key !== "Tab" && key !== "Shift";
+    this.mirror.on("keydown", (/** @type {any} */ _, /** @type {KeyboardEvent} */ event) => {
+      this.isInUse ||= event.key !== "Tab" && event.key !== "Shift";
+      Object.assign(event, { codemirrorIgnore: !this.isInUse });
     });
     this.mirror.on("blur", () => (this.isInUse = false));
-  }
-
-  /** @param {string} command */
-  indent(command) {
-    return this.isInUse ? this.run(command) : CodeMirror.Pass;
   }
 
   /** @param {string} command */
