@@ -43,6 +43,11 @@ def test_align_has_a_right_and_a_left_column_and_a_double_one_is_double(shown):
     assert page.select("[mathvariant=double-struck]") or "𝟙" in page.text
 
 
+def test_the_keyboard_can_scroll_a_table_or_a_block_of_code(shown):
+    page = shown("| a |\n|---|\n| 1 |\n\n```\nplain\n```\n\n```python\nx = 1\n```")
+    assert [wide["tabindex"] for wide in page.select("table, pre")] == ["0"] * 3
+
+
 def test_a_bar_in_a_formula_does_not_end_a_tables_cell(shown):
     page = shown("| a | b |\n|---|---|\n| $P(c|x)$ | 2 |")
     assert [text_of(str(cell)) for cell in page.select("td")] == ["P(c|x)", "2"]

@@ -64,7 +64,8 @@ def test_scikit_learn_agrees_and_a_linear_model_wins_on_text(lesson):
     assert shallow + 0.05 < deep < linear - 0.05
     asked, *missed = lesson.printed["text-errors"].splitlines()
     assert len(words := set(asked.partition(":")[2].split())) == 6
-    assert all(line.startswith("positive") and not words & set(tokenize(line)) for line in missed)
+    assert [line.partition(":")[0] for line in missed] == ["truly positive"] * 3
+    assert not any(words & set(tokenize(line)) for line in missed)
 
 
 def test_the_threshold_exercise_has_no_ties():

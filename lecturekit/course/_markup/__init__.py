@@ -12,13 +12,13 @@ from bs4 import BeautifulSoup
 
 from lecturekit.course._markup._engine import call
 from lecturekit.course._markup._outputs import static_outputs
-from lecturekit.course._markup._tidying import tidied
+from lecturekit.course._markup._tidying import tidied, tidied_output
 from lecturekit.course._material import CourseError
 
 if TYPE_CHECKING:  # Every lesson imports this module, and nbformat takes seconds to load.
     from lecturekit.course._lesson import Cell, Lesson
 
-__all__ = ["STYLESHEET", "Markup", "fragment", "static_outputs", "text_of"]
+__all__ = ["STYLESHEET", "Markup", "fragment", "static_outputs", "text_of", "tidied_output"]
 
 STYLESHEET = Path(__file__).with_name("markup.css").read_text("utf-8")
 # The TeX commands whose effect outlasts their formula.

@@ -46,6 +46,18 @@ def tidied(html: str, folder: Path, attachments: Attachments, lessons: Collectio
         _redirect(link, lessons)
     for code in page.select("pre > code[class^=language-]"):
         _color(code)
+    return _scrollable(page)
+
+
+def tidied_output(html: str) -> str:
+    """Return the HTML that a cell displays, with its tags closed."""
+    return _scrollable(BeautifulSoup(html, "html.parser"))
+
+
+def _scrollable(page: BeautifulSoup) -> str:
+    """Let the keyboard reach whatever may be wider than the screen."""
+    for wide in page.select("table, pre"):
+        wide["tabindex"] = "0"
     return str(page)
 
 
@@ -85,7 +97,6 @@ def _color(code: Tag) -> None:
     except ClassNotFound:
         return
     block = (
-        '<pre class="highlight" tabindex="0">'
-        f'<code class="language-{quote(language)}">{colored}</code></pre>'
+        f'<pre class="highlight"><code class="language-{quote(language)}">{colored}</code></pre>'
     )
     code.find_parents("pre")[0].replace_with(BeautifulSoup(block, "html.parser"))

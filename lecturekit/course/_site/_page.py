@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from html import escape
 from typing import Any
 
-from bs4 import BeautifulSoup
 from jinja2 import Environment
 from nbconvert.filters import ansi2html
 from pygments import highlight
@@ -13,7 +12,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from lecturekit.course._lesson import Cell, Lesson
-from lecturekit.course._markup import Markup, static_outputs
+from lecturekit.course._markup import Markup, static_outputs, tidied_output
 from lecturekit.course._problems import POOL
 from lecturekit.course._settings import SETTINGS
 from lecturekit.course._site._practice import Practice
@@ -84,7 +83,7 @@ class Page:
                 self.problems += data[POOL]["kinds"]
                 yield html
             elif html := html or data.get("image/svg+xml", ""):
-                yield f'<div class="output">{BeautifulSoup(html, "html.parser")}</div>'
+                yield f'<div class="output">{tidied_output(html)}</div>'
             elif kind := next((k for k in data if k.startswith("image/")), ""):
                 alt = output.metadata.get(kind, {}).get("alt") or "The figure that this code draws"
                 yield f'<img alt="{escape(alt)}" src="data:{kind};base64,{data[kind]}">'
