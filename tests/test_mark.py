@@ -226,6 +226,15 @@ answer = 3 + 10 * sum(seen)"""
         assert (marks(course)["b"], (course / "left").exists()) == ("3.0", True)
 
 
+def test_no_kernel_writes_to_the_lecturers_terminal(confined, course, capfd):
+    noisy = "import os\nos.system('echo noise; echo noise >&2')\nanswer = 3"
+    assert main(command(course, {"a.ipynb": answered(course, RIGHT | {"bird_count": noisy})})) == 0
+    assert marks(course) == {"a": "7.0"}
+    terminal = "".join(capfd.readouterr())
+    assert "noise" not in terminal
+    assert "--existing" not in terminal
+
+
 def test_what_cannot_work_is_refused_before_anything_is_filed(course, monkeypatch, capsys):
     def refusal(arguments):
         assert main(arguments) == 1

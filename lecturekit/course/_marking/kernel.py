@@ -2,6 +2,7 @@
 
 import os
 import threading
+from subprocess import DEVNULL
 from typing import Any
 
 from nbformat import NotebookNode
@@ -45,7 +46,8 @@ class Run(Execute):
         return nb, resources
 
     def start_new_kernel(self, **options: Any) -> None:
-        super().start_new_kernel(**options | {"env": {**os.environ, **self.variables()}})
+        quiet = {"stdout": DEVNULL, "stderr": DEVNULL}  # or it would share the lecturer's terminal
+        super().start_new_kernel(**options | quiet | {"env": {**os.environ, **self.variables()}})
 
     def variables(self) -> dict[str, str]:
         limit = {"LECTUREKIT_CELL_SECONDS": str(self._seconds)}
