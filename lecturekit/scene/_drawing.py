@@ -159,6 +159,7 @@ def _layer(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer:
         tracks["xy"].values += (mark.offset[0], -mark.offset[1])
         texts = [[str(t)] if np.isscalar(t) else list(map(str, t)) for t in frames_of(mark.text)]
         style |= {"align": mark.align, "bold": mark.bold, "halo": mark.halo}
+        style["offset"] = [float(pixels) for pixels in mark.offset]  # The table takes it off.
         return Layer("text", style, tracks, texts)
 
     if isinstance(mark, Bars):

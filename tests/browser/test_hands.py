@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lecturekit import explore
-from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene
+from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene, Text
 
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
 
@@ -14,7 +14,8 @@ def view(k=2):
     probe = lambda *_: "\n".join(f"line {n}" for n in range(9))  # noqa: E731
     plane = Panel(Axis(0, 10, "day"), Axis(0, 50, "grams"), [dot], probe=probe)
     kinds = Axis(-1, 2, "kind", ticks={0: "owl", 1: "tit"})
-    bars = Panel(kinds, Axis(0, 1, "share"), [Bars([0, 1], [0.25, 0.75])])
+    label = Text((1, 0.75), "most", offset=(5, 11))
+    bars = Panel(kinds, Axis(0, 1, "share"), [Bars([0, 1], [0.25, 0.75]), label])
     return Scene([plane, bars, bars], [f"Day {n}, k {k}" for n in range(9)], columns=2)
 
 
@@ -88,4 +89,5 @@ def test_the_numbers_of_the_frame_come_as_tables(show):
     page.keyboard.press("ArrowRight")
     plane, bars, _ = page.locator(".lk-numbers table").all()
     expect(plane.locator("th, td")).to_have_text(["What", "day", "grams", "bird", "1", "20"])
-    expect(bars.locator("td")).to_have_text(["bar", "owl", "0.25", "bar", "tit", "0.75"])
+    rows = [["bar", "owl", "0.25"], ["bar", "tit", "0.75"], ["most", "tit", "0.75"]]
+    expect(bars.locator("td")).to_have_text([cell for row in rows for cell in row])

@@ -34,7 +34,8 @@ export function tablesOf(sheets, frame) {
  */
 function rowsOf({ kind, style, tracks, texts }, frame, place) {
   const xy = pick(tracks.xy, frame);
-  const at = (/** @type {number} */ i) => place(xy[2 * i], xy[2 * i + 1]);
+  const [right, up] = style.offset ?? [0, 0];
+  const at = (/** @type {number} */ i) => place(xy[2 * i] - right, xy[2 * i + 1] + up);
   const mean = (/** @type {number} */ i) => (xy[i] + xy[i + 2]) / 2;
   /** @type {string[][]} */
   const rows = [];
