@@ -4,7 +4,7 @@ import tempfile
 import time
 
 from benchmarks.table import print_table
-from lecturekit.course._command import main
+from lecturekit.course.command import main
 
 
 def _seconds(variants: int) -> float:

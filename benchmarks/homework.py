@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 from benchmarks.table import print_table
-from lecturekit.course._command import main
+from lecturekit.course.command import main
 from lecturekit.exercises import naive_bayes
-from tests.homework_class import answered, nbgrader, solution_of
+from tests.course.homework_class import answered, nbgrader, solution_of
 from tests.lessons.running import exercises_checked_in, path_of
 
 _NAME = "09_naive_bayes"

@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import sync_playwright
 
 from benchmarks.table import print_table
-from lecturekit.course._command import main
-from lecturekit.player import _html
+from lecturekit.course.command import main
+from lecturekit.player import static_page
 from tests.browser.lab import QUIET, find_chrome
 
 # The milliseconds from moving each control to its far end until the screen has the new scene.
@@ -52,8 +52,8 @@ def _growth(path: Path, page: BeautifulSoup) -> float:
     site = path.parents[1]
     now = sum(f.stat().st_size for f in [path, site / "site.css", site / "lesson.js"])
     settings = sum(len(str(host["data-settings"]).replace('"', "&quot;")) for host in hosts)
-    own_scripts = len(hosts) * len(_html.script("static") + _html.stylesheet())
-    return (now + len(_html.page_script())) / (now - settings + own_scripts)
+    own_scripts = len(hosts) * len(static_page.script("static") + static_page.stylesheet())
+    return (now + len(static_page.page_script())) / (now - settings + own_scripts)
 
 
 def report(site: Path) -> None:

@@ -10,7 +10,7 @@ _HOMES = {
     "Handle": "lecturekit.player",
     "Player": "lecturekit.player",
     "PointSet": "lecturekit.scene",
-    "practice": "lecturekit.course._problems",
+    "practice": "lecturekit.problems.page",
     "show_source": "lecturekit._source",
 }
 _PARTS = (

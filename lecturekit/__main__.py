@@ -1,6 +1,6 @@
 """`python -m lecturekit` is the same as the `lecturekit` command."""
 
-from lecturekit.course._command import main
+from lecturekit.course.command import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -42,7 +42,7 @@ def save_result(
     else that of the lesson's first player. A cell tagged `readme` also gives a GIF.
     """
     from lecturekit.player import Player
-    from lecturekit.scene._stills import bitmap
+    from lecturekit.scene.stills import bitmap
 
     if not isinstance(player, Player):
         return

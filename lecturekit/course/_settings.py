@@ -9,7 +9,7 @@ from lecturekit.course._lesson import Cell
 from lecturekit.course._material import CourseError
 from lecturekit.course._running import in_kernel
 from lecturekit.player import Player
-from lecturekit.player._settings import Settings
+from lecturekit.player.stored_settings import Settings
 
 SETTINGS = "application/vnd.lecturekit.settings+json"
 IN_KERNEL = "_lecturekit_settings"  # the variable that holds the last cell's `Settings`, or None

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from lecturekit._files import replacing
-from lecturekit.datasets._reader.formulas import escaped
+from lecturekit._reader.formulas import escaped
 
 
 def save_table(table: pd.DataFrame, path: str | PathLike[str]) -> Path:

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from lecturekit.datasets._reader.columns import Column
-from lecturekit.datasets._reader.delimited import SEPARATORS, split_text
-from lecturekit.datasets._reader.files import contents, decode
-from lecturekit.datasets._reader.layout import lay_out
-from lecturekit.datasets._reader.workbook import sheet_rows
+from lecturekit._reader.columns import Column
+from lecturekit._reader.delimited import SEPARATORS, split_text
+from lecturekit._reader.files import contents, decode
+from lecturekit._reader.layout import lay_out
+from lecturekit._reader.workbook import sheet_rows
 
 _MOST_NOTES = 20
 

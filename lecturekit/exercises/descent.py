@@ -43,7 +43,7 @@ def count_updates(m: int, size: int, epochs: int) -> int:
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, *settings: Any) -> str:
-    from lecturekit.views._words import listed, number, vector
+    from lecturekit.views.words import listed, number, vector
 
     # The batch depends on how far the run has come, which is found by running it again.
     (start,) = (case[2] for case in _RUNS if case[3:] == settings)

@@ -92,7 +92,7 @@ def _wrong(X: np.ndarray, y: Any, w: np.ndarray) -> Any:
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> str:
-    from lecturekit.views._words import number, vector
+    from lecturekit.views.words import number, vector
 
     i = np.flatnonzero(_wrong(X, y, w))[0]
     change = f"{number(eta)} · ({number(y[i], signed=True)}) · {vector(X[i])}"

@@ -52,7 +52,7 @@ def best_line(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, _epochs: int) -> str:
-    from lecturekit.views._words import number, vector
+    from lecturekit.views.words import number, vector
 
     slopes = squared_gradient(w, X, y)
     change = f"{number(eta)} · {vector(slopes, 3)}"

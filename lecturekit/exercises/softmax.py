@@ -93,7 +93,7 @@ def class_features(x: np.ndarray, c: int, K: int) -> np.ndarray:
 
 
 def _explain(X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, _epochs: int) -> str:
-    from lecturekit.views._words import number, vector
+    from lecturekit.views.words import number, vector
 
     gradient = softmax_gradient(W, X, Y)
     c = np.abs(gradient).sum(axis=1).argmax()

@@ -8,10 +8,10 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
-from lecturekit.player._controls import Handle
 from lecturekit.player._menus import _position, is_number
+from lecturekit.player.controls import Handle
 from lecturekit.scene import Axis
-from lecturekit.scene._axes import PlotArea, _round_numbers
+from lecturekit.scene.axes import PlotArea, _round_numbers
 
 _SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.FloatLogSlider)
 _MOST_LINES = 21  # of a handle's grid, in each direction

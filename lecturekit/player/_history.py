@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets
 
-from lecturekit.player._controls import Handle, trait_of
+from lecturekit.player.controls import Handle, trait_of
 from lecturekit.scene import PointSet
 
 _MOST_STEPS = 100

@@ -11,13 +11,13 @@ import ipywidgets
 from IPython.display import display
 
 from lecturekit._files import replacing
-from lecturekit.player import _html
-from lecturekit.player._controls import defaults_of, make_control, trait_of
+from lecturekit.player import static_page
 from lecturekit.player._history import History
-from lecturekit.player._settings import Settings
 from lecturekit.player._source import Source
 from lecturekit.player._widget import Canvas, close_widget, retire_older
-from lecturekit.player._wire import seconds_per_frame
+from lecturekit.player.controls import defaults_of, make_control, trait_of
+from lecturekit.player.stored_settings import Settings
+from lecturekit.player.wire import seconds_per_frame
 from lecturekit.scene import PointSet, Scene
 
 _FORMATS = (".html", ".gif", ".png", ".pdf", ".svg")
@@ -83,7 +83,7 @@ class Player(Source):
 
         With `controls`, a page also holds the runs for a grid of settings, to switch between.
         """
-        from lecturekit.scene import _stills  # matplotlib is slow to import
+        from lecturekit.scene import stills  # matplotlib is slow to import
 
         path = Path(path)
         suffix = path.suffix.lower()
@@ -95,11 +95,13 @@ class Player(Source):
         with replacing(path) as draft:
             if suffix == ".html":
                 settings = Settings(self).inline() if controls else None
-                draft.write_text(_html.page(path.stem, self._fragment(settings)), encoding="utf-8")
+                draft.write_text(
+                    static_page.page(path.stem, self._fragment(settings)), encoding="utf-8"
+                )
             elif suffix == ".gif":
-                _stills.save_gif(self._drawing, draft, seconds_per_frame(self.scene))
+                stills.save_gif(self._drawing, draft, seconds_per_frame(self.scene))
             else:
-                _stills.save_still(self._drawing, self.frame, draft)
+                stills.save_still(self._drawing, self.frame, draft)
 
     def __repr__(self) -> str:
         return f"<Player: frame {self.frame} of {len(self.scene)}>"
@@ -126,12 +128,12 @@ class Player(Source):
                     self._canvas.busy = False
 
     def _fragment(self, settings: dict[str, Any] | None = None) -> str:
-        from lecturekit.scene._stills import poster
+        from lecturekit.scene.stills import poster
 
         packed = self._packed(compression=6, start=self.frame)
         caption = self.scene.captions[self.frame]
         picture = poster(self._drawing, self.frame)
-        return _html.fragment(self._canvas.name, packed, picture, caption, settings)
+        return static_page.fragment(self._canvas.name, packed, picture, caption, settings)
 
     def _on_request(self, _widget: Any, request: dict[str, Any], _buffers: Any = ()) -> None:
         """Answer the browser, which sends its next request only after that."""

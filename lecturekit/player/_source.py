@@ -8,10 +8,10 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
-from lecturekit.player._controls import Handle, describe, value_of
-from lecturekit.player._wire import pack
+from lecturekit.player.controls import Handle, describe, value_of
+from lecturekit.player.wire import pack
 from lecturekit.scene import PointSet, Scene
-from lecturekit.scene._drawing import Drawing, draw
+from lecturekit.scene.drawing import Drawing, draw
 
 
 class Source:

@@ -5,7 +5,7 @@ from typing import Any
 import anywidget
 import traitlets
 
-from lecturekit.player._html import script
+from lecturekit.player.static_page import script
 
 
 class Upload(anywidget.AnyWidget):

@@ -8,7 +8,7 @@ import ipywidgets
 import traitlets
 from IPython import get_ipython
 
-from lecturekit.player._html import script, stylesheet
+from lecturekit.player.static_page import script, stylesheet
 
 MOST_LIVE_PLAYERS = 30
 

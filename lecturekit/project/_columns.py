@@ -13,7 +13,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.pipeline import Pipeline
 
-from lecturekit.project._folds import Fold, split_rows
+from lecturekit.project.folds import Fold, split_rows
 
 Group = Any  # a feature's name, a list of names, or a function that says whether a name belongs
 

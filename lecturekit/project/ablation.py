@@ -10,8 +10,8 @@ from sklearn.base import is_classifier
 
 from lecturekit._progress import progress
 from lecturekit.project._columns import Group, Split, members_of, narrowed, split_of, take_columns
-from lecturekit.project._folds import examples, make_folds
 from lecturekit.project._scoring import scorer_for
+from lecturekit.project.folds import examples, make_folds
 
 _NOTHING = "(nothing)"
 _MOST_UNASKED = 100  # Without `groups`, a vocabulary would mean hours of training.

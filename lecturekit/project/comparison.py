@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 from sklearn.base import clone
 
-from lecturekit.project._folds import examples, folds_of
 from lecturekit.project._scoreboard import Scoreboard
 from lecturekit.project._scoring import scorer_for
+from lecturekit.project.folds import examples, folds_of
 
 
 def compare(

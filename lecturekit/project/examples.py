@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lecturekit._inputs import as_column, as_rows, holds_dates
-from lecturekit.datasets._reader.columns import merger, near_duplicates
+from lecturekit._reader.columns import merger, near_duplicates
 from lecturekit.project._leaks import gives_away
 from lecturekit.project.table_features import column_kinds
 

@@ -9,8 +9,8 @@ from sklearn.pipeline import Pipeline
 
 from lecturekit._inputs import as_column, as_numbers, as_rows, check_one_kind, one_per_row
 from lecturekit.project._explaining import TextTable, class_weights
-from lecturekit.project._folds import take_rows
 from lecturekit.project._scoring import class_scores
+from lecturekit.project.folds import take_rows
 
 
 def worst_errors(model: Any, X: Any, y: Any, count: int = 5) -> pd.DataFrame:

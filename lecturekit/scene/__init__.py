@@ -1,9 +1,9 @@
 """A picture as plain data: panels of marks, and a caption for each frame."""
 
-from lecturekit.scene._marks import Arrows, Bars, Field, Lines, PerFrame, Points, Polygons, Text
-from lecturekit.scene._palette import class_styles
 from lecturekit.scene._point_set import PointSet
 from lecturekit.scene._scene import Axis, Panel, Question, Scene
+from lecturekit.scene.marks import Arrows, Bars, Field, Lines, PerFrame, Points, Polygons, Text
+from lecturekit.scene.palette import class_styles
 
 __all__ = [
     "Arrows",

@@ -9,9 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from lecturekit import _inputs
-from lecturekit.scene._marks import PerFrame, Points
-from lecturekit.scene._palette import class_styles
 from lecturekit.scene._scene import Axis
+from lecturekit.scene.marks import PerFrame, Points
+from lecturekit.scene.palette import class_styles
 
 MOST_POINTS_DRAWN = 1500
 MOST_CLASSES_DRAWN = 50

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.scene._marks import Mark, PerFrame
+from lecturekit.scene.marks import Mark, PerFrame
 
 
 @dataclass(frozen=True)

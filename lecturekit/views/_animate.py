@@ -15,12 +15,12 @@ from sklearn.preprocessing import FunctionTransformer
 from lecturekit._inputs import as_column, as_rows, for_scikit_learn
 from lecturekit.models._estimator.base import Model
 from lecturekit.player import Player
-from lecturekit.player._controls import defaults_of
+from lecturekit.player.controls import defaults_of
 from lecturekit.scene import PointSet, Scene
 from lecturekit.views._dispatch import view_of
 from lecturekit.views._parts.steps import weights_scene
 from lecturekit.views.kit import data_panel
-from lecturekit.views.kit._recording import MOST_UPDATES
+from lecturekit.views.kit.recording import MOST_UPDATES
 
 
 def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:

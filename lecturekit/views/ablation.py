@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from lecturekit.project._folds import make_folds
 from lecturekit.project.ablation import _pair_label
+from lecturekit.project.folds import make_folds
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
 from lecturekit.views import kit
 from lecturekit.views._parts.common import stems
-from lecturekit.views._words import factor, listed, number, shortened
-from lecturekit.views.kit._charts import boxes
-from lecturekit.views.kit._frames import revealed
+from lecturekit.views.kit.charts import boxes
+from lecturekit.views.kit.frames import revealed
+from lecturekit.views.words import factor, listed, number, shortened
 
 _MOST_ROWS = 15
 _LABEL_LETTERS = 22

@@ -6,7 +6,7 @@ import numpy as np
 
 from lecturekit.scene import Axis, Panel, PerFrame, Polygons, Scene, Text
 from lecturekit.views.kit import number
-from lecturekit.views.kit._charts import boxes
+from lecturekit.views.kit.charts import boxes
 
 _LONGEST = 6
 

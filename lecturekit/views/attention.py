@@ -8,8 +8,8 @@ import numpy as np
 from lecturekit.models.softmax import softmax
 from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Points, Scene, Text
 from lecturekit.views import kit
-from lecturekit.views._words import products, shortened
 from lecturekit.views.kit import number, vector
+from lecturekit.views.words import products, shortened
 
 MOST_WORDS = 14
 

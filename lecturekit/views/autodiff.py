@@ -7,8 +7,8 @@ import numpy as np
 
 from lecturekit.models.autodiff import Tensor
 from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Polygons, Scene, Text
-from lecturekit.views._words import factor, number
-from lecturekit.views.kit._charts import boxes
+from lecturekit.views.kit.charts import boxes
+from lecturekit.views.words import factor, number
 
 Computation = Callable[..., Mapping[str, Tensor]]
 _NUDGE, _DIGITS, _WIDTH, _HEIGHT = 0.001, 3, 0.74, 0.62

@@ -8,8 +8,8 @@ import numpy as np
 from lecturekit.models.network import ACTIVATIONS, backpropagate, forward
 from lecturekit.models.softmax import log_softmax, softmax
 from lecturekit.scene import Arrows, Axis, Lines, Panel, PerFrame, Points, Scene, Text
-from lecturekit.scene._marks import Mark
-from lecturekit.views._words import factor, number, products, subscripted, vector
+from lecturekit.scene.marks import Mark
+from lecturekit.views.words import factor, number, products, subscripted, vector
 
 _START, _HIDDEN, _OUTPUT, _ERROR, _BACK, _GRADIENT, _UPDATE = _STAGES = range(7)
 _COLUMNS = (70, 420, 770)  # the positions of the layers, in pixels like all others here

@@ -6,8 +6,8 @@ import numpy as np
 
 from lecturekit.scene import Arrows, PerFrame, Polygons, Scene, Text
 from lecturekit.views._parts.common import sheet
-from lecturekit.views._words import counted, shortened
-from lecturekit.views.kit._charts import boxes
+from lecturekit.views.kit.charts import boxes
+from lecturekit.views.words import counted, shortened
 
 _WIDTH, _HEIGHT = 880, 245
 _ACROSS, _MOST_TERMS, _MOST_COLUMNS, _LETTERS = 9, 18, 10, 10

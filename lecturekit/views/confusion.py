@@ -7,7 +7,7 @@ import numpy as np
 from lecturekit.metrics import confusion_matrix
 from lecturekit.scene import Scene
 from lecturekit.views._parts.matrix import matrix_panel
-from lecturekit.views._words import counted
+from lecturekit.views.words import counted
 
 
 def confusion_scene(y_true: Any, y_predicted: Any, *, classes: Any = None) -> Scene:

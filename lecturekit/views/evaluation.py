@@ -8,9 +8,9 @@ import numpy as np
 from lecturekit._labels import position_of_positive
 from lecturekit.metrics import confusion_matrix
 from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene, Text
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
-from lecturekit.views.kit._frames import revealed
+from lecturekit.views.kit.frames import revealed
 
 _COLUMNS, _ROWS = 40, 25
 _MOST_FOLDS = 20

@@ -10,7 +10,7 @@ from lecturekit.models._estimator.settings import check_positive
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Scene, Text, class_styles
 from lecturekit.views._parts.common import weights_of
-from lecturekit.views._words import counted, number, probability, shortened
+from lecturekit.views.words import counted, number, probability, shortened
 
 _MOST_ROWS, _FEWEST_ROWS = 12, 5
 _LABEL_LETTERS = 14

@@ -13,7 +13,7 @@ from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
 from lecturekit.views import kit
 from lecturekit.views._parts.common import spread
-from lecturekit.views._words import counted, probability
+from lecturekit.views.words import counted, probability
 
 _MOST_FRAMES = 40
 _TEXTS_DRAWN, _MOST_DOTS = 30, 1500

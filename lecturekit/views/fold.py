@@ -8,10 +8,10 @@ from sklearn.base import clone
 from lecturekit.models import LogisticRegression
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, PerFrame, PointSet, Polygons, Scene
-from lecturekit.scene._geometry import positive_regions
+from lecturekit.scene.geometry import positive_regions
 from lecturekit.views._parts.camera import Camera
 from lecturekit.views._parts.common import class_points
-from lecturekit.views._words import number
+from lecturekit.views.words import number
 
 _PHASE = 16  # frames for each of the three moves
 _INSIDE = Axis(0.02 / 1.04, 1.02 / 1.04)  # `positive_regions` reaches from this to exactly 0..1

@@ -10,10 +10,10 @@ from sklearn.base import clone
 
 from lecturekit.models.naive_bayes import MultinomialNB
 from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene, Text, class_styles
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
-from lecturekit.views._words import counted, factor, listed, number, probability
-from lecturekit.views.kit._frames import revealed
+from lecturekit.views.kit.frames import revealed
+from lecturekit.views.words import counted, factor, listed, number, probability
 
 _ROWS = 10
 _LONGEST_SAMPLE = 40

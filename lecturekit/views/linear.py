@@ -20,11 +20,11 @@ from lecturekit.scene import (
     Scene,
     Text,
 )
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.camera import Camera
 from lecturekit.views._parts.common import class_points, need_two_classes
-from lecturekit.views._words import counted, dot, number, vector
+from lecturekit.views.words import counted, dot, number, vector
 
 _SWEEP = 80  # even stops of a threshold on its way across
 _CORNERS = np.array(list(product([0, 1], repeat=3)))

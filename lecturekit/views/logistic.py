@@ -23,8 +23,8 @@ from lecturekit.views._parts.common import (
     weights_of,
 )
 from lecturekit.views._parts.descent import Descent
-from lecturekit.views._words import dot, factor, number, probability
-from lecturekit.views.kit._frames import moving
+from lecturekit.views.kit.frames import moving
+from lecturekit.views.words import dot, factor, number, probability
 
 _MOST_STEMS = 150
 _THRESHOLD: dict[str, Any] = {"color": "accent", "width": 2, "label": "threshold"}

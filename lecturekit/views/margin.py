@@ -15,12 +15,12 @@ from lecturekit.models.logistic import logistic_gradient, logistic_loss
 from lecturekit.models.objective import Objective
 from lecturekit.models.svm import SupportVectorMachine, hinge_gradient, hinge_loss
 from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Scene
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.band import regions_with_margin, true_to_scale
 from lecturekit.views._parts.common import prompt_scene, weights_of
-from lecturekit.views._words import counted, number
-from lecturekit.views.kit._plane import line_ends
+from lecturekit.views.kit.plane import line_ends
+from lecturekit.views.words import counted, number
 
 _TURNING_FRAMES, _RACE_FRAMES = 10, 70
 

@@ -10,12 +10,12 @@ from sklearn.base import clone
 
 from lecturekit.models import OneVsOne, OneVsRest
 from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Polygons, Scene
-from lecturekit.scene._geometry import grid
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.geometry import grid
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import styles_of
-from lecturekit.views._words import listed, number
-from lecturekit.views.kit._plane import TINT, outlines
+from lecturekit.views.kit.plane import TINT, outlines
+from lecturekit.views.words import listed, number
 
 _OfFeatures = Callable[[np.ndarray], np.ndarray]
 

@@ -10,7 +10,7 @@ from lecturekit.features import CountVectorizer
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
 from lecturekit.views import kit
 from lecturekit.views._parts.common import along
-from lecturekit.views._words import counted, listed, number, probability, shortened
+from lecturekit.views.words import counted, listed, number, probability, shortened
 
 _MOST_TEXTS, _MOST_WORDS = 12, 20
 

@@ -11,8 +11,8 @@ from lecturekit.models.neighbors import KNearestNeighbors, vote
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._parts.common import accuracy_curves, spread
-from lecturekit.views._words import counted, factor, listed, number, vector
-from lecturekit.views.kit._charts import SIDE_WIDTH
+from lecturekit.views.kit.charts import SIDE_WIDTH
+from lecturekit.views.words import counted, factor, listed, number, vector
 
 _MOST_LINKS = 60  # more lines to neighbors than this are a blur
 _TURN = np.linspace(0, 2 * np.pi, 73)

@@ -9,12 +9,12 @@ from sklearn.base import clone
 from lecturekit.models.network import ACTIVATIONS, NeuralNetwork, forward
 from lecturekit.models.softmax import log_softmax, softmax
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import loss_axis, probability_field
-from lecturekit.views._words import counted, number, subscripted, vector
-from lecturekit.views.kit._charts import update_axis
-from lecturekit.views.kit._plane import exact_regions, line_ends, outlines, tinted
+from lecturekit.views.kit.charts import update_axis
+from lecturekit.views.kit.plane import exact_regions, line_ends, outlines, tinted
+from lecturekit.views.words import counted, number, subscripted, vector
 
 _FRAMES = 50
 _MOST_LINES, _MOST_NAMES, _MOST_MOVING = 12, 4, 400

@@ -9,8 +9,8 @@ from sklearn.base import clone
 
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.views import kit
-from lecturekit.views._words import counted, listed, shortened
 from lecturekit.views.regions import regions_panel
+from lecturekit.views.words import counted, listed, shortened
 
 _SIZE: dict[str, Any] = {"width": 293, "height": 240}
 

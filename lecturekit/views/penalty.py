@@ -11,8 +11,8 @@ from lecturekit.models.logistic import cross_entropy, sigmoid
 from lecturekit.scene import Axis, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._parts.common import along, graphs, need_two_classes, probability_axis
-from lecturekit.views._words import number, probability
-from lecturekit.views.kit._charts import update_axis
+from lecturekit.views.kit.charts import update_axis
+from lecturekit.views.words import number, probability
 
 
 def runaway_scene(model: LogisticRegression, data: PointSet) -> Scene:

@@ -12,12 +12,12 @@ from lecturekit.models import Perceptron
 from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.perceptron import threshold
 from lecturekit.scene import Arrows, Panel, PerFrame, Points, PointSet, Question, Scene, Text
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import mistakes_axis
-from lecturekit.views._words import counted, dot, listed, number, vector
-from lecturekit.views.kit._charts import update_axis
-from lecturekit.views.kit._recording import Recorded
+from lecturekit.views.kit.charts import update_axis
+from lecturekit.views.kit.recording import Recorded
+from lecturekit.views.words import counted, dot, listed, number, vector
 
 _MOST_NUMBERED = 12
 _FADED = {"color": "muted", "dashed": True, "width": 1.2}

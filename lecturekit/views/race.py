@@ -10,12 +10,12 @@ from lecturekit.models._estimator.settings import check_choice, starting_weights
 from lecturekit.models._solvers.training import examples_per_update
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views._parts.common import along, graphs, loss_axis, probability_axis
 from lecturekit.views._parts.descent import Descent
 from lecturekit.views._parts.fitted_line import linear, residual_stems
 from lecturekit.views._parts.surface import Limits, Surface
-from lecturekit.views._words import counted, listed, number
+from lecturekit.views.words import counted, listed, number
 
 _LOOKS = [("accent", "square"), ("good", "diamond"), ("ink", "cross"), ("bad", "star")]
 _MOST_FRAMES, _MOST_CORNERS, _MOST_DOTS = 120, 1001, 41

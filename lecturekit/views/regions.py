@@ -8,8 +8,8 @@ from sklearn.base import clone
 
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views import kit
-from lecturekit.views._words import listed, number, probability, vector
-from lecturekit.views.kit._plane import as_trained
+from lecturekit.views.kit.plane import as_trained
+from lecturekit.views.words import listed, number, probability, vector
 
 
 def regions_scene(models: Any, data: PointSet) -> Scene:

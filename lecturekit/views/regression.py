@@ -12,7 +12,7 @@ from lecturekit.scene import Points, PointSet, Scene
 from lecturekit.views._parts.descent import Descent
 from lecturekit.views._parts.fitted_line import fit_panel, linear
 from lecturekit.views._parts.surface import Limits, Surface
-from lecturekit.views._words import factor, number
+from lecturekit.views.words import factor, number
 
 
 def regression_scene(model: LinearRegression, data: PointSet) -> Scene:

@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from lecturekit.models.logistic import cross_entropy
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.views import kit
-from lecturekit.views._words import counted, listed, number
+from lecturekit.views.words import counted, listed, number
 
 _Fits = Mapping[float, Any]
 _Examples = tuple[Any, Any]

@@ -10,7 +10,7 @@ from lecturekit.models.descent import descent_steps
 from lecturekit.models.objective import Objective
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene
 from lecturekit.views._parts.common import along
-from lecturekit.views._words import factor, number
+from lecturekit.views.words import factor, number
 
 _Curve = Callable[[float], float]
 

@@ -11,8 +11,8 @@ from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
 from lecturekit.views._parts.common import along, graphs, styles_of
 from lecturekit.views._parts.descent import Descent
-from lecturekit.views._words import number, probability, vector
-from lecturekit.views.kit._plane import MAIN_WIDTH
+from lecturekit.views.kit.plane import MAIN_WIDTH
+from lecturekit.views.words import number, probability, vector
 
 _NO_REGIONS = "Every class has the same score, so there are no regions yet."
 

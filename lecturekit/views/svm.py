@@ -7,13 +7,13 @@ from sklearn.base import clone
 
 from lecturekit.models.svm import SupportVectorMachine, hinge_loss
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene, Text
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.band import EDGES, regions_with_margin, true_to_scale
 from lecturekit.views._parts.common import styles_of, weights_of
-from lecturekit.views._words import counted, number, vector
-from lecturekit.views.kit._charts import SIDE_WIDTH
-from lecturekit.views.kit._plane import TINT, outlines
+from lecturekit.views.kit.charts import SIDE_WIDTH
+from lecturekit.views.kit.plane import TINT, outlines
+from lecturekit.views.words import counted, number, vector
 
 _HEIGHT = 400
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import Axis, Panel, PerFrame, Points, PointSet, Scene, Text
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import need_two_classes
 

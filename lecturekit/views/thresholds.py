@@ -9,7 +9,7 @@ from lecturekit._labels import checked_scores, encoded, position_of_positive
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
 from lecturekit.views._parts.common import spread
 from lecturekit.views._parts.matrix import matrix_panel
-from lecturekit.views._words import number
+from lecturekit.views.words import number
 
 _STEPS = 50
 _MOST_CORNERS = 2000

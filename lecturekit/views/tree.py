@@ -11,9 +11,9 @@ from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Pol
 from lecturekit.views import kit
 from lecturekit.views._parts.common import accuracy_curves, prompt_scene, spread
 from lecturekit.views._parts.growing_tree import Stage, diagram, node_boxes, question
-from lecturekit.views._words import counted, listed, number, vector
-from lecturekit.views.kit._charts import SIDE_WIDTH
-from lecturekit.views.kit._plane import TINT
+from lecturekit.views.kit.charts import SIDE_WIDTH
+from lecturekit.views.kit.plane import TINT
+from lecturekit.views.words import counted, listed, number, vector
 
 _SINGLE_SPLITS, _LATER_FRAMES = 30, 6
 _MOST_THRESHOLDS = 30  # shown for each feature

@@ -13,8 +13,8 @@ from lecturekit.models.logistic import sigmoid
 from lecturekit.models.skip_gram import real_pairs, skip_gram_steps, with_false_pairs
 from lecturekit.scene import Arrows, Axis, Lines, Panel, PerFrame, Points, Scene, Text
 from lecturekit.views import kit
-from lecturekit.views._words import products, shortened
 from lecturekit.views.kit import counted, number, vector
+from lecturekit.views.words import products, shortened
 
 _MOST_WORDS, _LETTERS = 10, 10
 

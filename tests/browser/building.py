@@ -7,8 +7,8 @@ from unittest import mock
 import pytest
 
 from lecturekit.course import _running, _site, _slides
-from lecturekit.course._command import main
-from lecturekit.course._slides._stops import stops_code
+from lecturekit.course._slides.stops import stops_code
+from lecturekit.course.command import main
 
 # xdist joins a test's groups into one name, which is then the same for both files.
 ON_ONE_WORKER = [pytest.mark.xdist_group(name) for name in ("test_decks", "test_site")]

@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from lecturekit.course._site._practice import _downloads
+from lecturekit.course._site.exercises import downloads
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -37,7 +37,7 @@ def served(folder):
 
 def need_the_downloads():
     try:
-        for download in (_downloads.PYODIDE, _downloads.NUMPY, _downloads.CODEMIRROR):
+        for download in (downloads.PYODIDE, downloads.NUMPY, downloads.CODEMIRROR):
             download.fetched()
-    except _downloads.Unavailable as error:
+    except downloads.Unavailable as error:
         (pytest.fail if os.environ.get("LECTUREKIT_REQUIRE_ALL") else pytest.skip)(str(error))

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from lecturekit.player._html import script
-from lecturekit.player._wire import pack
+from lecturekit.player.static_page import script
+from lecturekit.player.wire import pack
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene, Text
-from lecturekit.scene._drawing import draw
+from lecturekit.scene.drawing import draw
 
 SPOTS = np.random.default_rng(0).uniform(0, 1, (45, 2))
 # Paint some views in turn on one canvas. For the last, return how many markers that took, and

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from lecturekit.course._command import main
+from lecturekit.course.command import main
 from tests.browser.serving import need_the_downloads, served
 from tests.lessons.running import cells_of, path_of
 

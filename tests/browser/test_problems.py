@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from lecturekit.course._command import main
+from lecturekit.course.command import main
 from tests.browser.axe import serious_violations
 
 OWN = '''

@@ -10,12 +10,12 @@ from collections import Counter
 import pytest
 
 from lecturekit.course._course import Course
-from lecturekit.course._site._practice import Practice
-from lecturekit.course._site._practice._finding import stubs_in
+from lecturekit.course._site.exercises import Practice
+from lecturekit.course._site.exercises.finding import stubs_in
 from lecturekit.exercises import Exercise
 from lecturekit.exercises._checker import page as checker
 from tests.browser.serving import need_the_downloads, served
-from tests.test_checker_limits import ENDLESS, HELPERS
+from tests.exercises.test_checker_limits import ENDLESS, HELPERS
 
 NEED_JUPYTER = ["project_2_logistic_regression", "project_3_your_study"]
 COURSE = Course()

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from lecturekit import PointSet, animate, datasets, explore
 from lecturekit.models import Perceptron, SoftmaxRegression
-from lecturekit.scene._stills import bitmap
+from lecturekit.scene.stills import bitmap
 from lecturekit.views.perceptron import perceptron_quiz
-from tests.test_player import AWKWARD, awkward_scene, moving_dot
+from tests.player.test_player import AWKWARD, awkward_scene, moving_dot
 
 # Every picture that the first canvas shows in the next second.
 WATCH = """async () => {

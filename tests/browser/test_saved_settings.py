@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from lecturekit import explore
-from lecturekit.player import Handle, _html
-from lecturekit.player._settings import Settings
-from tests.test_settings import echo
+from lecturekit.player import Handle, static_page
+from lecturekit.player.stored_settings import Settings
+from tests.player.test_settings import echo
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def show(open_page, tmp_path):
     def show(player, settings=None):
         path = tmp_path / "player.html"
         if settings:
-            path.write_text(_html.page("", player._fragment(settings)), "utf-8")
+            path.write_text(static_page.page("", player._fragment(settings)), "utf-8")
         else:
             player.save(path, controls=True)
         page = open_page(offline=True)

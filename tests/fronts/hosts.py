@@ -15,7 +15,7 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.support.wait import WebDriverWait
 from urllib3.exceptions import HTTPError
 
-from lecturekit.course._command import main
+from lecturekit.course.command import main
 from tests.browser.lab import SETTINGS, free_port, wait_for_port
 from tests.fronts import lesson
 from tests.fronts.browsers import program

@@ -6,7 +6,7 @@ from lecturekit import datasets
 from lecturekit.features import tokenize
 from tests.lessons.numbers import number_in
 from tests.lessons.running import scene_with
-from tests.test_evidence import amounts
+from tests.views.test_evidence import amounts
 
 
 def evidence(lesson, cell, **values):

@@ -7,9 +7,9 @@ from lecturekit import datasets
 from lecturekit.exercises import word_vectors
 from lecturekit.models import SkipGram
 from lecturekit.views import word_vectors as views
+from tests.features.test_pretrained import needs_extra
 from tests.lessons.driving import drive
 from tests.lessons.running import cells_of, path_of, run_cells, scene_with
-from tests.test_pretrained import needs_extra
 
 
 def cell_named(name):

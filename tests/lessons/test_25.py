@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from tests.lessons.numbers import numbers_at
 from tests.lessons.running import scene_with
-from tests.test_language_models import needs_extra
+from tests.models.test_language_models import needs_extra
 
 
 def test_the_wording_matters_and_a_threshold_mends_the_worst(lesson):

@@ -14,7 +14,7 @@ from lecturekit.models import TransformerClassifier
 from lecturekit.models.adam import adam_steps
 from lecturekit.models.autodiff import cross_entropy
 from lecturekit.models.transformer import class_scores
-from tests.test_language_models import needs_extra
+from tests.models.test_language_models import needs_extra
 
 SENTENCES = datasets.two_clauses(60)
 TEXTS, LABELS = SENTENCES["text"].str.split(), SENTENCES["sentiment"]

@@ -11,7 +11,7 @@ from lecturekit.course._exam.banks import canvas_zip, moodle_xml
 from lecturekit.course._exam.drawing import FORMAT, draw, read_plan
 from lecturekit.course._exam.printing import print_variants
 from lecturekit.course._material import CourseError
-from lecturekit.course._problems.data import Data
+from lecturekit.problems.page.data import Data
 
 _WRITTEN = ["papers", "keys", "moodle.xml", "canvas.zip"]
 _MOST_VARIANTS = 500

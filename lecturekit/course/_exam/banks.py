@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader
 
 from lecturekit.course._markup import fragment
-from lecturekit.course._problems.data import Data, as_html
 from lecturekit.problems import digits
+from lecturekit.problems.page.data import Data, as_html
 
 
 def moodle_xml(exam: Data) -> bytes:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from lecturekit.course._material import CourseError
-from lecturekit.course._problems.data import Data, as_data
 from lecturekit.problems import KINDS, Kind, find
+from lecturekit.problems.page.data import Data, as_data
 
 FORMAT = 1
 _INSTRUCTIONS = (

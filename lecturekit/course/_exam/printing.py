@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from lecturekit.course._markup import fragment
 from lecturekit.course._notes import Typesetter, tree_of
-from lecturekit.course._problems.data import Data, as_html
 from lecturekit.problems import digits
+from lecturekit.problems.page.data import Data, as_html
 
 
 def print_variants(exam: Data, papers: Path, keys: Path) -> None:

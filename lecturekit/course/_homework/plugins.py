@@ -10,10 +10,10 @@ from nbgrader.plugins import ExportPlugin
 from traitlets.config import Config
 
 from lecturekit._files import replacing
+from lecturekit._reader.formulas import escaped
 from lecturekit.course._homework.assignment import PROMPT
 from lecturekit.course._marking.assignment import NOTHING, Assignment
 from lecturekit.course._marking.converters import MarkClass, WriteFeedback
-from lecturekit.datasets._reader.formulas import escaped
 
 
 def configure(c: Config) -> None:

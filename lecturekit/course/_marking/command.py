@@ -12,6 +12,7 @@ from tqdm import tqdm
 from traitlets.config import Config, PyFileConfigLoader
 
 from lecturekit._files import replacing
+from lecturekit._reader.formulas import escaped
 from lecturekit.course._marking.assignment import NOTHING, Assignment, Standing
 from lecturekit.course._marking.collecting import Sender, collect
 from lecturekit.course._marking.converters import MarkClass, WriteFeedback, alone_in
@@ -21,7 +22,6 @@ from lecturekit.course._marking.report import report_on
 from lecturekit.course._marking.roster import Roster
 from lecturekit.course._marking.sandbox import ConfinedRun, check_sandbox
 from lecturekit.course._material import CourseError
-from lecturekit.datasets._reader.formulas import escaped
 
 
 def mark(

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from lecturekit._reader.files import decode
 from lecturekit.course._marking.collecting import Sender
 from lecturekit.course._material import CourseError
-from lecturekit.datasets._reader.files import decode
 
 Row = list[str]
 

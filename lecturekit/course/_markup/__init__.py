@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from bs4 import BeautifulSoup
 
-from lecturekit.course._markup._engine import call
-from lecturekit.course._markup._outputs import static_outputs
-from lecturekit.course._markup._tidying import tidied, tidied_output
+from lecturekit.course._markup.engine import call
+from lecturekit.course._markup.outputs import static_outputs
+from lecturekit.course._markup.tidying import tidied, tidied_output
 from lecturekit.course._material import CourseError
 
 if TYPE_CHECKING:  # Every lesson imports this module, and nbformat takes seconds to load.

@@ -6,10 +6,10 @@ from typing import Any
 from lecturekit.course._course import Course
 from lecturekit.course._lesson import Lesson
 from lecturekit.course._markup import Markup, text_of
-from lecturekit.course._notes._chapter import chapter_of
-from lecturekit.course._notes._stills import still_code
-from lecturekit.course._notes._tree import tree_of
-from lecturekit.course._notes._typesetter import Typesetter
+from lecturekit.course._notes.chapter import chapter_of
+from lecturekit.course._notes.stills import still_code
+from lecturekit.course._notes.tree import tree_of
+from lecturekit.course._notes.typesetter import Typesetter
 
 __all__ = ["BOOK", "Notes", "Typesetter", "still_code", "tree_of"]
 

@@ -16,16 +16,16 @@ from lecturekit.course._figures import saving_code
 from lecturekit.course._handing_out import student_files
 from lecturekit.course._lesson import Cell, Lesson
 from lecturekit.course._markup import STYLESHEET, Markup
-from lecturekit.course._problems import element
 from lecturekit.course._publishing import check_room, publish
 from lecturekit.course._running import for_each, run
 from lecturekit.course._settings import storing_code
-from lecturekit.course._site._hosted import Repository
-from lecturekit.course._site._page import Page, folds_code
-from lecturekit.course._site._practice import Practice
-from lecturekit.course._site._scripts import joined, write_data
-from lecturekit.course._site._search import sections_of
-from lecturekit.player import _html
+from lecturekit.course._site.exercises import Practice
+from lecturekit.course._site.hosted import Repository
+from lecturekit.course._site.page import Page, folds_code
+from lecturekit.course._site.scripts import joined, write_data
+from lecturekit.course._site.search import sections_of
+from lecturekit.player import static_page
+from lecturekit.problems.page import element
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _STYLES = ["site.css", "front.css", "exercise.css"]
@@ -131,7 +131,7 @@ def _write_front_page(
 
 def _write_shared_files(course: Course, draft: Path) -> None:
     (draft / "site.css").write_text(_stylesheet(), "utf-8")
-    (draft / "player.js").write_text(_html.page_script(), "utf-8")
+    (draft / "player.js").write_text(static_page.page_script(), "utf-8")
     for name in ("front.js", "lesson.js"):
         (draft / name).write_text(joined(name), "utf-8")
     shutil.copyfile(Path(__file__).parents[2] / "datasets/data/CREDITS.md", draft / "credits.txt")
@@ -147,7 +147,7 @@ def _stylesheet() -> str:
     return "\n".join(
         [
             *[(_TEMPLATES / name).read_text("utf-8") for name in _STYLES],
-            _html.stylesheet("settings"),
+            static_page.stylesheet("settings"),
             STYLESHEET,
             *["@media not (prefers-color-scheme: dark) {", *light, "}"],
             *["@media (prefers-color-scheme: dark) {", *dark, "}"],

@@ -21,10 +21,10 @@ from lecturekit.course._notes import BOOK, Notes, still_code
 from lecturekit.course._publishing import check_room, publish, written_before
 from lecturekit.course._running import for_each, run
 from lecturekit.course._settings import storing_code
-from lecturekit.course._slides._blocks import Block
-from lecturekit.course._slides._deck import Slide, has_slide_types, slides_of
-from lecturekit.course._slides._stops import stops_code
-from lecturekit.player import _html
+from lecturekit.course._slides.blocks import Block
+from lecturekit.course._slides.deck import Slide, has_slide_types, slides_of
+from lecturekit.course._slides.stops import stops_code
+from lecturekit.player import static_page
 
 _HERE = Path(__file__).parent
 _LISTING = ".lecturekit-slides.json"
@@ -131,13 +131,13 @@ def _assets() -> dict[str, object]:
     reveal = _HERE / "reveal"
     styles = [
         (reveal / "reveal.css").read_text("utf-8"),
-        _html.stylesheet("settings"),
+        static_page.stylesheet("settings"),
         STYLESHEET,
         *HtmlFormatter(style="xcode").get_token_style_defs(".highlight"),
         (_HERE / "web/deck.css").read_text("utf-8"),
     ]
     scripts = [(reveal / name).read_bytes() for name in ("reveal.js", "notes.js")]
-    scripts.append(f"(() => {{\n{_html.script(str(_HERE / 'web/deck'))}\n}})();".encode())
+    scripts.append(f"(() => {{\n{static_page.script(str(_HERE / 'web/deck'))}\n}})();".encode())
     return {
         "license": (reveal / "LICENSE").read_text("utf-8"),
         "style": "\n".join(styles),

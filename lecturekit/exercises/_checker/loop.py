@@ -93,7 +93,7 @@ class LoopExercise(Exercise):
 
     def _scene(self, case: Case, theirs: list[Any], ours: list[Any], start: int) -> Any:
         from lecturekit.scene import PointSet
-        from lecturekit.views._comparison import comparison_scene
+        from lecturekit.views.comparison import comparison_scene
 
         X, y, w, *settings = case
         labels = np.argmax(y, axis=1) if np.ndim(y) == 2 else y

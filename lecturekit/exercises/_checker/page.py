@@ -98,8 +98,8 @@ def _failure(run: Attempt) -> Feedback:
 
 
 def _packed(make_scene: Callable[[], Any]) -> str:
-    from lecturekit.player._wire import pack
-    from lecturekit.scene._drawing import draw
+    from lecturekit.player.wire import pack
+    from lecturekit.scene.drawing import draw
 
     scene = make_scene()
     for panel in scene.panels:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import Lines, PerFrame, PointSet, Polygons
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
-from lecturekit.views.kit._plane import line_ends
+from lecturekit.views.kit.plane import line_ends
 
 EDGES: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "edge of the margin"}
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Text
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 
 _FLOOR = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 0)])
 _HEIGHT = 0.75  # the cube is drawn a little flat, to suit a wide panel

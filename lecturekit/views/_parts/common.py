@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import Axis, Field, Lines, Panel, PerFrame, Points, PointSet, Scene
-from lecturekit.scene._geometry import grid
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.geometry import grid
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
-from lecturekit.views._words import counted
-from lecturekit.views.kit._frames import moving
+from lecturekit.views.kit.frames import moving
+from lecturekit.views.words import counted
 
 
 def need_two_classes(data: PointSet, features: int) -> None:

@@ -14,9 +14,9 @@ from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._losses import losses
 from lecturekit.views._parts.common import loss_axis
-from lecturekit.views._words import counted, number, vector
-from lecturekit.views.kit._charts import update_axis
-from lecturekit.views.kit._recording import MOST_FRAMES
+from lecturekit.views.kit.charts import update_axis
+from lecturekit.views.kit.recording import MOST_FRAMES
+from lecturekit.views.words import counted, number, vector
 
 
 class Descent:

@@ -7,8 +7,8 @@ import numpy as np
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet
 from lecturekit.views import kit
 from lecturekit.views._parts.common import along, graphs, stems
-from lecturekit.views._words import number
-from lecturekit.views.kit._plane import MAIN_WIDTH
+from lecturekit.views.kit.plane import MAIN_WIDTH
+from lecturekit.views.words import number
 
 Predictor = Callable[[np.ndarray], np.ndarray]
 

@@ -7,8 +7,8 @@ import numpy as np
 from lecturekit.models.tree import DecisionTree
 from lecturekit.scene import Lines, Panel, PerFrame, Points, PointSet, Polygons, Text
 from lecturekit.views._parts.common import sheet, styles_of
-from lecturekit.views._words import shortened
-from lecturekit.views.kit._charts import boxes
+from lecturekit.views.kit.charts import boxes
+from lecturekit.views.words import shortened
 
 _MOST_QUESTIONS = 40  # in the diagram
 _ROOMY_QUESTIONS, _ROOMY_LEVELS = 8, 4  # A tree within these has room for all its words.

@@ -6,7 +6,7 @@ import numpy as np
 
 from lecturekit.scene import Axis, Panel, Text
 from lecturekit.views import kit
-from lecturekit.views._words import shortened
+from lecturekit.views.words import shortened
 
 _MOST_CLASSES = 30
 _MOST_LETTERS = 18

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 
 from lecturekit.scene import Axis, Panel, Text
-from lecturekit.views.kit._frames import moving
+from lecturekit.views.kit.frames import moving
 
 _LETTERS = 52
 

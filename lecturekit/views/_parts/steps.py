@@ -12,9 +12,9 @@ from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._parts.common import along, graphs, loss_axis, mistakes_axis
 from lecturekit.views._parts.fitted_line import fit_panel, linear
-from lecturekit.views._words import counted, listed, number, vector
-from lecturekit.views.kit._plane import as_trained
-from lecturekit.views.kit._recording import record_with
+from lecturekit.views.kit.plane import as_trained
+from lecturekit.views.kit.recording import record_with
+from lecturekit.views.words import counted, listed, number, vector
 
 _SNAPSHOT_FRAMES, _MOST_SNAPSHOTS = 60, 2000  # each is copied, and each frame's regions are traced
 

@@ -10,10 +10,10 @@ from lecturekit.models import LinearRegression, LogisticRegression
 from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models._solvers.rescaling import Rescaled
 from lecturekit.scene import Axis, Lines, Panel, Points, PointSet, Polygons
-from lecturekit.scene._marks import Mark
+from lecturekit.scene.marks import Mark
 from lecturekit.views._losses import losses
 from lecturekit.views._parts.common import weights_of
-from lecturekit.views._words import number, vector
+from lecturekit.views.words import number, vector
 
 Limits = Sequence[tuple[float, float]]
 

@@ -4,8 +4,7 @@ Whatever moves is given as a list or an array with one entry for each frame. A s
 still. `look` is passed on to the mark (`color`, `label`, ...), and `options` to the `Panel`.
 """
 
-from lecturekit.views._words import counted, dot, listed, number, probability, vector
-from lecturekit.views.kit._charts import (
+from lecturekit.views.kit.charts import (
     bars,
     column_axis,
     cursor,
@@ -14,8 +13,9 @@ from lecturekit.views.kit._charts import (
     row_axis,
     table,
 )
-from lecturekit.views.kit._plane import boundary, data_panel, linear_regions, regions, rings
-from lecturekit.views.kit._recording import Recording, record
+from lecturekit.views.kit.plane import boundary, data_panel, linear_regions, regions, rings
+from lecturekit.views.kit.recording import Recording, record
+from lecturekit.views.words import counted, dot, listed, number, probability, vector
 
 __all__ = [
     "Recording",

@@ -1,0 +1,141 @@
+"""Split text into rows of cells: find the separator, and tell quoting from stray quotes."""
+
+import csv
+import re
+from collections import Counter
+from itertools import islice
+
+from lecturekit._reader.files import MOST_BYTES, check_cells
+from lecturekit._reader.layout import Rows, columns_of, on_lines
+from lecturekit._reader.numbers import is_number, mostly_numbers
+
+# Of two that fit equally well the earlier wins, since a comma is the likeliest inside a cell.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_SAMPLE = 300
+
+
+def split_text(
+    text: str, separator: str | None, quotes: bool | None, skip: int, notes: list[str]
+) -> tuple[Rows, str]:
+    """Return the rows below the first `skip` lines, and their separator ("" for one column)."""
+    check_cells(text.count("\n"))
+    lines = text.rstrip("\n").split("\n")
+    lines[:skip] = [""] * len(lines[:skip])  # Emptied lines keep the others' numbers right.
+    if lines[0].startswith("```") and lines[-1].strip() == "```":  # copied from a web page
+        lines[0] = lines[-1] = ""
+        notes.append("Skipped the ``` lines around the table.")
+    if hint := re.fullmatch(r'"?sep=(.)"?', lines[0]):  # Excel's way to name the separator
+        lines[0], separator = "", hint[1] if separator is None else separator
+    limit = csv.field_size_limit(MOST_BYTES)
+    try:
+        if separator is None:
+            separator = _guess_separator(list(islice(filter(str.strip, lines), _SAMPLE)), quotes)
+        check_cells(text.count(separator) if separator.strip(" ") else 0)
+        rows, stray = _rows(lines, separator, quotes)
+    finally:
+        csv.field_size_limit(limit)
+    if stray:
+        notes.append(f"Stray quotes are kept as text on {on_lines(stray)}. See quotes=.")
+    return rows, separator
+
+
+def _guess_separator(lines: list[str], quotes: bool | None) -> str:
+    numbers_below = all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:])
+    if not lines or (numbers_below and not re.search(r"[,;|\t]", lines[0])):
+        return ""  # One column, perhaps with decimal commas.
+    fits = {mark: _fit(_rows(lines, mark, quotes and None)[0], mark) for mark in SEPARATORS}
+    spaces = fits.pop(" ")
+    if _is_prose(lines):
+        fits[","] = 0
+    best = max(fits, key=lambda mark: fits[mark])
+    return best if fits[best] else " " if spaces else ""
+
+
+def _is_prose(lines: list[str]) -> bool:
+    """Return whether the commas below a one-cell first line are punctuation, and end no column."""
+    if "," in lines[0] or any(re.search(r",[^ \d]", line) for line in lines):
+        return False
+    ends = [line.rpartition(",")[2].strip() for line in lines if "," in line]
+    return len(set(ends)) > 0.75 * len(ends) and 2 * sum(map(is_number, ends)) < len(ends)
+
+
+def _fit(rows: Rows, separator: str) -> float:
+    """Return the share of rows that have the usual number of cells, or 0 if this is no table."""
+    widths = [len(cells) for _, cells in rows]
+    wide = Counter(width for width in widths if width > 1)
+    if not wide:
+        return 0
+    usual, count = wide.most_common(1)[0]
+    if separator == " ":  # Sentences have spaces too, so ask for a column of numbers.
+        regular = count == len(rows) > 1
+        return regular and any(all(map(is_number, one)) for one in columns_of(rows[1:], usual))
+    like_a_table = widths[0] > 1 and (separator == "\t" or 2 * wide.total() >= len(rows))
+    below_title = len(rows) - widths.index(usual)
+    return count / len(rows) if like_a_table or count >= max(2, 0.7 * below_title) else 0
+
+
+def _rows(lines: list[str], separator: str, quotes: bool | None) -> tuple[Rows, list[int]]:
+    """Return the rows, and the lines whose quotes are plain characters."""
+    rows, stray, spans = [], [], {}
+    start = reread = 0
+    while start < len(lines):
+        cells, used = None, 1
+        if quotes is not False and '"' in lines[start]:
+            cells, used = _record(lines, start, separator)
+            if cells is None:
+                reread, used = reread + used, 1
+                stray.append(start + 1)
+            if stray and (quotes or reread > 3 * len(lines) + _SAMPLE**2):
+                raise ValueError(
+                    f"The quotes on line {stray[-1]} do not pair up. Correct them, or pass "
+                    "quotes=False to read quotes as ordinary characters."
+                )
+        if used > 1 and quotes is None and separator:
+            span = enumerate(lines[start : start + used], start + 1)
+            spans[start + 1] = [(i, _split(line, separator)) for i, line in span if line.strip()]
+        rows.append((start + 1, cells or _split(lines[start], separator)))
+        start += used
+    if swallowed := spans and _swallowed(rows, spans, separator):
+        rows = [part for row in rows for part in swallowed.get(row[0], [row])]
+        stray += [line for span in swallowed.values() for line, _ in (span[0], span[-1])]
+    return rows, sorted(stray)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return line.split() if separator == " " else line.split(separator or "\0")
+
+
+def _record(lines: list[str], start: int, separator: str) -> tuple[list[str] | None, int]:
+    """Return the cells that begin on a line (None if the quoting is broken), and lines read."""
+    delimiter = separator or "\0"
+    rest = (lines[i] + "\n" for i in range(start, len(lines)))
+    reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        # Spaces that line up the columns may follow a closing quote.
+        tight = re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', lines[start])
+        cells = _record([tight], 0, separator)[0] if tight != lines[start] else None
+        return cells, reader.line_num if cells is None else 1
+
+
+def _swallowed(rows: Rows, spans: dict[int, Rows], separator: str) -> dict[int, Rows]:
+    """Return the spans of lines that are no cell, but rows which two stray quotes have joined.
+
+    Each of their lines is a whole row by itself. Prose with commas can be that by chance, so
+    in some column their cells must also look like the other rows'.
+    """
+    widths = {line: len(cells) for line, cells in rows if line in spans and len(cells) > 1}
+    seen = [set(column) for column in columns_of(rows, min(widths.values(), default=0))]
+    numeric = [mostly_numbers(column) for column in columns_of(rows[:_SAMPLE], len(seen))]
+
+    def are_rows(span: Rows, width: int) -> bool:
+        familiar = (
+            all(cell in values or (of_numbers and is_number(cell)) for cell in column)
+            for column, values, of_numbers in zip(columns_of(span, width), seen, numeric)
+        )
+        return all(len(cells) == width for _, cells in span) and (
+            separator == "\t" or any(familiar)
+        )
+
+    return {line: spans[line] for line, width in widths.items() if are_rows(spans[line], width)}

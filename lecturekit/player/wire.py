@@ -1,0 +1,102 @@
+"""Pack a drawing for the browser. `web/decode.js` is the other half.
+
+The bytes are zlib-compressed: the header's length (uint32), the header (JSON, padded to a multiple
+of four bytes), and every number as a float32. A track in the header is [start, length, length, …]:
+where its numbers begin, and how many belong to each frame.
+"""
+
+import json
+import struct
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from lecturekit.scene import Axis, Panel, Scene
+from lecturekit.scene.drawing import Drawing, Layer, Sheet
+from lecturekit.scene.palette import COLORS, ROLE_COLORS, SHAPES
+from lecturekit.scene.tracks import Track
+
+
+def seconds_per_frame(scene: Scene) -> float:
+    """Return the scene's own pace, or one that plays a long run in about ten seconds."""
+    return scene.seconds or (0.9 if len(scene) <= 45 else max(1 / 60, 10 / len(scene)))
+
+
+class Parcel:
+    """The numbers of one or more drawings. A track that they have in common is stored once."""
+
+    def __init__(self) -> None:
+        self._starts: dict[bytes, int] = {}
+        self.count = 0
+
+    def header(self, drawing: Drawing) -> dict[str, Any]:
+        """Take in a drawing's numbers, and return the rest of it."""
+        scene = drawing.scene
+        return {
+            "sheets": [
+                self._sheet(one) | _facts(panel) for one, panel in zip(drawing.sheets, scene.panels)
+            ],
+            "legend": [{"label": label, **self._sheet(s)} for label, s in drawing.legend.items()],
+            "captions": [str(caption) for caption in scene.captions],
+            "questions": {
+                int(frame): [asdict(q) | {"options": list(q.options.items())} for q in questions]
+                for frame, questions in scene.questions.items()
+            },
+            "start": int(scene.start),
+            "note": scene.note,
+            "columns": scene.columns,
+            "seconds": seconds_per_frame(scene),
+            "colors": COLORS,
+            "paper": ROLE_COLORS["paper"],
+            "shapes": list(SHAPES.values()),
+        }
+
+    def sealed(self, header: Any, compression: int) -> bytes:
+        text = json.dumps(header, separators=(",", ":"), default=lambda n: n.item()).encode()
+        text += b" " * (-len(text) % 4)
+        body = struct.pack("<I", len(text)) + text + b"".join(self._starts)
+        return zlib.compress(body, compression)
+
+    def _sheet(self, one: Sheet) -> dict[str, Any]:
+        area = [one.area.left, one.area.top, one.area.width, one.area.height]
+        layers = [self._layer(each) for each in one.layers]
+        return {"width": one.width, "height": one.height, "area": area, "layers": layers}
+
+    def _layer(self, one: Layer) -> dict[str, Any]:
+        tracks = {name: self._track(each) for name, each in one.tracks.items()}
+        return {"kind": one.kind, "style": one.style, "texts": one.texts, "tracks": tracks}
+
+    def _track(self, one: Track) -> list[int]:
+        numbers = one.values.astype("<f4").tobytes()
+        if numbers not in self._starts:
+            self._starts[numbers] = self.count
+            self.count += one.values.size
+        lengths = one.lengths if one.values.ndim == 1 else [2 * n for n in one.lengths]
+        return [self._starts[numbers], *lengths]
+
+
+def pack(drawing: Drawing, extras: dict[str, Any], compression: int = 1) -> bytes:
+    """Return the drawing as bytes, with `extras` added to the header."""
+    parcel = Parcel()
+    return parcel.sealed(parcel.header(drawing) | extras, compression)
+
+
+def _facts(panel: Panel) -> dict[str, Any]:
+    scales = [_scale(panel.x), _scale(panel.y)] if panel.axes else None
+    return {"probe": panel.probe is not None, "summary": _summary(panel), "scales": scales}
+
+
+def _scale(axis: Axis) -> dict[str, Any]:
+    """Return what turns pixels back into values, for the table of a frame's numbers."""
+    ticks = axis.ticks if isinstance(axis.ticks, Mapping) else {}
+    words = [(float(value), str(text)) for value, text in ticks.items()]
+    ends = {"low": float(axis.low), "high": float(axis.high)}
+    return ends | {"log": bool(axis.log), "label": str(axis.label), "words": words}
+
+
+def _summary(panel: Panel) -> str:
+    """Return what a screen reader says of a panel."""
+    title = panel.title if isinstance(panel.title, str) else ""
+    axes = " against ".join(filter(None, [panel.y.label, panel.x.label]))
+    return ": ".join(filter(None, [title, axes])) or "Diagram, described by the caption"

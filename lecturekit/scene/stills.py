@@ -1,0 +1,217 @@
+"""Paint a drawing with matplotlib, for posters, slides and GIFs."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.path import Path as Outline
+from matplotlib.patheffects import withStroke
+from matplotlib.transforms import Affine2D
+from PIL import Image
+
+from lecturekit.scene.drawing import Drawing, Layer, Sheet
+from lecturekit.scene.palette import COLORS, ROLE_COLORS, SHAPES
+
+_RGBA = to_rgba_array([light for light, _ in COLORS])
+_SHAPES = [np.array(corners) for corners in SHAPES.values()]
+_PAPER, _INK = ROLE_COLORS["paper"][0], ROLE_COLORS["ink"][0]
+_POINTS_PER_INCH = 72  # One nominal pixel is one typographic point.
+_LINE, _LETTER = 21, 8.0  # the height and width of a caption's letters
+MOST_GIF_FRAMES = 50
+
+
+def save_still(drawing: Drawing, frame: int, path: Path) -> None:
+    """Write one frame, in the format that the path's ending names."""
+    figure(drawing, frame).savefig(path, dpi=2 * _POINTS_PER_INCH, facecolor=_PAPER)
+
+
+def save_gif(drawing: Drawing, path: Path, seconds: float) -> None:
+    """Write the run, thinned evenly if it is long, and resting on its last frame."""
+    count = len(drawing.scene)
+    frames = np.linspace(0, count - 1, min(count, MOST_GIF_FRAMES)).round().astype(int)
+    first, *rest = (bitmap(drawing, frame) for frame in frames)
+    durations = [max(60, round(1000 * seconds * count / len(frames)))] * len(rest) + [2500]
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def poster(drawing: Drawing, frame: int) -> bytes:
+    """Return one frame as a small PNG."""
+    buffer = io.BytesIO()
+    with warnings.catch_warnings():
+        # The browser has fonts for more scripts than matplotlib, and it replaces the poster.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        bitmap(drawing, frame).save(buffer, "png")
+    return buffer.getvalue()
+
+
+def bitmap(drawing: Drawing, frame: int, scale: float = 1, caption: bool = True) -> Image.Image:
+    """Return one frame in 255 colors, which is a third of the size and looks the same."""
+    canvas = FigureCanvasAgg(figure(drawing, frame, caption))
+    canvas.figure.set_dpi(scale * _POINTS_PER_INCH)
+    canvas.draw()
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    return image.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+
+
+def figure(drawing: Drawing, frame: int, caption: bool = True) -> Figure:
+    """Return one frame, with the legend above it and the caption below."""
+    scene, sheets = drawing.scene, drawing.sheets
+    rows = [sheets[i : i + scene.columns] for i in range(0, len(sheets), scene.columns)]
+    width = max(sum(sheet.width for sheet in row) for row in rows)
+    page = Figure(facecolor=_PAPER)
+    ax = page.add_axes((0, 0, 1, 1))
+    ax.set_axis_off()
+
+    left, top = 12.0, 6.0
+    for label, sample in drawing.legend.items():
+        needed = 46 + _LETTER * len(label)
+        if left + needed > width and left > 12:
+            left, top = 12, top + _LINE
+        _paint_sheet(ax, sample, 0, left, top)
+        _write(ax, left + 32, top + 8, label, fontsize=13, va="center")
+        left += needed
+    top += _LINE if drawing.legend else 0
+    for row in rows:
+        left = (width - sum(sheet.width for sheet in row)) / 2
+        for sheet in row:
+            _paint_sheet(ax, sheet, frame, left, top)
+            left += sheet.width
+        top += max(sheet.height for sheet in row)
+    if caption:
+        letters = int((width - 24) / _LETTER)
+        wrapped = [_wrap(f"{text}\n{scene.note}", letters) for text in scene.captions]
+        for number, line in enumerate(wrapped[frame]):
+            _write(ax, 12, top + 14 + _LINE * number, line, fontsize=14, va="center")
+        top += 8 + _LINE * max(map(len, wrapped))  # Every frame of a GIF has one size.
+
+    ax.set(xlim=(0, width), ylim=(top, 0), aspect="auto")
+    page.set_size_inches(width / _POINTS_PER_INCH, top / _POINTS_PER_INCH)
+    return page
+
+
+def _wrap(text: str, letters: int) -> list[str]:
+    return [line for part in text.splitlines() for line in textwrap.wrap(part, letters)]
+
+
+def _write(ax: Axes, x: float, y: float, text: str, **look: Any) -> None:
+    ax.text(x, y, text, parse_math=False, usetex=False, **{"color": _INK, **look})
+
+
+def _paint_sheet(ax: Axes, sheet: Sheet, frame: int, left: float, top: float) -> None:
+    place = Affine2D().translate(left, top) + ax.transData
+    area = sheet.area
+    window = Rectangle((area.left, area.top), area.width, area.height, transform=place)
+    for depth, layer in enumerate(sheet.layers):
+        if not layer.at("visible", frame)[0]:
+            continue
+        shared: dict[str, Any] = {"transform": place, "zorder": depth}
+        if layer.kind == "text":
+            _paint_text(ax, layer, frame, shared)
+        elif layer.kind == "image":
+            extent = (area.left, area.left + area.width, area.top + area.height, area.top)
+            pixels = _image(layer, frame)
+            ax.imshow(pixels, extent=extent, origin="lower", interpolation="bilinear", **shared)
+        else:
+            for outlines, look in (_points if layer.kind == "points" else _paths)(layer, frame):
+                shapes = PathCollection(outlines, joinstyle="round", **look, **shared)
+                ax.add_collection(shapes, autolim=False)
+                if layer.style.get("clip"):
+                    shapes.set_clip_path(window)
+
+
+def _colors(layer: Layer, frame: int, count: int) -> np.ndarray:
+    colors = _RGBA[np.resize(layer.at("color", frame), count).astype(int)]
+    colors[:, 3] = np.resize(layer.at("opacity", frame), count).clip(0, 1)
+    return np.asarray(colors)
+
+
+def _closed(corners: np.ndarray) -> Outline:
+    return Outline(np.vstack([corners, corners[:1]]), closed=True)
+
+
+def _points(layer: Layer, frame: int) -> Iterator[tuple[list[Outline], dict[str, Any]]]:
+    xy = layer.at("xy", frame)
+    sizes, shapes = (np.resize(layer.at(name, frame), len(xy)) for name in ("size", "shape"))
+    outlines = [_closed(p + size * _SHAPES[int(s)]) for p, size, s in zip(xy, sizes, shapes)]
+    colors = _colors(layer, frame, len(xy))
+    if layer.style["hollow"]:
+        yield outlines, {"facecolors": "none", "edgecolors": colors, "linewidths": 2}
+    else:
+        edges = np.column_stack([np.ones((len(xy), 3)), colors[:, 3]])
+        yield outlines, {"facecolors": colors, "edgecolors": edges, "linewidths": 0.7}
+
+
+def _paths(layer: Layer, frame: int) -> Iterator[tuple[list[Outline], dict[str, Any]]]:
+    style, counts = layer.style, layer.at("counts", frame)
+    paths = np.split(layer.at("xy", frame), np.cumsum(counts)[:-1])
+    if "upto" in layer.tracks:
+        limits = np.resize(layer.at("upto", frame), len(paths))
+        paths = [path[: int(limit)] for path, limit in zip(paths, limits)]
+    colors = _colors(layer, frame, len(paths))[[len(path) > 1 for path in paths]]
+    paths = [path for path in paths if len(path) > 1]
+    if not paths:
+        return
+    stroke = {"facecolors": "none", "edgecolors": colors, "linewidths": style["width"]}
+    if style.get("fill"):
+        outlines = [_closed(path) for path in paths]
+        if (colors == colors[0]).all():  # As one path, inner outlines cut holes.
+            outlines = [Outline.make_compound_path(*outlines)]
+        if style.get("hatch"):
+            yield outlines, stroke | {"hatch": 2 * style["hatch"], "linewidths": 0}
+        else:
+            yield outlines, {"facecolors": colors, "linewidths": 0}
+        if style["width"]:
+            yield outlines, stroke | {"edgecolors": colors[:, :3]}
+        return
+    if style["arrow"]:
+        paths, heads = map(list, zip(*(_arrow(path, style["width"]) for path in paths)))
+        yield [_closed(head) for head in heads], {"facecolors": colors, "linewidths": 0}
+    dashes = [(0, (6 / style["width"], 5 / style["width"]))] if style["dashed"] else "solid"
+    yield [Outline(path) for path in paths], stroke | {"linestyles": dashes}
+
+
+def _arrow(path: np.ndarray, width: float) -> tuple[np.ndarray, np.ndarray]:
+    """Return an arrow's shaft, which stops short of the tip, and its head."""
+    tip, last = path[-1], path[-1] - path[-2]
+    length = np.hypot(*last)
+    back = last * min(6 + 2.5 * width, 0.8 * length) / (length or 1)
+    side = 0.45 * np.array([-back[1], back[0]])
+    shaft = np.vstack([path[:-1], tip - 0.9 * back])
+    return shaft, np.array([tip, tip - back + side, tip - back - side])
+
+
+def _image(layer: Layer, frame: int) -> np.ndarray:
+    style = layer.style
+    values = layer.at("values", frame).reshape(style["rows"], style["columns"]) / 255
+    pixels = np.tile(_colors(layer, frame, 1)[0], (*values.shape, 1))
+    if style["low"] is not None:
+        pixels[values < 0.5, :3] = _RGBA[style["low"], :3]
+        values = np.abs(2 * values - 1)
+    pixels[..., 3] *= values
+    return pixels
+
+
+def _paint_text(ax: Axes, layer: Layer, frame: int, shared: dict[str, Any]) -> None:
+    style, xy = layer.style, layer.at("xy", frame)
+    sizes = np.resize(layer.at("size", frame), len(xy))
+    look = shared | {
+        "ha": style["align"],
+        "va": "center_baseline",
+        "rotation": 90 if style.get("upright") else 0,
+        "rotation_mode": "anchor",
+        "weight": "bold" if style["bold"] else "normal",
+        "path_effects": [withStroke(linewidth=3, foreground=_PAPER)] if style["halo"] else [],
+    }
+    texts = layer.texts[frame % len(layer.texts)]
+    for (x, y), text, size, color in zip(xy, texts, sizes, _colors(layer, frame, len(xy))):
+        _write(ax, x, y, text, fontsize=size, color=color, **look)
