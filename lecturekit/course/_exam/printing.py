@@ -49,7 +49,7 @@ def _question(question: Data, place: int, variant: int, is_key: bool) -> str:
         answer = f"<blockquote>{fragment(question['answer'])}</blockquote>"
         body = fragment(question["written"]) + (answer if is_key else _room(7))
     else:
-        problem = as_html(question["problems"][variant])
+        problem = as_html(question["problems"][variant], fragment)
         parts = [
             f"({letter}) {(_key_part if is_key else _paper_part)(part)}"
             for letter, part in zip(ascii_lowercase, problem["answers"])

@@ -1,11 +1,13 @@
 """A problem as plain data, which an exam stores and a page reads."""
 
+from collections.abc import Callable
 from typing import Any
 
-from lecturekit.course._markup import fragment
 from lecturekit.problems import Choice, Number, Problem
+from lecturekit.problems.page.markdown import plain_html, with_tokens_as_text
 
 Data = dict[str, Any]
+Converter = Callable[[str], str]  # from Markdown to HTML
 
 
 def as_data(problem: Problem) -> Data:
@@ -23,30 +25,39 @@ def _answer(answer: Number | Choice) -> Data:
     return data | precision | {"value": answer.value, "slips": slips}
 
 
-def as_html(problem: Data) -> Data:
-    """Return the problem with each of its texts as HTML."""
+def as_html(problem: Data, convert: Converter = plain_html) -> Data:
+    """Return the problem with each of its texts as HTML. A build has a finer `convert`."""
+
+    def block(source: str) -> str:
+        return convert(with_tokens_as_text(source))
+
+    def inline(source: str) -> str:
+        return _without_paragraph(block(source).strip())
+
     answers = []
     for answer in problem["answers"]:
-        shown = _inline if "options" in answer else float
-        html = {key: _inline(answer[key]) for key in ("question", "right")}
-        options = {"options": list(map(_inline, answer["options"]))} if "options" in answer else {}
-        slips = [(shown(wrong), _inline(advice)) for wrong, advice in answer["slips"]]
-        answers.append(answer | html | options | {"slips": slips, "hint": instruction(answer)})
-    steps = list(map(_inline, problem["steps"]))
-    return {"statement": fragment(problem["statement"]), "answers": answers, "steps": steps}
-
-
-def asked(answer: Data) -> str:
-    options = answer.get("options", [])
-    return answer["question"] + f" ({'; '.join(options)})" * bool(options)
+        shown = answer | {
+            "question": inline(answer["question"]),
+            "right": inline(answer["right"]),
+            "hint": instruction(answer),
+        }
+        if "options" in answer:
+            shown["options"] = [inline(option) for option in answer["options"]]
+            shown["slips"] = [(inline(wrong), inline(advice)) for wrong, advice in answer["slips"]]
+        else:
+            shown["slips"] = [(wrong, inline(advice)) for wrong, advice in answer["slips"]]
+        answers.append(shown)
+    steps = [inline(step) for step in problem["steps"]]
+    return {"statement": block(problem["statement"]), "answers": answers, "steps": steps}
 
 
 def instruction(answer: Data) -> str:
     places = answer.get("places", 0)
-    return f"({places} decimal{'s' * (places > 1)})" if places else ""
+    if not places:
+        return ""
+    return "(1 decimal)" if places == 1 else f"({places} decimals)"
 
 
-def _inline(source: str) -> str:
-    html = fragment(source).strip()
+def _without_paragraph(html: str) -> str:
     is_one_paragraph = html.startswith("<p>") and html.find("</p>") == len(html) - len("</p>")
     return html[len("<p>") : -len("</p>")] if is_one_paragraph else html
