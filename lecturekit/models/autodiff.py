@@ -1,8 +1,9 @@
 """Automatic differentiation: arrays that remember how they were made, and pass slopes back."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from itertools import count
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -15,7 +16,10 @@ class Node:
     """An array, `data`, that remembers its `inputs`: each is an earlier node, with its rule."""
 
     def __init__(self, data: Any, inputs: Sequence[tuple[Any, Rule]] = ()) -> None:
-        self.data, self.inputs = np.asarray(data, dtype=float), inputs
+        self.data = np.asarray(data, dtype=float)
+        if not inputs:  # The array is its owner's, who may change it before the backward pass.
+            self.data = self.data.copy()
+        self.inputs = inputs
         self.birth = next(_clock)  # A node is always younger than its inputs.
 
     def __repr__(self) -> str:
@@ -36,6 +40,12 @@ class Tensor(Node):
     def __init__(self, data: Any, inputs: Sequence[tuple[Any, Rule]] = ()) -> None:
         super().__init__(data, inputs)
         self.grad = np.zeros(self.data.shape)
+
+    def __array__(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError(
+            "numpy's functions cannot pass slopes back. Write X @ w for X.dot(w), and w.exp() for "
+            "np.exp(w). For the plain numbers, take w.data."
+        )
 
     def backward(self) -> None:
         """Set `grad` in every tensor that this one number was made from."""
@@ -58,7 +68,9 @@ class Tensor(Node):
         return Tensor(a.data * b.data, [(a, lambda g: g * b.data), (b, lambda g: g * a.data)])
 
     def __pow__(self, n: float) -> "Tensor":
-        return Tensor(self.data**n, [(self, lambda g: g * n * self.data ** (n - 1 if n else 0))])
+        if n == 0:  # The rule below would divide by a base of 0.
+            return self * 0 + 1
+        return Tensor(self.data**n, [(self, lambda g: g * n * self.data ** (n - 1))])
 
     def __matmul__(self, other: Any) -> "Tensor":
         a, b = self, as_tensor(other)
@@ -69,6 +81,8 @@ class Tensor(Node):
         return Tensor(a.data @ b.data, [(a, lambda g: g @ b.data.mT), (b, lambda g: a.data.mT @ g)])
 
     def __getitem__(self, index: Any) -> "Tensor":
+        index = deepcopy(index)  # An array of positions may change before the backward pass, too.
+
         def put_back(g: np.ndarray) -> np.ndarray:
             slopes = np.zeros(self.data.shape)
             np.add.at(slopes, index, g)  # An entry that was picked twice gets both slopes.
@@ -116,7 +130,8 @@ class Tensor(Node):
     def __truediv__(self, other: Any) -> "Tensor":
         return self * as_tensor(other) ** -1
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def __rsub__(self, other: Any) -> "Tensor":
         return as_tensor(other) - self
@@ -134,7 +149,8 @@ def as_tensor(value: Any) -> Tensor:
 
 def newest_first(result: Node) -> list[Any]:
     """Return a node and all that it was made from. Each comes after everything that used it."""
-    found, waiting = {result}, [result]
+    found = {result}
+    waiting = [result]
     while waiting:
         for source, _ in waiting.pop().inputs:
             if source not in found:
@@ -148,7 +164,7 @@ def unbroadcast(slopes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     while slopes.ndim > len(shape):
         slopes = slopes.sum(axis=0)
     for axis, size in enumerate(shape):
-        if size == 1 != slopes.shape[axis]:
+        if size == 1 and slopes.shape[axis] != 1:
             slopes = slopes.sum(axis, keepdims=True)
     return slopes
 
@@ -161,4 +177,18 @@ def log_softmax(z: Tensor) -> Tensor:
 
 def cross_entropy(z: Tensor, y: np.ndarray) -> Tensor:
     """Return the mean of −log P(true class), for rows of scores and their classes' numbers."""
+    y = _class_numbers(y, z.data.shape)
     return -log_softmax(z)[np.arange(len(y)), y].mean()
+
+
+def _class_numbers(y: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """Return labels as positions in a row. As an index, [False, True] or −1 would pick others."""
+    y = np.asarray(y)
+    if len(shape) != 2 or y.shape not in [(shape[0],), (shape[0], 1)]:
+        raise ValueError(
+            f"The scores have the shape {shape}, and the labels {y.shape}. "
+            "Give a row of scores and one label for each example."
+        )
+    if not np.isin(y, np.arange(shape[1])).all():
+        raise ValueError(f"Give each label as the number of its class, from 0 to {shape[1] - 1}.")
+    return y.ravel().astype(int)

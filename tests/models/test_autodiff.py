@@ -73,3 +73,38 @@ def test_cross_entropy_is_scikit_learns_and_takes_huge_scores():
     huge = Tensor([[1000, -1000]])
     (loss := cross_entropy(huge, np.array([1]))).backward()
     assert (loss.data, huge.grad.tolist()) == (2000, [[1, -1]])
+
+
+def test_an_array_that_changes_later_changes_no_slope():
+    x, rows, w = np.array([1.0, 2]), np.array([0, 0]), Tensor([3.0, 4])
+    loss = (w * x).sum() + 10 * w[rows].sum()
+    x[:], rows[:] = (10, 20), 1
+    loss.backward()
+    assert w.grad.tolist() == [21, 2]
+
+
+def test_two_tensors_of_one_array_share_nothing():
+    start = np.zeros(2)
+    a, b = Tensor(start), Tensor(start)
+    a.data += 1
+    assert b.data.tolist() == start.tolist() == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [np.eye(2).dot, lambda w: np.dot(w, np.eye(2)), lambda w: np.stack([w, w]), Tensor],
+)
+def test_numpy_cannot_take_a_tensor_for_a_number(use):
+    with pytest.raises(TypeError, match="X @ w"):
+        use(Tensor([1.0, 2]))
+
+
+@pytest.mark.parametrize("y", [[0, 1], [False, True], [[0], [1]], [0.0, 1.0]])
+def test_cross_entropy_reads_labels_in_any_form(y):
+    assert cross_entropy(Tensor([[2, 0], [0, 2]]), y).data == approx(np.log(1 + np.exp(-2)))
+
+
+@pytest.mark.parametrize("y", [[-1, 1], [0, 2], [0.5, 1], ["a", "b"], [0], [[1, 0], [0, 1]]])
+def test_cross_entropy_refuses_what_names_no_class_for_each_row(y):
+    with pytest.raises(ValueError, match="Give"):
+        cross_entropy(Tensor([[2, 0], [0, 2]]), y)
