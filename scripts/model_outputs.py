@@ -14,10 +14,12 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from lecturekit import datasets
+from lecturekit._hub import Source
 from lecturekit.datasets._model_outputs import FOLDER, SCALE
-from lecturekit.features import CountVectorizer, _pretrained, pretrained_vectors
+from lecturekit.features import CountVectorizer, pretrained_vectors
+from lecturekit.features._pretrained import FROZEN
 from lecturekit.models import LogisticRegression
-from lecturekit.models._estimator.hub import ENCODER, PROMPTED, Source, batches_of, load
+from lecturekit.models._estimator.hub import ENCODER, PROMPTED, batches_of, load
 from lecturekit.models.pretrained import fine_tune, label_probabilities
 
 SST = Source(
@@ -25,7 +27,7 @@ SST = Source(
     "714eb0fa89d2f80546fda750413ed43d93601a13",
     "Apache 2.0",
     269,
-    "AutoModelForSequenceClassification",
+    ("config.json", "model.safetensors", "tokenizer_config.json", "vocab.txt"),
 )
 _QUESTION = "Review: {text}\nIs this review positive or negative?"
 _EXAMPLES = {
@@ -55,7 +57,7 @@ def parts_of(name: str) -> pd.DataFrame:
 
 
 def sst_labels(texts: Any) -> list[str]:
-    torch, tokenizer, model = load(SST, download=True)
+    torch, tokenizer, model = load(SST, "AutoModelForSequenceClassification", download=True)
     with torch.no_grad():
         codes = [c for b in batches_of(list(texts), tokenizer) for c in model(**b).logits.argmax(1)]
     return [model.config.id2label[int(code)].lower() for code in codes]
@@ -97,8 +99,7 @@ def main() -> None:
             timed("bag of words", lambda: model.predict(words.transform(test["text"])))  # noqa: B023
         outputs = table.drop(columns=["text", "sentiment"])
         outputs.to_csv(FOLDER / f"{name}.csv", index_label="row", float_format="%.4g")
-    frozen = Source(_pretrained.MODEL, _pretrained.REVISION, "Apache 2.0", 23, "")
-    used = {"prompt": PROMPTED, "fine-tuned": ENCODER, "frozen encoder": frozen, "SST model": SST}
+    used = {"prompt": PROMPTED, "fine-tuned": ENCODER, "frozen encoder": FROZEN, "SST model": SST}
     models = {
         use: {
             "name": one.name,

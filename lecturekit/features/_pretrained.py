@@ -7,14 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from lecturekit._hub import Source, paths_of
 from lecturekit._progress import progress
 from lecturekit.features._texts import listed_texts
 from lecturekit.features._tfidf import unit_length
 from lecturekit.features._tokens import normalize
 
 # all-MiniLM-L6-v2 by the Sentence Transformers project (Apache 2.0), converted to ONNX by Xenova.
-MODEL, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
-FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+FROZEN = Source(
+    name="Xenova/all-MiniLM-L6-v2",
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    license="Apache 2.0",
+    megabytes=23,
+    files=("tokenizer.json", "onnx/model_quantized.onnx"),
+)
 DIMENSIONS = 384
 WINDOW = 126  # word pieces, or 128 with the marks of a start and an end
 MOST_CHARACTERS = 100_000
@@ -63,7 +69,7 @@ def _load(download: bool) -> tuple[Any, Any]:
             "restart the kernel:\n"
             '%pip install "onnxruntime>=1.20" "tokenizers>=0.20,<2" "huggingface_hub>=1"'
         ) from error
-    pieces, weights = _files(download)
+    pieces, weights = map(str, paths_of(FROZEN, download))
     reader: Any = Tokenizer.from_file(pieces)
     if hasattr(reader, "compile"):
         tokenizer = partial(reader.compile().encode, padding=None, truncation=None)
@@ -74,24 +80,3 @@ def _load(download: bool) -> tuple[Any, Any]:
     options = SessionOptions()
     options.intra_op_num_threads = 1  # On one short text, more threads mostly wait for each other.
     return tokenizer, InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-
-
-def _files(download: bool) -> list[str]:
-    """Return the paths of the model's files in Hugging Face's cache."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = [try_to_load_from_cache(MODEL, name, revision=REVISION) for name in FILES]
-    if all(isinstance(path, str) for path in cached):
-        return list(map(str, cached))
-    if not download:
-        raise FileNotFoundError(
-            "The pretrained encoder is not on this computer. download=True fetches it (23 MB)."
-        )
-    print(f"Downloading {MODEL} (23 MB) from Hugging Face. This is needed only once.", flush=True)
-    try:
-        return [hf_hub_download(MODEL, name, revision=REVISION) for name in FILES]
-    except Exception as error:  # The client's network errors share no other base class.
-        raise ConnectionError(
-            f"The download failed ({type(error).__name__}). Check the network and the free disk "
-            "space, and run this again."
-        ) from error

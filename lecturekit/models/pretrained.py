@@ -23,9 +23,10 @@ def label_probabilities(
     """
     if "{text}" not in prompt:
         raise ValueError("Write {text} in the prompt, where each text is to stand.")
-    torch, tokenizer, model = load(PROMPTED, download)
-    columns, rows = [token_of(word, tokenizer) for word in words], []
+    torch, tokenizer, model = load(PROMPTED, "AutoModelForSeq2SeqLM", download)
+    columns = [token_of(word, tokenizer) for word in words]
     filled = [prompt.replace("{text}", text) for text in _inputs.as_column(texts, "texts")]
+    rows = []
     for batch in progress(batches_of(filled, tokenizer), "Prompting", "batch"):
         start = torch.full((len(batch["input_ids"]), 1), model.config.decoder_start_token_id)
         with torch.no_grad():
@@ -40,12 +41,14 @@ def fine_tune(
     """Train all of a small encoder on labeled texts. Return a function from texts to labels."""
     texts = _inputs.as_column(texts, "texts")
     classes, y = np.unique(_inputs.as_labels(labels, len(texts)), return_inverse=True)
-    torch, tokenizer, encoder = load(ENCODER, download)
+    torch, tokenizer, encoder = load(ENCODER, "AutoModel", download)
+    batches_of(texts, tokenizer)  # A text that is too long is refused before any training.
     torch.manual_seed(seed)
     output = torch.nn.Linear(encoder.config.hidden_size, len(classes))  # softmax regression
 
     def scores(batch: Any) -> Any:
-        vectors, is_word = encoder(**batch).last_hidden_state, batch["attention_mask"][:, :, None]
+        vectors = encoder(**batch).last_hidden_state
+        is_word = batch["attention_mask"][:, :, None]
         return output((vectors * is_word).sum(dim=1) / is_word.sum(dim=1))
 
     # The steps are small, so that the encoder does not forget what it knows.
@@ -53,9 +56,9 @@ def fine_tune(
     encoder.train()
     for _ in progress(range(epochs), "Fine-tuning", "epoch"):
         order = torch.randperm(len(y)).numpy()
-        for batch, rows in zip(
-            batches_of(texts[order], tokenizer, 16), np.split(order, range(16, len(y), 16))
-        ):
+        for start in range(0, len(y), 16):
+            rows = order[start : start + 16]
+            (batch,) = batches_of(texts[rows], tokenizer, size=16)
             loss = torch.nn.functional.cross_entropy(scores(batch), torch.tensor(y[rows]))
             adam.zero_grad()
             loss.backward()

@@ -90,23 +90,28 @@ class TransformerClassifier(TokenClassifier):
 
     def attention_map(self, tokens: Any) -> Array:
         """Return the attention weights for one text. Each row adds up to 1."""
-        (numbers,), w = self._numbered([tokens]), self.weights_
+        (numbers,) = self._numbered([tokens])
+        n, w = len(numbers), self.weights_
         if "query" not in w:
-            return np.eye(len(numbers))
+            return np.eye(n)
         row = self._padded([numbers])
-        return attention_weights(embedded(row, w), w, row > 0).data[
-            0, : len(numbers), : len(numbers)
-        ]
+        return attention_weights(embedded(row, w), w, row > 0).data[0, :n, :n]
 
     def _log_probabilities(self, tokens: Array) -> Array:
         return log_softmax(class_scores(tokens, self.weights_)).data
 
     def _start(self, rng: np.random.Generator) -> Weights:
         d, K = self.dimensions, len(self.classes_)
-        shapes = {"words": (2 + len(self.vocabulary_), d), "hidden": (d, 2 * d), "back": (2 * d, d)}
-        shapes |= {"output": (d, K)}
-        shapes |= dict.fromkeys(["query", "key", "value"] * self.attention, (d, d))
-        shapes |= dict.fromkeys(["positions"] * self.positions, (self.max_length, d))
+        shapes = {
+            "words": (2 + len(self.vocabulary_), d),
+            "hidden": (d, 2 * d),
+            "back": (2 * d, d),
+            "output": (d, K),
+        }
+        if self.attention:
+            shapes |= {"query": (d, d), "key": (d, d), "value": (d, d)}
+        if self.positions:
+            shapes["positions"] = (self.max_length, d)
         w = {name: Tensor(rng.normal(0, d**-0.5, shape)) for name, shape in shapes.items()}
         w["words"].data[:2] = 0  # the blank, and the unknown word
         return w | {"hidden_bias": Tensor(np.zeros(2 * d)), "output_bias": Tensor(np.zeros(K))}

@@ -1,10 +1,8 @@
 """The pretrained encoder: the real model, and what happens without it."""
 
-import os
 import shlex
 import sys
 import tomllib
-from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -13,10 +11,7 @@ import pytest
 from lecturekit.features import pretrained_vectors
 from tests.lessons.running import ROOT
 
-needs_extra = pytest.mark.skipif(
-    not (os.environ.get("LECTUREKIT_REQUIRE_ALL") or find_spec("onnxruntime")),
-    reason="needs the pretrained extra",
-)
+needs_extra = pytest.mark.extra("onnxruntime")
 
 
 @pytest.fixture

@@ -1,26 +1,23 @@
 """Lesson 25's stored outputs against the real models, and what happens without those."""
 
-import os
 import shlex
+import shutil
 import sys
 import tomllib
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
 from pytest import approx
 
 from lecturekit import datasets
+from lecturekit._hub import paths_of
 from lecturekit.features import pretrained_vectors
 from lecturekit.models._estimator import hub
 from lecturekit.models.pretrained import fine_tune, label_probabilities
 from scripts import model_outputs as script
 from tests.lessons.running import ROOT
 
-needs_extra = pytest.mark.skipif(
-    not (os.environ.get("LECTUREKIT_REQUIRE_ALL") or find_spec("transformers")),
-    reason="needs the language-models extra",
-)
+needs_extra = pytest.mark.extra("transformers")
 each_table = pytest.mark.parametrize("name", ["film_reviews", "product_reviews"])
 
 
@@ -83,17 +80,37 @@ def test_without_the_extra_the_error_has_the_command_that_installs_it(monkeypatc
 
 
 @needs_extra
-def test_nothing_is_fetched_unasked_and_a_failed_download_says_so(monkeypatch, capsys):
-    asked = []
+def test_nothing_is_fetched_unasked_and_a_failed_download_says_so(monkeypatch, capsys, tmp_path):
+    said_before = []
 
-    def absent(*_, local_files_only, **__):
-        asked.append((local_files_only, capsys.readouterr().out))
+    def refuse(*_, **__):
+        said_before.append(capsys.readouterr().out)
         raise OSError
 
-    monkeypatch.setattr("transformers.AutoModel.from_pretrained", absent)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
     with pytest.raises(FileNotFoundError, match="91 MB.*download=True"):
         fine_tune(["a", "b"], [0, 1])
-    assert asked == [(True, "")]
+    assert not said_before
     with pytest.raises(ConnectionError, match="Check the network"):
         fine_tune(["a", "b"], [0, 1], download=True)
-    assert asked[-1][0] is False and "Downloading" in asked[-1][1]
+    assert "Downloading" in said_before[0]
+
+
+@needs_extra
+def test_a_download_that_stopped_after_the_weights_is_completed(monkeypatch, tmp_path):
+    whole = paths_of(hub.ENCODER, download=True)[0].parent
+    part = tmp_path / whole.relative_to(whole.parents[2])
+    part.mkdir(parents=True)
+    for name in ("config.json", "model.safetensors"):
+        shutil.copyfile(whole / name, part / name)
+
+    def fetch(_model, name, revision):
+        return shutil.copyfile(whole / name, part / name)
+
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fetch)
+    with pytest.raises(FileNotFoundError, match="only partly.*download=True"):
+        hub.load(hub.ENCODER, "AutoModel", download=False)
+    _, tokenizer, _ = hub.load(hub.ENCODER, "AutoModel", download=True)
+    assert tokenizer.tokenize("A good phone") == ["a", "good", "phone"]
