@@ -1,4 +1,5 @@
 # For conda and Binder. In the checkout: conda env create -f environment.yml
+# That is what students need. To build a site, slides or exams, add: pip install ".[publish]"
 # A test keeps this in agreement with pyproject.toml.
 name: lecturekit
 channels:
@@ -7,19 +8,17 @@ channels:
 dependencies:
   - python=3.12
   - anywidget>=0.9
-  - beautifulsoup4>=4.12
   - chardet>=7.4
   - contourpy>=1.2.1
   - ipython>=7.23.1
   - ipywidgets>=7.7.1
-  - jinja2>=3.0.3
   - jupyter_client>=7.4.4
   - jupyter_core>=5.0
   - jupyterlab>=4.1
   - jupyterlab_widgets>=3.0.15
+  - markdown-it-py>=3
   - matplotlib-base>=3.8.4
-  - nbclient>=0.7
-  - nbconvert>=7.16.5
+  - mistune>=3.0
   - nbformat>=5.7
   - numpy>=2.0
   - openpyxl>=3.1
@@ -30,6 +29,7 @@ dependencies:
   - regex>=2023.10.3
   - scikit-learn>=1.6,!=1.8.0,<1.10
   - scipy>=1.15
+  - tomlkit>=0.12
   - tqdm>=4.60
   - traitlets>=5.6
   # To check that every cell runs: pytest notebooks
@@ -39,5 +39,5 @@ dependencies:
   - pytest-xdist
   - pip
   - pip:
-      - mini-racer>=0.14
+      - latex2mathml>=3.78
       - .

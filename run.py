@@ -2,7 +2,8 @@
 
     python3 run.py                open your own copy of the lessons, in classification-course
     python3 run.py --add-newer    the same, with any revised lessons put beside your own
-    python3 run.py --author       open the originals in notebooks, to edit the course itself
+    python3 run.py --author       open the originals in notebooks, to edit the course itself,
+                                  and install what builds its site, slides and exams
     python3 run.py --lessons DIR  open your own copy of a lecturer's course, in my-DIR
     python3 run.py test           install the test tools too, and run every test
     python3 run.py test --quick   leave out the tests that run a whole lesson, or that need
@@ -34,6 +35,11 @@ OWN_COPY = ROOT / "classification-course"
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 RECEIPT = ENVIRONMENT / "installed.txt"  # written last, so it is missing after an interruption
+EXTRAS = {  # Each includes those before it.
+    "": "the course",
+    "publish": "the course and its build tools",
+    "test": "the course and its test tools",
+}
 FAILED = "The installation failed; the reason is above. Mend that, and run this again."
 UV = "uv==0.13.*"
 NO_SOLUTION = 1  # uv's exit status when the index answers, but has no versions that fit
@@ -51,33 +57,36 @@ FOR_UV = {
 }
 
 
-def set_up(latest: bool, testing: bool) -> None:
-    """Install the package, and for testing its tools, unless that has been completed before."""
+def set_up(latest: bool, extra: str) -> None:
+    """Install the package with one of `EXTRAS`, unless that has been completed before."""
     recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    home, wanted = f"{ROOT} {sys.version}", f"{hashlib.sha256(recipe).hexdigest()} {latest}"
+    home = f"{ROOT} {sys.version}\n"
+    wanted = f"{home}{hashlib.sha256(recipe).hexdigest()} {latest} "
     receipt = RECEIPT.read_text("utf-8") if RECEIPT.exists() and PYTHON.exists() else ""
-    package = ".[test]" if testing else "."
-    if receipt in (f"{home}\n{wanted} {package}", f"{home}\n{wanted} .[test]"):
+    order = list(EXTRAS)
+    if any(receipt == wanted + enough for enough in order[order.index(extra) :]):
         return
     RECEIPT.unlink(missing_ok=True)
-    if not receipt.startswith(f"{home}\n"):
+    if not receipt.startswith(home):
         print(f"Making a private environment in {ENVIRONMENT}", flush=True)
         try:
             venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"That failed: {error}\nOn Debian or Ubuntu, install python3-venv first.")
-    what = "the course and its test tools" if testing else "the course"
-    print(f"Installing {what}, which is needed only once.", flush=True)
-    install(["test"] if testing else [], latest)
-    RECEIPT.write_text(f"{home}\n{wanted} {package}", "utf-8")
+    print(f"Installing {EXTRAS[extra]}, which is needed only once.", flush=True)
+    install([extra] if extra else [], latest)
+    RECEIPT.write_text(wanted + extra, "utf-8")
 
 
 def install(extras: list[str], latest: bool = False) -> None:
     """Install the package with these extras, from wheels alone."""
     if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "--only-binary=:all:", UV]):
         sys.exit(FAILED)
-    settings, versions = pip_settings(), ENVIRONMENT / "versions.txt"
-    options = [f"--extra={name}" for name in extras] + ["--upgrade"] * latest
+    settings = pip_settings()
+    versions = ENVIRONMENT / "versions.txt"
+    options = [f"--extra={name}" for name in extras]
+    if latest:
+        options.append("--upgrade")
     # uv takes all of a version's files from one index, so a partial one would hide wheels.
     extra_indexes = settings.pop("extra-index-url", "")
     status = choose_versions(versions, options, settings)
@@ -92,7 +101,8 @@ def install(extras: list[str], latest: bool = False) -> None:
             "docs/platforms.md says which Python to use."
         )
     # Copied, because a folder that OneDrive keeps refuses links to uv's cache.
-    if status or uv(["install", "--link-mode=copy", "-r", str(versions), "-e", "."], settings):
+    command = ["install", "--quiet", "--link-mode=copy", "-r", str(versions), "-e", "."]
+    if status or uv(command, settings):
         sys.exit(FAILED)
     if not str(ROOT).isascii():
         link_by_relative_path()
@@ -117,7 +127,10 @@ def uv(arguments: list[str], settings: dict[str, str]) -> int:
         items = value.split() if separator else [value]
         if setting in ("extra-index-url", "find-links"):
             items = list(filter(is_there, map(os.path.expanduser, items)))
-        if value := (separator or "").join(items):
+        value = (separator or "").join(items)
+        if setting == "cert" and os.path.isdir(value):
+            names = "SSL_CERT_DIR"
+        if value:
             variables.update(dict.fromkeys(names.split(), value))
     return subprocess.call(command, cwd=ROOT, env=variables, stdout=subprocess.DEVNULL)
 
@@ -133,6 +146,9 @@ def pip_settings() -> dict[str, str]:
             name, _, value = line.removeprefix(section).partition("=")
             if line.startswith(section) and value != "''":
                 settings[name] = ast.literal_eval(value)
+    for variable in ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"):  # pip obeys these, but lists neither.
+        if os.environ.get(variable):
+            settings.setdefault("cert", os.environ[variable])
     return settings
 
 
@@ -156,7 +172,13 @@ def main(arguments: list[str]) -> int:
         sys.exit("The course needs Python 3.11 or later. Install it from python.org.")
     others = [argument for argument in arguments if argument not in ("--latest", "--author")]
     testing = others[:1] == ["test"]
-    set_up("--latest" in arguments, testing)
+    if testing:
+        extra = "test"
+    elif "--author" in arguments:
+        extra = "publish"
+    else:
+        extra = ""
+    set_up("--latest" in arguments, extra)
     if testing:
         command = ["pytest", "-n", "2", *others[1:]]
         os.chdir(ROOT)

@@ -25,7 +25,7 @@ jobs:
           python-version: "3.13"
           cache: pip
           cache-dependency-path: constraints.txt
-      - run: pip install -c constraints.txt .
+      - run: pip install -c constraints.txt ".[publish]"
       - run: lecturekit site "$RUNNER_TEMP/site" --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -78,7 +78,8 @@ def test_the_wheel_carries_the_whole_course_and_a_lecturers_week(tmp_path, monke
                 for student, answers in {"right": right, "untouched": {}}.items():
                     download.writestr(f"{student}.ipynb", answered(folder, answers, name))
             (tmp_path / "roster.csv").write_text("Name,Grade\nright,\nuntouched,\n")
-            arguments += ["--trust"] * (not shutil.which("bwrap"))
+            if not shutil.which("bwrap"):
+                arguments.append("--trust")
         call(python, "-m", program, *arguments, folder=folder)
     assert "data:image/png" in (tmp_path / f"week/{name}.html").read_text("utf-8")
     assert (tmp_path / f"week/{name}.pdf").read_bytes().startswith(b"%PDF")
@@ -133,13 +134,13 @@ def test_set_up_starts_afresh_after_an_interruption_and_is_then_skipped(tmp_path
     )
     monkeypatch.setattr(run, "pip_settings", dict)
     with pytest.raises(SystemExit, match="run this again"):
-        run.set_up(latest=False, testing=False)
+        run.set_up(latest=False, extra="")
     for latest in (False, False, True):
-        run.set_up(latest, testing=False)
+        run.set_up(latest, extra="")
     assert done == ["create", "call", "create", *["call"] * 6]  # uv, its choice, the installation
 
 
-def test_the_test_tools_come_only_for_testing_and_only_once(tmp_path, monkeypatch):
+def test_build_and_test_tools_come_only_when_needed_and_only_once(tmp_path, monkeypatch):
     installed, started = [], []
     monkeypatch.setattr(run, "ENVIRONMENT", tmp_path)
     monkeypatch.setattr(run, "RECEIPT", tmp_path / "installed.txt")
@@ -151,9 +152,9 @@ def test_the_test_tools_come_only_for_testing_and_only_once(tmp_path, monkeypatc
 
     monkeypatch.setattr(run, "install", lambda extras, _latest: installed.append(extras))
     monkeypatch.setattr(run.subprocess, "call", lambda command: started.append(command[2:]))
-    for arguments in (["--port=1"], ["--author"], ["test", "--quick"], [], ["test"]):
+    for arguments in (["--port=1"], ["--author"], ["test", "--quick"], [], ["--author"], ["test"]):
         run.main(arguments)
-    assert installed == [[], ["test"]]
+    assert installed == [[], ["publish"], ["test"]]
     assert started[:3] == [
         ["lecturekit", "lab", str(ROOT / OWN_COPY), "--port=1"],
         ["lecturekit", "lab", str(ROOT)],
@@ -172,6 +173,19 @@ def test_uv_takes_wheels_only_from_the_index_that_pip_is_set_to(tmp_path, monkey
     run.install([])
     assert all("--only-binary=:all:" in line for line, _ in calls)
     assert [how["env"]["UV_DEFAULT_INDEX"] for _, how in calls[1:]] == [index] * 2
+
+
+@pytest.mark.parametrize("variable", ["PIP_CERT", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"])
+def test_uv_trusts_the_certificates_that_pip_does(variable, tmp_path, monkeypatch):
+    given = []
+    for name in ("PIP_CERT", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv(variable, str(tmp_path / "campus.pem"))
+    monkeypatch.setattr(run, "PYTHON", Path(sys.executable))
+    monkeypatch.setattr(run.subprocess, "call", lambda _, env, **__: given.append(env))
+    run.uv(["install"], run.pip_settings())
+    assert given[0]["SSL_CERT_FILE"] == str(tmp_path / "campus.pem")
 
 
 def test_figures_hold_only_what_is_used_and_stay_small():
