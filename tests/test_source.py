@@ -118,5 +118,5 @@ def test_imports_name_the_library_or_the_lessons_own_module():
     assert show_source(one_vs_rest).data.split("\n\n\n")[0].splitlines()[1:] == [
         "from sklearn.base import clone",
         "from typing import Any",
-        "from lecturekit.models.multiclass import Array, Matrix",
+        "from lecturekit.models.matrices import Array, Matrix",
     ]

@@ -4,13 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecturekit.models._solvers.matrices import Array, Matrix, shuffled_batches
 from lecturekit.models._solvers.rounding import overshoots
-from lecturekit.models._solvers.runs import Ending, Run, Step
-from lecturekit.models._solvers.training import Training
+from lecturekit.models.matrices import Array, Matrix
 from lecturekit.models.objective import Objective
-
-__all__ = ["descent_steps", "newton_steps"]
+from lecturekit.models.runs import Step
 
 
 def descent_steps(
@@ -24,30 +21,28 @@ def descent_steps(
             yield Step(w, rows)
 
 
+def shuffled_batches(
+    X: Matrix, y: Array, size: int, rng: np.random.Generator
+) -> Iterator[tuple[Array | None, Matrix, Array]]:
+    """Yield the row numbers, features and targets of each batch. None stands for all the rows."""
+    if size >= len(y):
+        yield None, X, y
+        return
+    order = rng.permutation(len(y))
+    for start in range(0, len(y), size):
+        rows = order[start : start + size]
+        yield rows, X[rows], y[rows]
+
+
 def newton_steps(J: Objective, X: Matrix, y: Array, w: Array) -> Iterator[Step]:
     """Yield the weights after each jump to the bottom of the bowl that fits J around w."""
     while True:
-        gradient, H = J.gradient(w, X, y), J.hessian(w, X, y)
+        gradient = J.gradient(w, X, y)
+        H = J.hessian(w, X, y)
         jump = np.linalg.lstsq(H, gradient.ravel())[0].reshape(w.shape)  # H⁻¹ ∇J(w)
-        before, share = J.value(w, X, y), 1.0
+        before = J.value(w, X, y)
+        share = 1.0
         while overshoots(J.value(w - share * jump, X, y), before, share):
             share /= 2  # far from the bottom, the full jump can overshoot
         w = w - share * jump
         yield Step(w)
-
-
-def minimize(task: Training) -> tuple[Array, int, Ending]:
-    """Return the weights that a model's solver ends on, its iterations, and why it stopped."""
-    if task.model.solver == "lbfgs":
-        return task.lbfgs()  # stands in for descent: the same optimum, in far fewer steps
-    return task.finish(descend(task))
-
-
-def descend(task: Training) -> Run:
-    """Yield the start and each update. A solver with no steps to show gets batch descent."""
-    J, X, y, w = task.J, task.X, task.y, task.w
-    if task.model.solver == "newton":
-        steps = newton_steps(J, X, y, w)
-    else:
-        steps = descent_steps(J, X, y, w, task.learning_rate(), task.size, task.rng)
-    return task.until_settled(steps)

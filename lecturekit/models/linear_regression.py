@@ -4,21 +4,19 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 from sklearn.base import RegressorMixin
 
-from lecturekit.models._estimator.base import Model
-from lecturekit.models._solvers.matrices import Array, Matrix
-from lecturekit.models._solvers.rescaling import Rescaled
-from lecturekit.models._solvers.runs import Run
-from lecturekit.models._solvers.stopping import CONVERGED
-from lecturekit.models._solvers.training import (
-    Training,
-    warn_unless_converged,
-)
-from lecturekit.models.descent import descend, minimize
+from lecturekit._arguments import check_choice
+from lecturekit.models._solvers.stopping import CONVERGED, warn_unless_converged
+from lecturekit.models.base import Model
+from lecturekit.models.matrices import Array, Matrix
 from lecturekit.models.objective import Objective
+from lecturekit.models.rescaling import Rescaled
+from lecturekit.models.runs import Run, Seed
+from lecturekit.models.training import DESCENT_SOLVERS, Settings, Training
 
 
 def squared_loss(w: Array, X: Matrix, y: Array) -> float:
@@ -55,32 +53,50 @@ class LinearRegression(RegressorMixin, Model):
     batch_size: int = 16
     max_iter: int = 1000
     tol: float = 1e-7
-    init: Any = "zeros"
-    random_state: Any = None
-
-    _fast_solvers = ("analytic",)
-    _curvature = 2
+    init: ArrayLike = "zeros"
+    random_state: Seed = None
 
     def fit(self, X: Any, y: Any) -> Self:
         if self.solver == "analytic":
-            X, y, _ = self._problem(X, y)
+            X, y = self._numeric_data(X, y)
             units = Rescaled(X)
             w = units.to_original(least_squares(units.X, y - y.mean()))
             w[0] += y.mean()
-            self.n_iter_, self.ending_ = 1, CONVERGED
+            self.n_iter_ = 1
+            self.ending_ = CONVERGED
         else:
-            w, self.n_iter_, self.ending_ = minimize(Training(self, *self._problem(X, y)))
-        self.intercept_, self.coef_ = w[0], w[1:]
+            w, self.n_iter_, self.ending_ = self._training(X, y).minimize()
+        self.intercept_ = w[0]
+        self.coef_ = w[1:]
         warn_unless_converged(self.ending_)
         return self
 
     def steps(self, X: Any, y: Any) -> Run:
         """Yield the starting weights, then those after each update. Return why it stopped."""
-        return descend(Training(self, *self._problem(X, y)))
+        return self._training(X, y).steps()
 
     def predict(self, X: Any) -> Array:
         return self._query_data(X) @ self.coef_ + self.intercept_
 
-    def _problem(self, X: Any, y: Any) -> tuple[Matrix, Array, Objective]:
+    def problem(self, X: Any, y: Any) -> tuple[Matrix, Array, Objective]:
+        """Return the checked features and targets, and what to minimize."""
         X, y = self._numeric_data(X, y)
-        return X, y, Objective(squared_loss, squared_gradient)
+        return X, y, Objective(squared_loss, squared_gradient, curvature=2)
+
+    _problem = problem  # OLD NAME
+
+    def _training(self, X: Any, y: Any) -> Training:
+        X, y, J = self.problem(X, y)
+        check_choice("solver", self.solver, ("analytic", *DESCENT_SOLVERS))
+        settings = Settings(
+            self.solver,
+            self.eta,
+            self.batch_size,
+            self.max_iter,
+            self.tol,
+            self.init,
+            self.random_state,
+        )
+        training = Training(J, X, y, settings)
+        self.eta_ = training.eta
+        return training

@@ -4,19 +4,21 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import log_expit as log_sigmoid
 
-from lecturekit.models._estimator.base import Classifier
-from lecturekit.models._solvers.matrices import Array, Matrix, weighted_gram
-from lecturekit.models._solvers.runs import Run
+from lecturekit._arguments import check_choice
 from lecturekit.models._solvers.scores import elementwise
-from lecturekit.models._solvers.training import (
-    Training,
-    penalized,
-    warn_unless_best,
+from lecturekit.models._solvers.stopping import (
+    separates,
+    warn_of_separable_classes,
+    warn_unless_converged,
 )
-from lecturekit.models.descent import descend, minimize
-from lecturekit.models.objective import Objective
+from lecturekit.models.base import Classifier
+from lecturekit.models.matrices import Array, Matrix, weighted_gram
+from lecturekit.models.objective import Objective, penalized
+from lecturekit.models.runs import Run, Seed
+from lecturekit.models.training import DESCENT_SOLVERS, Settings, Training
 
 
 @elementwise
@@ -72,23 +74,25 @@ class LogisticRegression(Classifier):
     batch_size: int = 16
     max_iter: int = 1000
     tol: float = 1e-7
-    init: Any = "zeros"
-    random_state: Any = None
+    init: ArrayLike = "zeros"
+    random_state: Seed = None
 
     _binary = True
-    _fast_solvers = ("lbfgs", "newton")
-    _curvature = 1 / 4  # the largest value of p (1 − p)
 
     def fit(self, X: Any, y: Any) -> Self:
-        task = Training(self, *self._problem(X, y))
-        w, self.n_iter_, self.ending_ = minimize(task)
-        self.intercept_, self.coef_ = w[:1], w[None, 1:]
-        warn_unless_best(self, X, task.y)
+        training = self._training(X, y)
+        w, self.n_iter_, self.ending_ = training.minimize()
+        self.intercept_ = w[:1]
+        self.coef_ = w[None, 1:]
+        if np.isinf(self.C) and separates(self.predict_proba(X), np.eye(2)[training.y]):
+            warn_of_separable_classes()
+        else:
+            warn_unless_converged(self.ending_)
         return self
 
     def steps(self, X: Any, y: Any) -> Run:
         """Yield the starting weights, then those after each update. Return why it stopped."""
-        return descend(Training(self, *self._problem(X, y)))
+        return self._training(X, y).steps()
 
     def decision_function(self, X: Any) -> Array:
         """Return the score z = w·x of each row: the log odds of class 1."""
@@ -103,8 +107,27 @@ class LogisticRegression(Classifier):
         z = self.decision_function(X)
         return np.column_stack([log_sigmoid(-z), log_sigmoid(z)])
 
-    def _problem(self, X: Any, y: Any) -> tuple[Matrix, Array, Objective]:
+    def problem(self, X: Any, y: Any) -> tuple[Matrix, Array, Objective]:
         """Return the checked features, the labels as 0 and 1, and what to minimize."""
         X, codes = self._labeled_data(X, y)
-        J = Objective(logistic_loss, logistic_gradient, logistic_hessian)
+        # The curvature p (1 − p) is largest at p = ½.
+        J = Objective(logistic_loss, logistic_gradient, logistic_hessian, curvature=1 / 4)
         return X, codes, penalized(J, X, self.C, self.l1_ratio)
+
+    _problem = problem  # OLD NAME
+
+    def _training(self, X: Any, y: Any) -> Training:
+        X, y, J = self.problem(X, y)
+        check_choice("solver", self.solver, ("lbfgs", "newton", *DESCENT_SOLVERS))
+        settings = Settings(
+            self.solver,
+            self.eta,
+            self.batch_size,
+            self.max_iter,
+            self.tol,
+            self.init,
+            self.random_state,
+        )
+        training = Training(J, X, y, settings)
+        self.eta_ = training.eta
+        return training

@@ -8,12 +8,12 @@ from sklearn.base import MetaEstimatorMixin, clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 
+from lecturekit._arguments import check_choice
 from lecturekit._inputs import as_cells, one_per_row
-from lecturekit.models._estimator.base import Classifier
-from lecturekit.models._estimator.settings import check_choice
-from lecturekit.models._solvers.matrices import Array, Matrix
 from lecturekit.models._solvers.rounding import log_odds
+from lecturekit.models.base import Classifier
 from lecturekit.models.logistic import cross_entropy, sigmoid
+from lecturekit.models.matrices import Array, Matrix
 from lecturekit.models.softmax import softmax
 
 
@@ -42,13 +42,16 @@ def confidence(model: Any, X: Matrix) -> Array:
 
 class _Committee(MetaEstimatorMixin, Classifier):
     def __sklearn_tags__(self) -> Tags:
-        tags, inner = super().__sklearn_tags__(), get_tags(self.model)
-        tags.input_tags.sparse = inner.input_tags.sparse
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = get_tags(self.model).input_tags.sparse
         return tags
 
-    def _confidences(self, X: Any) -> Array:
+    def confidences(self, X: Any) -> Array:
+        """Return the `confidence` in each row of each of the `estimators_`."""
         X = self._query_data(X)
         return np.column_stack([confidence(model, X) for model in self.estimators_])
+
+    _confidences = confidences  # OLD NAME
 
     def _answers(self, X: Any) -> Array:
         X = self._query_data(X)
@@ -89,7 +92,7 @@ class OneVsRest(_Committee):
 
     def decision_function(self, X: Any) -> Array:
         """Return each classifier's confidence; for two classes, half the second one's lead."""
-        Z = self._confidences(X)
+        Z = self.confidences(X)
         return (Z[:, 1] - Z[:, 0]) / 2 if Z.shape[1] == 2 and not self.multilabel_ else Z
 
     def predict(self, X: Any) -> Array:
@@ -100,7 +103,7 @@ class OneVsRest(_Committee):
     @available_if(lambda self: hasattr(self.model, "predict_proba"))
     def predict_proba(self, X: Any) -> Array:
         """Return each classifier's probability, scaled to sum to 1 unless multi-label."""
-        Z = self._confidences(X)
+        Z = self.confidences(X)
         # softmax(log p) is p / Σp, and survives probabilities that are all tiny.
         return sigmoid(Z) if self.multilabel_ else softmax(-cross_entropy(Z, 1))
 
@@ -127,12 +130,12 @@ class OneVsOne(_Committee):
 
     def votes(self, X: Any) -> Array:
         """Return the votes for each row and class."""
-        won = self._answers(X) if self.voting == "plain" else sigmoid(self._confidences(X))
+        won = self._answers(X) if self.voting == "plain" else sigmoid(self.confidences(X))
         return self._tally(first=1 - won, second=won)
 
     def summed_confidence(self, X: Any) -> Array:
         """Return for each row and class its confidence, added up over its duels."""
-        Z = self._confidences(X)
+        Z = self.confidences(X)
         return self._tally(first=-Z, second=Z)
 
     def decision_function(self, X: Any) -> Array:
@@ -143,7 +146,7 @@ class OneVsOne(_Committee):
             largest = np.abs(sums).max(axis=1, keepdims=True)
             scores = scores + sums / np.where(largest > 0, 3 * largest, 1)
         if scores.shape[1] == 2:
-            return self._confidences(X)[:, 0]
+            return self.confidences(X)[:, 0]
         return scores
 
     def _tally(self, first: Array, second: Array) -> Array:

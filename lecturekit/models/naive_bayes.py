@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from lecturekit._arguments import check_count
 from lecturekit._inputs import as_cells
 from lecturekit.models._estimator.bayes import (
     CountingNB,
@@ -16,9 +17,9 @@ from lecturekit.models._estimator.bayes import (
     log,
     weighted_logs,
 )
-from lecturekit.models._estimator.settings import check_count
-from lecturekit.models._solvers.matrices import Array, Matrix
-from lecturekit.models._solvers.rescaling import center_and_spread
+from lecturekit.models.matrices import Array, Matrix
+from lecturekit.models.rescaling import center_and_spread
+from lecturekit.models.runs import Seed
 
 _LEAST_VARIANCE = 1e-9  # as a share of the feature's variance over all the classes
 
@@ -59,7 +60,7 @@ class MultinomialNB(CountingNB):
         check_is_fitted(self)
         return np.column_stack([self.class_log_prior_, self.feature_log_prob_])
 
-    def sample(self, label: Any, length: int, random_state: Any = None) -> Array:
+    def sample(self, label: Any, length: int, random_state: Seed = None) -> Array:
         """Write a text of the given class, and return the column of each word in turn."""
         check_is_fitted(self)
         check_count("length", length, least=0)
@@ -84,7 +85,10 @@ class MultinomialNB(CountingNB):
 
     def _labeled_data(self, X: Any, y: Any) -> tuple[Matrix, Array]:
         X, y = super()._labeled_data(X, y)
-        if self.alpha == 0 and len(empty := self.classes_[np.bincount(y, X.sum(axis=1)) == 0]):
+        if self.alpha > 0:
+            return X, y
+        empty = self.classes_[np.bincount(y, X.sum(axis=1)) == 0]
+        if len(empty):
             raise ValueError(f"Class {empty[0]} has no words to count. Smooth with alpha above 0.")
         return X, y
 
@@ -132,7 +136,9 @@ class CategoricalNB(CountingNB):
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._count_classes(X, y)  # the prior P(c)
-        self.categories_, self.category_count_, self.feature_log_prob_ = [], [], []
+        self.categories_ = []
+        self.category_count_ = []
+        self.feature_log_prob_ = []
         for column in X.T:
             codes, values = pd.factorize(column, sort=True)
             counts = np.zeros((len(self.classes_), len(values)))
@@ -197,7 +203,9 @@ class GaussianNB(NaiveBayes):
         return self
 
     def _log_likelihood(self, X: Matrix) -> Array:
-        X, means, stds = (a[:, self._varies] for a in (X - self._center, self._means, self._stds))
+        X = (X - self._center)[:, self._varies]
+        means = self._means[:, self._varies]
+        stds = self._stds[:, self._varies]
         # log of the bell curve: −½ ((x − mean) / std)² − log(std √(2π))
         logs = (
             -0.5 * ((X - mean) / std) ** 2 - np.log(std * np.sqrt(2 * np.pi))

@@ -6,15 +6,15 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import RegressorMixin
 
-from lecturekit.models._estimator.base import Classifier, Model
-from lecturekit.models._estimator.settings import check_count
+from lecturekit._arguments import check_count
 from lecturekit.models._solvers.distances import (
     MOST_CELLS,
     nearest_by_partial_sort,
     squared_distances,
 )
-from lecturekit.models._solvers.matrices import Array, Matrix
 from lecturekit.models._solvers.rounding import safe_unit, with_winners_ahead
+from lecturekit.models.base import Classifier, Model
+from lecturekit.models.matrices import Array, Matrix
 
 _FEW_QUERIES = 20
 
@@ -56,7 +56,8 @@ class _Neighbors(Model):
     def _remember(self, X: Matrix, targets: Array) -> Self:
         self._check_k(len(targets))
         self._unit = safe_unit(X)  # keeps the squares in range
-        self._X, self._targets = X / self._unit, targets
+        self._X = X / self._unit
+        self._targets = targets
         return self
 
     def _search(self, X: Any) -> Iterator[tuple[Array, Array]]:

@@ -5,21 +5,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from itertools import pairwise
+from math import ceil
 from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from lecturekit.models._estimator.base import Classifier
-from lecturekit.models._estimator.settings import check_choice, check_count, check_positive
-from lecturekit.models._solvers.matrices import Array, Matrix
-from lecturekit.models._solvers.rescaling import Rescaled, center_and_size
-from lecturekit.models._solvers.runs import Run, converted, finish
+from lecturekit._arguments import check_choice, check_count, check_positive
 from lecturekit.models._solvers.stopping import until_settled
+from lecturekit.models.base import Classifier
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.logistic import sigmoid
+from lecturekit.models.matrices import Array, Matrix
 from lecturekit.models.objective import Objective
+from lecturekit.models.rescaling import Rescaled, center_and_size
+from lecturekit.models.runs import Run, Seed, converted, finish
 from lecturekit.models.softmax import log_softmax, softmax
 
 _MOST_WEIGHTS = 20_000_000
@@ -90,13 +91,13 @@ class NeuralNetwork(Classifier):
     batch_size: int = 100
     max_iter: int | str = "auto"
     tol: float = 1e-4
-    random_state: Any = None
+    random_state: Seed = None
 
     def fit(self, X: Any, y: Any) -> Self:
         run, in_given_units = self._run(X, y)
         w, updates, self.ending_ = finish(run)
-        self.layers_ = self._layers(in_given_units(w))
-        self.n_iter_ = -(-updates // self._batches)  # epochs, rounded up
+        self.layers_ = self.layers_of(in_given_units(w))
+        self.n_iter_ = ceil(updates / self._batches)  # the epochs that were begun
         if self.ending_.rule == "diverged":
             warnings.warn(self.ending_.message, ConvergenceWarning, stacklevel=2)
         return self
@@ -114,6 +115,17 @@ class NeuralNetwork(Classifier):
         """Return the probability of each class, in the order of `classes_`."""
         return softmax(self._scores(X))
 
+    def layers_of(self, w: Array) -> list[Array]:
+        """Return the layers that lie end to end in one vector, such as `steps` yields."""
+        layers = []
+        start = 0
+        for units, n in self.layer_shapes_:
+            layers.append(w[start : start + units * n].reshape(units, n))
+            start += units * n
+        return layers
+
+    _layers = layers_of  # OLD NAME
+
     def _scores(self, X: Any) -> Array:
         X = self._query_data(X)
         return forward(self.layers_, X, ACTIVATIONS[self.activation])[1]
@@ -122,24 +134,28 @@ class NeuralNetwork(Classifier):
         """Return a descent on standardized features, and what converts its weights back."""
         self._check_settings()
         X, codes = self._labeled_data(X, y)
-        self._shapes = self._layer_shapes(X.shape[1])
+        self.layer_shapes_ = self._layer_shapes(X.shape[1])
         units = Rescaled(X, measure=center_and_size)
-        X, Y, J = units.features, np.eye(len(self.classes_))[codes], self._objective(len(codes))
+        X = units.features
+        Y = np.eye(len(self.classes_))[codes]
+        J = self._objective(len(Y))
         # Units that start equal would stay equal. This spread keeps every score near ±1 at first.
         rng = np.random.default_rng(self.random_state)
-        w = np.concatenate([rng.normal(0, (n - 1) ** -0.5, u * n) for u, n in self._shapes])
+        w = np.concatenate([rng.normal(0, (n - 1) ** -0.5, u * n) for u, n in self.layer_shapes_])
 
-        self._batches = -(-len(Y) // self.batch_size)
-        enough = max(5, -(-_AUTO_UPDATES // self._batches))
-        self._epochs = enough if self.max_iter == "auto" else int(self.max_iter)
+        self._batches = ceil(len(Y) / self.batch_size)  # in an epoch
+        enough = max(5, ceil(_AUTO_UPDATES / self._batches))
+        epochs = enough if self.max_iter == "auto" else int(self.max_iter)
+        self.max_updates_ = epochs * self._batches
+        self._epochs, self._shapes = epochs, self.layer_shapes_  # OLD NAME
         self.eta_ = self._suitable_rate(J, len(Y)) if self.eta == "auto" else float(self.eta)
         steps = descent_steps(J, X, Y, w, self.eta_, self.batch_size, rng)
-        run = until_settled(steps, J, X, Y, w, self._epochs, self.tol)
+        run = until_settled(steps, J, X, Y, w, epochs, self.tol)
         return run, partial(self._in_given_units, units)
 
     def _suitable_rate(self, J: Objective, m: int) -> float:
         """Return 0.5, or less for many hidden units, for tiny batches or for a strong penalty."""
-        units = sum(units for units, _ in self._shapes[:-1])
+        units = sum(units for units, _ in self.layer_shapes_[:-1])
         noise = (min(m, 32) / min(m, 32, self.batch_size)) ** 0.5
         return float(1 / (noise * max(2, units**0.5 / 2) + 2 * J.l2.max()))
 
@@ -147,24 +163,16 @@ class NeuralNetwork(Classifier):
         activation = ACTIVATIONS[self.activation]
 
         def loss(w: Array, X: Matrix, Y: Array) -> float:
-            return -np.sum(Y * log_softmax(forward(self._layers(w), X, activation)[1])) / len(Y)
+            return -np.sum(Y * log_softmax(forward(self.layers_of(w), X, activation)[1])) / len(Y)
 
         def gradient(w: Array, X: Matrix, Y: Array) -> Array:
-            return np.concatenate(backpropagate(self._layers(w), X, Y, activation), axis=None)
+            return np.concatenate(backpropagate(self.layers_of(w), X, Y, activation), axis=None)
 
-        not_bias = np.concatenate([np.arange(u * n) % n > 0 for u, n in self._shapes])
+        not_bias = np.concatenate([np.arange(u * n) % n > 0 for u, n in self.layer_shapes_])
         return Objective(loss, gradient, l2=not_bias / (self.C * m))
 
-    def _layers(self, w: Array) -> list[Array]:
-        """Return the layers that lie end to end in one vector."""
-        layers, start = [], 0
-        for units, n in self._shapes:
-            layers.append(w[start : start + units * n].reshape(units, n))
-            start += units * n
-        return layers
-
     def _in_given_units(self, units: Rescaled, w: Array) -> Array:
-        first, *others = self._layers(w)
+        first, *others = self.layers_of(w)
         return np.concatenate([units.to_original(first), *others], axis=None)
 
     def _layer_shapes(self, n: int) -> list[tuple[int, int]]:
@@ -175,7 +183,8 @@ class NeuralNetwork(Classifier):
                 f"hidden_layer_sizes must be whole numbers above 0, such as (8, 4), not {given!r}."
             )
         shapes = [(int(b), int(a) + 1) for a, b in pairwise([n, *sizes, len(self.classes_)])]
-        if (count := sum(units * inputs for units, inputs in shapes)) > _MOST_WEIGHTS:
+        count = sum(units * inputs for units, inputs in shapes)
+        if count > _MOST_WEIGHTS:
             raise ValueError(
                 f"This network would have {count:,} weights, and the limit is {_MOST_WEIGHTS:,}. "
                 "Use fewer hidden units or fewer features."
@@ -183,7 +192,7 @@ class NeuralNetwork(Classifier):
         return shapes
 
     def _check_settings(self) -> None:
-        check_choice("activation", self.activation, tuple(ACTIVATIONS))
+        check_choice("activation", self.activation, ACTIVATIONS)
         check_positive("C", self.C)
         check_count("batch_size", self.batch_size)
         if self.eta != "auto":

@@ -1,30 +1,36 @@
 """What training minimizes: a mean loss plus a penalty on the weights."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit._arguments import check_positive
+from lecturekit.models.matrices import Array, Matrix
 
 _OfWeights = Callable[[Array, Matrix, Array], Any]
 
 
 @dataclass(frozen=True)
 class Objective:
-    """J(w) = loss(w) + Σⱼ (½ l2ⱼ wⱼ² + l1ⱼ |wⱼ|), where l2 and l1 are 0 for a bias."""
+    """J(w) = loss(w) + Σⱼ (½ l2ⱼ wⱼ² + l1ⱼ |wⱼ|), where l2 and l1 are 0 for a bias.
+
+    `curvature` is the most that one example's loss can bend along its score.
+    """
 
     loss: _OfWeights
     loss_gradient: _OfWeights
     loss_hessian: _OfWeights | None = None
-    l2: Any = 0.0
-    l1: Any = 0.0
+    l2: Array | float = 0.0
+    l1: Array | float = 0.0
+    curvature: float = 1.0
 
     def value(self, w: Array, X: Matrix, y: Array) -> float:
-        return float(self.loss(w, X, y) + self._penalties(w).sum())
+        return float(self.loss(w, X, y) + self.penalties(w).sum())
 
-    def _penalties(self, w: Array) -> Array:
+    def penalties(self, w: Array) -> Array:
+        """Return what each weight adds to J."""
         return self.l2 / 2 * w**2 + self.l1 * np.abs(w)
 
     def gradient(self, w: Array, X: Matrix, y: Array) -> Array:
@@ -37,10 +43,24 @@ class Objective:
 
     def shrink(self, w: Array, eta: float) -> Array:
         """Move each weight toward zero by η·l1, and stop at exactly zero."""
-        return w - np.clip(w, -eta * self.l1, eta * self.l1) if np.count_nonzero(self.l1) else w
+        if not np.count_nonzero(self.l1):
+            return w
+        return w - np.clip(w, -eta * self.l1, eta * self.l1)
 
     def slopes(self, w: Array, X: Matrix, y: Array) -> Array:
         """Return how steeply J, L1 term included, falls along each weight: all 0 at the optimum."""
         gradient = self.gradient(w, X, y)
         at_zero = np.maximum(np.abs(gradient) - self.l1, 0)
         return np.where(w == 0, at_zero, np.abs(gradient + self.l1 * np.sign(w)))
+
+    _penalties = penalties  # OLD NAME
+
+
+def penalized(J: Objective, X: Matrix, C: float, l1_ratio: float = 0.0) -> Objective:
+    """Add scikit-learn's penalty, which leaves the bias out, to a mean loss over X."""
+    check_positive("C", C)
+    if not 0 <= l1_ratio <= 1:
+        raise ValueError(f"l1_ratio must be from 0 (L2) to 1 (L1), not {l1_ratio!r}.")
+    m, n = X.shape
+    strength = np.r_[0, np.ones(n)] / (C * m)
+    return replace(J, l2=(1 - l1_ratio) * strength, l1=l1_ratio * strength)

@@ -5,16 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from lecturekit.models._estimator.base import Classifier
-from lecturekit.models._estimator.settings import (
-    check_choice,
-    check_count,
-    check_positive,
-    starting_weights,
-)
-from lecturekit.models._solvers.matrices import Array, Matrix, with_bias
-from lecturekit.models._solvers.runs import Ending, Run, Step, finish
+from lecturekit._arguments import check_choice, check_count, check_positive
+from lecturekit.models.base import Classifier
+from lecturekit.models.matrices import Array, Matrix, with_bias
+from lecturekit.models.runs import Ending, Run, Seed, Step, finish, starting_weights
 
 
 def threshold(z: Array) -> Array:
@@ -56,12 +52,12 @@ class Perceptron(Classifier):
 
     eta: float = 1.0
     mode: str = "online"
-    init: Any = "zeros"
+    init: ArrayLike = "zeros"
     max_updates: int = 1000
     max_mistakes: int = 0
     patience: int | None = None
     shuffle: bool = False
-    random_state: Any = None
+    random_state: Seed = None
 
     _binary = True
 
@@ -77,13 +73,13 @@ class Perceptron(Classifier):
                 return mistakes
             return rng.choice(mistakes, size=1) if self.shuffle else mistakes[:1]
 
-        return self._until_stopped(
-            perceptron_steps(with_bias(X), 2 * codes - 1, w, self.eta, choose)
-        )
+        signs = 2 * codes - 1
+        return self._until_stopped(perceptron_steps(with_bias(X), signs, w, self.eta, choose))
 
     def fit(self, X: Any, y: Any) -> Self:
         w, self.n_updates_, self.ending_ = finish(self.steps(X, y))
-        self.intercept_, self.coef_ = w[:1], w[None, 1:]
+        self.intercept_ = w[:1]
+        self.coef_ = w[None, 1:]
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -91,11 +87,13 @@ class Perceptron(Classifier):
         return self._query_data(X) @ self.coef_[0] + self.intercept_[0]
 
     def _until_stopped(self, steps: Iterator[tuple[Step, int]]) -> Run:
-        fewest, best_update = np.inf, 0
+        fewest = np.inf
+        best_update = 0
         for update, (step, mistakes) in enumerate(steps):
             yield step
             if mistakes < fewest:
-                fewest, best_update = mistakes, update
+                fewest = mistakes
+                best_update = update
             if 0 < mistakes <= self.max_mistakes:
                 return Ending("max_mistakes", f"Stopped: few enough mistakes ({mistakes}).")
             if mistakes and update - best_update == self.patience:

@@ -8,12 +8,12 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from lecturekit._arguments import check_count, check_positive
 from lecturekit._progress import progress
-from lecturekit.models._estimator.corpus import Corpus, row_of, subtract_from_rows
-from lecturekit.models._estimator.settings import check_count, check_positive
-from lecturekit.models._solvers.matrices import Array
-from lecturekit.models._solvers.runs import Step, last_weights
+from lecturekit.models.corpus import Corpus, row_of, subtract_from_rows
 from lecturekit.models.logistic import sigmoid
+from lecturekit.models.matrices import Array
+from lecturekit.models.runs import Seed, Step, last_weights
 
 __all__ = ["SkipGram", "pair_gradients", "skip_gram_steps"]
 
@@ -83,39 +83,45 @@ class SkipGram(BaseEstimator):
     subsample: float = 0.01
     epochs: int = 8
     eta: float = 0.1
-    random_state: Any = None
+    random_state: Seed = None
 
     def fit(self, token_lists: Any, y: Any = None) -> Self:
         """Learn from texts that are lists of words. There are no labels: `y` is ignored."""
-        vocabulary, run = self._start(token_lists)
+        vocabulary, run = self.start(token_lists)
         W = last_weights(run)
         if not np.abs(W).max() < 100:  # sound vectors have entries near 1
             raise ValueError(f"The vectors grew without bound. Lower eta from {self.eta}.")
-        self.vocabulary_, self.vectors_ = vocabulary, W[0]
+        self.vocabulary_ = vocabulary
+        self.vectors_ = W[0]
         return self
 
     def most_similar(self, word: str, n: int = 5) -> list[tuple[str, float]]:
         """Return the n other words whose vectors have the highest cosines with this word's."""
         check_is_fitted(self)
         check_count("n", n)
-        row, words = row_of(word, self.vocabulary_), list(self.vocabulary_)
+        row = row_of(word, self.vocabulary_)
+        words = list(self.vocabulary_)
         directions = self.vectors_ / np.linalg.norm(self.vectors_, axis=1, keepdims=True)
         cosines = directions @ directions[row]
         return [(words[i], float(cosines[i])) for i in np.argsort(-cosines) if i != row][:n]
 
-    def _start(self, token_lists: Any) -> tuple[dict[str, int], Iterator[Step]]:
+    def start(self, token_lists: Any) -> tuple[dict[str, int], Iterator[Step]]:
         """Return each word's row, and the loop, which changes one array in place."""
         for name in ("dimensions", "window", "negatives", "min_count", "epochs"):
             check_count(name, getattr(self, name))
         for name in ("subsample", "eta"):
             check_positive(name, getattr(self, name))
-        corpus, rng = Corpus(token_lists, self.min_count), np.random.default_rng(self.random_state)
+        corpus = Corpus(token_lists, self.min_count)
+        rng = np.random.default_rng(self.random_state)
         W = rng.normal(0, 0.5 / self.dimensions, (2, len(corpus.counts), self.dimensions))
         return corpus.vocabulary, skip_gram_steps(W, self._batches(corpus, rng))
 
+    _start = start  # OLD NAME
+
     def _batches(self, corpus: Corpus, rng: np.random.Generator) -> Iterator[Batch]:
         # A word's steps in one batch add up, so a batch must not hold it too many times.
-        size, seen = min(256, len(corpus.counts)), 0
+        size = min(256, len(corpus.counts))
+        seen = 0
         with progress(None, "Training", "word", self.epochs * len(corpus.words)) as bar:
             for epoch in range(self.epochs):
                 words, texts = corpus.thinned(self.subsample, rng)
@@ -123,7 +129,8 @@ class SkipGram(BaseEstimator):
                 seen += len(real)
                 for start in range(0, len(real), size):
                     done = (epoch + start / len(real)) / self.epochs
-                    batch, eta = real[start : start + size], self.eta * (1 - done)
+                    batch = real[start : start + size]
+                    eta = self.eta * (1 - done)
                     yield *with_false_pairs(batch, corpus.counts, self.negatives, rng), eta
                     bar.update(int(done * bar.total) - bar.n)
         if not seen:

@@ -4,18 +4,20 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from lecturekit.models._estimator.base import Classifier
-from lecturekit.models._solvers.matrices import Array, Matrix, weighted_gram
-from lecturekit.models._solvers.runs import Run
+from lecturekit._arguments import check_choice
 from lecturekit.models._solvers.scores import rowwise
-from lecturekit.models._solvers.training import (
-    Training,
-    penalized,
-    warn_unless_best,
+from lecturekit.models._solvers.stopping import (
+    separates,
+    warn_of_separable_classes,
+    warn_unless_converged,
 )
-from lecturekit.models.descent import descend, minimize
-from lecturekit.models.objective import Objective
+from lecturekit.models.base import Classifier
+from lecturekit.models.matrices import Array, Matrix, weighted_gram
+from lecturekit.models.objective import Objective, penalized
+from lecturekit.models.runs import Run, Seed
+from lecturekit.models.training import DESCENT_SOLVERS, Settings, Training
 
 
 @rowwise
@@ -52,7 +54,8 @@ def softmax_gradient(W: Array, X: Matrix, Y: Array) -> Array:
 
 def softmax_hessian(W: Array, X: Matrix, Y: Array) -> Array:
     """Return the curvature: for classes c and d, the mean of p_c ([c = d] − p_d) x xᵀ."""
-    P, classes = softmax(X @ W.T), range(len(W))
+    P = softmax(X @ W.T)
+    classes = range(len(W))
     return np.block(
         [[weighted_gram(X, P[:, c] * ((c == d) - P[:, d])) for d in classes] for c in classes]
     )
@@ -73,22 +76,23 @@ class SoftmaxRegression(Classifier):
     batch_size: int = 16
     max_iter: int = 1000
     tol: float = 1e-7
-    init: Any = "zeros"
-    random_state: Any = None
-
-    _fast_solvers = ("lbfgs", "newton")
-    _curvature = 1 / 2
+    init: ArrayLike = "zeros"
+    random_state: Seed = None
 
     def fit(self, X: Any, y: Any) -> Self:
-        task = Training(self, *self._problem(X, y))
-        W, self.n_iter_, self.ending_ = minimize(task)
-        self.intercept_, self.coef_ = W[:, 0], W[:, 1:]
-        warn_unless_best(self, X, task.y)
+        training = self._training(X, y)
+        W, self.n_iter_, self.ending_ = training.minimize()
+        self.intercept_ = W[:, 0]
+        self.coef_ = W[:, 1:]
+        if np.isinf(self.C) and separates(self.predict_proba(X), training.y):
+            warn_of_separable_classes()
+        else:
+            warn_unless_converged(self.ending_)
         return self
 
     def steps(self, X: Any, y: Any) -> Run:
         """Yield the starting weights, then those after each update. Return why it stopped."""
-        return descend(Training(self, *self._problem(X, y)))
+        return self._training(X, y).steps()
 
     def decision_function(self, X: Any) -> Array:
         """Return each class's score; for two classes, the lead of the second over the first."""
@@ -105,9 +109,27 @@ class SoftmaxRegression(Classifier):
     def _scores(self, X: Any) -> Array:
         return self._query_data(X) @ self.coef_.T + self.intercept_
 
-    def _problem(self, X: Any, y: Any) -> tuple[Matrix, Array, Objective]:
+    def problem(self, X: Any, y: Any) -> tuple[Matrix, Array, Objective]:
         """Return the checked features, the labels as one-hot rows, and what to minimize."""
         X, codes = self._labeled_data(X, y)
-        J = Objective(softmax_loss, softmax_gradient, softmax_hessian)
+        J = Objective(softmax_loss, softmax_gradient, softmax_hessian, curvature=1 / 2)
         Y = np.eye(len(self.classes_))[codes]
         return X, np.asfortranarray(Y), penalized(J, X, self.C, self.l1_ratio)
+
+    _problem = problem  # OLD NAME
+
+    def _training(self, X: Any, y: Any) -> Training:
+        X, y, J = self.problem(X, y)
+        check_choice("solver", self.solver, ("lbfgs", "newton", *DESCENT_SOLVERS))
+        settings = Settings(
+            self.solver,
+            self.eta,
+            self.batch_size,
+            self.max_iter,
+            self.tol,
+            self.init,
+            self.random_state,
+        )
+        training = Training(J, X, y, settings)
+        self.eta_ = training.eta
+        return training

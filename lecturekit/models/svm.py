@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
-from lecturekit.models._estimator.base import Classifier
-from lecturekit.models._estimator.settings import check_choice, check_count, check_positive
+from lecturekit._arguments import check_choice, check_count, check_positive
 from lecturekit.models._solvers.distances import squared_distances
-from lecturekit.models._solvers.matrices import Array, Matrix
 from lecturekit.models._solvers.smo import largest_safe_C, smo
+from lecturekit.models.base import Classifier
+from lecturekit.models.matrices import Array, Matrix
 
 _MOST_ROWS = 6000  # their kernel matrix takes 288 MB
 _BLOCK = 250  # rows whose similarities are computed at a time
@@ -74,7 +74,8 @@ class SupportVectorMachine(Classifier):
         a, self._bias, self.n_iter_ = self._solve(K, 2 * codes - 1)
 
         self.support_ = np.flatnonzero(a)
-        self.support_vectors_, self.dual_coef_ = X[self.support_], a[None, self.support_]
+        self.support_vectors_ = X[self.support_]
+        self.dual_coef_ = a[None, self.support_]
         self.intercept_ = np.array([self._bias])
         self._w = a @ centered if self.kernel == "linear" else None  # w = Σ a⁽ⁱ⁾ x⁽ⁱ⁾
         if self._w is not None and self._origin is not None:
@@ -88,7 +89,8 @@ class SupportVectorMachine(Classifier):
         if self._w is not None:
             return np.concatenate([block @ self._w for block in blocks]) + self._bias
         # z = Σ a⁽ⁱ⁾ similarity(x, x⁽ⁱ⁾) + w₀, over the support vectors
-        vectors, a = self._centered(self.support_vectors_), self.dual_coef_[0]
+        vectors = self._centered(self.support_vectors_)
+        a = self.dual_coef_[0]
         return np.concatenate([self._kernel(block, vectors) @ a for block in blocks]) + self._bias
 
     @property

@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import entr
 
-from lecturekit.models._estimator.base import Classifier
-from lecturekit.models._estimator.settings import check_choice, check_count
-from lecturekit.models._solvers.matrices import Array
+from lecturekit._arguments import check_choice, check_count
 from lecturekit.models._solvers.rounding import midpoints
+from lecturekit.models.base import Classifier
+from lecturekit.models.matrices import Array
 
 Impurity = Callable[[Array], Array]
 
@@ -33,7 +33,7 @@ def entropy(counts: Any) -> Array:
     return np.sum(entr(p), axis=-1) / np.log(2)  # −Σ p log₂ p, where 0 log 0 is 0
 
 
-_IMPURITIES = {"gini": gini, "entropy": entropy}
+IMPURITIES = {"gini": gini, "entropy": entropy}
 
 
 def scan(x: Array, Y: Array, impurity: Impurity) -> tuple[Array, Array]:
@@ -49,12 +49,14 @@ def scan(x: Array, Y: Array, impurity: Impurity) -> tuple[Array, Array]:
 
 def best_split(X: Array, Y: Array, impurity: Impurity) -> tuple[int, float] | None:
     """Return the feature and threshold that leave the least impurity; of equals, the first."""
-    best, least = None, np.inf
+    best = None
+    least = np.inf
     for feature, x in enumerate(X.T):
         thresholds, remaining = scan(x, Y, impurity)
         remaining = remaining.round(12)  # so that equally good questions tie exactly
         if len(thresholds) and remaining.min() < least:
-            best, least = (feature, float(thresholds[remaining.argmin()])), remaining.min()
+            best = (feature, float(thresholds[remaining.argmin()]))
+            least = remaining.min()
     return best
 
 
@@ -78,18 +80,22 @@ class Node:
 def grow(X: Array, Y: Array, impurity: Impurity, max_depth: int | None) -> list[Node]:
     """Return a tree's nodes, level by level from the root."""
     nodes: list[Node] = []
-    groups = [(np.arange(len(X)), 0, np.argsort(Y.argmax(axis=0)))]
+    by_first_example = np.argsort(Y.argmax(axis=0))  # the ranking that settles the root's ties
+    groups = [(np.arange(len(X)), 0, by_first_example)]
     for rows, depth, ranking in groups:  # the list grows while we walk along it
         counts = Y[rows].sum(axis=0)
         ranking = ranking[np.argsort(-counts[ranking], kind="stable")]  # ties keep their order
         node = Node(counts, int(ranking[0]), depth)
         nodes.append(node)
-        mixed = np.count_nonzero(counts) > 1
-        if mixed and depth != max_depth and (split := best_split(X[rows], Y[rows], impurity)):
-            node.feature, node.threshold = split
-            node.yes, node.no = len(groups), len(groups) + 1
-            yes = X[rows, node.feature] <= node.threshold
-            groups += [(rows[yes], depth + 1, ranking), (rows[~yes], depth + 1, ranking)]
+        if np.count_nonzero(counts) == 1 or depth == max_depth:
+            continue
+        split = best_split(X[rows], Y[rows], impurity)
+        if split is None:  # the examples all have the same features
+            continue
+        node.feature, node.threshold = split
+        node.yes, node.no = len(groups), len(groups) + 1
+        yes = X[rows, node.feature] <= node.threshold
+        groups += [(rows[yes], depth + 1, ranking), (rows[~yes], depth + 1, ranking)]
     return nodes
 
 
@@ -111,7 +117,7 @@ class DecisionTree(Classifier):
         self.max_depth = max_depth
 
     def fit(self, X: Any, y: Any) -> Self:
-        check_choice("criterion", self.criterion, tuple(_IMPURITIES))
+        check_choice("criterion", self.criterion, IMPURITIES)
         if self.max_depth is not None:
             check_count("max_depth", self.max_depth, least=0)
         X, codes = self._labeled_data(X, y)
@@ -121,12 +127,12 @@ class DecisionTree(Classifier):
                 f"{_MOST_COUNTS:,}. Use a sample, or merge rare classes."
             )
         Y = codes[:, None] == np.arange(len(self.classes_))
-        self.nodes_ = grow(X, Y, self._impurity, self.max_depth)
+        self.nodes_ = grow(X, Y, IMPURITIES[self.criterion], self.max_depth)
         return self
 
     @property
-    def _impurity(self) -> Impurity:
-        return _IMPURITIES[self.criterion]
+    def _impurity(self) -> Impurity:  # OLD NAME
+        return IMPURITIES[self.criterion]
 
     def apply(self, X: Any) -> Array:
         """Return for each row the position in `nodes_` of the leaf that it ends in."""

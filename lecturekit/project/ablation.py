@@ -85,14 +85,18 @@ def _removals(groups: dict[str, set[Any]], pairs: bool) -> dict[str, set[Any]]:
     """Return the features that each row of the table goes without."""
     rows = [(_NOTHING, set()), *groups.items()]
     if pairs:
-        rows += [(_pair_label(a, b), groups[a] | groups[b]) for a, b in combinations(groups, 2)]
+        rows += [(pair_label(a, b), groups[a] | groups[b]) for a, b in combinations(groups, 2)]
     if len(dict(rows)) < len(rows):
         raise ValueError(f'Two rows would share a label. Avoid {_NOTHING!r} and " + " in names.')
     return dict(rows)
 
 
-def _pair_label(a: str, b: str) -> str:
+def pair_label(a: str, b: str) -> str:
+    """Return the label of the row that removes two groups together."""
     return f"{a} + {b}"
+
+
+_pair_label = pair_label  # OLD NAME
 
 
 def _scores(

@@ -14,10 +14,10 @@ from sklearn.exceptions import ConvergenceWarning
 
 from lecturekit import datasets
 from lecturekit.models import LinearRegression, LogisticRegression, SoftmaxRegression
-from lecturekit.models._solvers.matrices import with_bias
-from lecturekit.models._solvers.runs import finish
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.logistic import cross_entropy, sigmoid
+from lecturekit.models.matrices import with_bias
+from lecturekit.models.runs import finish
 from lecturekit.models.softmax import softmax
 
 # The reference warns about its own `C` from scikit-learn 1.10 on.
@@ -47,7 +47,7 @@ def test_softmax_sums_to_one_and_ignores_a_shift(z, shift):
 )
 def test_derivatives_match_finite_differences_with_the_penalty_on(model):
     y = {LogisticRegression: TASKS[0][1], SoftmaxRegression: TASKS[1][1]}.get(type(model))
-    X, targets, J = model._problem(SCALED, SCALED[:, 0] ** 2 if y is None else y)
+    X, targets, J = model.problem(SCALED, SCALED[:, 0] ** 2 if y is None else y)
     X, w = with_bias(X), np.random.default_rng(0).normal(size=(*targets.shape[1:], 5))
 
     def numeric(function):
@@ -88,7 +88,7 @@ def test_l1_gives_scikit_learns_weights_and_its_exact_zeros(kind, y, solver, l1_
 @each_classifier
 def test_lbfgs_reaches_the_same_optimum_as_the_lessons_loop(kind, y):
     fast = kind(C=0.1).fit(SCALED, y)
-    X, targets, J = fast._problem(SCALED, y)
+    X, targets, J = fast.problem(SCALED, y)
     best = np.c_[fast.intercept_, fast.coef_].squeeze()
     loop = descent_steps(J, with_bias(X), targets, 0 * best, 1.0, len(y), np.random.default_rng(0))
     assert_allclose(next(islice(loop, 2000, None)).w, best, atol=1e-5)

@@ -34,7 +34,7 @@ def test_an_update_follows_finite_differences_of_the_penalized_loss(activation, 
     start, after = next(run).w, next(run).w
 
     def loss(w):
-        H, layers = X, model._layers(w)
+        H, layers = X, model.layers_of(w)
         f = {"tanh": np.tanh, "relu": lambda z: z.clip(0), "logistic": lambda z: 1 / (1 + np.e**-z)}
         for W in layers:
             Z = np.insert(H, 0, 1, axis=1) @ W.T
@@ -103,7 +103,7 @@ def test_a_rate_far_too_large_stops_and_says_so(activation):
 def test_the_automatic_rate_descends(settings):
     model = NeuralNetwork(max_iter=20, random_state=0, **settings)
     start = next(model.steps(X, y)).w
-    before = log_loss(y, reference(model._layers(start), "tanh").predict_proba(X))
+    before = log_loss(y, reference(model.layers_of(start), "tanh").predict_proba(X))
     assert log_loss(y, model.fit(X, y).predict_proba(X)) < before
 
 

@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from lecturekit import datasets
 from lecturekit.features import tokenize
 from lecturekit.models import SkipGram
-from lecturekit.models._estimator.corpus import Corpus
+from lecturekit.models.corpus import Corpus
 from lecturekit.models.skip_gram import real_pairs, skip_gram_steps, with_false_pairs
 
 TEXTS = [["a", "good", "film"], ["a", "fine", "film"], ["we", "sat", "down"]] * 12

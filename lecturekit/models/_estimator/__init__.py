@@ -1,1 +1,1 @@
-"""What makes an algorithm a scikit-learn estimator: checks on its data and its settings."""
+"""What some families of models need around their mathematics: input checks, and shared methods."""

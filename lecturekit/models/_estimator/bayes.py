@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import log_softmax
 from sklearn.utils import Tags
 
-from lecturekit.models._estimator.base import Classifier
-from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models.base import Classifier
+from lecturekit.models.matrices import Array, Matrix
 
 
 class NaiveBayes(Classifier):
@@ -40,7 +40,10 @@ class NaiveBayes(Classifier):
     def _defined_joint(self, X: Any) -> Array:
         joint = self.predict_joint_log_proba(X)
         zero = joint == -np.inf
-        if zero.any() and len(impossible := np.flatnonzero(zero.all(axis=1))):
+        if not zero.any():
+            return joint
+        impossible = np.flatnonzero(zero.all(axis=1))
+        if len(impossible):
             raise ValueError(
                 f"Row {impossible[0]} has probability 0 in every class, so P(c | x) is 0/0: "
                 "undefined. Use smoothing: set alpha above 0."

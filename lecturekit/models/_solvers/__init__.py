@@ -1,1 +1,1 @@
-"""Numerical machinery that no lesson teaches: fast solvers, stopping rules and rescaling."""
+"""Numerical machinery that no lesson teaches: fast solvers, stopping rules and rounding."""

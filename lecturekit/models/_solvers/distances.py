@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models.matrices import Array, Matrix
 
 MOST_CELLS = 100_000  # numbers in one block of work: few enough for the processor's cache
 
@@ -41,8 +41,10 @@ def smallest(D: Array, k: int) -> Array:
     limit = np.partition(D, k - 1, axis=1)[:, [k - 1]]
     chosen = limit >= D
     tied = np.flatnonzero(chosen.sum(axis=1) > k)
-    below, level = D[tied] < limit[tied], D[tied] == limit[tied]
-    chosen[tied] = below | (level & (level.cumsum(axis=1) <= k - below.sum(axis=1, keepdims=True)))
+    below = D[tied] < limit[tied]
+    level = D[tied] == limit[tied]
+    places_left = k - below.sum(axis=1, keepdims=True)
+    chosen[tied] = below | (level & (level.cumsum(axis=1) <= places_left))
     columns = (np.flatnonzero(chosen) % D.shape[1]).reshape(-1, k)
     order = np.take_along_axis(D, columns, axis=1).argsort(axis=1, kind="stable")
     return np.take_along_axis(columns, order, axis=1)

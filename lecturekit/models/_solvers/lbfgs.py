@@ -5,17 +5,18 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from lecturekit.models._solvers.matrices import Array, Matrix
-from lecturekit.models._solvers.runs import Ending
 from lecturekit.models._solvers.stopping import CONVERGED
+from lecturekit.models.matrices import Array, Matrix
 from lecturekit.models.objective import Objective
+from lecturekit.models.runs import Ending
 
 
 def lbfgs(
     J: Objective, X: Matrix, y: Array, w: Array, max_iter: int, tol: float
 ) -> tuple[Array, int, Ending]:
     """Return the weights that minimize J, the number of iterations, and how it ended."""
-    shape, smooth = w.shape, replace(J, l1=0.0)
+    shape = w.shape
+    smooth = replace(J, l1=0.0)
     memory = 10 if w.size < 1000 else 4  # With many weights, old steps cost more than they save.
     options = {"maxiter": max_iter, "gtol": tol, "ftol": 1e-15, "maxls": 50, "maxcor": memory}
     settings = {"jac": True, "method": "L-BFGS-B", "options": options}

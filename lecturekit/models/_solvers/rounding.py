@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.models._solvers.matrices import Array, Matrix
+from lecturekit.models.matrices import Array, Matrix
 
 
 def midpoints(low: Array, high: Array) -> Array:

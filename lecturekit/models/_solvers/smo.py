@@ -7,8 +7,8 @@ With the kernel matrix K, the scores are z = K a + w₀, and the best a maximize
 
 import numpy as np
 
-from lecturekit.models._solvers.matrices import Array
-from lecturekit.models._solvers.runs import Ending
+from lecturekit.models.matrices import Array
+from lecturekit.models.runs import Ending
 
 _EPSILON = np.finfo(float).eps
 _MOST_ROUNDING = 1e-3  # in a score, where the margin is at ±1
@@ -18,7 +18,8 @@ _MOST_FREE = 150  # moving n examples together costs n³
 def smo(K: Array, y: Array, C: float, max_iter: int) -> tuple[Array, float, int, Ending]:
     """Return a, the bias, the number of updates and why they ended."""
     low, high = np.where(y > 0, 0, -C), np.where(y > 0, C, 0)
-    a, diagonal = np.zeros(len(y)), K.diagonal().copy()
+    a = np.zeros(len(y))
+    diagonal = K.diagonal().copy()
     tau = _EPSILON * np.maximum(diagonal, 1e-200)  # a curvature below this is only rounding
     gradient = y.astype(float)  # y − K a, the gradient of the dual objective
     ending = Ending("max_iter", f"No optimum was reached in {max_iter:,} updates.")
@@ -26,7 +27,8 @@ def smo(K: Array, y: Array, C: float, max_iter: int) -> tuple[Array, float, int,
     def line_search(rows: Array, direction: Array) -> bool:
         """Go to the best a along a direction, clipped to the box. Return whether unclipped."""
         change = direction @ K[rows]
-        slope, curvature = gradient[rows] @ direction, change[rows] @ direction
+        slope = gradient[rows] @ direction
+        curvature = change[rows] @ direction
         if not slope > 0:
             return True
         best = slope / max(curvature, tau[rows] @ direction**2)
@@ -43,12 +45,17 @@ def smo(K: Array, y: Array, C: float, max_iter: int) -> tuple[Array, float, int,
         if not 2 < len(free) <= _MOST_FREE:
             return True
         direction = _newton_direction(K[np.ix_(free, free)], gradient[free], tau[free].max())
-        return not direction.any() or line_search(free[direction != 0], direction[direction != 0])
+        if not direction.any():
+            return True
+        moving = direction != 0
+        return line_search(free[moving], direction[moving])
 
     for update in range(max_iter + 1):
         # The KKT conditions: no gradient where a can go up exceeds one where it can go down.
-        up, down = np.where(a < high, gradient, -np.inf), np.where(a > low, gradient, np.inf)
-        i, rounding = up.argmax(), np.abs(a) @ tau
+        up = np.where(a < high, gradient, -np.inf)
+        down = np.where(a > low, gradient, np.inf)
+        i = up.argmax()
+        rounding = np.abs(a) @ tau
         if rounding > _MOST_ROUNDING:
             ending = Ending("rounding", "Rounding swamps the scores.")
             break
@@ -61,8 +68,10 @@ def smo(K: Array, y: Array, C: float, max_iter: int) -> tuple[Array, float, int,
         j = np.argmax(np.maximum(up[i] - down, 0) / np.sqrt(curvatures))
         line_search(np.array([i, j]), np.array([1.0, -1.0]))
         # Pairs alone zigzag for millions of updates when C or the features are large.
-        while update % 5 == 4 and not newton_step():
-            pass
+        if update % 5 == 4:
+            unclipped = False
+            while not unclipped:  # a clipped step has fixed one multiplier at its bound
+                unclipped = newton_step()
 
     free = (low < a) & (a < high)
     bias = gradient[free].mean() if free.any() else (up.max() + down.min()) / 2

@@ -1,25 +1,27 @@
 """When descent ends: at the bottom, out of epochs, or flying off."""
 
+import warnings
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 
-from lecturekit.models._solvers.matrices import Array, Matrix
-from lecturekit.models._solvers.runs import Ending, Run, Step
+from lecturekit.models.matrices import Array, Matrix
 from lecturekit.models.objective import Objective
+from lecturekit.models.runs import Ending, Run, Step, overflowed
 
 CONVERGED = Ending("converged", "Converged: the loss is level here.")
 DIVERGED = Ending("diverged", "The run diverged: the loss grew. Use a smaller learning rate.")
 
 
-def overflowed(w: Array) -> bool:
-    """Tell whether some weights are NaN, or so large that no loss of them could be computed."""
-    return not np.vdot(w, w) < 1e200
-
-
 def until_settled(
-    steps: Iterator[Step], J: Objective, X: Matrix, y: Array, w: Array, epochs: int, tol: Any
+    steps: Iterator[Step],
+    J: Objective,
+    X: Matrix,
+    y: Array,
+    w: Array,
+    epochs: int,
+    tol: Array | float,
 ) -> Run:
     """Yield the start `w`, then the steps.
 
@@ -29,9 +31,12 @@ def until_settled(
     yield Step(w)
     # A start at the bottom must not make ordinary noise look like divergence.
     start = max(J.value(w, X, y), J.value(np.zeros_like(w), X, y))
-    seen, m, due = 0, len(y), 1
+    m = len(y)
+    seen = 0  # examples so far
+    due = 1  # the epoch after which to look next
     quietly = np.errstate(over="ignore", invalid="ignore")  # divergence is reported below
-    advance, value = quietly(next), quietly(J.value)
+    advance = quietly(next)
+    value = quietly(J.value)
     while True:
         step = advance(steps)
         if overflowed(step.w):
@@ -47,5 +52,30 @@ def until_settled(
         if (J.slopes(step.w, X, y) <= tol).all():
             return CONVERGED
         if seen == epochs * m:
-            stopped = Ending("max_iter", f"Stopped at the limit of {epochs:,} epochs.")
-            return DIVERGED if loss > 1.5 * start else stopped
+            if loss > 1.5 * start:
+                return DIVERGED
+            return Ending("max_iter", f"Stopped at the limit of {epochs:,} epochs.")
+
+
+def separates(P: Array, Y: Array) -> bool:
+    """Tell whether probabilities split all the classes, or one from the rest beyond doubt."""
+    all_right = (P[Y == 1] > 0.5).all()
+    one_is_certain = (np.abs(P - Y).max(axis=0) < 1e-3).any()
+    return bool(all_right or one_is_certain)
+
+
+def warn_of_separable_classes() -> None:
+    message = (
+        "The classes are linearly separable, so without a penalty no weights are best: "
+        "larger ones always fit better. Use a finite C."
+    )
+    warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+
+def warn_unless_converged(ending: Ending) -> None:
+    if ending.rule == "converged":
+        return
+    message = ending.message
+    if ending.rule == "max_iter":
+        message += " That is short of the optimum: raise max_iter, or scale the features."
+    warnings.warn(message, ConvergenceWarning, stacklevel=3)
