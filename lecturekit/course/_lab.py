@@ -43,9 +43,9 @@ def copy_course(folder: Path, add_newer: bool = False, source: Path | None = Non
 def _files_of(source: Path | None) -> dict[str, bytes]:
     if source:
         from lecturekit.course._course import Course
-        from lecturekit.course._handing_out import student_files
+        from lecturekit.course._handing_out import handout_of
 
-        return student_files(Course(source))
+        return handout_of(Course(source)).archive()
     others = [*MATERIAL.glob("figures/*.png"), *MATERIAL.glob("notebooks/course.toml")]
     return {f"{p.parent.name}/{p.name}": p.read_bytes() for p in [*find_lessons(MATERIAL), *others]}
 
@@ -85,11 +85,14 @@ def open_lab(folder: Path, first: str, options: Sequence[str]) -> int:
         # The course needs no network, so JupyterLab should not ask it for news or extensions.
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        # The address with its token is logged as critical, so it still shows.
+        "--ServerApp.log_level=ERROR",
+        "--LabApp.log_level=ERROR",
         *options,
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # In a container there is often no other user.
-    sys.stdout.flush()
+    print("Starting JupyterLab. To stop it, press Ctrl+C twice.", flush=True)
     if os.name == "posix":
         os.execv(sys.executable, command)  # so that Ctrl+C reaches JupyterLab alone
     # On Windows, Ctrl+C reaches this process too, which would kill JupyterLab as it tidies up.

@@ -17,12 +17,16 @@ class CourseError(Exception):
     """A problem that the user can mend. It is printed without a traceback."""
 
 
+def notebooks_in(folder: Path) -> Path:
+    return folder / "notebooks" if (folder / "notebooks").is_dir() else folder
+
+
 def find_lessons(folder: Path = MATERIAL, only: Sequence[str] = ()) -> list[Path]:
     """Return the notebooks in a folder or in its `notebooks`, or those that start with `only`.
 
     The order of the names is that of the course: 04_, 04b_, 05_, and last project_1_.
     """
-    folder = folder / "notebooks" if (folder / "notebooks").is_dir() else folder
+    folder = notebooks_in(folder)
     paths = sorted(folder.resolve().glob("[!.]*.ipynb"))
     lessons = [path for path in paths if not _NEWER_COPY.fullmatch(path.stem)]
     if not lessons:

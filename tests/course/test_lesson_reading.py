@@ -18,7 +18,7 @@ def lesson_of(folder, *cells):
 
 
 def public_text(folder, *cells):
-    return "\n".join(cell.source for cell in lesson_of(folder, *cells).for_students().cells)
+    return "\n".join(cell.source for cell in lesson_of(folder, *cells).edition().cells)
 
 
 @pytest.mark.parametrize(
@@ -26,14 +26,15 @@ def public_text(folder, *cells):
     [
         [OWN],
         [OWN.replace("@exercise", "@made"), "x = 1"],
-        [f"def helper(y):\n    return '{SECRET}'", "@exercise([(1,)])\ndef f(y):\n    helper(y)"],
-        [f"CASES = [('{SECRET}',)]", "@exercise(CASES)\ndef f(y):\n    return y"],
+        [
+            tagged(f"CASES = [('{SECRET}',)]", "private"),
+            "@exercise(CASES)\ndef f(y):\n    return y",
+        ],
         [OWN, f"def mine(y, p):\n    return '{SECRET}'\nerror_rate.check(mine)"],
         [OWN, FOLD],
         [tagged("md Explain.", "written"), FOLD],
         [f"md Write it. <!-- {SECRET} -->"],
         [tagged(f"md {SECRET}", "Private")],
-        [tagged("answer = 42", "private"), f"print(answer, '{SECRET}')"],
         [f"def f():\n    ### BEGIN SOLUTION\n    return '{SECRET}'\n    ### END SOLUTION"],
     ],
 )

@@ -55,7 +55,7 @@ LESSONS = {
     "aufgaben": [
         "md # Aufgaben",
         "import meine\nfrom lecturekit.exercises import exercise",
-        "def hilfe(wort):\n    return len(wort)  # GEHEIM",
+        tagged("def hilfe(wort):\n    return len(wort)  # GEHEIM", "private"),
         "md Wie lang? <details><summary>Lösung</summary>GEHEIM</details>",
         PRIVATE,
         "md Wie viele Vögel stehen in `vögel.csv`?",

@@ -11,13 +11,26 @@ from lecturekit.course._material import CourseError
 
 @dataclass(eq=False)
 class Cell:
-    """`number` counts from 1 in the author's notebook, whose file name is `notebook`."""
+    """`number` counts from 1 in the author's notebook, whose file name is `notebook`.
+
+    An author's cell `is_private` if it is tagged so, or if its code holds a solution. The other
+    fields describe a cell of the students' edition:
+
+    - `is_graded`: it is the stub of a graded exercise.
+    - `awaits_answer`: it is a stub or needs one filled in, so its outputs are not published.
+    - `code_to_run`: its code, without the statements that need an answer.
+    - `may_lack_answer`: code above it was not run, so a failure here does not stop a build.
+    """
 
     node: NotebookNode
     number: int
     notebook: str
     is_optional: bool = False
     is_private: bool = False
+    is_graded: bool = False
+    awaits_answer: bool = False
+    code_to_run: str = ""
+    may_lack_answer: bool = False
     extra_outputs: list[NotebookNode] = field(default_factory=list)  # See `_running.run`.
 
     def __str__(self) -> str:

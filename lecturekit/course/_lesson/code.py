@@ -50,16 +50,14 @@ def statements_of(cells: Sequence[Cell]) -> list[Statement]:
     found = [statement for cell in cells if cell.is_code for statement in _statements_in(cell)]
     tables = [symtable(statement.text, "cell", "exec") for statement in found]
     # A function may use a name that is only defined below it.
-    sources = {n: s for s, table in zip(found[::-1], tables[::-1]) for n in _bound(table)}
+    sources: dict[str, Statement] = {}
     for statement, table in zip(found, tables):
-        read = _read(table) | (
-            _bound(table) if isinstance(statement.node, ast.AugAssign) else {*()}
-        )
-        if isinstance(statement.node, ast.For):
-            read -= _set_before_use(statement.node)
-        statement.needs = {
-            n: sources[n] for n in read if sources.get(n, statement) is not statement
-        }
+        for name in _bound(table):
+            sources.setdefault(name, statement)
+    for statement, table in zip(found, tables):
+        for name in sorted(_read_by(statement, table)):
+            if name in sources and sources[name] is not statement:
+                statement.needs[name] = sources[name]
         is_star = statement.text == "from lecturekit.exercises import *"
         sources |= dict.fromkeys(_MAKERS if is_star else _bound(table), statement)
     return found
@@ -67,16 +65,19 @@ def statements_of(cells: Sequence[Cell]) -> list[Statement]:
 
 def needed_by(statements: Iterable[Statement]) -> set[Statement]:
     """Return these statements, and all that their names come from."""
-    found, waiting = set[Statement](), list(statements)
+    found: set[Statement] = set()
+    waiting = list(statements)
     while waiting:
-        found.add(statement := waiting.pop())
+        statement = waiting.pop()
+        found.add(statement)
         waiting += set(statement.needs.values()) - found
     return found
 
 
 def modules_of(tree: ast.AST, folder: Path) -> set[Path]:
     """Return the Python files in a folder that some code imports, however deeply."""
-    found, waiting = set[Path](), [tree]
+    found: set[Path] = set()
+    waiting = [tree]
     while waiting:
         for name in {name.partition(".")[0] for name in _imported(waiting.pop())}:
             new = {*folder.glob(f"{name}.py"), *(folder / name).glob("**/*.py")} - found
@@ -135,6 +136,16 @@ def _statements_in(cell: Cell) -> Iterator[Statement]:
             yield Statement(cell, node, ast.get_source_segment(code, node) or "")
 
 
+def _read_by(statement: Statement, table: SymbolTable) -> set[str]:
+    if isinstance(statement.node, ast.AugAssign):
+        return _read(table) | _bound(table)
+    if isinstance(statement.node, ast.For):
+        return _read(table) - _set_before_use(statement.node)
+    if statement.text.startswith("get_ipython().run_line_magic("):  # as in `%time f(3)`
+        return set(re.findall(r"\w+", statement.text))
+    return _read(table)
+
+
 def _set_before_use(loop: ast.For) -> set[str]:
     """Return the names that a loop gives their values itself, and so needs from no other code."""
 
@@ -145,7 +156,8 @@ def _set_before_use(loop: ast.For) -> set[str]:
     own = names(loop.target, ast.Store) - read
     for statement in loop.body:
         read |= names(statement, ast.Load)
-        own |= names(statement, ast.Store) - read if isinstance(statement, ast.Assign) else set()
+        if isinstance(statement, ast.Assign):
+            own |= names(statement, ast.Store) - read
     return own
 
 

@@ -1,34 +1,44 @@
-"""The picture files that a Markdown cell shows."""
+"""The pictures, sounds and films that a lesson's Markdown shows."""
 
 import re
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from mimetypes import guess_type
+from os.path import isfile
 from pathlib import Path
 from urllib.parse import unquote
 
-from lecturekit.course._lesson.cells import Cell
+from lecturekit.course._lesson.markdown import addresses_in
 
 _PICTURE = re.compile(r"""(!\[[^]]*\]\(|<img\b[^>]*?\bsrc=["'])([^\s)"':]+)(?=[\s)"'])""")
 
 
-def pictures_in(cell: Cell, folder: Path) -> list[Path]:
-    paths = (folder / unquote(found[2]) for found in _PICTURE.finditer(cell.source))
-    return [path for path in paths if _kind_of(path)]
+def pictures_in(texts: Iterable[str], folder: Path) -> dict[str, bytes]:
+    """Return the content of each file that some Markdown shows, under the path written there."""
+    paths = [_path_in(address) for text in texts for address in addresses_in(text)]
+    media = [path for path in paths if _kind_of(path).startswith(("image/", "audio/", "video/"))]
+    return {path: (folder / path).read_bytes() for path in media if isfile(folder / path)}
 
 
-def with_addresses(text: str, folder: Path, address: Callable[[str, str], str]) -> str:
+def with_addresses(
+    text: str, pictures: Mapping[str, bytes] | Path, address: Callable[[str, str], str]
+) -> str:
     """Return Markdown in which each picture's path is `address(media type, base64 content)`."""
+    if isinstance(pictures, Path):
+        pictures = pictures_in([text], pictures)
 
     def replaced(found: re.Match[str]) -> str:
-        path = folder / unquote(found[2])
-        if not (kind := _kind_of(path)):
+        path = _path_in(found[2])
+        if path not in pictures:
             return found[0]
-        return found[1] + address(kind, b64encode(path.read_bytes()).decode())
+        return found[1] + address(_kind_of(path), b64encode(pictures[path]).decode())
 
     return _PICTURE.sub(replaced, text)
 
 
-def _kind_of(path: Path) -> str:
-    kind = guess_type(path)[0] or ""
-    return kind if kind.startswith("image/") and path.is_file() else ""
+def _path_in(address: str) -> str:
+    return unquote(re.split("[?#]", address)[0])
+
+
+def _kind_of(path: str) -> str:
+    return guess_type(path)[0] or ""

@@ -1,82 +1,116 @@
-"""What students must not get: an author's own solutions, and whatever gives them away."""
+"""Which code is private, by what the author declares. Where a declaration is missing, we ask."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from lecturekit.course._lesson.cells import Cell
 from lecturekit.course._lesson.code import Statement, modules_of
 from lecturekit.course._lesson.questions import Question
+from lecturekit.course._lesson.regions import has_answer
+from lecturekit.course._material import CourseError
 
-# Each pattern matches code first, where the same marks are only text.
-_CODE = r"(?P<code>^ *(?P<fence>```+|~~~+).*?^ *(?P=fence)|`[^`\n]+`)"
-_COMMENT = re.compile(rf"{_CODE}|<!--.*?(?:-->|\Z)", re.S | re.M)
-_FOLD_TAG = re.compile(rf"{_CODE}|<(?P<closes>/?)details\b[^>]*>", re.S | re.M | re.I)
-_REGION = re.compile(  # as nbgrader marks them
-    r"^(?P<indent>[ \t]*)[^\n]*BEGIN (?P<kind>SOLUTION|HIDDEN TESTS|MARK SCHEME)"
-    r".*?(?:END (?P=kind)[^\n]*|\Z)",
-    re.S | re.M,
-)
+_PUBLIC = ("public", "given", "practice")
 
 
-def private_code(
-    code: Sequence[Statement],
-    definitions: Sequence[Statement],
-    questions: Sequence[Question],
-    folder: Path,
-) -> tuple[set[Cell], set[Statement]]:
-    """Return the private code cells, and the statements there or elsewhere that are withheld.
+class _Use(NamedTuple):
+    user: Statement
+    name: str
+    source: Statement
 
-    A cell is private if it is tagged so, holds an exercise of the author's that is not practice,
-    or uses a name from a private cell. Elsewhere, what only private code uses is withheld.
-    """
-    practiced = {one for q in questions if not q.is_private for one in q.definitions}
+
+def graded_definitions(
+    definitions: Sequence[Statement], questions: Sequence[Question]
+) -> set[Statement]:
+    """Return the statements that make or import an exercise which is not declared as practice."""
     graded = {one for q in questions if q.is_private for one in q.definitions}
-    withheld = graded | {
-        s for s in definitions if s not in practiced and not s.cell.has("practice")
-    }
-    cells = {s.cell for s in withheld if not s.is_import}
-    cells |= {question.cell for question in questions if question.is_private}
-    cells |= {s.cell for s in code if s.cell.has("private") or has_answer(s.cell)}
-    # Students write these names themselves, and can import any library.
-    stubs = {q.place.needs.get(q.answer) for q in questions if q.is_private}
-    public = {s for s in code if s.is_import and not modules_of(s.node, folder)}
-    before = -1
-    while before < (before := len(withheld)):
-        withheld |= {s for s in code if s.cell in cells} - public
-        sources = {s for s in withheld if s not in stubs and not has_answer(s.cell)}
-        cells |= {s.cell for s in code if sources & {*s.needs.values()}}
-        withheld |= {s for s in code if s.cell in cells} - public
-    for statement in reversed(code):
+    practiced = {one for q in questions if not q.is_private for one in q.definitions}
+    unused = set(definitions) - graded - practiced
+    return graded | {one for one in unused if not one.cell.has("practice")}
+
+
+def solution_cells(graded: set[Statement], questions: Sequence[Question]) -> set[Cell]:
+    """Return the cells that define, answer or check a graded exercise."""
+    cells = {statement.cell for statement in graded if not statement.is_import}
+    return cells | {cell for q in questions if q.is_private for cell in (q.cell, q.place.cell)}
+
+
+def withheld_code(
+    code: Sequence[Statement], graded: set[Statement], folder: Path
+) -> set[Statement]:
+    """Return the code of the private cells, and the imports of modules that only it uses.
+
+    Imports of libraries are never withheld.
+    """
+    own_imports = {s for s in code if s.is_import and modules_of(s.node, folder)}
+    private = {s for s in code if s.cell.is_private and (not s.is_import or s in own_imports)}
+    withheld = graded | private
+    for statement in own_imports:
         users = {other for other in code if statement in other.needs.values()}
-        is_shown = statement in public or statement.cell.has("given", "practice")
-        if users and users <= withheld and not is_shown:
+        if users and users <= withheld and not statement.cell.has(*_PUBLIC):
             withheld.add(statement)
-    return cells, withheld
+    return withheld
 
 
-def has_answer(cell: Cell) -> bool:
-    """Tell whether a cell holds a model answer or hidden tests in nbgrader's way."""
-    return bool(cell.nbgrader.get("solution") or _REGION.search(cell.source))
+def check_declarations(
+    code: Sequence[Statement], withheld: set[Statement], answers: set[Statement]
+) -> None:
+    """Stop unless each cell that shares a name with private code says who may see it.
+
+    Students write the `answers` themselves, so any cell may use those.
+    """
+    for statement in withheld:
+        if statement.is_import and statement.text.endswith("*"):
+            raise CourseError(
+                f"In {statement.cell}, `{statement.text}` hides which cells use that private "
+                "module. Import its names one by one."
+            )
+    helpers = {use.source.cell: use for use in _uses_of_helpers(code)}
+    users = {use.user.cell: use for use in _uses_of_secrets(code, withheld - answers)}
+    if not (helpers or users):
+        return
+    lines = []
+    for cell in sorted({*helpers, *users}, key=lambda cell: cell.number):
+        start = cell.source.strip().splitlines()[0]
+        if cell in users:
+            _, name, source = users[cell]
+            reason = (
+                f"needs `{name}` from cell {source.cell.number}, so it cannot be public as it is"
+            )
+        else:
+            user, name, _ = helpers[cell]
+            reason = f"gives `{name}` to cell {user.cell.number}"
+        lines.append(f"  cell {cell.number}, which begins `{start}`, {reason}")
+    raise CourseError(
+        f"In {code[0].cell.notebook}, these cells share code with a graded exercise or another "
+        "private cell:\n" + "\n".join(lines) + "\nTag each `public` if students may see it, or "
+        "`private` if not. Split a cell that holds both kinds of code."
+    )
 
 
-def without_answer(cell: Cell) -> str:
-    blank = "..." if cell.is_code else "*Your answer here.*"
-    if cell.nbgrader.get("solution") and "BEGIN SOLUTION" not in cell.source:
-        return blank
-    return _REGION.sub(lambda m: (m["indent"] + blank) * (m["kind"] == "SOLUTION"), cell.source)
+def is_blanked(cell: Cell, solutions: set[Cell]) -> bool:
+    """Tell whether students get a cell with just nbgrader's regions taken out."""
+    return has_answer(cell) and cell not in solutions and not cell.has("private")
 
 
-def without_comments(markdown: str) -> str:
-    return _COMMENT.sub(lambda found: found["code"] or "", markdown)
+def _uses_of_helpers(code: Sequence[Statement]) -> Iterator[_Use]:
+    """Yield what private cells take from cells that declare nothing, however indirectly."""
+    waiting = [statement for statement in code if statement.cell.is_private]
+    seen = set(waiting)
+    while waiting:
+        user = waiting.pop()
+        for name, source in user.needs.items():
+            if not (source in seen or source.is_import or source.cell.has(*_PUBLIC)):
+                yield _Use(user, name, source)
+                seen.add(source)
+                waiting.append(source)
 
 
-def without_folds(cell: Cell, markdown: str) -> str:
-    """Drop each <details>, which may hold a solution, unless the cell's tag says what it is."""
-    if cell.has("predict", "try", "practice"):
-        return markdown
-    kept, depth, start = "", 0, 0
-    for tag in (found for found in _FOLD_TAG.finditer(markdown) if not found["code"]):
-        kept += markdown[start : tag.start()] if depth == 0 else ""
-        depth, start = max(0, depth + (-1 if tag["closes"] else 1)), tag.end()
-    return kept + (markdown[start:] if depth == 0 else "")
+def _uses_of_secrets(code: Sequence[Statement], secrets: set[Statement]) -> Iterator[_Use]:
+    """Yield what the other cells take from code that students do not get, however indirectly."""
+    secrets = set(secrets)
+    for user in code:
+        for name, source in user.needs.items():
+            if source in secrets and not user.cell.is_private:
+                yield _Use(user, name, source)
+                secrets.add(user)

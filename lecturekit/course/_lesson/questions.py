@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lecturekit.course._lesson.cells import Cell
 from lecturekit.course._lesson.code import Statement, holds_exercises, modules_of, needed_by
+from lecturekit.course._lesson.regions import without_regions
 
 GAP = re.compile(r"(?m)^( *)(?:\w+ = |return )?\.\.\. *(?:#.*)?$")
 
@@ -36,10 +37,16 @@ class Question:
     @property
     def is_private(self) -> bool:
         cells = [self.cell, self.place.cell, *(one.cell for one in self.definitions)]
-        is_practice = any(c.has("practice") for c in cells) and not any(
-            c.has("private") for c in cells
-        )
-        return not (self.bundled or is_practice)
+        if self.bundled:
+            return False
+        if any(cell.has("private") for cell in cells):
+            return True
+        return not any(cell.has("practice") for cell in cells)
+
+    @property
+    def written_in(self) -> Statement | None:
+        """The statement that gives `answer` its value, unless the author has written none."""
+        return None if self.place in self.definitions else self.place.needs[self.answer]
 
 
 def definitions_in(code: Sequence[Statement], folder: Path) -> list[Statement]:
@@ -52,31 +59,32 @@ def definitions_in(code: Sequence[Statement], folder: Path) -> list[Statement]:
 
 
 def questions_in(code: Sequence[Statement], definitions: Sequence[Statement]) -> list[Question]:
-    checks = [found for check in code if (found := _checked_by(check, code, definitions))]
+    checks = [_checked_by(statement, definitions) for statement in code]
     # An exercise may be checked twice. The check of a stub counts, or else the first.
-    checks.sort(key=lambda question: not GAP.search(question.cell.source))
-    questions = list({(q.exercise, *q.definitions): q for q in reversed(checks)}.values())
-    for statement in definitions:
-        node, is_set = statement.node, any(statement in q.definitions for q in questions)
-        if isinstance(node, ast.FunctionDef) and node.decorator_list and not is_set:
-            answer = node.name if node.args.args else "answer"
-            stub = _stub_of(node) if node.args.args else "answer = ..."
-            questions.append(
-                Question(node.name, answer, statement, statement.cell, stub, "", [statement])
-            )
+    stubs_first = sorted(filter(None, checks), key=lambda q: not GAP.search(q.cell.source))
+    distinct: dict[tuple[object, ...], Question] = {}
+    for question in stubs_first:
+        distinct.setdefault((question.exercise, *question.definitions), question)
+    questions = list(distinct.values())
+    for question in questions:
+        if _is_all_stub(question, questions, code, definitions):
+            question.stub = "".join(question.cell.source.rsplit(question.place.text, 1)).strip()
+        question.stub = without_regions(question.stub, "...")
+    checked = {statement for question in questions for statement in question.definitions}
+    unchecked = [_defined_by(statement) for statement in definitions if statement not in checked]
+    questions += filter(None, unchecked)
     return sorted(questions, key=lambda q: (q.cell.number, code.index(q.place)))
 
 
-def _checked_by(
-    check: Statement, code: Sequence[Statement], definitions: Sequence[Statement]
-) -> Question | None:
+def _checked_by(check: Statement, definitions: Sequence[Statement]) -> Question | None:
     match check.node:
         case ast.Expr(ast.Call(ast.Attribute(owner, "check"), [ast.Name(answer)], [])):
             exercise = ast.unparse(owner)
         case _:
             return None
-    source, wrote = check.needs.get(exercise.partition(".")[0]), check.needs.get(answer)
-    if not source or not wrote or wrote.is_import or wrote in definitions:
+    source = check.needs.get(exercise.partition(".")[0])
+    written = check.needs.get(answer)
+    if not source or not written or written.is_import or written in definitions:
         return None  # The author is only trying the exercise out.
     ours = re.fullmatch(r"lecturekit\.exercises\.(\w+\.\w+)", check.full_name(owner))
     own = [statement for statement in definitions if statement in needed_by([source])]
@@ -84,16 +92,39 @@ def _checked_by(
         own = [statement for statement in definitions if statement.cell is source.cell]
     if not (ours or own):
         return None
-    beside = [statement for statement in code if statement.cell is wrote.cell]
-    if not GAP.search(wrote.text):  # The author has filled it in.
-        stub = (
-            _stub_of(wrote.node) if isinstance(wrote.node, ast.FunctionDef) else f"{answer} = ..."
-        )
-    elif any(set(definitions) & needed_by([other]) for other in beside if other is not check):
-        stub = wrote.text
+    if GAP.search(written.text):
+        stub = written.text
+    elif isinstance(written.node, ast.FunctionDef):  # The author has filled it in.
+        stub = _stub_of(written.node)
     else:
-        stub = "".join(wrote.cell.source.rsplit(check.text, 1)).strip()
-    return Question(exercise, answer, check, wrote.cell, stub, ours[1] if ours else "", own)
+        stub = f"{answer} = ..."
+    return Question(exercise, answer, check, written.cell, stub, ours[1] if ours else "", own)
+
+
+def _defined_by(definition: Statement) -> Question | None:
+    function = definition.node
+    if not (isinstance(function, ast.FunctionDef) and function.decorator_list):
+        return None
+    is_task = not function.args.args
+    answer = "answer" if is_task else function.name
+    stub = "answer = ..." if is_task else _stub_of(function)
+    return Question(function.name, answer, definition, definition.cell, stub, "", [definition])
+
+
+def _is_all_stub(
+    question: Question,
+    questions: Sequence[Question],
+    code: Sequence[Statement],
+    definitions: Sequence[Statement],
+) -> bool:
+    """Tell whether the whole cell of an answer, but for its check, is meant for the student."""
+    cell = question.cell
+    if cell.has("private") or not GAP.search(question.place.needs[question.answer].text):
+        return False
+    if any(other.cell is cell and other is not question for other in questions):
+        return False
+    beside = [s for s in code if s.cell is cell and s is not question.place]
+    return needed_by(beside).isdisjoint(definitions)
 
 
 def _stub_of(function: ast.FunctionDef) -> str:

@@ -1,0 +1,75 @@
+"""All that a published cell may carry besides its text. Whatever is not listed here is dropped."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+from urllib.parse import unquote
+
+import nbformat
+from nbformat import NotebookNode
+
+from lecturekit.course._lesson.cells import Cell
+from lecturekit.course._lesson.markdown import addresses_in, without_comments
+
+NOTEBOOK_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+_TAGS_WITH_VALUES = {"cover", "frame", "lecture", "points", "still"}
+_TAGS = {
+    *("public", "practice", "given", "written"),
+    *("predict", "try", "optional", "summary", "glossary", "readme"),
+    *("needs-jupyter", "jupyter-only", "hide-input", "hide-stdout"),
+    *("shows-work", "raises-exception", "skip-execution"),
+}
+_NBGRADER = ("schema_version", "grade_id", "grade", "solution", "locked", "task", "points")
+_KEYS = {
+    "jupyter": ("source_hidden", "outputs_hidden"),
+    "lecturekit": ("values", "probes", "most"),
+    "nbgrader": _NBGRADER,
+    "slideshow": ("slide_type", "heading", "controls"),
+}
+_KEYS_OF_A_STUB = {"nbgrader": _NBGRADER, "slideshow": ("slide_type",)}
+
+
+def node_for(cell: Cell, source: str) -> NotebookNode:
+    """Return a new cell with this text, and with what is allowed of the author's cell."""
+    node = {"cell_type": cell.node.cell_type, "metadata": _metadata(cell), "source": source}
+    if "id" in cell.node:
+        node["id"] = cell.node.id
+    if cell.is_code:
+        node |= {"execution_count": None, "outputs": []}
+    if cell.is_markdown and (attachments := _attachments(cell, source)):
+        node["attachments"] = attachments
+    return nbformat.from_dict(node)
+
+
+def _metadata(cell: Cell) -> dict[str, Any]:
+    metadata: dict[str, Any] = {}
+    for name, keys in (_KEYS_OF_A_STUB if cell.is_private else _KEYS).items():
+        table = cell.node.metadata.get(name)
+        if isinstance(table, Mapping):
+            metadata[name] = {key: value for key, value in table.items() if key in keys}
+    if heading := metadata.get("slideshow", {}).get("heading"):
+        metadata["slideshow"]["heading"] = without_comments(str(heading))
+    if tags := list(dict.fromkeys(_tags(cell))):
+        metadata["tags"] = tags
+    return metadata
+
+
+def _tags(cell: Cell) -> Iterator[str]:
+    for tag in cell.tags:
+        name = tag.partition(":")[0].strip().lower()
+        if name in _TAGS_WITH_VALUES:
+            yield tag
+        elif name in _TAGS:
+            yield name
+
+
+def _attachments(cell: Cell, source: str) -> dict[str, dict[str, str]]:
+    """Return the pasted pictures that the text still shows."""
+    shown = {unquote(address) for address in addresses_in(source)}
+    return {
+        name: {kind: data for kind, data in forms.items() if kind.startswith("image/")}
+        for name, forms in cell.node.get("attachments", {}).items()
+        if f"attachment:{unquote(name)}" in shown
+    }

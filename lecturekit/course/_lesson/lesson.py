@@ -1,0 +1,154 @@
+"""An author's notebook, and the making of the students' edition from it."""
+
+from copy import copy
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from lecturekit.course._lesson import privacy
+from lecturekit.course._lesson.allowed import NOTEBOOK_METADATA, node_for
+from lecturekit.course._lesson.cells import Cell
+from lecturekit.course._lesson.code import Statement, statements_of
+from lecturekit.course._lesson.edition import Edition
+from lecturekit.course._lesson.markdown import without_comments, without_folds
+from lecturekit.course._lesson.pictures import pictures_in
+from lecturekit.course._lesson.questions import definitions_in, questions_in
+from lecturekit.course._lesson.regions import has_answer, without_answer
+from lecturekit.course._lesson.waiting import plan_run
+from lecturekit.course._material import CourseError
+
+_NOT_TO_HAND_IN = "# Homework: answer this in your assignment. This notebook cannot be handed in."
+
+
+class Lesson:
+    """A notebook with its solutions. Publish only its `edition`.
+
+    `definitions` make or import the author's own exercises, and `withheld` is the private code.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.stem = path.stem
+        self.folder = path.parent
+        self.is_project = path.name.startswith("project_")
+        self._notebook = _read(path)
+        self.cells = [Cell(node, n, path.name) for n, node in enumerate(self._notebook.cells, 1)]
+        _mark_optional(self.cells)
+        self.code = statements_of(self.cells)
+        self.definitions = definitions_in(self.code, self.folder)
+        self.questions = questions_in(self.code, self.definitions)
+        graded = privacy.graded_definitions(self.definitions, self.questions)
+        self._solutions = privacy.solution_cells(graded, self.questions)
+        for cell in self.cells:
+            holds_solution = cell in self._solutions or (cell.is_code and has_answer(cell))
+            cell.is_private = holds_solution or cell.has("private")
+        self.withheld = privacy.withheld_code(self.code, graded, self.folder)
+
+    @property
+    def title(self) -> str:
+        return self.edition().title
+
+    def edition(self, as_homework: bool = False) -> Edition:
+        """Return what students get. Nothing is run, and a missing declaration stops it."""
+        answers = self._answers()
+        blanked = {s for s in self.code if privacy.is_blanked(s.cell, self._solutions)}
+        privacy.check_declarations(self.code, self.withheld, answers | blanked)
+        cells = self._public_cells(as_homework)
+        code = statements_of(cells)
+        plan_run(cells, code, self.code, answers)
+        questions = questions_in(code, definitions_in(code, self.folder))
+        pictures = pictures_in((cell.source for cell in cells if cell.is_markdown), self.folder)
+        return Edition(self.path.name, self.is_project, cells, code, questions, pictures)
+
+    def withholding(self) -> str:
+        """Return a line that tells the author which cells students do not get whole, if any."""
+        public = {cell.number: cell.source for cell in self._public_cells(as_homework=False)}
+        cut = [str(cell.number) for cell in self.cells if public.get(cell.number) != cell.source]
+        if not cut:
+            return ""
+        return f"{self.path.name}: kept from students, whole or in part: cell {', '.join(cut)}"
+
+    @property
+    def notebook(self) -> NotebookNode:
+        return NotebookNode(self._notebook | {"cells": [cell.node for cell in self.cells]})
+
+    def for_students(self, as_homework: bool = False) -> "Lesson":
+        """Return a copy with the edition's cells, and the outputs that the author's now have."""
+        public = copy(self)
+        public.cells = self.edition(as_homework).cells
+        for cell in public.cells:
+            original = self.cells[cell.number - 1]
+            if cell.is_code and not (original.is_private or cell.awaits_answer):
+                cell.node.outputs = original.outputs
+                cell.extra_outputs = original.extra_outputs
+        return public
+
+    def _answers(self) -> set[Statement]:
+        """Return the statements in whose place students get a stub."""
+        return {q.written_in for q in self.questions if q.written_in and q.cell.is_private}
+
+    def _public_cells(self, as_homework: bool) -> list[Cell]:
+        is_marked = (
+            as_homework
+            or any(question.is_private for question in self.questions)
+            or any(cell.is_written for cell in self.cells)
+        )
+        cells = []
+        for cell in self.cells:
+            has_stub = cell.is_private and any(q.cell is cell for q in self.questions)
+            source = self._public_code(cell) if cell.is_code else _public_text(cell, is_marked)
+            if has_stub and not as_homework:
+                source = f"{_NOT_TO_HAND_IN}\n{source}"
+            was_blank = not (cell.source.strip() or cell.is_private)
+            if source.strip() or was_blank:
+                public = Cell(node_for(cell, source), cell.number, cell.notebook, cell.is_optional)
+                public.is_graded = has_stub
+                public.awaits_answer = has_stub or (
+                    cell.is_code and privacy.is_blanked(cell, self._solutions)
+                )
+                cells.append(public)
+        return cells
+
+    def _public_code(self, cell: Cell) -> str:
+        if privacy.is_blanked(cell, self._solutions):
+            return without_answer(cell)
+        code = [statement for statement in self.code if statement.cell is cell]
+        if not cell.is_private and self.withheld.isdisjoint(code):
+            return cell.source
+        stubs = [q.stub for q in self.questions if q.cell is cell and cell.is_private]
+        kept = [statement.text for statement in code if statement not in self.withheld]
+        beside = [text for text in kept if not any(text in stub for stub in stubs)]
+        return "\n\n".join(filter(None, ["\n".join(beside), *stubs]))
+
+
+def _public_text(cell: Cell, is_marked: bool) -> str:
+    if cell.is_private:
+        return ""
+    text = without_comments(without_answer(cell))
+    if is_marked and not cell.has("predict", "try", "practice"):  # A fold may hold a solution.
+        return without_folds(text)
+    return text
+
+
+def _mark_optional(cells: list[Cell]) -> None:
+    """Mark the cells from an optional heading down to the next heading of its rank."""
+    optional_level = 0
+    for cell in cells:
+        if cell.heading:
+            level, _ = cell.heading
+            if not optional_level or level <= optional_level:
+                optional_level = level if cell.has("optional") else 0
+        cell.is_optional = bool(optional_level)
+
+
+def _read(path: Path) -> NotebookNode:
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise CourseError(f"{path} is not a valid notebook. Repair it, or move it away.") from None
+    notebook.metadata = nbformat.from_dict(NOTEBOOK_METADATA)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    return notebook

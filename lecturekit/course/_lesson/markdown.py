@@ -1,0 +1,157 @@
+"""What Markdown holds besides its text: comments, folds, a title and the addresses of files.
+
+JupyterLab reads Markdown with marked, and this module with markdown-it, which needs no JavaScript.
+The two differ in corners. So a comment or a fold is taken out unless it is plainly an example, in
+a fenced block or between backticks.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+_PARSER = MarkdownIt("commonmark", {"store_labels": True}).enable("table")
+_COMMENT = re.compile(r"<!--")
+# A browser also takes <?…>, <!…> and </ …> for comments, but only within HTML.
+_ODD_COMMENT = re.compile(r"<\?|<!\[CDATA\[|<!(?!--)[a-zA-Z]*|</(?![a-zA-Z>])")
+_FOLD = re.compile(r"<details\b", re.IGNORECASE)
+_END_OF_FOLD = re.compile(r"</details(?=\s*>)", re.IGNORECASE)
+_FORMULA = re.compile(r"\$|\\begin|\\end|\\[][()]")
+# The parser gives no columns. So each match gets a number, by which it is found in the tokens.
+_NUMBER = "lk{}lk"
+
+
+def without_comments(markdown: str) -> str:
+    """Take out HTML comments, and definitions that no link uses, as in `[//]: # (a note)`."""
+    text = re.sub(r"\r\n?", "\n", markdown)
+    while comment := _first_comment(text):  # What follows a comment may read otherwise without it.
+        text = text[: comment.start] + text[comment.stop :]
+    return text
+
+
+def without_folds(markdown: str) -> str:
+    for fold in reversed(_folds(markdown)):
+        markdown = markdown[: fold.start] + markdown[fold.stop :]
+    return markdown
+
+
+def folds_in(markdown: str) -> list[str]:
+    """Return each outermost <details> as it is written. One that is not closed runs to the end."""
+    return [markdown[fold] for fold in _folds(markdown)]
+
+
+def title_in(markdown: str) -> str:
+    """Return the Markdown of the first top-level heading, or "" if there is none."""
+    tokens = _PARSER.parse(markdown)
+    for token, following in zip(tokens, tokens[1:]):
+        if token.type == "heading_open" and token.markup == "#" and token.level == 0:
+            return following.content
+    return ""
+
+
+def addresses_in(markdown: str) -> list[str]:
+    """Return the address of each picture, sound and film that the text shows."""
+    if "![" not in markdown and "src" not in markdown.lower():  # Most cells need no parsing.
+        return []
+    page = BeautifulSoup(_PARSER.render(markdown), "html.parser")
+    return [str(tag["src"]) for tag in page.select("[src]")]
+
+
+def _first_comment(text: str) -> slice | None:
+    if starts := _outside_examples(_COMMENT, text):
+        return slice(starts[0], _after("-->", text, starts[0] + len("<!--")))
+    if starts := _within_html(_ODD_COMMENT, text):
+        return slice(starts[0], _after(">", text, starts[0]))
+    return _first_unused_definition(text)
+
+
+def _first_unused_definition(text: str) -> slice | None:
+    if "]:" not in text:
+        return None
+    found: dict[str, Any] = {}
+    tokens = _PARSER.parse(text, found)
+    used = {child.meta.get("label") for token in tokens for child in token.children or []}
+    unused = [one for label, one in found.get("references", {}).items() if label not in used]
+    unused += found.get("duplicate_refs", [])
+    if not unused:
+        return None
+    first, end = unused[0]["map"]
+    lines = [f"{line}\n" for line in text.split("\n")]
+    return slice(len("".join(lines[:first])), len("".join(lines[:end])))
+
+
+def _folds(text: str) -> list[slice]:
+    openings = _outside_examples(_FOLD, text)
+    folds, waiting = list[slice](), list[int]()
+    for place in sorted([*openings, *_within_html(_END_OF_FOLD, text)]):
+        if place in openings:
+            waiting.append(place)
+        elif waiting:
+            start = waiting.pop()
+            if not waiting:
+                folds.append(slice(start, _after(">", text, place)))
+    if waiting:
+        folds.append(slice(waiting[0], len(text)))
+    return folds
+
+
+def _after(end: str, text: str, start: int) -> int:
+    place = text.find(end, start)
+    return len(text) if place == -1 else place + len(end)
+
+
+def _outside_examples(mark: re.Pattern[str], text: str) -> list[int]:
+    places, tokens = _numbered(mark, text)
+    examples = "".join(_examples(tokens))
+    return [place for place in places if _NUMBER.format(place) not in examples]
+
+
+def _within_html(mark: re.Pattern[str], text: str) -> list[int]:
+    places, tokens = _numbered(mark, text)
+    tokens += [child for token in tokens for child in token.children or []]
+    html = "".join(t.content for t in tokens if t.type in ("html_block", "html_inline"))
+    return [place for place in places if _NUMBER.format(place) in html]
+
+
+def _numbered(mark: re.Pattern[str], text: str) -> tuple[list[int], list[Token]]:
+    """Return where a mark stands, and the tokens of the text with that place after each mark."""
+    places = [match.start() for match in mark.finditer(text)]
+    if not places:
+        return [], []
+    return places, _PARSER.parse(mark.sub(lambda m: _with_number(m[0], m.start()), text))
+
+
+def _with_number(mark: str, place: int) -> str:
+    """Return a mark with its number, in a form that the parser takes for the same kind of HTML."""
+    if mark.lower() == "</details":  # A closing tag cannot have attributes.
+        return f"</details><br {_NUMBER.format(place)}"
+    return f"{mark} {_NUMBER.format(place)}"
+
+
+def _examples(tokens: list[Token]) -> Iterator[str]:
+    for token in tokens:
+        if token.type == "fence" and token.map:
+            first, end = token.map
+            is_closed = end - first == token.content.count("\n") + 2
+            if is_closed:
+                yield token.content
+        yield from _code_spans(token.children or [])
+
+
+def _code_spans(paragraph: list[Token]) -> Iterator[str]:
+    """Yield the code in a paragraph, as long as no backtick can belong to a formula.
+
+    JupyterLab lifts the formulas out first, and the other backticks then pair up differently.
+    """
+    follows_formula = False
+    for token in paragraph:
+        has_formula = bool(_FORMULA.search(token.content))
+        if token.type != "code_inline":
+            follows_formula = follows_formula or has_formula
+        elif follows_formula and has_formula:
+            return
+        else:
+            yield token.content
