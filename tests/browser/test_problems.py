@@ -17,7 +17,7 @@ from lecturekit.problems import Number, Problem, kind
 @kind()
 def quarter(rng):
     """A quarter."""
-    answers = [Number("What is it?", 0.25, {"That is a half.": 0.5})]
+    answers = [Number("What is it?", 0.2543, {"That is a half.": 0.5, "Mixed.": 1.5, "Low.": -3.5})]
     return Problem(f"Find $1/4$, for luck {rng.randint(99)}.", answers, ["Halve.", "Halve again."])
 
 practice(quarter)
@@ -56,7 +56,18 @@ def test_a_number_is_read_however_it_is_written(page):
         expect(answer(page, text)).to_have_text("✓ Right.")
     for text, words in {
         "1/2": "That is a half",
-        "0.28": "close",
+        "0.24": "Right",  # The band is around the printed 0.25, not around 0.2543.
+        "0.26": "Right",
+        "0.263": "Try again",
+        "0.3": "keep more digits",
+        "0.30": "Try again",
+        "0.28": "Try again",
+        "2/9": "Try again",
+        "1½": "Mixed",
+        "1 1/2": "Mixed",
+        "1¹⁄₂": "Mixed",
+        "-3½": "Low",
+        "2²": "Write a number",
         "-0.25": "Try again",
         "25": "Try again",
         "1/0": "Write a number",

@@ -103,7 +103,10 @@ def test_moodles_gaps_split_into_the_right_answer_and_each_slip(exam):
             if "options" in part:
                 assert right == part["right"]
             else:
-                assert list(map(float, right.split(":"))) == [part["value"], part["tolerance"]]
+                assert list(map(float, right.split(":"))) == [
+                    float(part["right"].replace("−", "-")),
+                    part["tolerance"],
+                ]
     assert "<math" in text and "SLIP {a} ~ #1 \\" in html.unescape(text)
 
 
@@ -127,7 +130,10 @@ def test_canvas_picks_one_variant_of_each_part_and_scores_no_slip(exam):
                 (low,), (high,) = (
                     scoring.findall(f".//{{*}}{tag}") for tag in ("vargte", "varlte")
                 )
-                ends = [part["value"] - part["tolerance"], part["value"] + part["tolerance"]]
+                ends = [
+                    float(part["right"].replace("−", "-")) - part["tolerance"],
+                    float(part["right"].replace("−", "-")) + part["tolerance"],
+                ]
                 assert [float(low.text), float(high.text)] == pytest.approx(ends)
                 assert "".join(item.itertext()).count("If you got") == len(part["slips"])
     idents = [item.get("ident") for item in quiz.findall(".//{*}item")]

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cache
 from hashlib import sha256
 from itertools import pairwise, product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,9 +20,9 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import NearestNeighbors
 
 from lecturekit.problems import KINDS, Choice, Number, Problem, find, given, kind, need, worked
-from lecturekit.problems.page.data import as_data
+from lecturekit.problems.page.data import ROUNDING, as_data, as_html
 from tests.lessons.running import LESSONS, code_of, is_project
-from tests.problems.on_paper import Statement, calculations, numbers_in
+from tests.problems.on_paper import Statement, calculations, numbers_in, redone
 from tests.selection import number_of
 
 each_kind = pytest.mark.parametrize("name", KINDS)
@@ -302,6 +303,57 @@ def test_the_solution_can_be_redone_from_its_digits_and_reaches_the_answers(name
                 assert gap <= answer.tolerance / 2, problem
 
 
+def as_told(number):
+    """Round as the page and the paper say."""
+    return float(f"{number:.3g}") if abs(number) < 0.1 else round(number, 3)
+
+
+def rounded_answers(problem, keep):
+    """Yield each part that takes arithmetic, with the result of a student who rounds by `keep`."""
+    own = redone(problem.steps, keep)
+    for answer in problem.answers:
+        if isinstance(answer, Number) and own:
+            printed = min(own, key=lambda result: abs(result - answer.value))
+            if abs(printed - answer.value) <= answer.tolerance / 2:
+                yield answer, own[printed]
+
+
+def is_marked_wrong(problem, keep):
+    """The student writes down as many decimals as are asked for."""
+    return any(
+        abs(round(own, answer.places) - float(answer.right.replace("−", "-")))
+        > answer.tolerance + 1e-9
+        for answer, own in rounded_answers(problem, keep)
+    )
+
+
+@each_kind
+def test_whoever_rounds_as_told_is_right(name):
+    """A kind gets 1,000 seeds if rounding along the way ever moves its results."""
+    assert "three decimals and at least three significant digits" in ROUNDING
+    problems = drawn(name)
+    results = (pair for problem in problems for pair in rounded_answers(problem, as_told))
+    if any(abs(own - answer.value) > 0.0005 + 1e-9 for answer, own in results):
+        problems = problems + [KINDS[name].draw(seed) for seed in range(200, 1000)]
+    assert not [problem for problem in problems if is_marked_wrong(problem, as_told)]
+
+
+def test_three_decimals_alone_would_not_do_for_joint_probabilities():
+    wrong = [p for p in drawn("naive_bayes") if is_marked_wrong(p, lambda n: round(n, 3))]
+    assert len(wrong) > 5
+
+
+def test_naive_bayes_names_the_slip_of_no_smoothing():
+    for problem in drawn("naive_bayes"):
+        statement = Statement(problem)
+        tokens = " ".join(text for text, label in statement.rows if label == "spam").split()
+        unsmoothed = tokens.count(statement.quoted[1]) / len(tokens)
+        part = as_html(as_data(problem))["answers"][0]
+        near = [advice for value, advice in part["slips"] if abs(value - unsmoothed) <= 0.01]
+        assert len(near) == 1 and "left out the smoothing" in near[0]
+        assert not part["low"] <= unsmoothed <= part["high"]
+
+
 @each_kind
 def test_a_kind_suits_a_calculator_has_slips_and_fills_a_large_exam(name):
     assert len({problem.statement for problem in KINDS[name].variants(100)}) == 100
@@ -328,9 +380,10 @@ def test_any_arithmetic_is_written_with_the_parentheses_that_it_needs(seed):
 
 
 def test_a_seed_gives_the_same_problem_on_every_machine():
-    """The digest changes only when a kind does."""
-    problems = json.dumps([as_data(one.draw(7)) for one in KINDS.values()])
-    assert sha256(problems.encode()).hexdigest()[:12] == "a6b70ab0753f"
+    """A digest changes only when its kind does. A new kind needs none."""
+    for name, digest in json.loads(Path(__file__).with_name("seed_7.json").read_text()).items():
+        problem = json.dumps(as_data(KINDS[name].draw(7)))
+        assert sha256(problem.encode()).hexdigest()[:12] == digest, name
 
 
 def test_every_lesson_ends_with_its_problems():

@@ -8,12 +8,12 @@ from typing import Any
 
 from lecturekit.course._material import CourseError
 from lecturekit.problems import KINDS, Kind, find
-from lecturekit.problems.page.data import Data, as_data
+from lecturekit.problems.page.data import ROUNDING, Data, as_data
 
 FORMAT = 1
 _INSTRUCTIONS = (
     "You may use a pocket calculator. Show your work, and write each answer on its line. "
-    "Keep at least three decimals along the way."
+    + ROUNDING
 )
 _DEFAULTS = {"title": "Exam", "instructions": _INSTRUCTIONS, "language": "en"}
 _PLAN = {"format": int, **dict.fromkeys(_DEFAULTS, str), "modules": list, "question": list}

@@ -10,6 +10,7 @@ from lecturekit.problems._problem import Number, Problem, Random, kind, need
 from lecturekit.problems._working import digits, exp, given, log, sqrt, table, vector, worked
 
 _WORDS = ["book", "cheap", "free", "meeting", "now", "today"]
+_UNSMOOTHED = "You left out the smoothing. Add α to every count."
 
 
 @kind("08")
@@ -121,8 +122,14 @@ def naive_bayes(rng: Random) -> Problem:
     word_slips = {
         "Add α for every word of the vocabulary to the denominator.": (count + 1) / tokens,
         "Add α to the count too.": count / (tokens + n),
+        _UNSMOOTHED: count / tokens,
     }
-    slips = {"You left out the priors.": 2 * p / (3 - p), "Divide by both joints' sum.": spam.value}
+    raw_joints = np.array([2, 3]) / 5 * smoothed(counts, 0)[:, asked].prod(axis=1)
+    slips = {
+        "You left out the priors.": 2 * p / (3 - p),
+        "Divide by both joints' sum.": spam.value,
+        _UNSMOOTHED: raw_joints[1] / raw_joints.sum(),
+    }
     return Problem(
         f'Multinomial naive Bayes with α = 1 learns from these mails. A new one reads "{message}".'
         + table(["mail", "class"], zip(texts, labels)),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lecturekit.player.static_page import bundle
 from lecturekit.problems import Kind, find
-from lecturekit.problems.page.data import Converter, Data, as_data, as_html, instruction
+from lecturekit.problems.page.data import ROUNDING, Converter, Data, as_data, as_html, instruction
 from lecturekit.problems.page.markdown import plain_html, with_tokens_as_text
 
 POOL = "application/vnd.lecturekit.problems+json"
@@ -47,7 +47,7 @@ class ProblemSet:
         return f"<Practice: {', '.join(kind['name'] for kind in self._pool)}>"
 
     def _repr_mimebundle_(self, **_: object) -> Data:
-        on_paper = "\n\n".join(_on_paper(kind) for kind in self._pool)
+        on_paper = "\n\n".join([ROUNDING, *map(_on_paper, self._pool)])
         return {"text/html": self._html, "text/markdown": on_paper, POOL: {"kinds": self._pool}}
 
 
@@ -61,6 +61,7 @@ def element(pool: list[Data], is_review: bool = False, convert: Converter = plai
     style = (_WEB / "practice.css").read_text("utf-8")
     review = " data-review" if is_review else ""
     return (
+        f'<p lang="en">{ROUNDING}</p>'
         f'<lk-practice-1 class="lk-practice" lang="en" data-pool="{escape(text)}"{review}>'
         "The problems need JavaScript. In Jupyter, run this cell."
         f"</lk-practice-1><style>{style}</style>"
