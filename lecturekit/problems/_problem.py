@@ -1,5 +1,6 @@
 """What a problem is, and how a kind draws a sound one."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -13,6 +14,7 @@ from lecturekit.problems._working import digits
 # numpy promises that this generator, unlike its newer one, gives the same numbers for ever.
 Random = np.random.RandomState
 _ATTEMPTS = 2000
+_LOST_COMMAND = re.compile(r"[\a\b\f\r\t\v][a-z]")  # what Python makes of "\theta" or "\frac"
 
 
 class _Unsuitable(Exception):
@@ -82,6 +84,10 @@ class Problem:
     def __post_init__(self) -> None:
         if isinstance(self.steps, str) or not (self.answers and self.steps):
             raise ValueError("A problem needs a list of answers and a list of steps.")
+        questions = [answer.question for answer in self.answers]
+        for text in [self.statement, *questions, *self.steps]:
+            if "$" in text and _LOST_COMMAND.search(text):
+                raise ValueError(f'Python took a backslash out of {text!r}. Write it as r"…".')
 
 
 @dataclass
@@ -114,9 +120,10 @@ class Kind:
 
     def variants(self, number: int, seed: int | str = 0) -> list[Problem]:
         """Return that many different problems, or all that can be found if they are fewer."""
-        return list(islice(self._different(seed), number))
+        return list(islice(self.different(seed), number))
 
-    def _different(self, seed: int | str) -> Iterator[Problem]:
+    def different(self, seed: int | str) -> Iterator[Problem]:
+        """Yield problems with different statements, until new ones have become rare."""
         seen: set[str] = set()
         for attempt in count():
             problem = self.draw(f"{seed}:{attempt}")

@@ -5,27 +5,31 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from functools import reduce
-from typing import Any
+from typing import SupportsFloat
 
 _SUM, _QUOTIENT, _PRODUCT, _ATOM = range(4)  # how tightly an expression holds together
 
 
-def digits(number: Any, places: int = 4) -> str:
+def digits(number: SupportsFloat, places: int = 4) -> str:
     """Return a number as a person rounds and writes it.
 
     >>> digits(-0.125, 2), digits(3.0), digits(-0.001, 2)
     ('−0.13', '3', '0')
     """
     exact = Decimal(f"{float(number):.9f}")  # The last bits differ from machine to machine.
-    rounded = exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP).normalize() + 0
+    rounded = exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP).normalize()
+    if rounded.is_zero():  # It may have kept a minus sign.
+        return "0"
     return f"{rounded:f}".replace("-", "−")
 
 
-def vector(numbers: Iterable[Any]) -> str:
+def vector(numbers: Iterable[SupportsFloat]) -> str:
     return f"({', '.join(map(digits, numbers))})"
 
 
-def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
+def table(
+    header: Sequence[str | SupportsFloat], rows: Iterable[Sequence[str | SupportsFloat]]
+) -> str:
     """Return a Markdown table, with a blank line on each side."""
     lines = [header, ["---"] * len(header), *rows]
     cells = [[c if isinstance(c, str) else digits(c) for c in line] for line in lines]
@@ -48,49 +52,50 @@ class Term:
     def __float__(self) -> float:
         return self.value
 
-    def __add__(self, other: Any) -> "Term":
+    def __add__(self, other: SupportsFloat) -> "Term":
         other = given(other)
-        return Term(self.value + other.value, f"{self.text} + {other._within(_SUM)}", _SUM)
+        return Term(self.value + other.value, f"{self.text} + {other.within(_SUM)}", _SUM)
 
-    def __sub__(self, other: Any) -> "Term":
+    def __sub__(self, other: SupportsFloat) -> "Term":
         other = given(other)
-        return Term(self.value - other.value, f"{self.text} − {other._within(_QUOTIENT)}", _SUM)
+        return Term(self.value - other.value, f"{self.text} − {other.within(_QUOTIENT)}", _SUM)
 
-    def __mul__(self, other: Any) -> "Term":
+    def __mul__(self, other: SupportsFloat) -> "Term":
         other = given(other)
-        text = f"{self._within(_PRODUCT, is_first=True)} · {other._within(_PRODUCT)}"
+        text = f"{self.within(_PRODUCT, is_first=True)} · {other.within(_PRODUCT)}"
         return Term(self.value * other.value, text, _PRODUCT)
 
-    def __truediv__(self, other: Any) -> "Term":
+    def __truediv__(self, other: SupportsFloat) -> "Term":
         other = given(other)
-        text = f"{self._within(_PRODUCT, is_first=True)} / {other._within(_ATOM)}"
+        text = f"{self.within(_PRODUCT, is_first=True)} / {other.within(_ATOM)}"
         return Term(self.value / other.value, text, _QUOTIENT)
 
-    def __pow__(self, power: Any) -> "Term":
-        text = f"{self._within(_ATOM)}<sup>{digits(power)}</sup>"
+    def __pow__(self, power: SupportsFloat) -> "Term":
+        text = f"{self.within(_ATOM)}<sup>{digits(power)}</sup>"
         return Term(self.value ** float(power), text, _PRODUCT)
 
     def __neg__(self) -> "Term":
-        return Term(-self.value, f"−{self._within(_PRODUCT)}", _PRODUCT)
+        return Term(-self.value, f"−{self.within(_PRODUCT)}", _PRODUCT)
 
-    def __radd__(self, other: Any) -> "Term":
+    def __radd__(self, other: SupportsFloat) -> "Term":
         return given(other) + self
 
-    def __rsub__(self, other: Any) -> "Term":
+    def __rsub__(self, other: SupportsFloat) -> "Term":
         return given(other) - self
 
-    def __rmul__(self, other: Any) -> "Term":
+    def __rmul__(self, other: SupportsFloat) -> "Term":
         return given(other) * self
 
-    def __rtruediv__(self, other: Any) -> "Term":
+    def __rtruediv__(self, other: SupportsFloat) -> "Term":
         return given(other) / self
 
-    def _within(self, binding: int, is_first: bool = False) -> str:
+    def within(self, binding: int, is_first: bool = False) -> str:
+        """Return the text as a part of a larger expression, in parentheses if it needs them."""
         is_safe = self.binding >= binding and (is_first or not self.text.startswith("−"))
         return self.text if is_safe else f"({self.text})"
 
 
-def given(number: Any, places: int = 4) -> Term:
+def given(number: SupportsFloat, places: int = 4) -> Term:
     """Return a number to calculate with. Its value is just what its digits say."""
     if isinstance(number, Term):
         return number
@@ -98,7 +103,7 @@ def given(number: Any, places: int = 4) -> Term:
     return Term(float(text.replace("−", "-")), text)
 
 
-def worked(term: Any, places: int = 3) -> Term:
+def worked(term: SupportsFloat, places: int = 3) -> Term:
     """Return a rounded result, which prints with its arithmetic. Later steps use its digits.
 
     >>> p = worked(1 / (1 + exp(-given(0.5))))
@@ -111,25 +116,25 @@ def worked(term: Any, places: int = 3) -> Term:
     return Term(result.value, result.text, working=working)
 
 
-def total(numbers: Iterable[Any]) -> Term:
+def total(numbers: Iterable[SupportsFloat]) -> Term:
     return reduce(Term.__add__, map(given, numbers))
 
 
-def dot(a: Iterable[Any], b: Iterable[Any]) -> Term:
+def dot(a: Iterable[SupportsFloat], b: Iterable[SupportsFloat]) -> Term:
     return total(given(one) * other for one, other in zip(a, b, strict=True))
 
 
-def exp(number: Any) -> Term:
+def exp(number: SupportsFloat) -> Term:
     return Term(math.exp(given(number).value), f"e<sup>{given(number).text}</sup>")
 
 
-def log(number: Any) -> Term:
+def log(number: SupportsFloat) -> Term:
     return Term(math.log(given(number).value), f"ln({given(number).text})")
 
 
-def sqrt(number: Any) -> Term:
+def sqrt(number: SupportsFloat) -> Term:
     return Term(math.sqrt(given(number).value), f"√({given(number).text})")
 
 
-def tanh(number: Any) -> Term:
+def tanh(number: SupportsFloat) -> Term:
     return Term(math.tanh(given(number).value), f"tanh({given(number).text})")

@@ -99,3 +99,16 @@ def redone(steps, keep):
 
 def numbers_in(step):
     return [float(number) for number in re.findall(_NUMBER, step.replace("−", "-"))]
+
+
+def slope(f, w, h=1e-6):
+    w = np.array(w, float)
+    return np.array([(f(w + h * e) - f(w - h * e)) / (2 * h) for e in np.eye(len(w))])
+
+
+def log_loss(z, y):
+    return np.logaddexp(0, -z if y else z)
+
+
+def with_ones(X):
+    return np.array([[1, *x] for x in X])

@@ -5,15 +5,16 @@ from html import escape
 from pathlib import Path
 
 from lecturekit.player.static_page import bundle
-from lecturekit.problems import Kind, find
+from lecturekit.problems import Kind, Problem, find
 from lecturekit.problems.page.data import ROUNDING, Converter, Data, as_data, as_html, instruction
 from lecturekit.problems.page.markdown import plain_html, with_tokens_as_text
 
 POOL = "application/vnd.lecturekit.problems+json"
 _WEB = Path(__file__).parent / "web"
+_VARIANTS = 25
 
 
-def practice(*what: str | Kind, variants: int = 25, seed: int = 0) -> "ProblemSet":
+def practice(*what: str | Kind, variants: int = _VARIANTS, seed: int = 0) -> "ProblemSet":
     """Offer problems from lessons such as "02", from kinds by their names, or of your own kinds.
 
     Each kind comes in `variants` sets of numbers. Another `seed` gives other ones.
@@ -31,8 +32,13 @@ def practice(*what: str | Kind, variants: int = 25, seed: int = 0) -> "ProblemSe
     return ProblemSet([_drawn(kind, variants, seed) for kind in kinds.values()])
 
 
+def practiced(kind: Kind, variants: int = _VARIANTS, seed: int = 0) -> list[Problem]:
+    """Return the problems that `practice` publishes, solutions and all."""
+    return kind.variants(variants, f"practice:{seed}")
+
+
 def _drawn(kind: Kind, variants: int, seed: int) -> Data:
-    problems = [as_data(problem) for problem in kind.variants(variants, f"practice:{seed}")]
+    problems = [as_data(problem) for problem in practiced(kind, variants, seed)]
     return {"name": kind.name, "title": kind.title, "group": kind.title, "problems": problems}
 
 
