@@ -8,7 +8,7 @@ import numpy as np
 from lecturekit import _inputs
 from lecturekit._progress import progress
 from lecturekit.models._estimator.hub import ENCODER, PROMPTED, batches_of, load, token_of
-from lecturekit.models._solvers.matrices import Array
+from lecturekit.models.matrices import Array
 
 __all__ = ["fine_tune", "label_probabilities"]
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from lecturekit._arguments import check_count, check_positive
 from lecturekit._progress import progress
-from lecturekit.models._estimator.settings import check_count, check_positive
 from lecturekit.models._estimator.tokens import TokenClassifier
-from lecturekit.models._solvers.matrices import Array
 from lecturekit.models.adam import adam_steps
 from lecturekit.models.autodiff import Tensor, cross_entropy, log_softmax
+from lecturekit.models.matrices import Array
 
 __all__ = ["TransformerClassifier", "attention_weights", "block", "class_scores", "embedded"]
 

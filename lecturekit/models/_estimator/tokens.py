@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from lecturekit import _inputs
-from lecturekit.models._estimator.base import Classifier
-from lecturekit.models._estimator.corpus import checked_token_lists
-from lecturekit.models._solvers.matrices import Array
+from lecturekit.models.base import Classifier
+from lecturekit.models.corpus import checked_token_lists
+from lecturekit.models.matrices import Array
 
 _UNKNOWN = 1  # and 0 is the blank that fills up a short text
 _AT_ONCE = 256
