@@ -1,6 +1,6 @@
 """Attention: one query's weighted mean, and the map of a whole sentence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,8 @@ def query_scene(words: Sequence[str], query: Any, keys: Any, values: Any) -> Sce
     q, K, V = (np.asarray(one, dtype=float) for one in (query, keys, values))
     if q.shape != (2,) or not K.shape == V.shape == (len(words), 2):
         raise ValueError("Give a query of two numbers, and a key and a value of two for each word.")
-    n, scores = len(words), K @ q / np.sqrt(2)
+    n = len(words)
+    scores = K @ q / np.sqrt(2)
     shares = softmax(scores)
     sums = np.vstack([(0, 0), np.cumsum(shares[:, None] * V, axis=0)])
     captions = [f"The query is q = {vector(q)}. It will meet each word's key."]
@@ -74,10 +75,17 @@ def forming_scene(words: Sequence[str], steps: Iterable[tuple[int, Any, float]])
     return Scene([_map(words, np.array(maps)), curve], captions, seconds=0.5)
 
 
-def sentence_scene(words: Sequence[str], weights: Any, probabilities: Any, classes: Any) -> Scene:
-    """Show the attention weights of up to 14 words, and the classes' probabilities."""
-    if len(words) > MOST_WORDS:
-        raise ValueError(f"The picture has room for {MOST_WORDS} words. Give fewer.")
+def sentence_scene(
+    words: Sequence[str],
+    weights: Any,
+    probabilities: Any,
+    classes: Any,
+    known: Collection[str] | None = None,
+) -> Scene:
+    """Show a text's attention weights, for its last 14 words, and the classes' probabilities.
+
+    If the words that the model knows are given, the others are marked.
+    """
     bars = kit.bars(
         probabilities, kit.probability, horizontal=False, color=list(range(len(classes)))
     )
@@ -86,19 +94,39 @@ def sentence_scene(words: Sequence[str], weights: Any, probabilities: Any, class
     )
     best = np.argmax(probabilities)
     p = kit.probability(probabilities[best])
-    caption = f"The model says {classes[best]}, with the probability {p}."
-    panels = [_map(words, np.asarray(weights)[None])] if len(words) else []
-    return Scene([*panels, answer], [caption])
+    said = [f"The model says {classes[best]}, with the probability {p}."]
+    if len(words) == 0:
+        return Scene([answer], [f"The text has no words. {said[0]}"])
+
+    unknown = [] if known is None else [word for word in dict.fromkeys(words) if word not in known]
+    if known and unknown:
+        said.append(f"But it has never seen {_some(unknown, 6)} (marked ?).")
+        said.append(f"It knows {kit.counted(len(known), 'word')}: {_some(sorted(known), 30)}.")
+    first = max(0, len(words) - MOST_WORDS)
+    if first:
+        said.append(f"It read all {len(words)} words, and the map shows the last {MOST_WORDS}.")
+    names = [f"?{word}" if word in unknown else word for word in words]
+    shown = np.asarray(weights)[None, first:, first:]
+    return Scene([_map(names[first:], shown, first), answer], [" ".join(said)])
 
 
-def _map(words: Sequence[str], maps: np.ndarray) -> Panel:
+def _some(words: Sequence[str], most: int) -> str:
+    names = [f"“{shortened(word, 20)}”" for word in words[:most]]
+    if len(words) > most:
+        names.append(f"{len(words) - most:,} more")
+    return kit.listed(names)
+
+
+def _map(words: Sequence[str], maps: np.ndarray, first: int = 0) -> Panel:
+    """Return a table of weights for each frame. `first` words of the text come before these."""
+
     def probe(frame: int, x: float, y: float) -> str:
         column, row = np.clip(np.round([x, y]), 0, len(words) - 1).astype(int)
         share = kit.probability(maps[frame, row, column])
-        reader, source = (f"“{words[i]}” (word {i + 1})" for i in (row, column))
+        reader, source = (f"“{words[i]}” (word {first + i + 1})" for i in (row, column))
         return f"{reader} takes {share} from {source}."
 
-    texts = [[[f"{100 * a:.0f}" * bool(a >= 0.095) for a in row] for row in A] for A in maps]
+    texts = np.where(maps >= 0.095, np.char.mod("%.0f", 100 * maps), "")  # 10% and more
     letters = max(3, int(66 / len(words)))
     x = kit.column_axis((shortened(word, letters) for word in words), "takes this percentage from")
     y = kit.row_axis((shortened(word, 10) for word in words), "this word")

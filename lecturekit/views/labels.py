@@ -1,5 +1,6 @@
 """Where labels go wrong: two labelers' agreement, a planted word, and a change of domain."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,21 +15,41 @@ from lecturekit.views._parts.page import page_panel
 _WORDS = 8
 
 
+def read_labels(typed: str, classes: Sequence[str]) -> list[str]:
+    """Return the labels in a text, where each is the name of a class, or its beginning.
+
+    >>> read_labels("p, N positive", ["negative", "positive"])
+    ['positive', 'negative', 'positive']
+    """
+    labels = []
+    for number, word in enumerate(re.findall(r"[^\s,;]+", typed), start=1):
+        meant = [name for name in classes if name.casefold().startswith(word.casefold())]
+        if len(meant) != 1:
+            raise ValueError(
+                f"Label {number}, {word!r}, names no one class. Write {' or '.join(classes)}, "
+                "or the first letters, and leave a space between labels."
+            )
+        labels.append(meant[0])
+    return labels
+
+
 def agreement_scene(texts: Any, labels: Any, second: Any, name: str, start: int = 0) -> Scene:
     """Fill a table as a second labeler, called `name`, gives a label to the first few texts."""
-    texts, labels, second = list(texts), list(labels), list(second)[: len(texts)]
-    classes, done = sorted(set(labels)), range(len(second) + 1)
-    tables = [np.zeros((len(classes),) * 2, int)]
+    texts, labels, second = list(texts), list(labels), list(second)
+    classes = sorted(set(labels))
+    done = range(min(len(second), len(texts)) + 1)
+    tables = [np.zeros((len(classes), len(classes)), int)]
     captions = ["Nothing is labeled yet."]
     for n in done[1:]:
         tables.append(confusion_matrix(labels[:n], second[:n], classes=classes).to_numpy())
         kappa = cohen_kappa(labels[:n], second[:n])
-        captions.append(
-            f"Review {n}. The corpus: {labels[n - 1]}. {name}: {second[n - 1]}. They agree on "
-            f"{tables[-1].trace()} of {n}"
-            + f", and κ is {kit.number(kappa)}" * bool(np.isfinite(kappa))
-            + "."
-        )
+        caption = f"Review {n}. The corpus: {labels[n - 1]}. {name}: {second[n - 1]}."
+        caption += f" They agree on {tables[-1].trace()} of {n}"
+        if np.isfinite(kappa):
+            caption += f", and κ is {kit.number(kappa)}"
+        captions.append(caption + ".")
+    if len(second) > len(texts):
+        captions[-1] += f" But there are {len(second)} labels for {len(texts)} reviews."
     last = ["", *(f"Just labeled, review {n}:\n{text}\n\n" for n, text in enumerate(texts, 1))]
     coming = [
         *(f"Next, review {n}:\n{text}" for n, text in enumerate(texts, 1)),
@@ -79,10 +100,8 @@ def domains_scene(accuracies: pd.DataFrame) -> Scene:
         np.where(shown, np.char.mod("%.2f", A), "?"), shown * (2 * A - 1).clip(0), size=20
     )
     marks.append(Text(PerFrame((c, r) for r, c in cells), "▲", offset=(0, -24), color="muted"))
-    x, y = (
-        kit.column_axis(accuracies.columns, "tested on"),
-        kit.row_axis(accuracies.index, "trained on"),
-    )
+    x = kit.column_axis(accuracies.columns, "tested on")
+    y = kit.row_axis(accuracies.index, "trained on")
     captions = [
         f"Trained on {accuracies.index[r]} and tested on {accuracies.columns[c]}: {A[r, c]:.2f}."
         for r, c in cells

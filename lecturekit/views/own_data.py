@@ -21,7 +21,8 @@ def gallery_scene(models: Mapping[str, Any], data: PointSet) -> Scene:
         panels = [_waiting_panel(data, name, "") for name in models]
         canvas = _waiting_panel(data, "your drawing", "" if len(data) else "press Add, then click")
         return Scene(_with_small_points([canvas, *panels]), [prompt])
-    panels, problems = [kit.data_panel(data, title="your drawing", **_SIZE)], []
+    panels = [kit.data_panel(data, title="your drawing", **_SIZE)]
+    problems = []
     for name, model in models.items():
         try:
             fitted = clone(model).fit(data.X, data.y)

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 
 from lecturekit.features import BytePairEncoder
 from lecturekit.features.subwords import count_pairs, merge, merge_steps, split_into_bytes
 from lecturekit.scene import Axis, Panel, PerFrame, Polygons, Scene, Text
 from lecturekit.views import kit
 
-_PAIRS, _MOST_WORDS, _MOST_BYTES, _LINE = 6, 8, 90, 34
+_PAIRS = 6
+_MOST_WORDS = 8
+_MOST_BYTES = 90
+_LINE = 34  # the width of a line of tokens
 
 
 def piece(token: bytes) -> str:
@@ -30,11 +33,13 @@ def merging_scene(counts: Mapping[str, int], merges: int = 8) -> Scene:
     words = Counter[tuple[bytes, ...]]()
     for text, count in counts.items():
         words.update(dict.fromkeys(split_into_bytes(text), count))
+    note = f"Only the {_MOST_WORDS} commonest words are used." if len(words) > _MOST_WORDS else ""
     words = Counter(dict(words.most_common(_MOST_WORDS)))
     steps = list(islice(merge_steps(words), merges))
     if not steps:
         raise ValueError("There is no pair to merge. Give a word of at least two letters.")
-    stages, captions = [list(words)], []
+    stages = [list(words)]
+    captions = []
     for number, (pair, pairs) in enumerate(steps, 1):
         stages.append([merge(word, pair) for word in stages[-1]])
         captions.append(
@@ -57,19 +62,20 @@ def merging_scene(counts: Mapping[str, int], merges: int = 8) -> Scene:
     left_over = count_pairs(dict(zip(stages[-1], words.values())))
     tops = [pairs.most_common(_PAIRS) for pairs in [*(pairs for _, pairs in steps), left_over]]
     tops = [own + [((b"", b""), 0)] * (_PAIRS - len(own)) for own in tops]
-    texts = [[f"{piece(a)} + {piece(b)}: {n}" * bool(n) for (a, b), n in own] for own in tops]
+    texts = [[f"{piece(a)} + {piece(b)}: {n}" if n else "" for (a, b), n in own] for own in tops]
     heights = [[n for _, n in own] for own in tops]
     bars = kit.bars(heights, texts, color=["accent"] + ["faint"] * (_PAIRS - 1), glide=False)
     x = Axis(0, 1.7 * heights[0][0], "count")
     right = Panel(x, Axis(_PAIRS - 0.4, -0.6, ticks=[]), bars, title="The commonest pairs")
-    return Scene([left, right], captions, seconds=1.5)
+    return Scene([left, right], captions, seconds=1.5, note=note)
 
 
 def splitting_scene(encoder: BytePairEncoder, text: str, stages: Sequence[int]) -> Scene:
     """Show a text's tokens after each of these numbers of merges. It opens on the last."""
-    short = text.encode("utf-8", "replace")[:_MOST_BYTES].decode(errors="ignore")
-    cuts = [encoder.encode(short, merges) for merges in stages]
-    lines = [_wrapped(tokens) for tokens in cuts]
+    whole = text.encode("utf-8", "replace").decode()  # Half of a surrogate pair has no bytes.
+    cuts = [encoder.encode(whole, merges) for merges in stages]
+    shown = [_opening(tokens) for tokens in cuts]
+    lines = [_wrapped(tokens) for tokens in shown]
     y = Axis(max(6, *map(len, lines)) - 0.4, -0.6)
     height = max(280, 34 * y.low)
     marks = _tokens(lines, [set()] * len(lines))
@@ -77,13 +83,20 @@ def splitting_scene(encoder: BytePairEncoder, text: str, stages: Sequence[int]) 
     x = Axis(-0.03 * max(stages), 1.03 * max(stages) + 1, "merges")
     counts = list(map(len, cuts))
     curve = kit.progress_panel(stages, counts, x, "tokens", width=340, height=height)
-    captions = [
-        f"With {kit.counted(merges, 'merge')}, the text is {kit.counted(count, 'token')}."
-        for merges, count in zip(stages, counts)
-    ]
-    note = f"Only the first {_MOST_BYTES} bytes are shown. " * (short != text)
-    note += "_ is a space, and a number is a byte that is only part of a character."
+    captions = []
+    for merges, count, part in zip(stages, counts, shown):
+        caption = f"With {kit.counted(merges, 'merge')}, the text is {kit.counted(count, 'token')}."
+        if len(part) < count:
+            caption += f" The picture shows the first {len(part)}."
+        captions.append(caption)
+    note = "_ is a space, and a number is a byte that is only part of a character."
     return Scene([page, curve], captions, start=-1, seconds=1, note=note)
+
+
+def _opening(tokens: Sequence[bytes]) -> list[bytes]:
+    """Return as many tokens from the start as the picture has room for."""
+    ends = accumulate(map(len, tokens))
+    return [token for token, end in zip(tokens, ends) if end <= _MOST_BYTES]
 
 
 def _length(tokens: Sequence[bytes]) -> float:

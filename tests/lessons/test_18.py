@@ -84,6 +84,17 @@ def test_it_runs_on_penguins():
     assert "Left out multinomial naive Bayes" in lesson.printed["compare"]
 
 
+def test_the_errors_are_the_winners_even_if_it_has_no_weights():
+    rings = "pd.DataFrame(datasets.moons(200, noise=0.3)[0], columns=['a', 'b'])"
+    lesson, _ = run_on(f"{rings}.assign(y=datasets.moons(200, noise=0.3)[1])", "y", [])
+    names, errors = lesson.names, lesson.values["errors"]
+    assert not names["has_weights"] and len(errors) > 0
+    predicted = pd.Series(names["predicted"], names["y_test"].index)
+    assert errors["predicted"].tolist() == predicted[errors.index].tolist()
+    assert (predicted[errors.index] != names["y_test"][errors.index]).all()
+    assert "These are softmax regression's" in lesson.printed["telling"]
+
+
 def test_it_runs_on_spam():
     assert run_on('datasets.load("spam_subjects")', "label", [])[1] > 0.85
 

@@ -29,6 +29,11 @@ def test_common_words_are_whole_and_others_are_spelled(lesson):
     assert 30 <= numbers_at(lesson.printed["unknown"], "#%")[0] <= 36
 
 
+def test_the_tokens_of_a_long_text_are_all_counted(lesson):
+    caption = lesson.names["cut"]("茶" * 36).captions[0]
+    assert "is 108 tokens" in caption and "shows the first 90" in caption
+
+
 def test_finnish_pays_more_than_its_bytes_explain(lesson):
     tokens, sizes = numbers_at(lesson.printed["languages"], "'Finnish': #")
     lesson.says(

@@ -37,6 +37,18 @@ def test_without_positions_the_clauses_can_be_exchanged_and_one_clause_fails(les
     assert models[True, True].predict_proba([text.split()[:5]])[0, 1] > 0.95
 
 
+def test_a_long_text_is_classified_whole_and_unknown_words_are_marked(lesson):
+    player, model = lesson.players["parts"], lesson.names["model"]
+    text = "the big screen is really not very good but the sound is really very bad"
+    (caption,) = scene_with(player, text=text).captions
+    assert f"says {model.predict([text.split()])[0]}" in caption
+    assert "all 15 words, and the map shows the last 14" in caption
+    (caption,) = scene_with(player, text="the screen is good but the sound is terrible").captions
+    assert "never seen “terrible”" in caption
+    assert all(f"“{word}”" in caption for word in model.vocabulary_)
+    assert "never seen" not in player.scene.captions[0]
+
+
 def test_the_most_attended_word_does_not_decide(lesson):
     assert lesson.names["words"][lesson.names["received"].argmax()] == "bad"
     verdicts = [line.rpartition(": ")[2] for line in lesson.printed["explain"].splitlines()]

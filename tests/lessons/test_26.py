@@ -1,19 +1,30 @@
 """What lesson 26 says."""
 
 import numpy as np
+import pytest
 from pytest import approx
 from sklearn.metrics import cohen_kappa_score
 
 from tests.lessons.numbers import number_in, numbers_at
-from tests.lessons.running import scene_with
 
 
-def test_typed_letters_fill_the_table_and_no_label_is_shown_early(lesson):
-    labels, player = lesson.names["sample"]["sentiment"].tolist(), lesson.players["yours"]
-    assert len(labels) == 30 and len(player.scene) == 1
-    letters = " ".join(label[0].upper() for label in labels) + "pp"
-    assert scene_with(player, letters=letters).captions[-1].endswith("30 of 30, and κ is 1.")
-    assert len(scene_with(player, letters="p, n")) == 3
+def test_typed_labels_fill_the_table_and_no_label_is_shown_early(lesson):
+    labels = lesson.names["sample"]["sentiment"].tolist()
+    assert len(labels) == 30 and len(lesson.players["yours"].scene) == 1
+
+    def captions_for(typed):
+        source = lesson.texts["yours"].replace('typed = ""', f"typed = {typed!r}")
+        *lines, last = source.splitlines()
+        names = dict(lesson.names)
+        exec("\n".join(lines), names)
+        return eval(last, names).scene.captions
+
+    letters = " ".join(label[0].upper() for label in labels)
+    assert captions_for(letters)[-1].endswith("30 of 30, and κ is 1.")
+    assert captions_for(letters + " p p")[-1].endswith("32 labels for 30 reviews.")
+    assert len(captions_for("positive, n")) == 3
+    with pytest.raises(ValueError, match="Label 2, 'opinion'"):
+        captions_for("positive opinion")
 
 
 def test_kappa_is_lower_than_the_agreement(lesson):
