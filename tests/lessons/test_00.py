@@ -34,6 +34,7 @@ def test_only_one_conditional_probability_depends_on_the_harmless_messages(lesso
     assert captions[0] == "P(spam) = 30 / 100 = 0.3."
     assert captions[1] == f"P(spam | “free”) = 12 / {share}."
     assert captions[3] == "P(“free” | spam) = 12 / 30 = 0.4."
+    lesson.says("given-notes-2", "frame 3", "frame 1")
 
 
 def test_the_summed_axis_disappears_or_stays_as_1(lesson):

@@ -56,9 +56,14 @@ def test_a_large_rate_helps_batch_and_hurts_stochastic(lesson):
     assert small < LOWEST + 0.01 < large
     small, large = losses(scene_with(lesson.players["rates"], solver="batch").captions[-1])
     assert large < small
-    names = lesson.names
-    wild = names["race_scene"]({"30": names["model"]("batch", eta=30)}, names["data"])
-    assert losses(wild.captions[0] + wild.captions[1]) == [1.703, 2.195]
+
+
+def test_a_rate_of_30_overshoots_on_the_frame_that_the_prompt_names(lesson):
+    names = dict(lesson.names)
+    exec(lesson.texts["rates"].replace("[0.1, 3]", "[0.1, 30]").split("explore")[0], names)
+    captions = names["rates"]("batch").captions
+    lesson.says("rates-notice-try-2", "choose batch again", "step forward once")
+    assert [losses(captions[frame])[1] for frame in (0, 1)] == [1.703, 2.195]
 
 
 def test_the_raw_run_stalls_and_the_scaled_one_ignores_the_unit(lesson):
