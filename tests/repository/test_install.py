@@ -107,7 +107,11 @@ def test_lab_opens_the_first_lesson_and_wants_its_token(tmp_path):
     home = f"http://127.0.0.1:{port}"
     try:
         said = (line.decode(errors="replace") for line in server.stderr)
-        address = next(line for line in said if home in line)
+        opening = []
+        while not opening or home not in opening[-1]:
+            opening.append(next(said))
+        assert len("".join(opening)) < 1000, "a few plain lines, also where Node is installed"
+        address = opening[-1]
         assert f"{home}/lab/tree/notebooks/{LESSONS[0].name}?token=" in address
         threading.Thread(target=server.stderr.read, daemon=True).start()  # A full pipe would block.
         wait_for_port(port, server)
