@@ -15,11 +15,13 @@ from markdown_it.token import Token
 
 _PARSER = MarkdownIt("commonmark", {"store_labels": True}).enable("table")
 _COMMENT = re.compile(r"<!--")
-# A browser also takes <?…>, <!…> and </ …> for comments, but only within HTML.
-_ODD_COMMENT = re.compile(r"<\?|<!\[CDATA\[|<!(?!--)[a-zA-Z]*|</(?![a-zA-Z>])")
+# HTML has other forms of comment. The malformed ones count only within HTML.
+_DECLARATION = re.compile(r"<\?(?=.*\?>)|<!\[CDATA\[|<![a-zA-Z]+(?=[^>]*>)", re.DOTALL)
+_MALFORMED = re.compile(r"<\?|<!|</(?![a-zA-Z>])")
 _FOLD = re.compile(r"<details\b", re.IGNORECASE)
 _END_OF_FOLD = re.compile(r"</details(?=\s*>)", re.IGNORECASE)
 _FORMULA = re.compile(r"\$|\\begin|\\end|\\[][()]")
+_ENDS_IN_ADDRESS = re.compile(r"(://|www\.)\S*\Z")
 # The parser gives no columns. So each match gets a number, by which it is found in the tokens.
 _NUMBER = "lk{}lk"
 
@@ -33,9 +35,11 @@ def without_comments(markdown: str) -> str:
 
 
 def without_folds(markdown: str) -> str:
-    for fold in reversed(_folds(markdown)):
-        markdown = markdown[: fold.start] + markdown[fold.stop :]
-    return markdown
+    """Take out each <details>, and the comments."""
+    text = without_comments(markdown)
+    while folds := _folds(text):
+        text = without_comments(text[: folds[0].start] + text[folds[0].stop :])
+    return text
 
 
 def folds_in(markdown: str) -> list[str]:
@@ -63,7 +67,7 @@ def addresses_in(markdown: str) -> list[str]:
 def _first_comment(text: str) -> slice | None:
     if starts := _outside_examples(_COMMENT, text):
         return slice(starts[0], _after("-->", text, starts[0] + len("<!--")))
-    if starts := _within_html(_ODD_COMMENT, text):
+    if starts := _outside_examples(_DECLARATION, text) or _within_html(_MALFORMED, text):
         return slice(starts[0], _after(">", text, starts[0]))
     return _first_unused_definition(text)
 
@@ -105,8 +109,16 @@ def _after(end: str, text: str, start: int) -> int:
 
 def _outside_examples(mark: re.Pattern[str], text: str) -> list[int]:
     places, tokens = _numbered(mark, text)
-    examples = "".join(_examples(tokens))
-    return [place for place in places if _NUMBER.format(place) not in examples]
+    blocks = "".join(_fenced_blocks(tokens))
+    spans = "".join(span for token in tokens for span in _code_spans(token.children or []))
+
+    def is_example(place: int) -> bool:
+        number = _NUMBER.format(place)
+        before = text[:place].rpartition("\n")[2]
+        after = text[place:].partition("\n")[0]
+        return number in blocks or (number in spans and "`" in before and "`" in after)
+
+    return [place for place in places if not is_example(place)]
 
 
 def _within_html(mark: re.Pattern[str], text: str) -> list[int]:
@@ -121,7 +133,8 @@ def _numbered(mark: re.Pattern[str], text: str) -> tuple[list[int], list[Token]]
     places = [match.start() for match in mark.finditer(text)]
     if not places:
         return [], []
-    return places, _PARSER.parse(mark.sub(lambda m: _with_number(m[0], m.start()), text))
+    numbered = mark.sub(lambda match: _with_number(match[0], match.start()), text)
+    return places, _PARSER.parse(f"{numbered}\n")
 
 
 def _with_number(mark: str, place: int) -> str:
@@ -131,27 +144,31 @@ def _with_number(mark: str, place: int) -> str:
     return f"{mark} {_NUMBER.format(place)}"
 
 
-def _examples(tokens: list[Token]) -> Iterator[str]:
+def _fenced_blocks(tokens: list[Token]) -> Iterator[str]:
+    """Yield the code of each closed fence, unless a formula just above may run on into it."""
+    end_of_formula = None
     for token in tokens:
-        if token.type == "fence" and token.map:
-            first, end = token.map
+        first, end = token.map or (0, 0)
+        has_formula = _FORMULA.search(token.content)
+        if token.type == "fence":
             is_closed = end - first == token.content.count("\n") + 2
-            if is_closed:
+            if is_closed and not (has_formula and first == end_of_formula):
                 yield token.content
-        yield from _code_spans(token.children or [])
+        elif has_formula:
+            end_of_formula = end
 
 
 def _code_spans(paragraph: list[Token]) -> Iterator[str]:
-    """Yield the code in a paragraph, as long as no backtick can belong to a formula.
+    """Yield the code in a paragraph, up to a backtick that may belong to a formula or an address.
 
-    JupyterLab lifts the formulas out first, and the other backticks then pair up differently.
+    JupyterLab takes those first, and the other backticks then pair up differently.
     """
-    follows_formula = False
+    prose = ""
     for token in paragraph:
-        has_formula = bool(_FORMULA.search(token.content))
         if token.type != "code_inline":
-            follows_formula = follows_formula or has_formula
-        elif follows_formula and has_formula:
+            prose += token.content or "\n"
+            continue
+        may_end_formula = _FORMULA.search(prose) and _FORMULA.search(token.content)
+        if may_end_formula or _ENDS_IN_ADDRESS.search(prose):
             return
-        else:
-            yield token.content
+        yield token.content
