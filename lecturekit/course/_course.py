@@ -69,13 +69,14 @@ class Course:
                     f"Take it out of `files` in {SETTINGS}."
                 )
         if modules := {path for path in files if path.suffix == ".py"}:
-            check_modules(modules, listed, self._all_lessons())
+            check_modules(modules, listed, self.lessons + self.other_lessons)
         return sorted(files)
 
-    def _all_lessons(self) -> list[Lesson]:
-        """Return every lesson: those that `only` leaves out have a say in what is private too."""
-        read = {lesson.path: lesson for lesson in self.lessons}
-        return [read.get(path) or Lesson(path) for path in find_lessons(self.folder)]
+    @cached_property
+    def other_lessons(self) -> list[Lesson]:
+        """Those that `only` leaves out. They too have a say in what is private."""
+        chosen = {lesson.path for lesson in self.lessons}
+        return [Lesson(path) for path in find_lessons(self.folder) if path not in chosen]
 
     def _logo(self) -> Path | None:
         if not self._settings.get("logo"):

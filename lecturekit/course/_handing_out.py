@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-import nbformat
 import tomlkit
 
 from lecturekit.course._course import SETTINGS, Course, Part
-from lecturekit.course._lesson import Edition
+from lecturekit.course._lesson import Edition, file_of
 
 
 class Logo(NamedTuple):
@@ -55,7 +54,7 @@ class Handout:
         files = {f"notebooks/{name}": content for name, content in self.files.items()}
         files[f"notebooks/{SETTINGS}"] = tomlkit.dumps(self._settings()).encode()
         for lesson in self.lessons:
-            files[f"notebooks/{lesson.name}"] = nbformat.writes(lesson.notebook).encode()
+            files[f"notebooks/{lesson.name}"] = file_of(lesson.notebook)
             files |= _placed(lesson.pictures, "notebooks")
         return files
 

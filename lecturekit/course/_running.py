@@ -69,6 +69,7 @@ def run(lesson: Lesson, afterward: Callable[[Cell], str], last: Cell | None = No
         for index, cell in enumerate(lesson.cells[: last.number if last else None]):
             if not (cell.is_code and cell.source.strip()):
                 continue
+            cell.node = nbformat.from_dict(cell.node | {"outputs": [], "execution_count": None})
             extra = nbformat.v4.new_code_cell("" if cell.is_private else afterward(cell))
             try:
                 for part in (cell.node, extra):

@@ -2,8 +2,10 @@
 
 from lecturekit.course._lesson.cells import Cell
 from lecturekit.course._lesson.edition import Edition
+from lecturekit.course._lesson.files import file_of
 from lecturekit.course._lesson.lesson import Lesson
 from lecturekit.course._lesson.markdown import folds_in, without_comments, without_folds
+from lecturekit.course._lesson.pictures import with_addresses
 from lecturekit.course._lesson.questions import Question
 
 __all__ = [
@@ -11,7 +13,9 @@ __all__ = [
     "Edition",
     "Lesson",
     "Question",
+    "file_of",
     "folds_in",
+    "with_addresses",
     "without_comments",
     "without_folds",
 ]

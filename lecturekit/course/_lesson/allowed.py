@@ -1,11 +1,9 @@
 """All that a published cell may carry besides its text. Whatever is not listed here is dropped."""
 
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from typing import Any
 from urllib.parse import unquote
-
-import nbformat
-from nbformat import NotebookNode
 
 from lecturekit.course._lesson.cells import Cell
 from lecturekit.course._lesson.markdown import addresses_in, without_comments
@@ -31,22 +29,25 @@ _KEYS = {
 _KEYS_OF_A_STUB = {"nbgrader": _NBGRADER, "slideshow": ("slide_type",)}
 
 
-def node_for(cell: Cell, source: str) -> NotebookNode:
+def node_for(cell: Cell, source: str) -> dict[str, Any]:
     """Return a new cell with this text, and with what is allowed of the author's cell."""
-    node = {"cell_type": cell.node.cell_type, "metadata": _metadata(cell), "source": source}
-    if "id" in cell.node:
-        node["id"] = cell.node.id
+    node = {
+        "cell_type": cell.node["cell_type"],
+        "id": cell.id,
+        "metadata": _metadata(cell),
+        "source": source,
+    }
     if cell.is_code:
         node |= {"execution_count": None, "outputs": []}
     if cell.is_markdown and (attachments := _attachments(cell, source)):
         node["attachments"] = attachments
-    return nbformat.from_dict(node)
+    return deepcopy(node)
 
 
 def _metadata(cell: Cell) -> dict[str, Any]:
     metadata: dict[str, Any] = {}
     for name, keys in (_KEYS_OF_A_STUB if cell.is_private else _KEYS).items():
-        table = cell.node.metadata.get(name)
+        table = cell.metadata.get(name)
         if isinstance(table, Mapping):
             metadata[name] = {key: value for key, value in table.items() if key in keys}
     if heading := metadata.get("slideshow", {}).get("heading"):

@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from nbformat import NotebookNode
-
 from lecturekit.course._material import CourseError
 
 
@@ -22,7 +20,7 @@ class Cell:
     - `may_lack_answer`: code above it was not run, so a failure here does not stop a build.
     """
 
-    node: NotebookNode
+    node: dict[str, Any]
     number: int
     notebook: str
     is_optional: bool = False
@@ -31,30 +29,38 @@ class Cell:
     awaits_answer: bool = False
     code_to_run: str = ""
     may_lack_answer: bool = False
-    extra_outputs: list[NotebookNode] = field(default_factory=list)  # See `_running.run`.
+    extra_outputs: list[Any] = field(default_factory=list)  # See `_running.run`.
 
     def __str__(self) -> str:
         return f"cell {self.number} of {self.notebook}"
 
     @property
+    def id(self) -> str:
+        return self.node["id"]
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        return self.node["metadata"]
+
+    @property
     def source(self) -> str:
-        return self.node.source
+        return self.node["source"]
 
     @property
     def is_code(self) -> bool:
-        return self.node.cell_type == "code"
+        return self.node["cell_type"] == "code"
 
     @property
     def is_markdown(self) -> bool:
-        return self.node.cell_type == "markdown"
+        return self.node["cell_type"] == "markdown"
 
     @property
-    def outputs(self) -> list[NotebookNode]:
+    def outputs(self) -> list[Any]:
         return self.node.get("outputs", [])
 
     @property
     def tags(self) -> list[str]:
-        return self.node.metadata.get("tags", [])
+        return self.metadata.get("tags", [])
 
     def has(self, *tags: str) -> bool:
         """Tell whether the cell has one of these tags, with or without a value after a colon."""
@@ -82,11 +88,11 @@ class Cell:
     @property
     def declared(self) -> dict[str, Any]:
         """The `values` and `probes` that the prompts about this cell's player use."""
-        return self.node.metadata.get("lecturekit", {})
+        return self.metadata.get("lecturekit", {})
 
     @property
     def slideshow(self) -> dict[str, Any]:
-        return self.node.metadata.get("slideshow", {})
+        return self.metadata.get("slideshow", {})
 
     @property
     def slide_type(self) -> str:
@@ -94,7 +100,7 @@ class Cell:
 
     @property
     def nbgrader(self) -> dict[str, Any]:
-        return self.node.metadata.get("nbgrader", {})
+        return self.metadata.get("nbgrader", {})
 
     @property
     def is_written(self) -> bool:
@@ -105,5 +111,7 @@ class Cell:
     @property
     def heading(self) -> tuple[int, str] | None:
         """The level and the Markdown of the heading that the cell starts with."""
-        found = self.is_markdown and re.match(r"\s*(#{1,6}) +(.*)", self.source)
-        return (len(found[1]), found[2].strip()) if found else None
+        found = re.match(r"\s*(#{1,6}) +(.*)", self.source)
+        if not (self.is_markdown and found):
+            return None
+        return len(found[1]), found[2].strip()

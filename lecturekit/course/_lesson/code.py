@@ -9,8 +9,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from symtable import SymbolTable, symtable
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 from lecturekit.course._lesson.cells import Cell
 from lecturekit.course._material import CourseError
 
@@ -116,7 +114,7 @@ def _is_maker(name: str) -> bool:
 
 
 def _statements_in(cell: Cell) -> Iterator[Statement]:
-    code = TransformerManager().transform_cell(re.sub(r"\A\s*%%.*", "", cell.source))
+    code = _as_python(cell.source)
     try:
         symtable(code, "cell", "exec")
     except SyntaxError as error:
@@ -134,6 +132,18 @@ def _statements_in(cell: Cell) -> Iterator[Statement]:
             yield Statement(cell, node, "\n".join(lines))
         else:
             yield Statement(cell, node, ast.get_source_segment(code, node) or "")
+
+
+def _as_python(source: str) -> str:
+    """Return a cell's code with IPython's own syntax, such as `%time`, written as Python."""
+    code = re.sub(r"\A\s*%%.*", "", source).replace("\r\n", "\n")
+    try:
+        ast.parse(code)
+    except SyntaxError:  # Few cells need IPython, which is slow to load and to run.
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        return TransformerManager().transform_cell(code)
+    return code
 
 
 def _read_by(statement: Statement, table: SymbolTable) -> set[str]:

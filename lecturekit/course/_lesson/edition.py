@@ -4,12 +4,10 @@ from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import PurePath
 
-import nbformat
-from nbformat import NotebookNode
-
 from lecturekit.course._lesson.allowed import NOTEBOOK_METADATA
 from lecturekit.course._lesson.cells import Cell
 from lecturekit.course._lesson.code import Statement
+from lecturekit.course._lesson.files import Notebook
 from lecturekit.course._lesson.markdown import title_in
 from lecturekit.course._lesson.questions import Question
 
@@ -40,11 +38,10 @@ class Edition:
         return next(filter(None, titles), self.stem)
 
     @property
-    def notebook(self) -> NotebookNode:
+    def notebook(self) -> Notebook:
         """A new notebook to publish. It is no assignment, so nbgrader's metadata is left out."""
         nodes = [deepcopy(cell.node) for cell in self.cells]
         for node in nodes:
-            node.metadata.pop("nbgrader", None)
-        has_ids = all("id" in node for node in nodes)  # They came with version 4.5.
-        version = {"nbformat": 4, "nbformat_minor": 5 if has_ids else 4}
-        return nbformat.from_dict({"cells": nodes, "metadata": NOTEBOOK_METADATA, **version})
+            node["metadata"].pop("nbgrader", None)
+        metadata = deepcopy(NOTEBOOK_METADATA)
+        return {"cells": nodes, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}

@@ -2,21 +2,19 @@
 
 from copy import copy
 from pathlib import Path
-
-import nbformat
-from nbformat import NotebookNode
+from typing import Any
 
 from lecturekit.course._lesson import privacy
-from lecturekit.course._lesson.allowed import NOTEBOOK_METADATA, node_for
+from lecturekit.course._lesson.allowed import node_for
 from lecturekit.course._lesson.cells import Cell
 from lecturekit.course._lesson.code import Statement, statements_of
 from lecturekit.course._lesson.edition import Edition
+from lecturekit.course._lesson.files import read_cells
 from lecturekit.course._lesson.markdown import without_comments, without_folds
 from lecturekit.course._lesson.pictures import pictures_in
 from lecturekit.course._lesson.questions import definitions_in, questions_in
 from lecturekit.course._lesson.regions import has_answer, without_answer
 from lecturekit.course._lesson.waiting import plan_run
-from lecturekit.course._material import CourseError
 
 _NOT_TO_HAND_IN = "# Homework: answer this in your assignment. This notebook cannot be handed in."
 
@@ -32,8 +30,7 @@ class Lesson:
         self.stem = path.stem
         self.folder = path.parent
         self.is_project = path.name.startswith("project_")
-        self._notebook = _read(path)
-        self.cells = [Cell(node, n, path.name) for n, node in enumerate(self._notebook.cells, 1)]
+        self.cells = read_cells(path)
         _mark_optional(self.cells)
         self.code = statements_of(self.cells)
         self.definitions = definitions_in(self.code, self.folder)
@@ -70,8 +67,10 @@ class Lesson:
         return f"{self.path.name}: kept from students, whole or in part: cell {', '.join(cut)}"
 
     @property
-    def notebook(self) -> NotebookNode:
-        return NotebookNode(self._notebook | {"cells": [cell.node for cell in self.cells]})
+    def notebook(self) -> Any:
+        import nbformat
+
+        return nbformat.from_dict(Edition("", False, self.cells, [], [], {}).notebook)
 
     def for_students(self, as_homework: bool = False) -> "Lesson":
         """Return a copy with the edition's cells, and the outputs that the author's now have."""
@@ -80,7 +79,7 @@ class Lesson:
         for cell in public.cells:
             original = self.cells[cell.number - 1]
             if cell.is_code and not (original.is_private or cell.awaits_answer):
-                cell.node.outputs = original.outputs
+                cell.node["outputs"] = original.outputs
                 cell.extra_outputs = original.extra_outputs
         return public
 
@@ -140,15 +139,3 @@ def _mark_optional(cells: list[Cell]) -> None:
             if not optional_level or level <= optional_level:
                 optional_level = level if cell.has("optional") else 0
         cell.is_optional = bool(optional_level)
-
-
-def _read(path: Path) -> NotebookNode:
-    try:
-        notebook = nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
-        raise CourseError(f"{path} is not a valid notebook. Repair it, or move it away.") from None
-    notebook.metadata = nbformat.from_dict(NOTEBOOK_METADATA)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
-    return notebook

@@ -21,7 +21,7 @@ _MALFORMED = re.compile(r"<\?|<!|</(?![a-zA-Z>])")
 _FOLD = re.compile(r"<details\b", re.IGNORECASE)
 _END_OF_FOLD = re.compile(r"</details(?=\s*>)", re.IGNORECASE)
 _FORMULA = re.compile(r"\$|\\begin|\\end|\\[][()]")
-_ENDS_IN_ADDRESS = re.compile(r"(://|www\.)\S*\Z")
+_TAKES_BACKTICKS = re.compile(r"(://|www\.|~)\S*\Z")  # for marked: an address, or a strikethrough
 # The parser gives no columns. So each match gets a number, by which it is found in the tokens.
 _NUMBER = "lk{}lk"
 
@@ -169,6 +169,6 @@ def _code_spans(paragraph: list[Token]) -> Iterator[str]:
             prose += token.content or "\n"
             continue
         may_end_formula = _FORMULA.search(prose) and _FORMULA.search(token.content)
-        if may_end_formula or _ENDS_IN_ADDRESS.search(prose):
+        if may_end_formula or _TAKES_BACKTICKS.search(prose):
             return
         yield token.content

@@ -13,14 +13,14 @@ from pygments.formatters import HtmlFormatter
 
 from lecturekit.course._course import Course
 from lecturekit.course._figures import saving_code
-from lecturekit.course._handing_out import student_files
+from lecturekit.course._handing_out import handout_of, student_files
 from lecturekit.course._lesson import Cell, Lesson
 from lecturekit.course._markup import STYLESHEET, Markup
 from lecturekit.course._publishing import check_room, publish
 from lecturekit.course._running import for_each, run
 from lecturekit.course._settings import storing_code
 from lecturekit.course._site.exercises import Practice
-from lecturekit.course._site.hosted import Repository
+from lecturekit.course._site.hosted import Repository, repository_at
 from lecturekit.course._site.page import Page, folds_code
 from lecturekit.course._site.scripts import joined, write_data
 from lecturekit.course._site.search import sections_of
@@ -43,7 +43,7 @@ def build_site(
     course: Course, folder: Path, address: str | None = None, quick: bool = False
 ) -> None:
     """Run the lessons and write their pages. The folder changes only if all of them succeed."""
-    repository = None if address is None else Repository(address)
+    repository = None if address is None else repository_at(address, course)
     check_room(folder, ["index.html", "site.css"])
     entries = {lesson: _entry(lesson, course) for lesson in course.lessons}
     stems = [lesson.stem for lesson in course.lessons]
@@ -99,8 +99,8 @@ def _write_downloads(course: Course, draft: Path, repository: Repository | None)
         notebook = lesson.for_students().notebook
         nbformat.write(notebook, draft / "notebooks" / lesson.path.name)
         write_data(draft / "notebooks" / f"{lesson.stem}.js", "lessonNotebook", notebook)
-        if repository:
-            repository.write_colab_copy(lesson, course, draft / "colab")
+    if repository:
+        repository.write_colab_copies(handout_of(course), draft / "colab")
 
 
 def _write_front_page(

@@ -9,62 +9,113 @@ import re
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-import nbformat
-
 from lecturekit.course._course import Course
-from lecturekit.course._lesson import Lesson
-from lecturekit.course._lesson.pictures import with_addresses
-from lecturekit.course._material import CourseError
+from lecturekit.course._handing_out import Handout
+from lecturekit.course._lesson import Edition, file_of, with_addresses
+from lecturekit.course._material import MATERIAL, CourseError
 
 _BRANCH = "colab"
 _ADDRESS = re.compile(
     r"(?:https://(?:www\.)?github\.com/|git@github\.com:)([\w-]+/[\w.-]+?)(?:\.git)?/?",
     re.ASCII | re.IGNORECASE,
 )
-# Of what a lesson needs, Colab lacks only mini-racer, and a chardet new enough for `read_table`.
+_LINK_TO_LESSON = re.compile(r"\[([^][]*)\]\(([^):/]+)\.ipynb(?:#[^)]*)?\)")
+# Of what a lesson needs, Colab lacks only latex2mathml, and a chardet new enough for `read_table`.
 # anywidget turns on Colab's custom widget manager by itself, when the first player is made.
-_SET_UP = """\
+SET_UP = """\
 # Run this first, whenever Colab starts afresh. It installs the course.
 # To keep your answers, choose File > Save a copy in Drive.
-%pip install --quiet --no-deps "chardet>=7.4" mini-racer git+https://github.com/{repository}"""
+%pip install --quiet --no-deps "chardet>=7.4" latex2mathml git+https://github.com/{repository}"""
+_FETCH_FILES = """
+!test -d ~/course || git clone --quiet --branch {branch} https://github.com/{repository} ~/course
+%cd -q ~/course"""
 
 
 class Repository:
-    """A public repository on GitHub that holds the course. Its `name` is OWNER/NAME."""
+    """A public repository on GitHub that holds lecturekit, and the lessons in the folder `place`.
 
-    def __init__(self, address: str) -> None:
-        if not (found := _ADDRESS.fullmatch(address.strip())):
+    Its `name` is OWNER/NAME.
+    """
+
+    def __init__(self, address: str, place: str = "notebooks") -> None:
+        found = _ADDRESS.fullmatch(address.strip())
+        if not found:
             raise CourseError(
                 f"{address!r} is not a repository on GitHub, where Colab looks for notebooks. "
                 "Write it as https://github.com/OWNER/NAME."
             )
         self.name = found[1]
+        self.place = place
 
     def colab(self, stem: str) -> str:
         path = f"{self.name}/blob/{_BRANCH}/{quote(stem)}.ipynb"
         return f"https://colab.research.google.com/github/{path}"
 
     def binder(self, stem: str) -> str:
-        page = quote(f"lab/tree/notebooks/{quote(stem)}.ipynb", safe="")
+        page = quote(f"lab/tree/{quote(self.place)}/{quote(stem)}.ipynb", safe="")
         return f"https://mybinder.org/v2/gh/{self.name}/HEAD?urlpath={page}"
 
-    def write_colab_copy(self, lesson: Lesson, course: Course, folder: Path) -> None:
-        """Write a lesson that installs the package, holds its pictures and links to the others."""
-        stems = [other.stem for other in course.lessons]
+    def write_colab_copies(self, handout: Handout, folder: Path) -> None:
+        """Write the branch `colab`: the lessons, and the files that their first cell fetches."""
+        folder.mkdir(exist_ok=True)
+        handout.write_files(folder)
+        for lesson in handout.lessons:
+            (folder / lesson.name).write_bytes(self._colab_copy(lesson, handout))
+
+    def _colab_copy(self, lesson: Edition, handout: Handout) -> bytes:
+        """Return a lesson that installs the package, holds its pictures and links to the others."""
+        stems = [other.stem for other in handout.lessons]
 
         def link(found: re.Match[str]) -> str:
             text, stem = found[1], unquote(found[2])
             return f"[{text}]({self.colab(stem)})" if stem in stems else text
 
-        notebook = lesson.for_students().notebook
-        for cell in notebook.cells:
-            if cell.cell_type == "markdown":
-                linked = re.sub(r"\[([^][]*)\]\(([^):/]+)\.ipynb(?:#[^)]*)?\)", link, cell.source)
-                cell.source = with_addresses(linked, lesson.folder, "data:{};base64,{}".format)
-        set_up = nbformat.v4.new_code_cell(_SET_UP.format(repository=self.name), id="colab-set-up")
-        if notebook.nbformat_minor < 5:  # Cells had no ids then.
-            del set_up["id"]
-        kinds = [cell.cell_type for cell in notebook.cells]
-        notebook.cells.insert([*kinds, "code"].index("code"), set_up)
-        folder.mkdir(exist_ok=True)
-        nbformat.write(notebook, folder / lesson.path.name)
+        notebook = lesson.notebook
+        cells = notebook["cells"]
+        for cell in cells:
+            if cell["cell_type"] == "markdown":
+                linked = _LINK_TO_LESSON.sub(link, cell["source"])
+                cell["source"] = with_addresses(linked, lesson.pictures, "data:{};base64,{}".format)
+        code = SET_UP + _FETCH_FILES if handout.files else SET_UP
+        set_up = {
+            "cell_type": "code",
+            "execution_count": None,
+            "id": "colab-set-up",
+            "metadata": {},
+            "outputs": [],
+            "source": code.format(repository=self.name, branch=_BRANCH),
+        }
+        first_code = next((n for n, cell in enumerate(lesson.cells) if cell.is_code), len(cells))
+        cells.insert(first_code, set_up)
+        return file_of(notebook)
+
+
+def repository_at(address: str, course: Course) -> Repository | None:
+    """Return the course's repository, or say why the site cannot link to it and return None."""
+    place = _place_in_checkout(course.folder)
+    repository = Repository(address, place or "")
+    if place is None:
+        print(
+            "The site has no links to Colab and Binder. They install lecturekit from "
+            f"{repository.name}, so your lessons must be in a fork of lecturekit."
+        )
+        return None
+    for lesson in course.lessons + course.other_lessons:
+        if lesson.withholding():
+            print(
+                f"The site has no links to Colab and Binder. They would lead students to "
+                f"{repository.name}, where {lesson.path.name} stands with its private parts. "
+                "Keep private material out of a public repository."
+            )
+            return None
+    return repository
+
+
+def _place_in_checkout(folder: Path) -> str | None:
+    """Return the path of the lessons within lecturekit's source, or None if they are elsewhere."""
+    if folder == (MATERIAL / "notebooks").resolve():
+        return "notebooks"
+    for root in folder.parents:
+        if (root / "pyproject.toml").is_file() and (root / "lecturekit/__init__.py").is_file():
+            return folder.relative_to(root).as_posix()
+    return None
