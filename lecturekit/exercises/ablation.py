@@ -60,6 +60,11 @@ def drop_and_spread(full: np.ndarray, ablated: np.ndarray) -> tuple[float, float
             {("a", "b"): 3.0, ("b", "c"): 3.0, ("b", "d"): 1.0},
             1.0,
         ),
+        (
+            {"a": -2.0, "b": 0.1, "c": 0.2},
+            {("b", "c"): 4.0, ("a", "b"): 3.0, ("a", "c"): -3.0},
+            1.0,
+        ),
     ],
     hints=[
         "Three things must hold for a pair: one about each feature alone, and one about both.",

@@ -196,6 +196,7 @@ def cheapest_threshold(y_true: np.ndarray, scores: np.ndarray, alarm_cost: float
         (*_labels("10110"), np.array([0.9, 0.8, 0.6, 0.4, 0.1])),
         (*_labels("0110"), np.array([0.5, 0.5, 0.8, 0.2])),
         (*_labels("010011"), np.array([0.5, 0.2, 0.5, 0.7, 0.9, 0.5])),
+        (*_labels("1100"), np.array([0.7, 0.7, 0.4, 0.9])),
     ],
     hints=[
         "`scores[y_true == 1]` holds the positives' scores. Compare each with every negative's.",

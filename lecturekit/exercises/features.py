@@ -57,6 +57,7 @@ def character_ngrams(text: str, n: int) -> list[str]:
         ([["rose", "a"], ["a", "violet"]], 1),
         ([["so", "so", "dull"], ["fun", "film"], ["fun", "dull", "film"], ["film"]], 2),
         ([["b", "a", "c"], ["c", "b"], [], ["c", "b", "a", "a"]], 3),
+        ([["a", "cat"], ["cats"], ["a", "cats"]], 2),
     ],
     hints=[
         "First list the words to keep, in order. Then give each its position in that list.",

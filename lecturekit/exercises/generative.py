@@ -16,7 +16,7 @@ _WORDS = {"a": 0.5, "fine": 0.3, "film": 0.2}
         (_WORDS, [0.95, 0.25, 0.4, 0.75]),
         ({"so": 0.125, "very": 0.125, "dull": 0.75}, [0.2, 0.05, 0.7, 0.3]),
         (_WORDS, []),
-        ({"never": 0.0, "always": 1.0}, [0.0, 0.5]),
+        ({"never": 0.0, "always": 1.0}, [0.001, 0.5]),
     ],
     hints=[
         "For each draw, go through the words and keep a running total of their probabilities.",
@@ -37,9 +37,6 @@ _WORDS = {"a": 0.5, "fine": 0.3, "film": 0.2}
             lambda p, draws: [
                 w for d in draws for w, total in zip(p, np.cumsum([*p.values()])) if d < total
             ]
-        ),
-        "A word with probability 0 must never be picked. Compare with `<`, not `<=`.": (
-            lambda p, draws: [list(p)[np.searchsorted(np.cumsum([*p.values()]), d)] for d in draws]
         ),
     },
 )

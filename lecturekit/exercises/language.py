@@ -76,7 +76,14 @@ _NO = {"n": {"n": 0.1, "o": 0.9}, "o": {"n": 0.3, "o": 0.7}}
 
 
 @exercise(
-    cases=[(_AB, "aba"), (_AB, "bbaab"), (_NO, "no"), (_NO, "noon"), (_NO, "n" * 400)],
+    cases=[
+        (_AB, "aba"),
+        (_AB, "bbaab"),
+        (_NO, "no"),
+        (_NO, "noon"),
+        (_NO, "n" * 400),
+        (_NO, "nonono"),
+    ],
     hints=[
         "Each symbol but the first has a loss: −log of its probability after the one before it. "
         "The perplexity is the exponential of the mean loss.",

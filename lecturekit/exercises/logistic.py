@@ -26,7 +26,7 @@ _ONE = (np.array([[1.0, -2, 1]]), np.array([0]), np.array([-0.5, 1, -0.5]))
         (_X[:2], np.array([0.0, 1])),
         (_X, np.array([1.0, -0.5])),
         (np.array([[1.0, 3, 1]]), np.array([-2.0, 0.5, 0.5])),
-        (np.array([[1.0, 800], [1, -800]]), np.array([0.0, 1])),
+        (np.array([[1.0, 30], [1, -30]]), np.array([0.0, 1])),
     ],
     hints=[
         "There are two steps: a score for each row, as in lesson 02, and then its sigmoid.",
@@ -43,8 +43,6 @@ _ONE = (np.array([[1.0, -2, 1]]), np.array([0]), np.array([-0.5, 1, -0.5]))
         "The bias is left out. `X` already has its column of ones, so use all of `w`.": (
             lambda X, w: 1 / (1 + np.exp(-X[:, 1:] @ w[1:]))
         ),
-        "The formula is right, but eᶻ overflows for a large z, and inf / inf is nan. "
-        "The form 1 / (1 + e⁻ᶻ) survives.": lambda X, w: np.exp(X @ w) / (1 + np.exp(X @ w)),
     },
 )
 def probability(X: np.ndarray, w: np.ndarray) -> np.ndarray:

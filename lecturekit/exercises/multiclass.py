@@ -90,6 +90,8 @@ _FOUR = [*_PAIRS, (0, 3), (1, 3), (2, 3)]
         ([(0, 1)], np.array([0.4]), 2),
         (_FOUR, np.array([0.1, 9, 0.3, -0.2, -0.1, 0.4]), 4),
         (_FOUR, np.array([-0.1, -0.2, -0.5, 0.3, -0.4, -9]), 4),
+        (_PAIRS, np.array([-3, 2.9, -0.1]), 3),
+        (_PAIRS, np.array([-0.1, -0.2, -5000]), 3),
     ],
     hints=[
         "Keep two lists, of votes and of margins. Each duel adds its score to the margin of `b`, "
@@ -110,10 +112,15 @@ _FOUR = [*_PAIRS, (0, 3), (1, 3), (2, 3)]
             "margins[c]",
             "-margins[c]",
         ),
+        "Only a class's victories count here. A lost duel's margin counts against it too.": [
+            ("-= score", "-= min(score, 0)"),
+            ("+= score", "+= max(score, 0)"),
+        ],
     },
 )
 def winner(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> int:
-    votes, margins = [0] * K, [0.0] * K
+    votes = [0] * K
+    margins = [0.0] * K
     for (a, b), score in zip(pairs, z):
         votes[b if score > 0 else a] += 1
         margins[a] -= score

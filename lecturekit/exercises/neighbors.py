@@ -58,6 +58,12 @@ def distances(X: np.ndarray, q: np.ndarray) -> np.ndarray:
         (_X, _FRUIT, np.array([2.0, 3.5]), 2),
         (_X, np.array([4, 7, 7, 4, 4, 7, 4]), np.array([1.0, 0]), 5),
         (_RING, _FRUIT[2:5], np.array([0.0, 0]), 1),
+        (
+            np.array([[1.0], [2], [3], [4], [9]]),
+            np.array(["pear", "fig", "plum", "plum", "fig"]),
+            np.zeros(1),
+            5,
+        ),
     ],
     hints=[
         "Find the labels of the k nearest rows, nearest first. Then count them.",
@@ -94,6 +100,7 @@ def classify(X: np.ndarray, y: np.ndarray, q: np.ndarray, k: int) -> Any:
         (_X, _PRICES, np.array([7.0, 2]), 1),
         (_X, _PRICES, np.array([1.0, 0]), 5),
         (_RING, _PRICES[:3] / 7, np.array([0.0, 0]), 1),
+        (_X, _PRICES, _X[2], 2),
     ],
     hints=[
         "The neighbors are found as in exercise 2. Only the last step differs.",

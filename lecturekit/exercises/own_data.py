@@ -43,6 +43,7 @@ def baseline_accuracy(y_train: list[str], y_test: list[str]) -> float:
         (np.array([4.0, np.nan, 10, 6, 100]), np.array([1, np.nan, 3, np.nan])),
         (np.array([-3.0, 5]), np.array([7.0, 8])),
         (np.array([1.0, 2, 4]) / 7, np.array([np.nan, 0.5])),
+        (np.array([1.0, 1, 1, 5, 9]), np.array([0, np.nan])),
     ],
     hints=[
         "The value to fill in comes from `train` alone, which may have gaps of its own.",

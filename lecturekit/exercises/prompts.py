@@ -33,6 +33,8 @@ def label_shares(scores: np.ndarray, columns: list[int]) -> np.ndarray:
         (np.array([0.1, 0.2, 0.3]), np.array([0, 1, 1])),
         (np.array([0.4, 0.05, 0.2, 0.3, 0.123]), np.array([1, 0, 0, 1, 0])),
         (np.array([0.6, 0.9, 0.7, 0.8]), np.array([0, 1, 1, 0])),
+        (np.array([0.3, 0.5, 0.5, 0.5, 0.9]), np.array([0, 0, 0, 1, 1])),
+        (np.array([0.7, 0.2]), np.array([1, 1])),
     ],
     hints=[
         "Try each value of `p` as the threshold, from the lowest up, and note its accuracy.",

@@ -96,6 +96,10 @@ def shrink(w: np.ndarray, amount: float) -> np.ndarray:
             {0.1: np.array([0.5, -0.2]), 1: np.array([1.0, -1]), 50: np.array([4.0, -3])},
             np.array([1, 0]),
         ),
+        (
+            {0.1: np.array([0.1, -0.1, 0.1, -0.1, 0.1]), 100: np.array([9.0, -9, 9, -9, -9])},
+            np.array([1, 0, 1, 0, 1]),
+        ),
     ],
     hints=[
         "Work out the mean cross-entropy for each `C`, and return the `C` with the lowest.",

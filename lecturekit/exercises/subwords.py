@@ -12,6 +12,7 @@ _Word = tuple[str, ...]
         ({("l", "o", "w"): 5},),
         ({("l", "o", "w"): 5, ("s", "l", "o"): 2},),
         ({("a", "b", "a", "b"): 3, ("c",): 4, ("lo", "w"): 1},),
+        ({("a", "a", "a"): 2},),
     ],
     hints=[
         "`zip(word, word[1:])` gives the pairs of neighbors in a word.",
@@ -43,6 +44,8 @@ def pair_counts(words: dict[_Word, int]) -> dict[tuple[str, str], int]:
         (list("abc"), [("b", "c"), ("a", "b")]),
         (list("aaabaa"), [("a", "a")]),
         (list("oxlol"), [("l", "o"), ("x", "y")]),
+        (list("abc"), [("a", "b"), ("a", "bc")]),
+        (list("olo"), [("l", "o")]),
     ],
     hints=[
         "For each merge, build a new list from left to right. Glue a token to the last one in the "
@@ -55,6 +58,10 @@ def pair_counts(words: dict[_Word, int]) -> dict[tuple[str, str], int]:
             "in merges[::-1]",
         ),
         "Apply every merge, each to the result of the one before.": ("in merges", "in merges[:1]"),
+        "Compare the two tokens, not their letters joined: (ab, c) is not the pair (a, bc).": (
+            "(joined[-1], token) == pair",
+            'joined[-1] + token == "".join(pair)',
+        ),
     },
 )
 def apply_merges(tokens: list[str], merges: list[tuple[str, str]]) -> list[str]:

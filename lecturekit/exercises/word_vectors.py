@@ -145,6 +145,7 @@ _RANDOM = _vectors(**dict(zip("abcdefghijkl", np.sin(np.arange(36) ** 2).reshape
         ("phone", "card", "phones", _NUMBERS),
         ("phone", "phones", "cards", _vectors(phone=(1, 1), phones=(2, 3), cards=(3, 2), a=(1, 0))),
         *((*three, _RANDOM) for three in ["abc", "def", "ghi", "jkl", "lca"]),
+        ("a", "b", "c", _vectors(a=(1, 0), b=(1, 1), c=(2, 0), near=(2, 2), far=(20, 10))),
     ],
     hints=[
         "Compute the target `vectors[b] - vectors[a] + vectors[c]`, then its cosine with every "

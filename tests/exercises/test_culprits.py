@@ -8,20 +8,31 @@ import numpy as np
 import pytest
 
 from lecturekit.exercises import (
+    ablation,
+    evaluation,
     exercise,
+    features,
+    generative,
+    language,
     linear,
     logistic,
+    multiclass,
+    neighbors,
+    own_data,
     perceptron,
     project_1,
     project_2,
     project_3,
+    prompts,
+    regularization,
+    subwords,
     word_vectors,
 )
 from lecturekit.exercises._checker import running
 from lecturekit.models.logistic import logistic_loss
 
 
-def verdict(module, name, *edits, **names):
+def feedback_on(module, name, *edits, **names):
     """Check our solution with some edits, in a notebook that has all the solutions before it."""
     names = {"np": np, "logistic_loss": logistic_loss, **names}
     asked = getattr(module, name)
@@ -30,7 +41,11 @@ def verdict(module, name, *edits, **names):
         assert code.count(old) == 1
         code = code.replace(old, new)
     exec(code, names)
-    feedback = asked.check(names[name])
+    return asked.check(names[name])
+
+
+def verdict(module, name, *edits, **names):
+    feedback = feedback_on(module, name, *edits, **names)
     assert feedback.outcome == "not yet"
     return feedback.message
 
@@ -77,6 +92,88 @@ FOLDS = 'train["text"], train["label"], cv=folds'
 )
 def test_a_wrong_answer_is_refused_for_its_cause(module, name, edits, words):
     assert words in verdict(module, name, *edits)
+
+
+MARGINS = "margins[a] -= score\n        margins[b] += score"
+VOTE = "max(labels, key=labels.count)"
+SQUARES = "((X - q) ** 2).sum(axis=1)"
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "old", "new"),
+    [
+        (multiclass, "winner", MARGINS, "margins[b if score > 0 else a] += abs(score)"),
+        (multiclass, "winner", "(votes[c], margins[c])", "votes[c] + margins[c] / 1000"),
+        (
+            subwords,
+            "apply_merges",
+            "(joined[-1], token) == pair",
+            "joined[-1] + token == pair[0] + pair[1]",
+        ),
+        (subwords, "apply_merges", "(joined[-1], token) == pair", "{joined[-1], token} == {*pair}"),
+        (subwords, "pair_counts", "0) + count", "0) + count * (pair[0] != pair[1])"),
+        # A tie goes to the nearest of all, or to the class that has its votes first.
+        (neighbors, "classify", VOTE, f"labels[0] if len(set(labels)) == 3 and k > 3 else {VOTE}"),
+        (
+            neighbors,
+            "classify",
+            VOTE,
+            "labels[np.argmax([labels[: i + 1].count(c) for i, c in enumerate(labels)])]",
+        ),
+        (neighbors, "estimate", SQUARES, f"np.where({SQUARES} > 0, {SQUARES}, np.inf)"),
+        (ablation, "redundant_pairs", "drops[a] < limit", "abs(drops[a]) < limit"),
+        (ablation, "redundant_pairs", "drop > limit", "abs(drop) > limit"),
+        (ablation, "redundant_pairs", "pair_drops.items()", "sorted(pair_drops.items())"),
+        (prompts, "best_cut", "np.sort(p)", "np.sort(p)[1:]"),
+        # A sweep down the sorted rows, which cuts between equal shares.
+        (
+            prompts,
+            "best_cut",
+            "np.sum((p >= cut) == y) for cut in cuts",
+            "np.sum((np.arange(len(p)) >= i) == y[np.argsort(p, stable=True)]) for i in range(len(p))",
+        ),
+        (language, "bigram_perplexity", "zip(text, text[1:])", "set(zip(text, text[1:]))"),
+        (
+            features,
+            "build_vocabulary",
+            "word in text for text in texts) >=",
+            "word in str(text) for text in texts) >=",
+        ),
+        (evaluation, "count_pairs", "scores[y_true == 1]", "set(scores[y_true == 1])"),
+        (
+            regularization,
+            "choose_C",
+            "cross_entropy(scores[C], y).mean()",
+            "np.mean((1 / (1 + np.exp(-scores[C])) - y) ** 2)",
+        ),
+        (own_data, "fill_gaps", "np.nanmedian(train)", "np.nanmedian(np.unique(train))"),
+        (own_data, "fill_gaps", "np.isnan(test)", "np.nan_to_num(test) == 0"),
+        (word_vectors, "analogy", "target @ v / np.linalg.norm(v)", "-sum((v - target) ** 2)"),
+    ],
+)
+def test_a_plausible_wrong_answer_gives_a_wrong_result_on_some_case(module, name, old, new):
+    feedback = feedback_on(module, name, old, new)
+    assert feedback.outcome == "not yet"
+    assert "Expected" in feedback.evidence  # and so it did not just crash
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "old", "new"),
+    [
+        (logistic, "probability", "1 / (1 + np.exp(-z))", "np.exp(z) / (np.exp(z) + 1)"),
+        (generative, "write_text", "draw < total", "draw <= total"),
+        # Where a statement says nothing of ties, no case has one.
+        (neighbors, "classify", "    order =", "    X, y = X[::-1], y[::-1]\n    order ="),
+        (neighbors, "estimate", "    order =", "    X, y = X[::-1], y[::-1]\n    order ="),
+        (ablation, "eliminate", "max(candidates,", "max(candidates[::-1],"),
+        (multiclass, "winner", "max(range(K),", "max(range(K)[::-1],"),
+        (own_data, "baseline_accuracy", "max(y_train,", "max(y_train[::-1],"),
+        (word_vectors, "analogy", "vectors.items()", "reversed(vectors.items())"),
+        (project_1, "rank_errors", "sorted(gaps,", "sorted(reversed(gaps),"),
+    ],
+)
+def test_nothing_is_demanded_that_the_statement_does_not_ask(module, name, old, new):
+    assert feedback_on(module, name, old, new).outcome == "right"
 
 
 def test_one_earlier_step_is_blamed_and_not_all_that_are_called():

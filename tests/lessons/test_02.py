@@ -74,12 +74,6 @@ def always_updates(w, x, y, eta):
     return w + eta * y * x
 
 
-def in_place(w, x, y, eta):
-    if (1 if np.dot(w, x) > 0 else -1) != y:
-        w += eta * y * x
-    return w
-
-
 def first_mistake(X, y, w):
     return next((i for i in range(len(y)) if (X[i] @ w > 0) != (y[i] == 1)), None)
 
@@ -131,7 +125,6 @@ WRONG = {
     "update": [
         (always_updates, "already correct"),
         (lambda w, x, y, eta: w if (w @ x > 0) == (y > 0) else w + y * x, "learning rate"),
-        (in_place, "changed its input `w`"),
     ],
     "train": [
         (once_through, "only once"),

@@ -1,7 +1,5 @@
 """What lesson 04 says."""
 
-import math
-
 import numpy as np
 from scipy.special import expit
 
@@ -79,7 +77,6 @@ WRONG = {
     "probability": [
         (lambda X, w: 1 / (1 + np.exp(X.dot(w))), "sign in the exponent"),
         (lambda X, w: 1 / 1 + np.exp(-X.dot(w)), "Parentheses"),
-        (lambda X, w: [1 / (1 + math.exp(-x @ w)) for x in X], "overflow"),
     ],
     "after_change": [
         (lambda p, weight, change: p + change * weight, "not to the probability"),

@@ -132,12 +132,10 @@ WRONG = {
 EQUIVALENT = {
     "winner": dict.fromkeys(
         [
-            "margins, votes = ([0] * K, [0.0] * K)",
-            "votes, margins = ([0.0] * K, [0] * K)",
-            "votes, margins = ([-1] * K, [0.0] * K)",
-            "votes, margins = ([1] * K, [0.0] * K)",
-            "votes, margins = ([0] * K, [-1.0] * K)",
-            "votes, margins = ([0] * K, [1.0] * K)",
+            "votes = [-1] * K",
+            "votes = [1] * K",
+            "margins = [-1.0] * K",
+            "margins = [1.0] * K",
             "votes[b if score > 0 else a] += 2",
         ],
         "Shifting or scaling every class's total alike keeps their order.",

@@ -173,7 +173,6 @@ def without_a_break(p_word, draws):
 
 WRONG = {
     "write_text": [
-        (lambda p, draws: np.array([*p])[np.cumsum([*p.values()]).searchsorted(draws)], "never"),
         (lambda p, draws: [sorted(p, key=p.get)[-1]] * len(draws), "likeliest word"),
         (lambda p, draws: [[*p][math.floor(d * len(p))] for d in draws], "equal stretch"),
         (without_a_break, "`break`"),
@@ -187,4 +186,8 @@ WRONG = {
         (lambda p, r, n: p * r * n / (p * r * n + 1 - p), "power"),
         (lambda p, r, n: r**n / (1 + r**n), "prior is missing"),
     ],
+}
+
+EQUIVALENT = {
+    "write_text": {"if draw <= total:": "The statement leaves open who gets a draw on an edge."}
 }

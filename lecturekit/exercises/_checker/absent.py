@@ -2,7 +2,7 @@
 
 A formula such as `sigmoid` needs only numpy, but shares its file with an estimator that needs
 scikit-learn. So every name of an absent library can be imported and subclassed, and calling it is
-an error. The few that a check does call are written again here, for plain arrays.
+an error. The few library functions that a check does call are written again here.
 """
 
 import sys
@@ -17,17 +17,7 @@ LIBRARIES = ("IPython", "contourpy", "matplotlib", "pandas", "scipy", "sklearn",
 OWN_PARTS = ("course", "datasets", "features", "metrics", "project")
 _ABSENT = (*LIBRARIES, *(f"lecturekit.{part}" for part in OWN_PARTS))
 
-
-def _precision_recall_curve(y: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, ...]:
-    thresholds = np.unique(scores)[::-1]
-    called = scores >= thresholds[:, None]
-    return called @ y / called.sum(axis=1), called @ y / y.sum(), thresholds
-
-
 _WRITTEN_AGAIN = {
-    "lecturekit.metrics.precision": lambda y, guess: np.sum(y * guess) / np.sum(guess),
-    "lecturekit.metrics.recall": lambda y, guess: np.sum(y * guess) / np.sum(y),
-    "lecturekit.metrics.precision_recall_curve": _precision_recall_curve,
     "matplotlib.pyplot.get_fignums": list,
     "pandas.isna": lambda values: values != values,
     "scipy.sparse.issparse": lambda _values: False,
