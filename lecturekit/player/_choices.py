@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
-from lecturekit.player._menus import _position, is_number
+from lecturekit.player._menus import is_number, position_of
 from lecturekit.player.controls import Handle
 from lecturekit.scene import Axis
 from lecturekit.scene.axes import PlotArea, _round_numbers
@@ -31,7 +31,7 @@ class Choices:
         """Return where a value is, if it is there. A menu's may be given by its label."""
         if self.kind == "menu" and value in self.options:
             return self.options.index(value)
-        return _position(value, self.values)
+        return position_of(value, self.values)
 
 
 def widget_choices(widget: Any, wanted: Sequence[Any], fineness: int) -> Choices | None:
@@ -66,8 +66,9 @@ def handle_choices(handle: Handle, area: PlotArea, wanted: Sequence[Any], finene
         found = []
         for spot in spots:
             moved = replace(handle)
-            moved._move(*spot)
-            found += [moved.value] * (is_on(area.x, moved.x) and is_on(area.y, moved.y))
+            moved.move_to(*spot)
+            if is_on(area.x, moved.x) and is_on(area.y, moved.y):
+                found.append(moved.value)
         return found
 
     pairs = [spot for spot in wanted if np.shape(spot) == (2,)]

@@ -1,47 +1,82 @@
-"""What the mouse has changed in a player, so that it can be taken back."""
+"""What has changed in a player, so that it can be taken back."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from copy import deepcopy
 from typing import Any
 
 import ipywidgets
+from traitlets import Bunch
 
 from lecturekit.player.controls import Handle, trait_of
 from lecturekit.scene import PointSet
 
 _MOST_STEPS = 100
 
+Control = Handle | PointSet | ipywidgets.DOMWidget
+Snapshot = list[tuple[Control, Any]]  # some controls, each with the state that it had
+
 
 class History:
-    def __init__(self, controls: Mapping[str, Any]) -> None:
-        self._edited = [one for one in controls.values() if isinstance(one, Handle | PointSet)]
-        widgets = [one for one in controls.values() if isinstance(one, ipywidgets.DOMWidget)]
-        self._settings = [(widget, getattr(widget, trait_of(widget))) for widget in widgets]
-        self._start, self._gesture = self._state(), None
-        self._steps = deque[list[dict[str, Any]]](maxlen=_MOST_STEPS)
+    """One step for each gesture: a drag, a key press, a choice from a menu or a spell of typing."""
 
-    def remember(self, gesture: Any) -> None:
-        """Call this before a change. All the moves of one drag share a gesture, and one undo."""
+    def __init__(self, controls: Mapping[str, object]) -> None:
+        self._edited = [one for one in controls.values() if isinstance(one, Handle | PointSet)]
+        self._widgets = [one for one in controls.values() if isinstance(one, ipywidgets.DOMWidget)]
+        self._start = _snapshot([*self._edited, *self._widgets])
+        self._steps: deque[Snapshot] = deque(maxlen=_MOST_STEPS)
+        self._gesture: Hashable = None
+        self._is_restoring = False
+        for widget in self._widgets:
+            widget.observe(self._remember_widget, trait_of(widget))
+
+    def remember(self, gesture: Hashable) -> None:
+        """Call this before a handle or a point changes. The moves of one drag share a gesture."""
         if gesture is None or gesture != self._gesture:
-            self._steps.append(self._state())
+            self._steps.append(_snapshot(self._edited))
         self._gesture = gesture
+
+    def end_gesture(self) -> None:
+        """Make the next change a step of its own, even if it is of the same widget."""
+        self._gesture = None
 
     def undo(self) -> None:
         if self._steps:
             self._restore(self._steps.pop())
 
     def reset(self) -> None:
-        """Go back to the lesson's data and settings. An undo brings the edited data back."""
-        self.remember(None)
+        """Go back to the lesson's data and settings. That can be undone too."""
+        self._steps.append(_snapshot([*self._edited, *self._widgets]))
         self._restore(self._start)
-        for widget, value in self._settings:
-            setattr(widget, trait_of(widget), value)
 
-    def _state(self) -> list[dict[str, Any]]:
-        return [deepcopy(vars(one)) for one in self._edited]
+    def close(self) -> None:
+        for widget in self._widgets:
+            widget.unobserve(self._remember_widget, trait_of(widget))
 
-    def _restore(self, state: list[dict[str, Any]]) -> None:
-        self._gesture = None
-        for one, values in zip(self._edited, deepcopy(state)):
-            vars(one).update(values)
+    def _remember_widget(self, change: Bunch) -> None:
+        if self._is_restoring or change.owner is self._gesture:
+            return
+        self._steps.append([(change.owner, change.old)])
+        self._gesture = change.owner
+
+    def _restore(self, snapshot: Snapshot) -> None:
+        self.end_gesture()
+        self._is_restoring = True
+        try:
+            for control, state in snapshot:
+                if isinstance(control, Handle | PointSet):
+                    vars(control).update(deepcopy(state))
+                else:
+                    setattr(control, trait_of(control), state)
+        finally:
+            self._is_restoring = False
+
+
+def _snapshot(controls: Iterable[Control]) -> Snapshot:
+    return [(control, _state_of(control)) for control in controls]
+
+
+def _state_of(control: Control) -> Any:
+    if isinstance(control, Handle | PointSet):
+        return deepcopy(vars(control))
+    return getattr(control, trait_of(control))

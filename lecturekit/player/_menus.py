@@ -19,7 +19,7 @@ class Menu(ipywidgets.Dropdown):
         values = [value for _, value in self.options]
         if any(value is proposal.value for value in values) or proposal.value is None:
             return proposal.value
-        if (position := _position(proposal.value, values)) is None:
+        if (position := position_of(proposal.value, values)) is None:
             raise traitlets.TraitError(f"{proposal.value!r} is not on the menu. Choose from it.")
         return values[position]
 
@@ -27,7 +27,7 @@ class Menu(ipywidgets.Dropdown):
     def _propagate_value(self, change: Any) -> None:
         values = [value for _, value in self.options]
         if self.index is None or values[self.index] is not change.new:
-            self.index = _position(change.new, values)
+            self.index = position_of(change.new, values)
 
 
 def menu(name: str, given: Iterable[Any], default: Any) -> ipywidgets.Dropdown:
@@ -35,10 +35,10 @@ def menu(name: str, given: Iterable[Any], default: Any) -> ipywidgets.Dropdown:
     choices = list(map(plain, given.items() if isinstance(given, Mapping) else given))
     if not choices:
         raise ValueError(f"There is nothing to choose for {name}. Give at least one choice.")
-    labeled = all(map(_is_labeled, choices)) and _position(default, choices) is None
+    labeled = all(map(_is_labeled, choices)) and position_of(default, choices) is None
     pairs = choices if labeled or isinstance(given, Mapping) else zip(choices, choices)
     options = [(_label(label), value) for label, value in pairs]
-    index = _position(default, [value for _, value in options]) or 0
+    index = position_of(default, [value for _, value in options]) or 0
     return Menu(options=options, index=index)
 
 
@@ -67,7 +67,7 @@ def _label(value: Any) -> str:
     return str(float(f"{value:.12g}") if isinstance(value, float) else value)
 
 
-def _position(value: Any, choices: list[Any]) -> int | None:
+def position_of(value: Any, choices: list[Any]) -> int | None:
     matches = [i for i, choice in enumerate(choices) if _same(choice, value)]
     # To scikit-learn, 1 may be a count where 1.0 is a share.
     return min(matches, key=lambda i: type(choices[i]) is not type(value), default=None)

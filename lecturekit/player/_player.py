@@ -59,6 +59,7 @@ class Player(Source):
         for widget in self._widgets:
             widget.observe(self._refresh, trait_of(widget))
         self._history = History(self.controls)
+        self._canvas.observe(lambda _change: self._history.end_gesture(), "gestures")
         retire_older(self._close)
 
     @property
@@ -157,7 +158,7 @@ class Player(Source):
             return probe(min(request["frame"], len(self.scene) - 1), x, y) if probe else ""
         self._history.remember(request.get("gesture"))
         if action == "handle":
-            self.controls[request["name"]]._move(x, y)
+            self.controls[request["name"]].move_to(x, y)
         elif action == "move":
             self.data._move(request["row"], x, y)
         elif action == "add":
@@ -173,6 +174,7 @@ class Player(Source):
         for widget in self._widgets:
             widget.unobserve(self._refresh, trait_of(widget))
         self._canvas.on_msg(self._on_request, remove=True)
+        self._history.close()
         for widget in self._owned:
             close_widget(widget)
         # IPython keeps every cell's result, so let go of the bulk. It is redrawn if asked for.

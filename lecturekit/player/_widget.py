@@ -23,6 +23,7 @@ class Canvas(anywidget.AnyWidget):
     name = traitlets.Unicode().tag(sync=True)
     packed = traitlets.Bytes().tag(sync=True)
     frame = traitlets.Int().tag(sync=True)
+    gestures = traitlets.Int().tag(sync=True)  # how often a hand has started on a widget
     busy = traitlets.Bool().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
 

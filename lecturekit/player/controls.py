@@ -42,9 +42,12 @@ class Handle:
     def value(self) -> tuple[float, float]:
         return self.x, self.y
 
-    def _move(self, x: float, y: float) -> None:
-        self.x = x if "x" in self.along else self.x
-        self.y = y if "y" in self.along else self.y
+    def move_to(self, x: float, y: float) -> None:
+        """Go to a spot, as far as `along` allows."""
+        if "x" in self.along:
+            self.x = x
+        if "y" in self.along:
+            self.y = y
 
 
 def defaults_of(function: Callable[..., Any]) -> dict[str, Any]:

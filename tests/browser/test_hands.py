@@ -83,6 +83,56 @@ def test_a_long_probe_shows_whole_on_the_full_screen_until_the_next_step(show):
     expect(page.locator(".lk-probe")).to_have_count(0)
 
 
+def test_on_the_full_screen_the_arrows_step_after_a_slider_unless_tab_led_to_it(show):
+    page = show()
+    caption, slider = page.locator(".lk-caption"), page.locator(".lk-settings input")
+    page.get_by_label("Full screen").click()
+    page.wait_for_function("document.fullscreenElement")
+    slider.click(position={"x": 2, "y": 10})
+    page.keyboard.press("ArrowRight")
+    expect(caption).to_have_text("Day 1, k 0")
+    for key in ["Tab", "Shift+Tab", "ArrowRight", "PageDown"]:
+        page.keyboard.press(key)
+    expect(caption).to_have_text("Day 2, k 1")
+
+
+def test_undo_and_reset_work_without_a_kernel(show):
+    page = show()
+    caption, slider = page.locator(".lk-caption"), page.locator(".lk-settings input")
+    slider.press("ArrowRight")
+    slider.hover(position={"x": 120, "y": 10})
+    page.mouse.down()
+    page.mouse.move(0, slider.bounding_box()["y"] + 10, steps=6)
+    page.mouse.up()
+    expect(caption).to_have_text("Day 0, k 0")
+    for button, k in [("Reset", 2), ("Undo", 0), ("Undo", 3), ("Undo", 2), ("Undo", 2)]:
+        page.get_by_role("button", name=button).click()
+        expect(caption).to_have_text(f"Day 0, k {k}")
+
+
+@pytest.mark.parametrize("screen", [(1024, 768), (1920, 1080)], ids=str)
+def test_on_the_full_screen_the_numbers_scroll_beside_a_large_picture(open_page, tmp_path, screen):
+    birds = Points([(n / 10, n / 2) for n in range(100)], label="bird")
+    scene = Scene([Panel(Axis(0, 10), Axis(0, 50), [birds])], ["first", "second"])
+    explore(lambda: scene).save(tmp_path / "player.html")
+    page = open_page(viewport={"width": screen[0], "height": screen[1]})
+    page.goto((tmp_path / "player.html").as_uri())
+    root, numbers = page.locator(".lk-player"), page.locator(".lk-numbers")
+    root.press("f")
+    page.wait_for_function("document.fullscreenElement")
+    page.get_by_role("button", name="Numbers").click()
+    expect(numbers).to_be_in_viewport(ratio=1)
+    picture = page.locator(".lk-panel canvas").bounding_box()
+    assert picture["width"] > screen[0] / 2
+    assert picture["x"] + picture["width"] <= numbers.bounding_box()["x"]
+    assert root.evaluate("n => n.scrollHeight <= n.clientHeight && n.scrollWidth <= n.clientWidth")
+    page.keyboard.press("ArrowDown")
+    page.wait_for_function("document.querySelector('.lk-numbers').scrollTop > 0")
+    expect(page.locator(".lk-caption")).to_have_text("first")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".lk-caption")).to_have_text("second")
+
+
 def test_the_numbers_of_the_frame_come_as_tables(show):
     page = show()
     page.get_by_role("button", name="Numbers").press("Enter")

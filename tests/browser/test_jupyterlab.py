@@ -129,12 +129,56 @@ def test_a_shaky_click_probes_and_edits_can_be_undone_and_reset(start):
     until(notebook, "len(player.data) == 5 and player.controls['eta'].value < 0.5")
     for button, result in [
         ("Reset", "player.data.X.tolist() == X and player.controls['eta'].value == 0.5"),
-        ("Undo", "len(player.data) == 5"),
+        ("Undo", "len(player.data) == 5 and player.controls['eta'].value < 0.5"),
+        ("Undo", "len(player.data) == 5 and player.controls['eta'].value == 0.5"),
         ("Undo", "len(player.data) == 4 and player.data.X[0, 1] < -1.9"),
         ("Undo", "player.data.X.tolist() == X"),
     ]:
         root.get_by_role("button", name=button).click()
         until(notebook, result)
+
+
+def test_undo_takes_back_one_drag_or_key_press_of_a_slider_and_a_handle(start):
+    page, notebook, root = start(SLOW.replace("time.sleep(0.8)", ""))
+    caption, slider = root.locator(".lk-caption"), page.locator(".noUi-handle")
+    slider.press("ArrowRight")
+    expect(caption).to_have_text("k is 1, x is 0.2")
+    box = slider.bounding_box()
+    drag(page, (box["x"] + 5, box["y"] + 5), (box["x"] + 100, box["y"] + 5))
+    until(notebook, "player.controls['k'].value > 5")
+    drag(page, on_screen(notebook, root, 0.2, 0.5), on_screen(notebook, root, 0.7, 0.5))
+    expect(caption).to_contain_text("x is 0.7")
+    page.keyboard.press("ControlOrMeta+z")
+    expect(caption).to_contain_text("x is 0.2")
+    for k in (1, 0):
+        root.get_by_role("button", name="Undo").click()
+        expect(caption).to_have_text(f"k is {k}, x is 0.2")
+        expect(page.locator(".widget-readout")).to_have_text(str(k))
+
+
+def test_the_notebook_is_saved_and_run_from_a_player_its_box_and_a_problem(start, lab, request):
+    counted = "runs = globals().get('runs', 0) + 1\n"
+    problems = "from lecturekit import practice\npractice('04', variants=1)"
+    page, notebook, root = start(counted + SPELLING, counted + problems, "")
+    notebook.run(1)
+    path = lab.folder / f"{request.node.name}.ipynb"
+    places = [root.locator("canvas"), page.locator(".lk-controls input")]
+    places.append(page.locator(".lk-practice input[type=text]").first)
+    for number, place in enumerate(places):
+        mark = f"# saved {number}"
+        last_cell = f"({notebook.CURRENT}).content.widgets[2].model.sharedModel"
+        page.evaluate(f"{last_cell}.setSource('{mark}')")
+        place.click()
+        page.keyboard.type("bx")
+        if number:
+            page.keyboard.press("ControlOrMeta+a")
+            page.keyboard.type("dd")
+            expect(place).to_have_value("dd")
+        page.keyboard.press("ControlOrMeta+s")
+        until(notebook, f"{mark!r} in open({str(path)!r}, encoding='utf-8').read()")
+        page.keyboard.press("Shift+Enter")
+        until(notebook, f"runs == {3 + number}")
+        expect(page.locator(".jp-Cell")).to_have_count(3)
 
 
 def test_a_new_text_plays_to_its_end(start):
@@ -281,6 +325,17 @@ def test_the_full_screen_has_the_controls_the_mouse_and_the_clicker(start):
     until(notebook, "abs(player.data.X[0] - [3, -2]).max() < 0.05")
     page.mouse.click(*on_screen(notebook, root, 0, 2))
     expect(root.locator(".lk-readout")).to_contain_text("so ŷ = +1")
+
+    root.press("Home")
+    page.mouse.click(3, 3)  # beside the controls
+    page.keyboard.press("ArrowRight")
+    expect(root).to_have_attribute("data-frame", "1")
+    page.keyboard.press("Home")
+    expect(root).to_have_attribute("data-frame", "0")
+    page.locator(".noUi-handle").click()
+    page.keyboard.press("ArrowRight")
+    expect(root).to_have_attribute("data-frame", "1")
+    expect(page.locator(".widget-readout")).to_have_text("0.40")
 
 
 GATED = """

@@ -1,6 +1,7 @@
 """The Player in Python, and the matplotlib painter."""
 
 import gc
+import random
 import weakref
 from types import SimpleNamespace
 
@@ -91,6 +92,46 @@ def test_edits_are_read_back_and_leave_the_callers_data_and_the_axes():
     assert player.data.to_frame().to_numpy().tolist() == [[5, 2.5, "a"], [1, 1, "a"], [10, 10, "b"]]
     assert X[0].tolist() == [0, 0]
     assert player.scene.panels[0].x == Axis(0, 10, "x₁")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_undo_takes_back_every_kind_of_change_in_turn(seed):
+    def scene(data, spot, k=0, kind=None, on=False, text=""):
+        caption = repr([data.X.tolist(), data.y.tolist(), spot, k, kind, on, text])
+        return Scene([Panel(data.x_axis, data.y_axis, data.marks())], [caption])
+
+    data = PointSet([[0.0, 0], [1, 1]], ["a", "b"])
+    widgets = {"k": (0, 99), "kind": [None, 1, 1.0], "on": False, "text": ""}
+    player, rng = explore(scene, data=data, spot=Handle(0, 0), **widgets), random.Random(seed)
+    k, kind, on, text = (player.controls[name] for name in widgets)
+
+    def drag_slider():
+        k.value += 1
+        k.value += 1
+
+    def drag_handle():
+        gesture = rng.random()
+        for _ in range(2):
+            request(player, "handle", across=rng.random(), name="spot", gesture=gesture)
+
+    changes = [
+        drag_slider,
+        drag_handle,
+        lambda: setattr(kind, "index", (kind.index + 1) % 3),
+        lambda: setattr(on, "value", not on.value),
+        lambda: setattr(text, "value", text.value + "a"),
+        lambda: request(player, "add", across=rng.random(), code=1),
+        lambda: request(player, "relabel", row=0),
+        lambda: request(player, "reset"),
+    ]
+    seen = []
+    for change in rng.sample(changes * 3, 3 * len(changes)):
+        seen.append(player.scene.captions[0])
+        player._canvas.gestures += 1  # as the browser counts
+        change()
+    for caption in [*reversed(seen), seen[0]]:
+        request(player, "undo")
+        assert player.scene.captions[0] == caption
 
 
 @pytest.mark.parametrize(

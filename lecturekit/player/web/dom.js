@@ -8,10 +8,6 @@
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  // JupyterLab acts on keys unless the focused element itself has this attribute.
-  if (["button", "input", "select"].includes(tag) || "tabindex" in attributes) {
-    node.setAttribute("data-lm-suppress-shortcuts", "true");
-  }
   node.append(...children);
   return node;
 }

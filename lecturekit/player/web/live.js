@@ -1,4 +1,5 @@
 import { decode } from "./decode.js";
+import { onGesture } from "./keys.js";
 import { Player } from "./player.js";
 
 /**
@@ -63,6 +64,10 @@ async function render({ model, el }) {
     model.set("frame", frame);
     model.save_changes();
   };
+  const countGesture = () => {
+    model.set("gestures", model.get("gestures") + 1);
+    model.save_changes();
+  };
   const ask = requester(model, () => loading);
   const first = model.get("packed");
   const player = new Player(el, await decode(first), model.get("frame"), ask, rested);
@@ -96,10 +101,8 @@ async function render({ model, el }) {
   const arrival = new ResizeObserver(() => {
     if (!el.isConnected) return;
     arrival.disconnect();
-    // Without this, ↓ in a menu would move JupyterLab to the next cell.
-    player.screen.addEventListener("focusin", ({ target }) => {
-      if (target instanceof HTMLElement) target.dataset.lmSuppressShortcuts = "true";
-    });
+    const controls = player.screen.querySelector(".lk-controls");
+    if (controls) onGesture(controls, countGesture);
     requestAnimationFrame(tellStatic);
   });
   el.dataset.live = name;

@@ -1,4 +1,5 @@
 import { element, iconButton, isDark, watchTheme } from "./dom.js";
+import { STEPS, isChord, isTextBox, isUndo, onClicker, shareKeys } from "./keys.js";
 import { tablesOf } from "./numbers.js";
 import { Pointer } from "./pointer.js";
 import { askQuestions } from "./quiz.js";
@@ -6,6 +7,7 @@ import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
 const MILLISECONDS_UNTIL_BUSY = 200;
+const SCROLLING_KEYS = ["ArrowUp", "ArrowDown", "Home", "End"];
 
 /** One player on the page: stage, timeline, caption and tools, with their keys. */
 export class Player {
@@ -25,6 +27,7 @@ export class Player {
     "aria-label": "The numbers of this frame",
     hidden: "",
   });
+  numbersButton = iconButton("Numbers", () => this.toggleNumbers());
   note = element("p", { class: "lk-note" });
   offline = element("p", { class: "lk-offline" });
   error = element("p", { class: "lk-error", role: "alert" });
@@ -52,15 +55,19 @@ export class Player {
     const busy = element("span", { class: "lk-busy", role: "status" }, "Working…");
     const present = iconButton("Full screen", () => this.present());
     present.hidden = !document.fullscreenEnabled;
-    const tabulate = iconButton("Numbers", () => {
-      tabulate.ariaPressed = String(!this.numbers.toggleAttribute("hidden"));
-      this.describeFrame();
-    });
-    tabulate.ariaPressed = "false";
+    this.numbersButton.ariaPressed = "false";
     root.append(
-      element("div", { class: "lk-top" }, stage.legend, busy, tabulate, present),
-      ...[stage.node, timeline.node, this.error, this.captionRoom, this.quiz],
-      ...[pointer.readout, pointer.tools, this.numbers, this.note, this.offline],
+      element("div", { class: "lk-top" }, stage.legend, busy, this.numbersButton, present),
+      stage.node,
+      timeline.node,
+      this.error,
+      this.captionRoom,
+      this.quiz,
+      pointer.readout,
+      pointer.edits,
+      this.numbers,
+      this.note,
+      this.offline,
     );
     host.append(root);
 
@@ -73,6 +80,7 @@ export class Player {
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
     for (const part of [root, pointer.readout]) this.observer.observe(part);
     watchTheme();
+    shareKeys();
     this.load(scene, frame);
   }
 
@@ -96,7 +104,8 @@ export class Player {
     const { count, frame: current } = this.timeline;
     const isQuiz = Object.keys(scene.questions).length > 0;
     const toEnd = current === count - 1 || String(scene.typed) !== String(this.stage.scene.typed);
-    frame ??= count === 1 || isQuiz ? scene.start : toEnd ? Infinity : current;
+    if (count === 1 || isQuiz) frame ??= scene.start;
+    else frame ??= toEnd ? Infinity : current;
     this.stage.load(scene);
     this.pointer.load();
     // Unseen copies of the longest captions keep the height the same on every frame.
@@ -151,6 +160,16 @@ export class Player {
     if (!playing) this.rested?.(frame);
   }
 
+  /** Show or hide the tables. They take the focus, so that the arrow keys scroll them. */
+  toggleNumbers() {
+    const isShown = !this.numbers.toggleAttribute("hidden");
+    this.numbersButton.ariaPressed = String(isShown);
+    this.root.classList.toggle("lk-tabulated", isShown);
+    this.describeFrame();
+    this.resize();
+    if (isShown) this.numbers.focus({ preventScroll: true });
+  }
+
   /** Size and color the stage for the page, and tell whether that changed anything. */
   fit() {
     const { root, screen, stage } = this;
@@ -158,7 +177,8 @@ export class Player {
     let height;
     if (document.fullscreenElement === screen) {
       const parts = [...root.children, ...screen.querySelectorAll(".lk-controls")];
-      const others = parts.filter((part) => part !== stage.node);
+      // The numbers stand beside the picture or scroll beneath it, and take none of its height.
+      const others = parts.filter((part) => part !== stage.node && part !== this.numbers);
       const used = others.reduce((sum, part) => sum + part.getBoundingClientRect().height, 0);
       height = Math.round(0.91 * innerHeight - used);
     }
@@ -167,7 +187,8 @@ export class Player {
     if (size === this.size) return false;
     this.size = size;
     if (dark !== stage.dark) {
-      stage.dark = root.classList.toggle("lk-dark", dark);
+      root.classList.toggle("lk-dark", dark);
+      stage.dark = dark;
       stage.load(stage.scene);
     }
     stage.fit(width, height);
@@ -183,12 +204,13 @@ export class Player {
     const { screen } = this;
     const leaving = new AbortController();
     const signal = AbortSignal.any([leaving.signal, this.listening.signal]);
-    // A clicker must step the run even after a slider has taken the focus.
-    const click = (/** @type {KeyboardEvent} */ event) => {
-      if (event.key.startsWith("Page")) this.press(event);
-    };
     await screen.requestFullscreen();
-    window.addEventListener("keydown", click, { capture: true, signal });
+    onClicker((event) => this.press(event, true), signal);
+    // A click beside the controls would leave the focus on the page that is out of sight.
+    const keepFocus = () => {
+      if (!screen.contains(document.activeElement)) this.root.focus({ preventScroll: true });
+    };
+    screen.addEventListener("click", keepFocus, { signal });
     const left = () => {
       if (document.fullscreenElement) return;
       leaving.abort();
@@ -199,27 +221,54 @@ export class Player {
     this.resize();
   }
 
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const { timeline } = this;
+  /**
+   * @param {KeyboardEvent} event
+   * @param {boolean} [isClicker] whether to step even though a control has the focus
+   */
+  press(event, isClicker = false) {
+    if (this.isForItsTarget(event, isClicker) || !this.obey(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /**
+   * Tell whether the element with the focus has its own use for a key.
+   * @param {KeyboardEvent} event
+   * @param {boolean} isClicker
+   */
+  isForItsTarget({ key, target }, isClicker) {
+    const { numbers, timeline } = this;
+    if (key.startsWith("Page")) return false;
+    if (target === numbers) {
+      const isWide = numbers.scrollWidth > numbers.clientWidth && !this.isPresenting;
+      return SCROLLING_KEYS.includes(key) || (isWide && key.startsWith("Arrow"));
+    }
+    if (isClicker) return false;
+    if (target instanceof HTMLSelectElement || isTextBox(target)) return true;
+    return key === " " && target instanceof HTMLButtonElement && !timeline.node.contains(target);
+  }
+
+  /**
+   * Do what a key stands for, and tell whether it stands for anything.
+   * @param {KeyboardEvent} event
+   */
+  obey(event) {
+    const { root, pointer, timeline } = this;
     const { key, target } = event;
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (target instanceof HTMLSelectElement && !key.startsWith("Page")) return;
-    if (key === " " && target instanceof HTMLButtonElement && !timeline.node.contains(target))
-      return;
-    if (event.shiftKey) {
-      if (!this.pointer.moveCursor(key)) return;
-      this.root.focus({ preventScroll: true }); // Enter on a tool's button would only press that.
-    } else if (key === "Enter" && target === this.root) this.pointer.useToolAtCursor();
+    if (isUndo(event)) pointer.takeBack("undo");
+    else if (isChord(event)) return false;
+    else if (event.shiftKey) {
+      if (!pointer.moveCursor(key)) return false;
+      root.focus({ preventScroll: true }); // Enter on a tool's button would only press that.
+    } else if (key === "Enter" && target === root) pointer.useToolAtCursor();
     else if (key === " ") timeline.toggle();
-    else if (["ArrowRight", "ArrowDown", "PageDown"].includes(key)) timeline.step(1);
-    else if (["ArrowLeft", "ArrowUp", "PageUp"].includes(key)) timeline.step(-1);
+    else if (STEPS[key]) timeline.step(STEPS[key]);
     else if (key === "Home") timeline.seek(0);
     else if (key === "End") timeline.seek(Infinity);
     else if (key === "f") this.present();
-    else if (key !== "Escape" || !this.pointer.clearProbe()) return;
-    event.preventDefault();
-    event.stopPropagation();
+    else if (key === "Escape") return pointer.clearProbe();
+    else return false;
+    return true;
   }
 
   /**

@@ -10,6 +10,11 @@ const BY_KEYS = "Without a mouse: Shift and the arrow keys aim, and Enter uses t
 /** Everything that points at a panel and needs Python: handles, edits of the data, the probe. */
 export class Pointer {
   tools = element("div", { class: "lk-tools", role: "group", "aria-label": "Point tools" });
+  regrets = [
+    textButton("Undo", () => this.takeBack("undo")),
+    textButton("Reset", () => this.takeBack("reset")),
+  ];
+  edits = element("div", { class: "lk-edits" }, this.tools, ...this.regrets);
   readout = element("div", { class: "lk-readout", "aria-live": "polite" });
   probeMark = element("span", { class: "lk-probe" });
   dragMark = element("span", { class: "lk-drag" });
@@ -61,6 +66,9 @@ export class Pointer {
     const key = JSON.stringify([scene.classes, Boolean(this.ask)]);
     if (key !== this.toolsKey) this.makeTools(scene.classes);
     this.toolsKey = key;
+    const hasControls = scene.settings.length > 0 || scene.handles.length > 0;
+    this.edits.hidden = !scene.classes && !(hasControls && this.ask);
+    for (const button of this.regrets) button.disabled = !this.ask;
     for (const { name, ...spot } of scene.handles) {
       const node = this.handles.get(name)?.node ?? this.makeHandle(name);
       node.toggleAttribute("disabled", !this.ask);
@@ -88,19 +96,23 @@ export class Pointer {
       { text: "Remove", action: "remove", code: 0 },
     ];
     const choose = (/** @type {number} */ chosen) => {
-      [this.tool, this.carriedRow] = [tools[chosen], -1];
+      this.tool = tools[chosen];
+      this.carriedRow = -1;
       buttons.forEach((button, i) => (button.ariaPressed = String(i === chosen)));
     };
     const buttons = tools.map(({ text }, i) => textButton(text, () => choose(i)));
-    const regrets = ["Undo", "Reset"].map((text) =>
-      textButton(text, () => this.ask?.({ action: text.toLowerCase(), panel: 0, x: 0, y: 0 })),
-    );
-    for (const button of [...buttons, ...regrets]) button.disabled = !this.ask;
+    for (const button of buttons) button.disabled = !this.ask;
     const sheets = this.stage.scene.sheets;
     const isEmpty = !sheets.some((s) => s.layers.some((layer) => layer.tracks.rows?.[0].length));
     choose(isEmpty ? 1 : 0);
     this.tools.title = this.tools.ariaDescription = BY_KEYS;
-    this.tools.replaceChildren(element("span", {}, "Points:"), ...buttons, ...regrets);
+    this.tools.replaceChildren(element("span", {}, "Points:"), ...buttons);
+  }
+
+  /** @param {"undo" | "reset"} action */
+  takeBack(action) {
+    this.carriedRow = -1;
+    this.ask?.({ action, panel: 0, x: 0, y: 0 });
   }
 
   /** @param {string} name */
@@ -163,13 +175,16 @@ export class Pointer {
    */
   rowAt({ panel, x, y }) {
     if (!this.stage.scene.classes) return -1;
-    let [nearest, least] = [-1, REACH];
+    let nearest = -1;
+    let least = REACH;
     for (const { tracks } of this.stage.scene.sheets[panel].layers) {
       if (!tracks.rows) continue;
       const xy = pick(tracks.xy, this.frame);
       pick(tracks.rows, this.frame).forEach((row, i) => {
         const distance = Math.hypot(xy[2 * i] - x, xy[2 * i + 1] - y);
-        if (distance < least) [nearest, least] = [row, distance];
+        if (distance >= least) return;
+        nearest = row;
+        least = distance;
       });
     }
     return nearest;
@@ -191,7 +206,8 @@ export class Pointer {
     if (!handle && Math.hypot(held.x - spot.x, held.y - spot.y) > REACH) return;
     const row = this.rowAt(spot);
     const action = this.isEditable(sheet) ? this.tool.action : "move";
-    [this.cursor, this.carriedRow] = [null, -1];
+    this.cursor = null;
+    this.carriedRow = -1;
     const gesture = ++this.gesture;
 
     if (handle) {
@@ -206,7 +222,8 @@ export class Pointer {
       this.drag = { panel, move: (to) => this.probe(to) };
       this.probe(held);
     }
-    if (this.drag) target.setPointerCapture(event.pointerId);
+    // A press that the speaker's view has passed on is captured over there.
+    if (this.drag && event.isTrusted) target.setPointerCapture(event.pointerId);
   }
 
   /** @param {Sheet} sheet */
@@ -233,14 +250,18 @@ export class Pointer {
       const [across, down] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY];
       const isFinger = pressed.pointerType === "touch";
       const mayScroll = isFinger && pressed.target instanceof HTMLCanvasElement;
-      if (Math.hypot(across, mayScroll ? 0 : down) <= (mayScroll ? 4 : 1) * SHAKE) return;
+      const hasMoved = mayScroll ? Math.abs(across) > 4 * SHAKE : Math.hypot(across, down) > SHAKE;
+      if (!hasMoved) return;
       this.pressed = null;
       if (isFinger) this.press(pressed);
     }
     if (this.drag) {
       const spot = this.inside(this.spotOf(event, this.drag.panel));
       if (this.drag.node) this.place(this.drag.node, spot);
-      if (this.drag.node && this.probed) this.place(this.probeMark, (this.probed = spot));
+      if (this.drag.node && this.probed) {
+        this.probed = spot;
+        this.place(this.probeMark, spot);
+      }
       return this.drag.move(spot);
     }
     const canvas = /** @type {HTMLCanvasElement} */ (event.target);
@@ -249,7 +270,8 @@ export class Pointer {
     const onPoint = this.tool.action !== "add" && this.rowAt(this.spotOf(event, panel)) >= 0;
     const aims = this.stage.scene.sheets[panel].probe || this.tool.action === "add";
     const grip = this.tool.action === "move" ? "grab" : "pointer";
-    canvas.style.cursor = onPoint ? grip : aims ? "crosshair" : "";
+    if (onPoint) canvas.style.cursor = grip;
+    else canvas.style.cursor = aims ? "crosshair" : "";
   }
 
   /** @param {Spot} spot */
@@ -274,7 +296,8 @@ export class Pointer {
     const panel = sheets.findIndex((sheet) => sheet.probe || this.isEditable(sheet));
     if (panel < 0 || !this.ask || !NUDGES[key]) return false;
     const center = { panel, x: sheets[panel].width / 2, y: sheets[panel].height / 2 };
-    const spot = (this.cursor = this.nudged(this.cursor ?? this.probed ?? center, key));
+    const spot = this.nudged(this.cursor ?? this.probed ?? center, key);
+    this.cursor = spot;
     this.place(this.probeMark, spot);
     const { carriedRow: row, gesture } = this;
     if (row >= 0) this.ask({ action: "move", row, gesture, ...spot });

@@ -1,6 +1,7 @@
 import { makeControl } from "./controls.js";
 import { bytesOf, sceneOf, unseal } from "./decode.js";
 import { element } from "./dom.js";
+import { isChord, onGesture } from "./keys.js";
 
 const MOST_OPEN_PARCELS = 8;
 
@@ -12,6 +13,9 @@ export class Settings {
   opened = new Map();
   /** Counts the changes, so that a scene that arrives late is not shown. */
   turn = 0;
+  /** @type {number[][]} the setting before each gesture, for Undo */
+  earlier = [];
+  isNewGesture = true;
 
   /**
    * @param {import("./player.js").Player} player which shows the scene of the starting setting
@@ -36,7 +40,10 @@ export class Settings {
     this.limits = limits.join(" ").trim();
     this.row.append(...this.controls.flatMap((control) => control?.node ?? []));
     // The arrow keys, the space bar and F belong to the control. A clicker's keys go on.
-    this.row.addEventListener("keydown", (e) => e.key.startsWith("Page") || e.stopPropagation());
+    this.row.addEventListener("keydown", (event) => {
+      if (!event.key.startsWith("Page") && !isChord(event)) event.stopPropagation();
+    });
+    onGesture(player.root, () => (this.isNewGesture = true));
     player.root.prepend(this.row);
     player.root.append(this.status);
     player.pointer.stride = stored.stride;
@@ -93,6 +100,8 @@ export class Settings {
    * @param {number} option
    */
   async choose(control, option) {
+    if (this.isNewGesture) this.remember();
+    this.isNewGesture = false;
     const wanted = this.setting.map((old, i) => (i === control ? option : old));
     if (wanted.includes(-1)) {
       const reason = "This page holds the texts on the buttons. Any other needs Jupyter.";
@@ -101,16 +110,35 @@ export class Settings {
     }
     const { controls } = this.stored;
     // Keep as many controls as can be kept, and move the others as little as possible.
-    const cost = (/** @type {number[]} */ setting) =>
-      setting.reduce((sum, one, i) => {
-        const gap = Math.abs(one - wanted[i]) / controls[i].options.length;
-        return sum + (gap ? (i === control ? Infinity : controls.length + gap) : 0);
-      }, 0);
+    const cost = (/** @type {number[]} */ setting) => {
+      if (setting[control] !== option) return Infinity;
+      const gaps = setting.map((one, i) => Math.abs(one - wanted[i]) / controls[i].options.length);
+      return gaps.filter((gap) => gap > 0).reduce((sum, gap) => sum + controls.length + gap, 0);
+    };
     const number = lowest(this.held, cost);
     const moved = controls.filter((_, i) => this.held[number][i] !== wanted[i]);
     const names = moved.map((one) => one.label).join(" and ");
     const remark = `Not every combination is on this page, so ${names} changed too.`;
-    await this.select(number, names && remark);
+    await this.select(number, moved.length ? remark : "");
+  }
+
+  /** Keep the setting for Undo, unless it has a text to which this page has no picture. */
+  remember() {
+    if (!this.setting.includes(-1)) this.earlier.push(this.setting);
+  }
+
+  /**
+   * Return the number of a stored setting, or -1.
+   * @param {number[]} setting
+   */
+  numberOf(setting) {
+    return this.held.findIndex((one) => String(one) === String(setting));
+  }
+
+  /** @param {number[] | undefined} setting */
+  async goBackTo(setting) {
+    if (setting) await this.select(this.numberOf(setting), "");
+    return "";
   }
 
   /**
@@ -132,6 +160,11 @@ export class Settings {
   /** @type {Ask} */
   async answer({ action, name, frame, panel, x, y }) {
     if (action === "probe") return this.probe({ panel, x, y }, frame);
+    if (action === "undo") return this.goBackTo(this.earlier.pop());
+    if (action === "reset") {
+      this.remember();
+      return this.goBackTo(this.stored.start);
+    }
     const control = this.stored.controls.findIndex((one) => one.name === name);
     const { options } = this.stored.controls[control];
     const option = lowest(options, (spot) => Math.hypot(spot[0] - x, spot[1] - y));
@@ -146,14 +179,14 @@ export class Settings {
    */
   async probe({ panel, x, y }, frame) {
     const { pointer } = this.player;
-    const number = this.held.findIndex((one) => String(one) === String(this.setting));
-    const tables = this.stored.probes[number];
+    const tables = this.stored.probes[this.numberOf(this.setting)];
     if (!tables) return "Probing at these settings needs Jupyter.";
     if (!(frame in tables)) {
       const frames = ranges(Object.keys(tables).map(Number));
       return `Here the probe works on frame ${frames}. On this one it needs Jupyter.`;
     }
-    const [{ turn }, { probed }] = [this, pointer];
+    const { turn } = this;
+    const { probed } = pointer;
     /** @type {ProbeTable | string} */
     const table = await this.item(tables[frame]).catch((error) => error.message);
     if (turn !== this.turn || frame !== pointer.frame || probed !== pointer.probed) return null;
@@ -188,11 +221,13 @@ export class Settings {
       const path = file.split("/").map(encodeURIComponent).join("/");
       const script = element("script", { src: new URL(path, this.base).href });
       const failure = 'These settings did not load. Check the network, or the folder "settings".';
-      script.onload = script.onerror = () => {
+      const finish = () => {
         script.remove();
         if (script.dataset.packed) resolve(script.dataset.packed);
         else reject(new Error(failure));
       };
+      script.addEventListener("load", finish);
+      script.addEventListener("error", finish);
       document.head.append(script);
     });
     return unseal(bytesOf(packed ?? ""));

@@ -60,13 +60,12 @@ export class Stage {
    */
   fit(width, height) {
     const { sheets, columns } = this.scene;
-    let [wide, tall] = [0, 0];
+    let wide = 0;
+    let tall = 0;
     for (let i = 0; i < sheets.length; i += columns) {
       const row = sheets.slice(i, i + columns);
-      wide = Math.max(
-        wide,
-        row.reduce((sum, sheet) => sum + sheet.width, 0),
-      );
+      const rowWidth = row.reduce((sum, sheet) => sum + sheet.width, 0);
+      wide = Math.max(wide, rowWidth);
       tall += Math.max(...row.map((sheet) => sheet.height));
     }
     const stacked = width / wide < SMALLEST_SCALE;
@@ -80,7 +79,8 @@ export class Stage {
       const [across, down] = [Math.floor(sheet.width * scale), Math.floor(sheet.height * scale)];
       const frame = canvas.closest(".lk-window");
       // A picture that must be scrolled sideways can be reached by the keyboard.
-      if (frame?.classList.toggle("lk-wide", across > width)) frame.setAttribute("tabindex", "0");
+      frame?.classList.toggle("lk-wide", across > width);
+      if (across > width) frame?.setAttribute("tabindex", "0");
       else frame?.removeAttribute("tabindex");
       canvas.style.width = `${across}px`;
       canvas.style.height = `${down}px`;
@@ -93,5 +93,6 @@ export class Stage {
   show(moment) {
     const look = this.look;
     this.scene.sheets.forEach((sheet, i) => paint(this.canvases[i], sheet, moment, look));
+    this.node.dispatchEvent(new Event("lk-painted", { bubbles: true }));
   }
 }

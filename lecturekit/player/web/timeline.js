@@ -56,7 +56,8 @@ export class Timeline {
    * @param {number} frame
    */
   load(scene, frame) {
-    [this.count, this.seconds] = [scene.captions.length, scene.seconds];
+    this.count = scene.captions.length;
+    this.seconds = scene.seconds;
     this.node.hidden = this.count === 1;
     this.scrubber.max = String(this.count - 1);
     this.counter.style.minWidth = `${2 * this.scrubber.max.length + 2}ch`;
@@ -100,7 +101,8 @@ export class Timeline {
     this.frame = Math.max(0, Math.min(this.count - 1, frame));
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const glides = mayGlide && !calm && this.pace >= SHORTEST_GLIDE && this.from !== this.frame;
-    [this.glideStart, this.glideTime] = [performance.now(), glides ? 0.8 * this.pace : 0];
+    this.glideStart = performance.now();
+    this.glideTime = glides ? 0.8 * this.pace : 0;
     this.scrubber.value = String(this.frame);
     this.counter.textContent = `${this.frame} / ${this.count - 1}`;
     this.changed();
@@ -123,6 +125,7 @@ export class Timeline {
 
   /** @param {number} now */
   tick(now) {
+    cancelAnimationFrame(this.request); // The speaker's view may have called ahead of it.
     this.request = 0;
     if (!this.node.isConnected) return this.stop();
     // Half a screen refresh of slack, or a pace of 1/60 s would miss every second one.

@@ -1,4 +1,5 @@
 import { element } from "./dom.js";
+import { shareKeys } from "./keys.js";
 
 const PIECE_BYTES = 2_000_000;
 
@@ -24,6 +25,8 @@ function render({ model, el }) {
       input.disabled = false;
     }
   });
+  shareKeys();
+  el.classList.add("lk-upload");
   el.style.color = "var(--jp-content-font-color1, inherit)";
   el.append(input, " ", status);
 }

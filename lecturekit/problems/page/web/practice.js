@@ -1,4 +1,5 @@
 import { element, textButton } from "../../../player/web/dom.js";
+import { shareKeys } from "../../../player/web/keys.js";
 import { judge } from "./judging.js";
 import { kept, nextKind, record } from "./progress.js";
 
@@ -148,6 +149,7 @@ function start(host) {
   set(pick(), false);
 }
 
+shareKeys();
 // The number is that of the pool's format, so a saved output never meets a script of another.
 if (!customElements.get("lk-practice-1")) {
   class Practice extends HTMLElement {
