@@ -8,8 +8,13 @@ from mimetypes import guess_type
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from lecturekit.course._lesson import Edition, Lesson
-from lecturekit.course._lesson.modules import check_modules, practice_modules
+from lecturekit.course._lesson import (
+    Edition,
+    Lesson,
+    check_modules,
+    holds_exercises,
+    practice_modules,
+)
 from lecturekit.course._material import MATERIAL, CourseError, find_lessons, notebooks_in
 
 SETTINGS = "course.toml"
@@ -61,16 +66,19 @@ class Course:
     def files(self) -> list[Path]:
         """The data and modules that students get: those listed, and those of practice exercises."""
         listed = set(self.listed_files)
-        files = listed | practice_modules(self.lessons)
+        practice = practice_modules(self.lessons)
+        files = listed | practice
         for path in files:
             if path.suffix.lower() == ".ipynb":
                 raise CourseError(
                     f"Students would get {path.name}, which may hold solutions. "
                     f"Take it out of `files` in {SETTINGS}."
                 )
-        if modules := {path for path in files if path.suffix == ".py"}:
+        modules = {path for path in files if path.suffix == ".py"}
+        if modules:
             check_modules(modules, listed, self.lessons + self.other_lessons)
-        return sorted(files)
+        of_other_lessons = {path for path in modules - practice if holds_exercises(path)}
+        return sorted(files - of_other_lessons)
 
     @cached_property
     def other_lessons(self) -> list[Lesson]:

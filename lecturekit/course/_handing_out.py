@@ -65,7 +65,7 @@ class Handout:
             "author": self.author,
             "language": self.language,
             "logo": self.logo.name if self.logo else "",
-            "files": self.listed,
+            "files": sorted(self.files),
             "part": [
                 {"title": title, "about": about, "lessons": [lesson.stem for lesson in lessons]}
                 for title, about, lessons in self.parts

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from lecturekit.course._editions import Notebook, create, edition, parse, stamp_of, stamped
 from lecturekit.course._material import MATERIAL, OWN_COPY, RUN_COMMAND, CourseError, find_lessons
+from lecturekit.course._stamps import Notebook, create, fingerprint, parse, stamp_of, stamped
 
-_EDITIONS = ".editions"  # each lesson as it was copied, for nbdime to compare with
+_ORIGINALS = ".editions"  # each lesson as it was copied, for nbdime to compare with
 
 
 def copy_course(folder: Path, add_newer: bool = False, source: Path | None = None) -> str:
@@ -34,7 +34,8 @@ def copy_course(folder: Path, add_newer: bool = False, source: Path | None = Non
     if outdated := _add_lessons(lessons, folder, add_newer):
         opened_by_run = folder.resolve() == (MATERIAL / OWN_COPY).resolve()
         command = RUN_COMMAND if opened_by_run else f'lecturekit lab "{folder}"'
-        command += f' --lessons "{source}"' if source else ""
+        if source:
+            command += f' --lessons "{source}"'
         print(f"There are newer versions of {', '.join(outdated)}. Yours are untouched.")
         print(f"To get them beside yours, run: {command} --add-newer")
     return next(iter(lessons))
@@ -46,23 +47,29 @@ def _files_of(source: Path | None) -> dict[str, bytes]:
         from lecturekit.course._handing_out import handout_of
 
         return handout_of(Course(source)).archive()
-    others = [*MATERIAL.glob("figures/*.png"), *MATERIAL.glob("notebooks/course.toml")]
-    return {f"{p.parent.name}/{p.name}": p.read_bytes() for p in [*find_lessons(MATERIAL), *others]}
+    paths = find_lessons(MATERIAL)
+    paths += MATERIAL.glob("figures/*.png")
+    paths += MATERIAL.glob("notebooks/course.toml")
+    return {f"{path.parent.name}/{path.name}": path.read_bytes() for path in paths}
 
 
 def _add_lessons(lessons: Mapping[str, Notebook], folder: Path, add_newer: bool) -> list[str]:
-    """Copy the missing lessons, and return those of which only an older edition is there."""
-    notebooks, originals = folder / "notebooks", folder / _EDITIONS
-    editions = {stamp_of(path) for path in notebooks.glob("*.ipynb")}
-    added, outdated = [], []
+    """Copy the missing lessons, and return those of which only an older version is there."""
+    notebooks = folder / "notebooks"
+    originals = folder / _ORIGINALS
+    stamps = {stamp_of(path) for path in notebooks.glob("*.ipynb")}
+    added = []
+    outdated = []
     for name, notebook in lessons.items():
-        own, newest, content = notebooks / name, edition(notebook), stamped(notebook)
+        own = notebooks / name
+        newest = fingerprint(notebook)
+        content = stamped(notebook)
         beside = own.with_stem(f"{own.stem}-new-{newest}")
         create(originals / f"{newest}.ipynb", content)
         if create(own, content):
             added.append(own.name)
-        # Another command may have copied this lesson since `editions` was read.
-        elif newest not in editions and stamp_of(own) not in (None, newest):
+        # Another command may have copied this lesson since `stamps` was read.
+        elif newest not in stamps and stamp_of(own) not in (None, newest):
             if not add_newer:
                 outdated.append(own.stem)
             elif create(beside, content):

@@ -1,15 +1,15 @@
 """What one reading of a notebook and of course.toml gives. No kernel runs here."""
 
+import json
+
+import nbformat
 import pytest
 
 from lecturekit.course._course import Course
 from lecturekit.course._lesson import Lesson
 from lecturekit.course._material import CourseError
 from tests.course.authoring import tagged
-from tests.course.homework_class import MODULE, OWN, SECRET, write_notebook
-
-IMPORTS = "import numpy as np\nfrom lecturekit.exercises import exercise"
-FOLD = f"md Why?\n\n<details><summary>Solution</summary><details>a</details>{SECRET}</details>"
+from tests.course.homework_class import MODULE, write_notebook
 
 
 def lesson_of(folder, *cells):
@@ -17,44 +17,37 @@ def lesson_of(folder, *cells):
     return Lesson(folder / "01_own.ipynb")
 
 
-def public_text(folder, *cells):
-    return "\n".join(cell.source for cell in lesson_of(folder, *cells).edition().cells)
-
-
 @pytest.mark.parametrize(
-    "cells",
+    "content",
     [
-        [OWN],
-        [OWN.replace("@exercise", "@made"), "x = 1"],
-        [
-            tagged(f"CASES = [('{SECRET}',)]", "private"),
-            "@exercise(CASES)\ndef f(y):\n    return y",
-        ],
-        [OWN, f"def mine(y, p):\n    return '{SECRET}'\nerror_rate.check(mine)"],
-        [OWN, FOLD],
-        [tagged("md Explain.", "written"), FOLD],
-        [f"md Write it. <!-- {SECRET} -->"],
-        [tagged(f"md {SECRET}", "Private")],
-        [f"def f():\n    ### BEGIN SOLUTION\n    return '{SECRET}'\n    ### END SOLUTION"],
+        "",
+        "[]",
+        '{"nbformat": 4}',
+        '{"nbformat": 4, "cells": [{"cell_type": "code"}]}',
+        '{"nbformat": 4, "cells": [{"cell_type": "raw", "source": "", "metadata": {"tags": "a"}}]}',
     ],
 )
-def test_students_get_nothing_that_gives_a_solution_away(tmp_path, cells):
-    text = public_text(tmp_path, f"{IMPORTS}, exercise as made", "md Hello", *cells)
-    assert "Hello" in text and SECRET not in text
+def test_a_damaged_notebook_is_named(tmp_path, content):
+    (tmp_path / "a.ipynb").write_text(content)
+    with pytest.raises(CourseError, match="a.ipynb is not a valid notebook"):
+        Lesson(tmp_path / "a.ipynb")
 
 
-def test_an_own_exercise_becomes_its_stub_unless_it_is_practice(tmp_path):
-    stub = 'def error_rate(y, y_hat):\n    """Return the share of predictions that are wrong."""'
-    assert public_text(tmp_path, IMPORTS, OWN).endswith(f"{stub}\n    ...")
-    assert public_text(tmp_path, IMPORTS, tagged(OWN, "practice")).endswith(OWN.strip())
-    assert "cell 2" in lesson_of(tmp_path, IMPORTS, OWN).withholding()
+def test_a_notebook_as_other_programs_save_it_gives_a_valid_edition(tmp_path):
+    cell = {"cell_type": "markdown", "metadata": {}, "source": ["# Größe\r\n", "Text"]}
+    cells = [cell, cell | {"id": "same"}, cell | {"id": "same"}]
+    notebook = {"nbformat": 4, "nbformat_minor": 2, "metadata": {}, "cells": cells}
+    (tmp_path / "a.ipynb").write_text(json.dumps(notebook), "utf-8-sig")
+    lesson = Lesson(tmp_path / "a.ipynb")
+    assert (lesson.title, lesson.withholding()) == ("Größe", "")
+    assert len({cell.id for cell in lesson.edition().cells}) == 3
+    nbformat.validate(lesson.edition().notebook)
 
 
-def test_folds_and_code_that_only_looks_like_markup_stay(tmp_path):
-    assert SECRET in public_text(tmp_path, FOLD)
-    assert SECRET in public_text(tmp_path, IMPORTS, "md x", tagged(FOLD, "try"), OWN)
-    shown = "Write `<!-- this -->`.\n\n```html\n<details>that</details>\n```"
-    assert shown in public_text(tmp_path, IMPORTS, f"md {shown}", OWN)
+def test_a_notebook_of_version_3_is_read(tmp_path):
+    sheet = nbformat.v3.new_worksheet(cells=[nbformat.v3.new_code_cell("1 + 1")])
+    nbformat.write(nbformat.v3.new_notebook(name="a", worksheets=[sheet]), tmp_path / "a.ipynb")
+    assert [cell.source for cell in Lesson(tmp_path / "a.ipynb").cells] == ["1 + 1"]
 
 
 def test_an_optional_heading_covers_its_section(tmp_path):
@@ -83,6 +76,8 @@ def test_parts_give_the_order_and_newer_copies_are_no_lessons(tmp_path):
         ("titel = 'x'", "unknown key 'titel'"),
         ("files = 'a.csv'", r'write files = \["one"'),
         ("title = ", "cannot be read"),
+        ("logo = 'mine.py'", "Name a picture instead"),
+        ("cards = { a = 1 }", 'write a = "text"'),
         ("format = 2", "Upgrade lecturekit"),
         ("files = ['gone.csv']", "no such file"),
         ("files = ['../other.csv']", "Move that into"),

@@ -21,13 +21,15 @@ def given_cells(lesson: Lesson) -> list[Cell]:
         return lesson.cells
     asked = {question.cell for question in lesson.questions}
     asked |= {cell for cell in lesson.cells if cell.is_written or cell.nbgrader}
-    chosen, text = set[Cell](), list[Cell]()
+    chosen = set(asked)
+    text_above = None
     for cell in lesson.cells:
         if cell in asked:
-            chosen |= {cell, *text} if not cell.has("written") else {cell}
-            text = []
+            if text_above and not cell.has("written"):
+                chosen.add(text_above)
+            text_above = None
         elif cell.is_markdown and not cell.is_private:
-            text = [cell]
+            text_above = cell
     return [cell for cell in lesson.cells if cell in chosen or cell.has("given")]
 
 

@@ -1,10 +1,12 @@
 """One reading of a notebook: the author's `Lesson`, and the `Edition` that students get of it."""
 
 from lecturekit.course._lesson.cells import Cell
+from lecturekit.course._lesson.code import holds_exercises
 from lecturekit.course._lesson.edition import Edition
 from lecturekit.course._lesson.files import file_of
 from lecturekit.course._lesson.lesson import Lesson
 from lecturekit.course._lesson.markdown import folds_in, without_comments, without_folds
+from lecturekit.course._lesson.modules import check_modules, practice_modules
 from lecturekit.course._lesson.pictures import with_addresses
 from lecturekit.course._lesson.questions import Question
 
@@ -13,8 +15,11 @@ __all__ = [
     "Edition",
     "Lesson",
     "Question",
+    "check_modules",
     "file_of",
     "folds_in",
+    "holds_exercises",
+    "practice_modules",
     "with_addresses",
     "without_comments",
     "without_folds",

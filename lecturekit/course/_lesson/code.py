@@ -38,6 +38,18 @@ class Statement:
                 return ".".join([alias.name if alias.asname else root, *rest])
         return ""
 
+    def changes(self, name: str) -> bool:
+        """Tell whether this alters a named object, as `x[0] = 1` and `x.append(1)` do."""
+        for node in ast.walk(self.node):
+            match node:
+                case (
+                    ast.Subscript(ast.Name(root), _, ast.Store())
+                    | ast.Attribute(ast.Name(root), _, ast.Store())
+                    | ast.Expr(ast.Call(ast.Attribute(ast.Name(root))))
+                ) if root == name:
+                    return True
+        return False
+
     @property
     def makes_exercise(self) -> bool:
         named = (n for n in ast.walk(self.node) if isinstance(n, ast.Name | ast.Attribute))
@@ -100,6 +112,13 @@ def holds_exercises(module: Path) -> bool:
     return bool(by_attribute) or "lecturekit.exercises.*" in names or any(map(_is_maker, names))
 
 
+def exercises_in(module: Path) -> list[str]:
+    """Return the names of the functions that a module turns into exercises."""
+    node = {"cell_type": "code", "source": ast.unparse(parsed(module))}
+    makers = (s.node for s in statements_of([Cell(node, 1, module.name)]) if s.makes_exercise)
+    return [maker.name for maker in makers if isinstance(maker, ast.FunctionDef)]
+
+
 def parsed(module: Path) -> ast.Module:
     try:
         return ast.parse(module.read_bytes())
@@ -136,7 +155,7 @@ def _statements_in(cell: Cell) -> Iterator[Statement]:
 
 def _as_python(source: str) -> str:
     """Return a cell's code with IPython's own syntax, such as `%time`, written as Python."""
-    code = re.sub(r"\A\s*%%.*", "", source).replace("\r\n", "\n")
+    code = re.sub(r"\A\s*%%.*", "", source)
     try:
         ast.parse(code)
     except SyntaxError:  # Few cells need IPython, which is slow to load and to run.

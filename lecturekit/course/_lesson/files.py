@@ -49,6 +49,6 @@ def _node(stored: dict[str, Any]) -> dict[str, Any]:
         "cell_type": stored["cell_type"],
         "id": str(stored.get("id", "")),
         "metadata": metadata,
-        "source": "".join(stored["source"]),
+        "source": "".join(stored["source"]).replace("\r\n", "\n"),
         "attachments": attachments,
     }

@@ -1,6 +1,7 @@
 """An author's notebook, and the making of the students' edition from it."""
 
 from copy import copy
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -36,21 +37,22 @@ class Lesson:
         self.definitions = definitions_in(self.code, self.folder)
         self.questions = questions_in(self.code, self.definitions)
         graded = privacy.graded_definitions(self.definitions, self.questions)
-        self._solutions = privacy.solution_cells(graded, self.questions)
+        solutions = privacy.solution_cells(graded, self.questions)
         for cell in self.cells:
-            holds_solution = cell in self._solutions or (cell.is_code and has_answer(cell))
+            holds_solution = cell in solutions or (cell.is_code and has_answer(cell))
             cell.is_private = holds_solution or cell.has("private")
         self.withheld = privacy.withheld_code(self.code, graded, self.folder)
+        self._blanked = privacy.blanked_cells(self.cells, solutions, self.questions)
 
-    @property
+    @cached_property
     def title(self) -> str:
         return self.edition().title
 
     def edition(self, as_homework: bool = False) -> Edition:
         """Return what students get. Nothing is run, and a missing declaration stops it."""
         answers = self._answers()
-        blanked = {s for s in self.code if privacy.is_blanked(s.cell, self._solutions)}
-        privacy.check_declarations(self.code, self.withheld, answers | blanked)
+        secrets = {s for s in self.withheld - answers if s.cell not in self._blanked}
+        privacy.check_declarations(self.code, secrets, self.questions)
         cells = self._public_cells(as_homework)
         code = statements_of(cells)
         plan_run(cells, code, self.code, answers)
@@ -95,22 +97,21 @@ class Lesson:
         )
         cells = []
         for cell in self.cells:
-            has_stub = cell.is_private and any(q.cell is cell for q in self.questions)
+            asked = [q for q in self.questions if q.cell is cell and cell.is_private]
+            is_graded = any(question.is_private for question in asked)
             source = self._public_code(cell) if cell.is_code else _public_text(cell, is_marked)
-            if has_stub and not as_homework:
+            if is_graded and not as_homework:
                 source = f"{_NOT_TO_HAND_IN}\n{source}"
             was_blank = not (cell.source.strip() or cell.is_private)
             if source.strip() or was_blank:
                 public = Cell(node_for(cell, source), cell.number, cell.notebook, cell.is_optional)
-                public.is_graded = has_stub
-                public.awaits_answer = has_stub or (
-                    cell.is_code and privacy.is_blanked(cell, self._solutions)
-                )
+                public.is_graded = is_graded
+                public.awaits_answer = bool(asked) or cell in self._blanked
                 cells.append(public)
         return cells
 
     def _public_code(self, cell: Cell) -> str:
-        if privacy.is_blanked(cell, self._solutions):
+        if cell in self._blanked:
             return without_answer(cell)
         code = [statement for statement in self.code if statement.cell is cell]
         if not cell.is_private and self.withheld.isdisjoint(code):
@@ -124,10 +125,10 @@ class Lesson:
 def _public_text(cell: Cell, is_marked: bool) -> str:
     if cell.is_private:
         return ""
-    text = without_comments(without_answer(cell))
+    text = without_answer(cell)
     if is_marked and not cell.has("predict", "try", "practice"):  # A fold may hold a solution.
         return without_folds(text)
-    return text
+    return without_comments(text)
 
 
 def _mark_optional(cells: list[Cell]) -> None:

@@ -140,7 +140,7 @@ def _numbered(mark: re.Pattern[str], text: str) -> tuple[list[int], list[Token]]
 def _with_number(mark: str, place: int) -> str:
     """Return a mark with its number, in a form that the parser takes for the same kind of HTML."""
     if mark.lower() == "</details":  # A closing tag cannot have attributes.
-        return f"</details><br {_NUMBER.format(place)}"
+        return f"{mark}-{_NUMBER.format(place)}"
     return f"{mark} {_NUMBER.format(place)}"
 
 

@@ -2,21 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from lecturekit.course._lesson.cells import Cell
 from lecturekit.course._lesson.code import Statement, modules_of
-from lecturekit.course._lesson.questions import Question
+from lecturekit.course._lesson.questions import GAP, Question
 from lecturekit.course._lesson.regions import has_answer
 from lecturekit.course._material import CourseError
 
 _PUBLIC = ("public", "given", "practice")
-
-
-class _Use(NamedTuple):
-    user: Statement
-    name: str
-    source: Statement
 
 
 def graded_definitions(
@@ -52,65 +45,79 @@ def withheld_code(
     return withheld
 
 
-def check_declarations(
-    code: Sequence[Statement], withheld: set[Statement], answers: set[Statement]
-) -> None:
-    """Stop unless each cell that shares a name with private code says who may see it.
+def blanked_cells(
+    cells: Sequence[Cell], solutions: set[Cell], questions: Sequence[Question]
+) -> set[Cell]:
+    """Return the code cells that students get with only nbgrader's regions taken out."""
+    marked = {c for c in cells if c.is_code and has_answer(c) and not c.has("private")}
+    return marked - solutions - {question.cell for question in questions}
 
-    Students write the `answers` themselves, so any cell may use those.
+
+def check_declarations(
+    code: Sequence[Statement], secrets: set[Statement], questions: Sequence[Question]
+) -> None:
+    """Stop unless each cell that shares code with a private one says who may see it.
+
+    `secrets` are the statements whose names students do not get, not even as stubs.
     """
-    for statement in withheld:
+    for statement in secrets:
         if statement.is_import and statement.text.endswith("*"):
             raise CourseError(
                 f"In {statement.cell}, `{statement.text}` hides which cells use that private "
                 "module. Import its names one by one."
             )
-    helpers = {use.source.cell: use for use in _uses_of_helpers(code)}
-    users = {use.user.cell: use for use in _uses_of_secrets(code, withheld - answers)}
-    if not (helpers or users):
+    reasons = dict(_helpers(code)) | dict(_answer_parts(code, questions))
+    reasons |= dict(_users(code, secrets))
+    if not reasons:
         return
-    lines = []
-    for cell in sorted({*helpers, *users}, key=lambda cell: cell.number):
+    lines = [f"In {code[0].cell.notebook}, these cells share code with private ones:"]
+    for cell in sorted(reasons, key=lambda cell: cell.number):
         start = cell.source.strip().splitlines()[0]
-        if cell in users:
-            _, name, source = users[cell]
-            reason = (
-                f"needs `{name}` from cell {source.cell.number}, so it cannot be public as it is"
-            )
-        else:
-            user, name, _ = helpers[cell]
-            reason = f"gives `{name}` to cell {user.cell.number}"
-        lines.append(f"  cell {cell.number}, which begins `{start}`, {reason}")
-    raise CourseError(
-        f"In {code[0].cell.notebook}, these cells share code with a graded exercise or another "
-        "private cell:\n" + "\n".join(lines) + "\nTag each `public` if students may see it, or "
-        "`private` if not. Split a cell that holds both kinds of code."
+        lines.append(f"  cell {cell.number}, which begins `{start}`, {reasons[cell]}")
+    lines.append(
+        "Tag each `public` if students may see it, or `private` if not. "
+        "Split a cell that holds both kinds of code."
     )
+    raise CourseError("\n".join(lines))
 
 
-def is_blanked(cell: Cell, solutions: set[Cell]) -> bool:
-    """Tell whether students get a cell with just nbgrader's regions taken out."""
-    return has_answer(cell) and cell not in solutions and not cell.has("private")
-
-
-def _uses_of_helpers(code: Sequence[Statement]) -> Iterator[_Use]:
-    """Yield what private cells take from cells that declare nothing, however indirectly."""
+def _helpers(code: Sequence[Statement]) -> Iterator[tuple[Cell, str]]:
+    """Yield the untagged cells that private code builds on, however indirectly, each with why."""
     waiting = [statement for statement in code if statement.cell.is_private]
     seen = set(waiting)
     while waiting:
         user = waiting.pop()
         for name, source in user.needs.items():
-            if not (source in seen or source.is_import or source.cell.has(*_PUBLIC)):
-                yield _Use(user, name, source)
-                seen.add(source)
-                waiting.append(source)
+            if source in seen or source.is_import or source.cell.has(*_PUBLIC):
+                continue
+            if source.cell is not user.cell:
+                yield source.cell, f"gives `{name}` to cell {user.cell.number}"
+            seen.add(source)
+            waiting.append(source)
 
 
-def _uses_of_secrets(code: Sequence[Statement], secrets: set[Statement]) -> Iterator[_Use]:
-    """Yield what the other cells take from code that students do not get, however indirectly."""
-    secrets = set(secrets)
-    for user in code:
+def _answer_parts(
+    code: Sequence[Statement], questions: Sequence[Question]
+) -> Iterator[tuple[Cell, str]]:
+    """Yield the untagged cells that go on with a graded answer which the author has filled in."""
+    for question in questions:
+        begun = question.written_in
+        if not (question.is_private and begun) or GAP.search(begun.text):
+            continue
+        for statement in code[code.index(begun) : code.index(question.place)]:
+            is_untagged = not (statement.cell.is_private or statement.cell.has(*_PUBLIC))
+            if is_untagged and statement.changes(question.answer):
+                yield statement.cell, f"changes `{question.answer}` of cell {begun.cell.number}"
+
+
+def _users(code: Sequence[Statement], secrets: set[Statement]) -> Iterator[tuple[Cell, str]]:
+    """Yield the other cells that build on secrets, however indirectly. They could not run."""
+    missing = set(secrets)
+    for user in (statement for statement in code if not statement.cell.is_private):
         for name, source in user.needs.items():
-            if source in secrets and not user.cell.is_private:
-                yield _Use(user, name, source)
-                secrets.add(user)
+            if source not in missing:
+                continue
+            missing.add(user)
+            if source in secrets or source.cell is not user.cell:
+                place = f"`{name}` of cell {source.cell.number}"
+                yield user.cell, f"cannot be public while it needs the private {place}"

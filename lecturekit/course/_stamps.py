@@ -1,7 +1,7 @@
-"""Which edition of a lesson a copy came from, and how a copy is written.
+"""Which version of a lesson a student's copy came from, and how a copy is written.
 
-Each copy records its edition in its metadata. That tells a lesson which the student has edited
-from one which the course has revised.
+Each copy is stamped with the fingerprint of its original. That tells a lesson which the student
+has edited from one which the course has revised.
 """
 
 import hashlib
@@ -18,20 +18,22 @@ def parse(content: bytes) -> Notebook | None:
     """Return a notebook, or None for anything else, such as one with git's conflict marks."""
     try:
         notebook = json.loads(content)
-        edition(notebook)
+        fingerprint(notebook)
         return notebook if isinstance(notebook["metadata"], dict) else None
     except (ValueError, LookupError, TypeError):
         return None
 
 
-def edition(notebook: Notebook) -> str:
+def fingerprint(notebook: Notebook) -> str:
     sources = ["".join(cell["source"]) for cell in notebook["cells"]]
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:8]
 
 
 def stamped(notebook: Notebook) -> bytes:
-    """Return a notebook's file, marked with its edition."""
-    metadata = notebook["metadata"] | {"lecturekit": {"format": 1, "edition": edition(notebook)}}
+    """Return a notebook's file, stamped with its fingerprint."""
+    metadata = notebook["metadata"] | {
+        "lecturekit": {"format": 1, "edition": fingerprint(notebook)}
+    }
     text = json.dumps(notebook | {"metadata": metadata}, indent=1, ensure_ascii=False)
     return text.encode(errors="backslashreplace")  # An output may hold half of an emoji.
 
