@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from lecturekit.course.command import main
 from tests.browser.axe import serious_violations
+from tests.browser.lab import jupyterlab
 
 OWN = '''
 from lecturekit import practice
@@ -137,3 +138,43 @@ def test_on_a_phone_the_review_mixes_the_chosen_lessons_and_brings_a_miss_back(s
     page.reload()
     expect(page.get_by_label("Lesson a")).not_to_be_checked()
     assert not serious_violations(page)
+
+
+FORMULAS = r'''
+from lecturekit import practice
+from lecturekit.problems import Choice, Number, Problem, kind
+
+@kind()
+def bigram(rng):
+    """A bigram."""
+    n = rng.randint(3, 99)
+    return Problem(
+        rf"Of {n} texts, one begins <s> the. $$P(w \mid \text{{<s>}}) = \frac{{c}}{{{n}}}$$",
+        [
+            Number(r"What is $\sqrt{c}$?", 1, {r"That is $2^c$.": 2}),
+            Choice("Which is smoothed?", r"$\frac{c + 1}{n + V}$", {r"$\frac{c}{n}$": "No."}),
+        ],
+        [r"$$\begin{aligned} c &= 1 \\ \sqrt{c} &= \sum_{i=1}^{1} 1 \end{aligned}$$"],
+    )
+
+practice(bigram)
+'''
+
+
+def test_formulas_show_in_jupyterlab_also_after_a_click(tmp_path, open_page):
+    with jupyterlab(tmp_path) as lab:
+        lab.write("own.ipynb", FORMULAS)
+        page = open_page()
+        lab.open(page, "own.ipynb").run(0)
+        box = page.locator(".lk-practice")
+        for _ in range(2):
+            expect(box.locator(".lk-statement mfrac")).to_be_visible()
+            box.locator("input[type=text]").fill("2")
+            box.locator("label:has(mfrac)", has_text="V").click()
+            box.get_by_role("button", name="Check").click()
+            expect(box.locator(".lk-verdict msup")).to_be_visible()
+            expect(box.locator(".lk-verdict").last).to_have_text("✓ Right.")
+            box.get_by_role("button", name="Show a step").click()
+            expect(box.locator(".lk-steps mtr")).to_have_count(2)
+            assert "<s> the" in box.inner_text() and "$" not in box.inner_text()
+            box.get_by_role("button", name="New numbers").click()

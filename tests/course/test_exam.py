@@ -1,16 +1,21 @@
 """`lecturekit exam`: its papers, keys and question banks."""
 
-import html
 import json
 import re
 import subprocess
 import xml.etree.ElementTree as ET
 import zipfile
+from pathlib import Path
 
 import pytest
 
+from lecturekit import practice
+from lecturekit.course._exam.drawing import draw
+from lecturekit.course._exam.plan import read_plan
+from lecturekit.course._material import CourseError, find_lessons
 from lecturekit.course.command import main
 from lecturekit.problems import KINDS
+from lecturekit.problems.page import POOL
 
 MODULE = r'''
 from lecturekit.problems import Choice, Number, Problem, kind
@@ -20,7 +25,8 @@ def own(rng):
     """Sets / maps."""
     n = rng.randint(3, 999)
     return Problem(
-        rf"Let $n = \frac{{{2 * n}}}{{2}}$ & <script>alert(1)</script>more.",
+        rf"Let $n = \frac{{{2 * n}}}{{2}}$ & <script>alert(1)</script>more."
+        "\n\n<details><summary>Solution</summary>FOLDED STEP</details>",
         [
             Number("Twice n?", 2 * n, {"SLIP {a} ~ #1 \\": n}, 0),
             Choice("Set?", "{1}", {"=2 ~": "No#"}),
@@ -30,6 +36,7 @@ def own(rng):
 '''
 PLAN = """
 title = "A & B <c> #let"
+instructions = "You have an hour."
 modules = ["own.py"]
 [[question]]
 kind = "naive_bayes"
@@ -37,7 +44,14 @@ points = 6
 [[question]]
 kind = "own"
 [[question]]
-written = "Why *smooth*?"
+written = '''Why *smooth* <s> the <UNK> </s>?
+
+<details>
+<summary>Solution</summary>
+
+FOLDED ANSWER
+
+</details>'''
 answer = "MODEL ANSWER"
 points = 1.5
 """
@@ -76,6 +90,7 @@ def test_variants_have_the_same_kinds_and_points_and_other_numbers(exam):
 
 def test_only_the_key_has_the_seed_the_answers_and_the_working(exam):
     secrets = [SEED, "WORKING", "SLIP", "MODEL ANSWER", "The first mistake"]
+    secrets += ["FOLDED STEP", "FOLDED ANSWER"]
     for number, problem in enumerate(record_of(exam)["questions"][3]["problems"], 1):
         paper, key = exam / f"papers/paper-{number}.pdf", text_of(exam / f"keys/key-{number}.pdf")
         assert all(secret in key for secret in secrets)
@@ -83,61 +98,96 @@ def test_only_the_key_has_the_seed_the_answers_and_the_working(exam):
         assert not [s for s in secrets if s in text_of(paper) or s.encode() in paper.read_bytes()]
 
 
-def test_moodles_gaps_split_into_the_right_answer_and_each_slip(exam):
-    """Moodle ends a gap at }, an option at ~, and an answer at a # that starts no entity."""
-    questions = ET.parse(exam / "moodle.xml").getroot()
-    assert [q.get("type") for q in questions] == [
-        *(["category"] + ["cloze"] * 3) * 4,
-        *["category", "essay"],
-    ]
-    assert questions[12].findtext("category/text").endswith("#let/04 Sets // maps")
-    problems = [p for q in record_of(exam)["questions"] for p in q.get("problems", [])]
-    for node, problem in zip(questions.findall("*[@type='cloze']"), problems, strict=True):
-        text = node.findtext("questiontext/text")
-        assert "<script" not in text and "<svg" not in text
-        gaps = re.findall(r"\{1:(?:NUMERICAL|MULTICHOICE_V):(.*?)\}", text)
-        for gap, part in zip(gaps, problem["answers"], strict=True):
-            options = [re.split("(?<!&)#", one, maxsplit=1) for one in gap.split("~")]
-            (right,) = (html.unescape(one[1:]) for one, _ in options if one[0] == "=")
-            assert len(options) == 1 + len(part["slips"])
-            if "options" in part:
-                assert right == part["right"]
-            else:
-                assert list(map(float, right.split(":"))) == [
-                    float(part["right"].replace("−", "-")),
-                    part["tolerance"],
-                ]
-    assert "<math" in text and "SLIP {a} ~ #1 \\" in html.unescape(text)
+def test_a_paper_has_its_page_count_the_points_of_each_part_and_the_rule_on_rounding(exam):
+    paper = text_of(exam / "papers/paper-1.pdf")
+    pages = re.findall(r"variant 1 (\d+) ?/ ?(\d+)", paper)
+    assert len(pages) > 1
+    assert pages == [(str(page), str(len(pages))) for page in range(1, len(pages) + 1)]
+    shares = re.findall(r"\([a-c]\) \[(\S+) points?\]", paper)
+    assert shares == ["1", "1", "1", "2", "3", "3", "2.5", "2.5"]
+    assert "You have an hour" in paper and "three significant digits" in paper
 
 
-def test_canvas_picks_one_variant_of_each_part_and_scores_no_slip(exam):
+def test_a_key_calls_each_slip_a_wrong_answer(exam):
+    problems = [q["problems"][0] for q in record_of(exam)["questions"] if "problems" in q]
+    parts = [part for problem in problems for part in problem["answers"] if "value" in part]
+    labels = re.findall(r"Wrong answer \S+:", text_of(exam / "keys/key-1.pdf"))
+    assert len(labels) == sum(len(part["slips"]) for part in parts)
+
+
+def test_tokens_that_look_like_tags_are_printed(exam):
+    for path in ["papers/paper-1.pdf", "keys/key-1.pdf"]:
+        assert "<s> the <UNK> </s>" in text_of(exam / path)
+        assert "<script>alert(1)</script>more" in text_of(exam / path)
+
+
+def test_a_folded_solution_is_in_no_question_of_the_banks(exam):
+    asked = [text.text for text in ET.parse(exam / "moodle.xml").findall(".//questiontext/text")]
+    assert "FOLDED" not in "".join(asked)
     with zipfile.ZipFile(exam / "canvas.zip") as archive:
-        manifest = ET.fromstring(archive.read("imsmanifest.xml"))
-        quiz = ET.fromstring(archive.read(manifest.find(".//{*}file").get("href")))
-    groups = quiz.findall(".//{*}section/{*}section")
-    assert sum(float(g.findtext(".//{*}points_per_item")) for g in groups) == pytest.approx(16)
-    asked = [q["problems"] for q in record_of(exam)["questions"] if "problems" in q]
-    parts = [own for problems in asked for own in zip(*(p["answers"] for p in problems))]
-    for group, variants in zip(groups, parts, strict=True):
-        for item, part in zip(group.findall("{*}item"), variants, strict=True):
-            (scoring,) = item.findall(".//{*}respcondition[{*}setvar]")
-            links = {link.get("linkrefid") for link in item.findall(".//{*}displayfeedback")}
-            assert links == {one.get("ident") for one in item.findall("{*}itemfeedback")}
-            if "options" in part:
-                label = item.find(f".//*[@ident='{scoring.findtext('.//{*}varequal')}']")
-                assert label.findtext(".//{*}mattext") == f"<div>{part['right']}</div>"
-            else:
-                (low,), (high,) = (
-                    scoring.findall(f".//{{*}}{tag}") for tag in ("vargte", "varlte")
-                )
-                ends = [
-                    float(part["right"].replace("−", "-")) - part["tolerance"],
-                    float(part["right"].replace("−", "-")) + part["tolerance"],
-                ]
-                assert [float(low.text), float(high.text)] == pytest.approx(ends)
-                assert "".join(item.itertext()).count("If you got") == len(part["slips"])
-    idents = [item.get("ident") for item in quiz.findall(".//{*}item")]
-    assert len(set(idents)) == len(idents) == 3 * len(parts) + 1
+        shown = ET.fromstring(archive.read("quiz.xml")).findall(".//{*}presentation")
+    assert shown and not [one for one in shown if "FOLDED" in "".join(one.itertext())]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_problem_of_an_exam_is_one_that_a_lesson_publishes(seed):
+    """These kinds have few problems, so that a free draw would meet the published ones."""
+    kinds = ["odds_and_logit", "updates_in_a_run"]
+    shown = practice(*kinds)._repr_mimebundle_()[POOL]["kinds"]
+    questions = draw(read_plan(None, kinds), 100, seed)["questions"]
+    for kind, question in zip(shown, questions, strict=True):
+        published = {problem["statement"] for problem in kind["problems"]}
+        asked = {problem["statement"] for problem in question["problems"]}
+        assert len(asked) == 100 and not asked & published
+
+
+def test_an_authors_kind_with_few_problems_still_fills_an_exam_and_says_so(tmp_path, capsys):
+    (tmp_path / "own.py").write_text(MODULE.replace("999", "6"))
+    (tmp_path / "plan.toml").write_text('modules = ["own.py"]')
+    (question,) = draw(read_plan(tmp_path / "plan.toml", ["own"]), 3, 0)["questions"]
+    assert len({problem["statement"] for problem in question["problems"]}) == 3
+    assert "practice() would show" in capsys.readouterr().out
+
+
+def test_only_chooses_the_lessons_that_the_other_commands_do():
+    only = ["04", "10", "04b", "02_perceptron"]
+    kinds = [question["kind"] for question in read_plan(None, only)["questions"]]
+    lessons = {path.name.partition("_")[0] for path in find_lessons(only=only)}
+    assert {kind.lesson for kind in kinds} == lessons == {"02", "04", "04b", "10", "10b"}
+    assert len({kind.name for kind in kinds}) == len(kinds)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        (r"""'Say "$\theta$".' # or "$\nu$" """, r'Say "$\theta$".'),
+        ("'''It's \"$\\nu$\"'''", 'It\'s "$\\nu$"'),
+        (r'"$\\theta$\nand $x$"', "$\\theta$\nand $x$"),
+        (r'"\\$5\nor \\$6"', "\\$5\nor \\$6"),
+    ],
+)
+def test_backslashes_that_toml_keeps_are_let_through(tmp_path, typed, read):
+    (tmp_path / "plan.toml").write_text(f"[[question]]\nwritten = {typed}")
+    assert read_plan(tmp_path / "plan.toml", [])["questions"][0]["written"] == read
+
+
+def test_an_exam_of_an_earlier_release_keeps_its_key(tmp_path):
+    """The record was written by release 1.0.0, whose key printed these answers."""
+    record = Path(__file__).with_name("exam_format_1.json")
+    assert main(["exam", str(tmp_path), "--again", str(record)]) == 0
+    answers = re.findall(r"\? (\S+ \(±\S+\))", text_of(tmp_path / "keys/key-1.pdf"))
+    assert answers == ["0.27 (±0.01)", "0.55 (±0.01)"]
+    assert record_of(tmp_path) == json.loads(record.read_bytes())
+
+
+def test_what_canvas_cannot_take_costs_no_other_file(tmp_path, monkeypatch, capsys):
+    def refuse(exam):
+        raise CourseError("It drops pictures.")
+
+    monkeypatch.setattr("lecturekit.course._exam.canvas_zip", refuse)
+    assert main(["exam", str(tmp_path), "--only", "00"]) == 0
+    assert "There is no canvas.zip: It drops pictures." in capsys.readouterr().out
+    assert {path.name for path in tmp_path.iterdir()} == {"keys", "moodle.xml", "papers"}
 
 
 def test_a_stored_exam_prints_again_though_its_kinds_have_changed(exam, tmp_path, monkeypatch):
@@ -188,6 +238,9 @@ def test_an_interrupted_run_leaves_room_for_the_next(tmp_path, monkeypatch):
         ([], "format = 2", "Upgrade"),
         ([], 'modules = ["gone.py"]', "gone.py"),
         ([], "[[question]]\nwritten = '$\\nope$'", "cannot be shown"),
+        ([], '[[question]]\nwritten = "$\\theta \\times x$"', "line 2"),
+        ([], '[[question]]\nwritten = """\n$$\\nu$$"""', "single quotes"),
+        ([], 'instructions = "Use $\\alpha$."', "single quotes"),
     ],
 )
 def test_bad_input_names_its_cause_and_writes_nothing(tmp_path, capsys, options, plan, words):

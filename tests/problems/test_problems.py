@@ -105,7 +105,7 @@ def test_naive_bayes_names_the_slip_of_no_smoothing():
 
 @each_kind
 def test_a_kind_suits_a_calculator_has_slips_and_fills_a_large_exam(name):
-    assert len({problem.statement for problem in KINDS[name].variants(100)}) == 100
+    assert len({problem.statement for problem in KINDS[name].variants(125)}) == 125  # 25 are public
     for problem in drawn(name):
         assert any(answer.slips for answer in problem.answers)
         assert all(n == round(n, 3) and abs(n) < 2000 for n in numbers_in(problem.statement))
@@ -140,6 +140,18 @@ def test_every_lesson_ends_with_its_problems():
     for path in (path for path in LESSONS if not is_project(path)):
         assert find(path.stem)
         assert f'practice("{number_of(path.stem)}")' in code_of(path)
+
+
+def test_a_formula_that_lost_its_backslash_to_python_is_refused():
+    with pytest.raises(ValueError, match='Write it as r"'):
+        Problem("Find $\theta$.", [Number("?", 1)], ["Look."])
+
+
+def test_the_kinds_of_a_lesson_lie_in_a_module_named_like_that_of_its_exercises():
+    for path in (path for path in LESSONS if not is_project(path)):
+        for one in find(path.stem):
+            module = one.function.__module__.rpartition(".")[2]
+            assert f"import {module} as exercises" in code_of(path)
 
 
 def test_an_unknown_name_lists_the_known_ones():

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lecturekit.course._exam.banks import canvas_zip, moodle_xml
-from lecturekit.course._exam.drawing import FORMAT, draw, read_plan
+from lecturekit.course._exam.drawing import FORMAT, draw
+from lecturekit.course._exam.plan import read_plan
 from lecturekit.course._exam.printing import print_variants
+from lecturekit.course._exam.solutions import with_solutions_apart
 from lecturekit.course._material import CourseError
 from lecturekit.problems.page.data import Data
 
@@ -42,25 +44,33 @@ def write_exam(
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".") as temporary:
         draft = Path(temporary)
-        print_variants(exam, draft / "papers", draft / "keys")
-        record = json.dumps(exam, indent=1, ensure_ascii=False)
-        (draft / "keys" / "exam.json").write_text(record, "utf-8")
-        (draft / "moodle.xml").write_bytes(moodle_xml(exam))
-        (draft / "canvas.zip").write_bytes(canvas_zip(exam))
-        for name in _WRITTEN:
-            (draft / name).rename(folder / name)
+        _write(exam, draft)
+        for path in list(draft.iterdir()):
+            path.rename(folder / path.name)
     print(f"Students get only the files in {folder / 'papers'}.")
-    print(f"keys, moodle.xml and canvas.zip hold the answers. The seed is {exam['seed']}.")
+    print(f"The other files hold the answers. The seed is {exam['seed']}.")
+
+
+def _write(exam: Data, folder: Path) -> None:
+    shown = with_solutions_apart(exam)
+    print_variants(shown, folder / "papers", folder / "keys")
+    record = json.dumps(exam, indent=1, ensure_ascii=False)
+    (folder / "keys" / "exam.json").write_text(record, "utf-8")
+    (folder / "moodle.xml").write_bytes(moodle_xml(shown))
+    try:
+        (folder / "canvas.zip").write_bytes(canvas_zip(shown))
+    except CourseError as error:  # What Canvas cannot take is still good on paper and in Moodle.
+        print(f"There is no canvas.zip: {error}")
 
 
 def _stored(path: Path) -> Data:
     path = path / "keys" / "exam.json" if path.is_dir() else path
     try:
         exam = json.loads(path.read_bytes())
-        is_known = exam["format"] == FORMAT
-        exam["questions"]
-    except (OSError, ValueError, LookupError, TypeError):
-        raise CourseError(f"{path} is not an exam's record. Name its keys/exam.json.") from None
-    if not is_known:
+    except (OSError, ValueError):
+        exam = None
+    if not (isinstance(exam, dict) and "format" in exam and "questions" in exam):
+        raise CourseError(f"{path} is not an exam's record. Name its keys/exam.json.")
+    if exam["format"] != FORMAT:
         raise CourseError(f"{path} is in format {exam['format']}. Upgrade lecturekit to read it.")
     return exam

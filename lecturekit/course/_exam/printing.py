@@ -1,5 +1,6 @@
 """Each variant's paper, and its key, as a PDF."""
 
+from fractions import Fraction
 from html import escape
 from pathlib import Path
 from string import ascii_lowercase
@@ -15,54 +16,71 @@ from lecturekit.problems.page.data import Data, as_html
 
 def print_variants(exam: Data, papers: Path, keys: Path) -> None:
     typesetter = Typesetter(exam["language"])
-    for folder in (papers, keys):
-        folder.mkdir()
+
+    def write(path: Path, title: str, body: str) -> None:
+        files: dict[str, bytes] = {}
+        page = BeautifulSoup(f"<h1>{escape(title)}</h1>{body}", "html.parser")
+        chapter = tree_of(page, files)
+        typesetter.write(path, files, title=title, chapter=chapter, counts_pages=True)
+
+    papers.mkdir()
+    keys.mkdir()
     for variant in tqdm(range(exam["variants"]), "Printing", unit="variant", delay=2):
-        number = f"{variant + 1:0{len(str(exam['variants']))}}"
-        for path, is_key in [
-            (papers / f"paper-{number}.pdf", False),
-            (keys / f"key-{number}.pdf", True),
-        ]:
-            title = f"{exam['title']}, variant {variant + 1}" + ": key" * is_key
-            html = f"<h1>{escape(title)}</h1>{_front(exam, is_key)}" + "".join(
-                _question(question, place, variant, is_key)
-                for place, question in enumerate(exam["questions"], 1)
-            )
-            files: dict[str, bytes] = {}
-            chapter = tree_of(BeautifulSoup(html, "html.parser"), files)
-            typesetter.write(path, files, title=title, chapter=chapter)
+        number = str(variant + 1).zfill(len(str(exam["variants"])))
+        title = f"{exam['title']}, variant {variant + 1}"
+        write(papers / f"paper-{number}.pdf", title, _paper(exam, variant))
+        write(keys / f"key-{number}.pdf", f"{title}: key", _key(exam, variant))
 
 
-def _front(exam: Data, is_key: bool) -> str:
-    total = _points(sum(question["points"] for question in exam["questions"]))
-    if is_key:
-        return f"<p>{total} in all. The parts of a question count equally. Seed {exam['seed']}.</p>"
+def _paper(exam: Data, variant: int) -> str:
     lines = "".join(f"<p>{what}: {_blank(9)}</p>" for what in ("Name", "Student number"))
-    return f"{_room(0.3)}{lines}{fragment(exam['instructions'])}<p>{total} in all.</p>"
+    html = f"{_room(0.3)}{lines}{fragment(exam['instructions'])}<p>{_total(exam)}</p>"
+    for place, question in enumerate(exam["questions"], 1):
+        if "written" in question:
+            body = fragment(question["written"]) + _room(7)
+        else:
+            problem = as_html(question["problems"][variant], fragment)
+            parts = [_paper_part(part) for part in problem["answers"]]
+            room = _room(min(1.5 + 1.1 * len(problem["steps"]), 7))
+            body = problem["statement"] + _lettered(parts, question["points"]) + room
+        # A kind's title can give its answer away, so only the key has it.
+        html += _question(f"Question {place}", question["points"], body)
+    return html
 
 
-def _question(question: Data, place: int, variant: int, is_key: bool) -> str:
-    # A kind's title can give its answer away, so only the key has it.
-    title = f": {escape(question['title'])}" if is_key and "title" in question else ""
-    heading = f"<h2>Question {place}{title} ({_points(question['points'])})</h2>"
-    if "written" in question:
-        answer = f"<blockquote>{fragment(question['answer'])}</blockquote>"
-        body = fragment(question["written"]) + (answer if is_key else _room(7))
-    else:
-        problem = as_html(question["problems"][variant], fragment)
-        parts = [
-            f"({letter}) {(_key_part if is_key else _paper_part)(part)}"
-            for letter, part in zip(ascii_lowercase, problem["answers"])
-        ]
-        steps = "".join(f"<li>{step}</li>" for step in problem["steps"])
-        ending = f"<ol>{steps}</ol>" if is_key else _room(min(1.5 + 1.1 * len(problem["steps"]), 7))
-        body = problem["statement"] + "".join(f"<div>{part}</div>" for part in parts) + ending
-    return f'<div class="whole">{heading}{body}</div>'
+def _key(exam: Data, variant: int) -> str:
+    html = f"<p>{_total(exam)} Seed {exam['seed']}.</p>"
+    for place, question in enumerate(exam["questions"], 1):
+        heading = f"Question {place}"
+        if "written" in question:
+            answer = f"<blockquote>{fragment(question['answer'])}</blockquote>"
+            body = fragment(question["written"]) + answer
+        else:
+            heading += f": {escape(question['title'])}"
+            problem = as_html(question["problems"][variant], fragment)
+            parts = [_key_part(part) for part in problem["answers"]]
+            steps = "".join(f"<li>{step}</li>" for step in problem["steps"])
+            body = problem["statement"] + _lettered(parts, question["points"]) + f"<ol>{steps}</ol>"
+        html += _question(heading, question["points"], body)
+    return html
+
+
+def _question(heading: str, points: float, body: str) -> str:
+    return f'<div class="whole"><h2>{heading} ({_points(points)})</h2>{body}</div>'
+
+
+def _lettered(parts: list[str], points: float) -> str:
+    """The parts of a question count equally, as they do in the question banks."""
+    share = _points(points / len(parts))
+    return "".join(
+        f"<div>({letter}) [{share}] {part}</div>" for letter, part in zip(ascii_lowercase, parts)
+    )
 
 
 def _paper_part(part: Data) -> str:
     if "options" in part:
-        return f"{part['question']}<br>" + "&emsp; ".join(f"☐&nbsp;{o}" for o in part["options"])
+        boxes = "&emsp; ".join(f"☐&nbsp;{option}" for option in part["options"])
+        return f"{part['question']}<br>{boxes}"
     return f"{part['question']} {part['hint']} {_blank(3)}"
 
 
@@ -70,13 +88,30 @@ def _key_part(part: Data) -> str:
     answer = f"{part['question']} <b>{part['right']}</b>"
     if "options" in part:
         return answer
-    margin = f" (±{digits(part['tolerance'], 9)})" if part["tolerance"] else ""
-    slips = "".join(f"<br>{digits(v, part['places'])}: {advice}" for v, advice in part["slips"])
-    return f'{answer}{margin}<span style="color: gray">{slips}</span>'
+    if part["tolerance"]:
+        answer += f" (±{digits(part['tolerance'], 9)})"
+    slips = "".join(
+        f"<br>Wrong answer {digits(value, part['places'] or 4)}: {advice}"
+        for value, advice in part["slips"]
+    )
+    return f'{answer}<span style="color: gray">{slips}</span>'
+
+
+def _total(exam: Data) -> str:
+    return f"{_points(sum(question['points'] for question in exam['questions']))} in all."
 
 
 def _points(points: float) -> str:
-    return f"{digits(points)} point{'s' * (points != 1)}"
+    """Return points exactly, so that the parts add up.
+
+    >>> _points(1), _points(1.5), _points(2 / 3)
+    ('1 point', '1.5 points', '2/3 points')
+    """
+    if points == 1:
+        return "1 point"
+    if round(points, 9) == round(points, 4):
+        return f"{digits(points)} points"
+    return f"{Fraction(points).limit_denominator(10_000)} points"
 
 
 def _room(centimeters: float) -> str:

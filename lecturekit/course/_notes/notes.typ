@@ -11,7 +11,10 @@
   let chapters = query(heading.where(level: 1)).filter(h => h.location().page() <= here().page())
   if chapters.len() > 0 {
     set text(8.5pt, muted)
-    [#notes.course #h(1em) #chapters.last().body #h(1fr) #counter(page).display()]
+    let number = if notes.at("counts_pages", default: false) {
+      counter(page).display("1 / 1", both: true)
+    } else { counter(page).display() }
+    [#notes.course #h(1em) #chapters.last().body #h(1fr) #number]
   }
 })
 #set list(indent: 0.6em)

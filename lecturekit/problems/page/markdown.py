@@ -25,6 +25,7 @@ _PIECE = re.compile(rf"{_FORMULA} | \\. | {_CODE} | {_TAG}", re.VERBOSE | re.DOT
 _HTML_TAGS = """a abbr b blockquote br caption center code dd del details div dl dt em figcaption
     figure font h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre samp small span strike strong
     sub summary sup table tbody td tfoot th thead tr tt u ul var""".split()  # noqa: SIM905
+_MATH_FONTS = "Cambria Math, STIX Two Math, Latin Modern Math, DejaVu Math TeX Gyre, math"
 _MISTUNE = mistune.create_markdown(escape=False, plugins=["table", "strikethrough", "url"])
 
 
@@ -72,6 +73,9 @@ def _mathml(tex: str, display: str) -> str:
         ) from None
     for part in math.iter():  # It writes signs as entities, but leaves the < of a \text as it is.
         part.text = unescape(part.text or "")
+    for cell in math.iterfind(".//mtd[@columnalign]"):  # Chromium would center each column.
+        cell.set("style", f"text-align: -webkit-{cell.get('columnalign')}")
+    math.set("style", f"font-family: {_MATH_FONTS}")
     return tostring(math, encoding="unicode", short_empty_elements=False)
 
 
