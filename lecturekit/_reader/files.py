@@ -17,6 +17,10 @@ _OTHER_FORMATS = {
 _REMEDY = "Save the table as CSV or as a plain .xlsx."
 
 
+class UnclearEncoding(ValueError):
+    """Two encodings fit, and give different words."""
+
+
 def contents(source: Any) -> tuple[str, bytes]:
     """Return the name and the bytes of a path, an upload, an open file, or bytes."""
     name, source = "the file", getattr(source, "value", source)  # An upload button has a value.
@@ -110,7 +114,7 @@ def _detected(data: bytes) -> str:
     ):
         for word, other in zip(words, _words(data.decode(rival, "replace"))):
             if word != other:
-                raise ValueError(
+                raise UnclearEncoding(
                     f"The encoding is unclear. Pass encoding={name!r} if the file says "
                     f"{word[:40]!r}, or encoding={rival!r} if it says {other[:40]!r}."
                 )

@@ -15,6 +15,10 @@ from lecturekit._reader.layout import Rows, filled_width
 _DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, KeyError, IndexError, EOFError, OSError)
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")  # as any zip does
+
+
 def sheet_rows(data: bytes, sheet: str | None, decimal: str, notes: list[str]) -> tuple[Rows, str]:
     """Return the rows and the name of a sheet: by default, the first visible one with a table."""
     try:

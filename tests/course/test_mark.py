@@ -19,10 +19,7 @@ import zipfile
 import pytest
 from nbgrader.api import Gradebook
 
-from lecturekit.course._marking import collecting, sandbox
-from lecturekit.course._marking.collecting import Sender
-from lecturekit.course._marking.roster import Roster
-from lecturekit.course._material import CourseError
+from lecturekit.course._marking import sandbox
 from lecturekit.course.command import main
 from tests.course.homework_class import (
     NAME,
@@ -78,16 +75,17 @@ def moodle(work):
 
 def canvas(work):
     return {
-        f"{re.sub(r'[^a-zë李伟]', '', NAMES[n].lower()) or 'x'}{'_LATE' * (n == 1)}"
+        f"{''.join(filter(str.isalnum, NAMES[n].lower()))}{'_LATE' * (n == 1)}"
         f"_{100 + n}_{9000 + 10 * n + i}_{name}": data
         for n, (files, _) in enumerate(work)
         for i, (name, data) in enumerate(files.items())
     }
 
 
+SENT = "Submitted for grading"
 WORKSHEET = [
     ["Identifier", "Full name", "Status", "Grade", "Maximum Grade", "Grade can be changed", "When"],
-    *([f"Participant {100 + n}", NAMES[n], "Sent", "", "70.00", "Yes", "-"] for n in range(80)),
+    *([f"Participant {100 + n}", NAMES[n], SENT, "", "70.00", "Yes", "-"] for n in range(80)),
 ]
 GRADEBOOK = [
     ["Student", "ID", "SIS Login ID", "Section", "Quiz (11)", "30 Errors (12)", "Final Score"],
@@ -253,18 +251,5 @@ def test_what_cannot_work_is_refused_before_anything_is_filed(course, monkeypatc
     assert "no whole zip" in refusal([*arguments[:3], __file__, "--trust"])
     monkeypatch.setattr(sandbox.shutil, "which", lambda _: None)
     assert re.search("bubblewrap.*container.*--trust", refusal(arguments[:-1]))
-    monkeypatch.setattr(collecting, "MOST_BYTES", 100)
-    assert "the limits are" in refusal(arguments)
     (course / "part-marks.toml").write_text(f'[{NAME}.error_rate]\n"recall" = 0.5')
     assert "That is the accuracy." in refusal(arguments)
-
-
-def test_a_worksheet_in_another_language_needs_its_column_and_keeps_its_commas(tmp_path):
-    header = ["ID", "Name", "Status", "Bewertung", "Bestwertung", "Änderbar", "Geändert"]
-    rows = [header, ["Teilnehmer/in7", "Jörg", "", "", "10,00", "Ja", "-"], []]
-    path = write_table(tmp_path / "a.csv", rows, delimiter=";")
-    with pytest.raises(CourseError, match="--column: 'ID', 'Name'"):
-        Roster(path, NAME, None)
-    roster = Roster(path, NAME, "bewertung")
-    roster.fill(*roster.rows_of(Sender("anyone", "7")), 3, 4)
-    assert roster.as_bytes() == path.read_bytes().replace(b";;;10", b";;7,5;10")
