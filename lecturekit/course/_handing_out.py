@@ -101,7 +101,7 @@ def handout_of(course: Course) -> Handout:
         cards={stem: text for stem, text in course.cards.items() if stem in stems},
         parts=parts,
         files=files,
-        listed=[name_of(path) for path in course.listed_files],
+        listed=sorted(files.keys() & map(name_of, course.listed_files)),
         is_whole=course.is_whole,
     )
 

@@ -15,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from lecturekit.course._course import Course
 from lecturekit.course._handing_out import handout_of
+from lecturekit.course._homework.given import check_files
 from lecturekit.course._lesson import Lesson, folds_in, without_comments, without_folds
 from lecturekit.course._markup.engine import call
 from lecturekit.course._material import CourseError
@@ -100,7 +101,6 @@ PRIVATE = {
                 "note": "SECRET",
                 "tags": ["SECRET", "try: SECRET"],
                 "slideshow": {"note": "SECRET", "heading": "A <!-- SECRET -->"},
-                "lecturekit": {"note": "SECRET"},
                 "nbgrader": {"note": "SECRET"},
             },
         )
@@ -172,6 +172,23 @@ def test_a_cell_that_shares_code_with_a_private_one_needs_a_tag(tmp_path, cells,
 @pytest.mark.parametrize("tag", ["public", "given", "practice"])
 def test_a_helper_is_published_if_its_tag_says_so(tmp_path, tag):
     assert "SECRET" in published(tmp_path, tagged(HELPER, tag), HELPED)
+
+
+def test_an_unknown_declaration_is_refused_and_not_dropped(tmp_path):
+    with pytest.raises(CourseError, match="cell 2 of 01_own.ipynb, 'value' is unknown"):
+        published(tmp_path, new_code_cell("1", metadata={"lecturekit": {"value": {}}}))
+
+
+@pytest.mark.parametrize(
+    ("tags", "words"),
+    [(["private"], "which is private"), (["public"], "which the assignment leaves out")],
+)
+def test_a_hidden_test_cannot_use_what_its_assignment_lacks(tmp_path, tags, words):
+    source = "### BEGIN HIDDEN TESTS\nassert helper(1)\n### END HIDDEN TESTS"
+    test = new_code_cell(source, metadata={"nbgrader": {"grade": True}})
+    lesson = lesson_of(tmp_path, tagged("1", "given"), tagged(HELPER, *tags), test)
+    with pytest.raises(CourseError, match=f"`helper` comes from cell 3, {words}"):
+        check_files(lesson, [])
 
 
 def test_an_own_exercise_becomes_its_stub_unless_it_is_practice(tmp_path):

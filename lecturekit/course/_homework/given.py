@@ -81,6 +81,7 @@ def check_files(lesson: Lesson, files: list[Path]) -> None:
     checks = {question.place for question in lesson.questions}
     given = [s for s in lesson.code if s.cell in cells and s not in lesson.withheld | checks]
     check_sources(given, lesson)
+    _check_tests(lesson)
     for statement in given:
         imports = [source.node for source in statement.needs.values() if source.is_import]
         tree = ast.Module([statement.node, *imports], [])
@@ -91,3 +92,17 @@ def check_files(lesson: Lesson, files: list[Path]) -> None:
                 f"The code in {statement.cell} needs {name}, which students would not get. "
                 f'List it in course.toml beside the notebook: files = ["{name}"]'
             )
+
+
+def _check_tests(lesson: Lesson) -> None:
+    """Refuse a test of nbgrader's own that would fail for everyone, for lack of a helper."""
+    tests = [s for s in lesson.code if s.cell.nbgrader.get("grade") and not s.cell.is_written]
+    check_sources(tests, lesson)
+    for test in tests:
+        for name, source in test.needs.items():
+            is_marked = source.cell.nbgrader.get("grade") or source.cell.nbgrader.get("solution")
+            if source in lesson.withheld and source.cell.has("private") and not is_marked:
+                raise CourseError(
+                    f"In {test.cell}, `{name}` comes from cell {source.cell.number}, which is "
+                    "private and so not in the assignment. Move it into the hidden tests."
+                )

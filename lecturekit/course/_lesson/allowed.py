@@ -22,7 +22,6 @@ _TAGS = {
 _NBGRADER = ("schema_version", "grade_id", "grade", "solution", "locked", "task", "points")
 _KEYS = {
     "jupyter": ("source_hidden", "outputs_hidden"),
-    "lecturekit": ("values", "probes", "most"),
     "nbgrader": _NBGRADER,
     "slideshow": ("slide_type", "heading", "controls"),
 }
@@ -50,6 +49,8 @@ def _metadata(cell: Cell) -> dict[str, Any]:
         table = cell.metadata.get(name)
         if isinstance(table, Mapping):
             metadata[name] = {key: value for key, value in table.items() if key in keys}
+    if not cell.is_private and cell.declared:
+        metadata["lecturekit"] = cell.declared
     if heading := metadata.get("slideshow", {}).get("heading"):
         metadata["slideshow"]["heading"] = without_comments(str(heading))
     if tags := list(dict.fromkeys(_tags(cell))):

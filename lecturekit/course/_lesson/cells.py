@@ -88,7 +88,12 @@ class Cell:
     @property
     def declared(self) -> dict[str, Any]:
         """The `values` and `probes` that the prompts about this cell's player use."""
-        return self.metadata.get("lecturekit", {})
+        declared = self.metadata.get("lecturekit", {})
+        if unknown := set(declared) - {"values", "probes", "most"}:
+            raise CourseError(
+                f"In {self}, {min(unknown)!r} is unknown. Write values, probes or most."
+            )
+        return declared
 
     @property
     def slideshow(self) -> dict[str, Any]:
