@@ -92,6 +92,7 @@ PRIVATE = {
     "nbgrader's answer": [new_code_cell("'SECRET'", metadata={"nbgrader": {"solution": True}})],
     "fold beside an exercise": [OWN, FOLD],
     "fold beside a written question": [tagged("md Explain.", "written"), FOLD],
+    "fold beside a region": [REGION, FOLD],
     "comment": ["md Write it. <!-- SECRET -->"],
     "tag": [tagged("md SECRET", "Private"), tagged("'SECRET'", "private", "public")],
     "metadata": [

@@ -93,7 +93,8 @@ class Lesson:
         is_marked = (
             as_homework
             or any(question.is_private for question in self.questions)
-            or any(cell.is_written for cell in self.cells)
+            or any(cell.is_written or cell.nbgrader.get("grade") for cell in self.cells)
+            or any(map(has_answer, self.cells))
         )
         cells = []
         for cell in self.cells:

@@ -77,7 +77,7 @@ class Repository:
                 linked = _LINK_TO_LESSON.sub(link, cell["source"])
                 cell["source"] = with_addresses(linked, lesson.pictures, "data:{};base64,{}".format)
         code = SET_UP + _FETCH_FILES if handout.files else SET_UP
-        set_up = {
+        set_up: dict[str, object] = {
             "cell_type": "code",
             "execution_count": None,
             "id": "colab-set-up",
