@@ -9,21 +9,17 @@
 {% if "written" in question %}
   <question type="essay">
     <name><text>{{ label }}</text></name>
-    <questiontext format="html"><text>{{ question.written | markdown | html }}</text></questiontext>
+    <questiontext format="html"><text>{{ (question.written | markdown ~ "<hr>" ~ exam.instructions | markdown) | portable | cdata | safe }}</text></questiontext>
     <defaultgrade>{{ question.points | plain }}</defaultgrade>
     <responseformat>editor</responseformat>
-    <graderinfo format="html"><text>{{ question.answer | markdown | html }}</text></graderinfo>
+    <graderinfo format="html"><text>{{ question.answer | markdown | portable | cdata | safe }}</text></graderinfo>
   </question>
 {% endif %}
 {% for problem in question.get("problems", []) | map("as_html") %}
   <question type="cloze">
     <name><text>{{ label }}, variant {{ loop.index }}</text></name>
-    <questiontext format="html"><text>{{ problem.statement | html }}
-{% for part in problem.answers %}
-{{ "<div>" }}{{ part.question | html }} {{ part.hint }} {{ part | gap }}{{ "</div>" }}
-{% endfor %}
-    </text></questiontext>
-    <generalfeedback format="html"><text>{{ "<ol>" }}{% for step in problem.steps %}{{ "<li>" }}{{ step | html }}{{ "</li>" }}{% endfor %}{{ "</ol>" }}</text></generalfeedback>
+    <questiontext format="html"><text>{{ problem | cloze | cdata | safe }}</text></questiontext>
+    <generalfeedback format="html"><text>{{ problem | working | portable | cdata | safe }}</text></generalfeedback>
     <defaultgrade>{{ question.points | plain }}</defaultgrade>
   </question>
 {% endfor %}

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-{% macro material(html) %}<material><mattext texttype="text/html">{{ ("<div>" ~ html ~ "</div>") | html }}</mattext></material>{% endmacro %}
+{% macro material(html) %}<material><mattext texttype="text/html">{{ ("<div>" ~ html ~ "</div>") | portable }}</mattext></material>{% endmacro %}
 {% macro facts(type, points) %}
 <itemmetadata><qtimetadata>
   <qtimetadatafield><fieldlabel>question_type</fieldlabel><fieldentry>{{ type }}</fieldentry></qtimetadatafield>
@@ -14,7 +14,8 @@
 <item ident="{{ ident }}" title="{{ title }}">
 {{ facts("multiple_choice_question" if options else "numerical_question", points) }}
 <presentation>
-  {{ material(problem.statement ~ "<p>" ~ part.question ~ " " ~ part.hint ~ "</p>") }}
+{% set typing = "" if options else "<p>Type the number in digits, with your keyboard's hyphen for a minus, and the decimal mark of your language in Canvas. Do not type a fraction or a percent sign.</p>" %}
+  {{ material(problem.statement ~ "<p>" ~ part.question ~ " " ~ part.hint ~ "</p><hr>" ~ exam.instructions | markdown ~ typing) }}
 {% if options %}
   <response_lid ident="response1" rcardinality="Single"><render_choice>
 {% for option in options %}
@@ -37,8 +38,8 @@
     <varequal respident="response1">option{{ options.index(part.right) + 1 }}</varequal>
 {% else %}
     <or><varequal respident="response1">{{ part.value | plain }}</varequal><and>
-      <vargte respident="response1">{{ (part.value - part.tolerance) | plain }}</vargte>
-      <varlte respident="response1">{{ (part.value + part.tolerance) | plain }}</varlte>
+      <vargte respident="response1">{{ part.low | plain }}</vargte>
+      <varlte respident="response1">{{ part.high | plain }}</varlte>
     </and></or>
 {% endif %}
   </conditionvar><setvar action="Set" varname="SCORE">100</setvar></respcondition>
@@ -46,7 +47,7 @@
   {% call shown_if("general_incorrect_fb") %}<other/>{% endcall %}
 {% endif %}
 </resprocessing>
-{{ feedback("general_fb", "<ol><li>" ~ problem.steps | join("</li><li>") ~ "</li></ol>") }}
+{{ feedback("general_fb", problem | working) }}
 {# Canvas counts every number that a question lists as right, so its slips go into one comment. #}
 {% if part.slips and not options %}
 {% set lines = [] %}
@@ -67,7 +68,7 @@
 <item ident="{{ name }}_{{ number }}" title="Question {{ number }}">
 {{ facts("essay_question", question.points) }}
 <presentation>
-  {{ material(question.written | markdown) }}
+  {{ material(question.written | markdown ~ "<hr>" ~ exam.instructions | markdown) }}
   <response_str ident="response1" rcardinality="Single"><render_fib><response_label ident="answer1" rshuffle="No"/></render_fib></response_str>
 </presentation>
 <resprocessing>{{ outcomes() }}<respcondition continue="No"><conditionvar><other/></conditionvar></respcondition></resprocessing>
