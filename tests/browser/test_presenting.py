@@ -97,21 +97,6 @@ def test_a_control_works_and_the_clicker_takes_it_to_the_next_stop(page):
     expect(slider).to_have_value("4")
 
 
-def test_the_speakers_view_keeps_the_slide_and_shares_the_controls(page):
-    page.keyboard.press("PageDown")
-    with page.expect_popup() as opening:
-        page.keyboard.press("s")
-    speaker = opening.value
-    twin = speaker.frame_locator("#current-slide iframe")
-    expect(speaker.locator(".speaker-controls-notes .value")).to_contain_text("Notice step 13.")
-    expect(twin.locator(".lk-player")).to_be_visible()
-    for window, caption in [(page, "Step 0, k 2"), (twin, "Step 0, k 3")]:
-        window.get_by_role("slider", name="k", exact=True).press("ArrowRight")
-        for either in (page, twin):
-            expect(either.locator(".lk-caption")).to_have_text(caption)
-            expect(either.locator(".present h2")).to_have_text("A run")
-
-
 def test_the_measurement_of_slides_finds_one_that_is_too_full(page):
     assert [slide["heading"] for slide in page.evaluate(WALK) if slide["spills"]] == ["Too much"]
 

@@ -136,7 +136,7 @@ def _assets() -> dict[str, object]:
         *HtmlFormatter(style="xcode").get_token_style_defs(".highlight"),
         (_HERE / "web/deck.css").read_text("utf-8"),
     ]
-    scripts = [(reveal / name).read_bytes() for name in ("reveal.js", "notes.js")]
+    scripts = [(reveal / "reveal.js").read_bytes()]
     scripts.append(f"(() => {{\n{static_page.script(str(_HERE / 'web/deck'))}\n}})();".encode())
     return {
         "license": (reveal / "LICENSE").read_text("utf-8"),

@@ -1,9 +1,10 @@
 import { bytesOf, decode } from "../../../player/web/decode.js";
+import { STEPS, onClicker } from "../../../player/web/keys.js";
 import { Player } from "../../../player/web/player.js";
 import { Settings } from "../../../player/web/settings.js";
-import { IS_IN_SPEAKERS_VIEW, linkTwins, tellTwin } from "./twin.js";
+import { isSpeaking, openSpeakersView } from "./speaker.js";
 
-const { Reveal, RevealNotes } = /** @type {any} */ (window);
+const { Reveal } = /** @type {any} */ (window);
 const LONGEST_TRAVEL = 2000; // milliseconds from one key frame to the next
 const SMALLEST_FIT = 0.6;
 
@@ -64,7 +65,7 @@ class SlidePlayer extends Player {
     const [from, started] = [timeline.frame, performance.now()];
     cancelAnimationFrame(this.travel);
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (!playing || calm || frame <= from) return timeline.seek(frame);
+    if (!playing || calm || document.hidden || frame <= from) return timeline.seek(frame);
     if (frame === from + 1) return timeline.step(1);
     const time = Math.min(LONGEST_TRAVEL, (frame - from) * timeline.pace);
     const move = () => {
@@ -87,44 +88,30 @@ async function mount(host) {
   const stored = JSON.parse(host.dataset.settings ?? "");
   /** @type {Settings | null} */
   const settings = stored && new Settings(player, stored, document.baseURI);
-  const report = () => tellTwin({ setting: settings?.setting, frame: player.timeline.frame });
-  for (const type of ["input", "change", "click", "pointerup", "keyup"]) {
-    host.addEventListener(type, (event) => isClicker(event) || setTimeout(report), true);
-  }
   return { player, scenes, settings };
 }
 
-/** @param {Event} event */
-function isClicker(event) {
-  return event instanceof KeyboardEvent && event.key.startsWith("Page");
-}
-
-/** @param {{setting?: number[], frame: number}} state of the player in the other window */
-async function imitate({ setting, frame }) {
-  const { player, settings } = (await mounted.get(currentHost() ?? document.body)) ?? {};
-  const number = settings?.held.findIndex((one) => String(one) === String(setting)) ?? -1;
-  if (number >= 0 && String(setting) !== String(settings?.setting)) {
-    await settings?.select(number, "");
-  }
-  player?.goTo(frame, false);
-}
-
-/** @returns {HTMLElement | null} */
-function currentHost() {
-  return Reveal.getCurrentSlide().querySelector(".player");
+/**
+ * Return a slide's player, which is made when it is first asked for. Not every slide has one.
+ * @param {Element | null} slide
+ */
+function playerOn(slide) {
+  const host = slide?.querySelector(".player");
+  if (!(host instanceof HTMLElement)) return undefined;
+  if (!mounted.has(host)) mounted.set(host, mount(host));
+  return mounted.get(host);
 }
 
 /**
  * Bring the slide's player to the last stop that the clicker has reached, controls included.
+ * @param {Element | null} slide
  * @param {boolean} playing
  */
-async function follow(playing) {
-  const host = currentHost();
-  if (!host) return;
-  const loading = mounted.get(host) ?? mount(host);
-  mounted.set(host, loading);
+async function follow(slide, playing) {
+  const loading = playerOn(slide);
+  if (!slide || !loading) return;
   const { player, scenes, settings } = await loading;
-  const reached = [...host.querySelectorAll(".stop:not(.fragment), .stop.visible")];
+  const reached = [...slide.querySelectorAll(".stop:not(.fragment), .stop.visible")];
   const stop = /** @type {HTMLElement} */ (reached.at(-1)).dataset;
   const scene = scenes[Number(stop.scene)];
   const frame = (Number(stop.frame) + scene.captions.length) % scene.captions.length;
@@ -136,39 +123,80 @@ async function follow(playing) {
   player.goTo(frame, playing);
 }
 
-/** Shrink the slide's text until it fits. If that would make it too small, it scrolls. */
-function fitText() {
-  const body = Reveal.getCurrentSlide().querySelector(".body");
+/**
+ * Shrink a slide's text until it fits. If that would make it too small, it scrolls.
+ * @param {Element | null} slide
+ */
+function fitText(slide) {
+  const body = slide?.querySelector(".body");
+  if (!(body instanceof HTMLElement)) return;
   const spills = () => body.scrollHeight > body.clientHeight || body.scrollWidth > body.clientWidth;
   for (let fit = 1; fit > SMALLEST_FIT - 0.01; fit -= 0.04) {
-    body.style.setProperty("--fit", fit);
+    body.style.setProperty("--fit", String(fit));
     if (body.querySelector(".player") || !spills()) break;
   }
 }
 
-function arrive() {
-  fitText();
-  follow(false);
+/** @param {Element | null} slide */
+function prepare(slide) {
+  fitText(slide);
+  follow(slide, false);
 }
 
-linkTwins(imitate);
+function prepareNext() {
+  if (isSpeaking()) prepare(Reveal.getCurrentSlide().nextElementSibling);
+}
+
+function arrive() {
+  prepare(Reveal.getCurrentSlide());
+  prepareNext();
+}
+
+function speak() {
+  openSpeakersView(async () => {
+    const shown = await playerOn(Reveal.getCurrentSlide());
+    shown?.player.timeline.tick(performance.now());
+  });
+  prepareNext();
+}
+
+/**
+ * reveal.js ignores keys while a control has the focus, and a clicker must always work. After a
+ * click on the picture, the arrows stay with the player, and step it frame by frame.
+ * @param {KeyboardEvent} event
+ */
+function stepPastControl(event) {
+  const { key, target } = event;
+  const within = key.startsWith("Page") ? ".slides" : ".lk-settings, .lk-handle";
+  if (!(target instanceof HTMLElement) || !target.closest(within)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  target.blur();
+  if (STEPS[key] > 0) Reveal.next();
+  else Reveal.prev();
+}
+
 Reveal.on("ready", arrive);
 Reveal.on("slidechanged", arrive);
-Reveal.on("fragmentshown", () => follow(true));
-Reveal.on("fragmenthidden", () => follow(false));
-window.addEventListener("resize", fitText);
-document.fonts.addEventListener("loadingdone", () => Reveal.isReady() && fitText());
-// reveal.js ignores keys while a slider has the focus, and a clicker must always work.
-window.addEventListener(
-  "keydown",
-  ({ key, target }) => key.startsWith("Page") && target instanceof HTMLElement && target.blur(),
-  true,
-);
-// A slide is as large as the window, whatever its shape, so that no canvas is stretched.
+Reveal.on("fragmentshown", () => follow(Reveal.getCurrentSlide(), true));
+Reveal.on("fragmenthidden", () => follow(Reveal.getCurrentSlide(), false));
+window.addEventListener("resize", () => fitText(Reveal.getCurrentSlide()));
+document.fonts.addEventListener("loadingdone", () => fitText(Reveal.getCurrentSlide()));
+onClicker(stepPastControl);
 Reveal.initialize({
-  ...{ width: "100%", height: "100%", margin: 0, minScale: 1, maxScale: 1, center: false },
-  ...{ hash: true, fragmentInURL: true, slideNumber: "c/t" },
-  hashOneBasedIndex: !IS_IN_SPEAKERS_VIEW, // which gives its frames addresses that count from 0
-  ...{ controls: false, transition: "none", scrollActivationWidth: null },
-  plugins: [RevealNotes],
+  // A slide is as large as the window, whatever its shape, so that no canvas is stretched.
+  width: "100%",
+  height: "100%",
+  margin: 0,
+  minScale: 1,
+  maxScale: 1,
+  center: false,
+  hash: true,
+  hashOneBasedIndex: true,
+  fragmentInURL: true,
+  slideNumber: "c/t",
+  controls: false,
+  transition: "none",
+  scrollActivationWidth: null,
 });
+Reveal.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker's view" }, speak);
