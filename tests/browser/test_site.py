@@ -98,7 +98,10 @@ def test_the_front_page_has_a_picture_for_each_lesson(visit):
 
 @pytest.mark.parametrize(
     ("query", "lesson"),
-    [("Naïve Bayes", "09"), ("ROC curve", "10b"), ("tf-idf", "08"), ("perplex", "21")],
+    [
+        *[("Naïve Bayes", "09"), ("ROC curve", "10b"), ("tf-idf", "08"), ("perplex", "21")],
+        *[("logits", "04"), ("knn", "16"), ("neighbours", "16"), ("regularisation", "11")],
+    ],
 )
 def test_search_leads_to_the_section(visit, query, lesson):
     page = visit("index.html")
@@ -112,6 +115,14 @@ def test_search_leads_to_the_section(visit, query, lesson):
     page.press("#search", "Enter")
     page.wait_for_url(f"**/lessons/{lesson}_*")
     expect(page.locator("h2:target, h3:target")).to_have_count(int("#" in page.url))
+
+
+def test_results_come_into_view_on_a_laptop(visit):
+    page = visit("index.html")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.click("#search")
+    page.keyboard.type("F1")
+    expect(page.locator("#results a[href^='lessons/10_']").first).to_be_in_viewport(ratio=1)
 
 
 def test_a_query_stays_text(visit):

@@ -1,93 +1,92 @@
+import { excerpt, lettersOf, marked } from "./excerpts.js";
 import { load, make, part } from "./page.js";
+import { folded, wordsAndCompounds, wordsIn } from "./words.js";
 
 const MOST_RESULTS = 12;
-const LETTERS_BEFORE = 60;
-const LETTERS_SHOWN = 190;
-const ACCENTS = "[\\u0300-\\u036f]*";
+// A word this long may differ in a fifth of its letters: "logits" finds "logit", and "neighbours"
+// finds "neighbors". That needs no rules of a language, so it serves a course in any.
+const SHORTEST_INEXACT = 5;
+const SHARE_INEXACT = 0.2;
 
-/**
- * Return the sections with all the words, the best first. A word may be the start of a longer one.
- * @param {RegExp[]} words
- * @param {RegExp} phrase
- */
-function sectionsWith(words, phrase) {
-  return courseSections
-    .map((section) => ({ section, scores: words.map((word) => relevance(section, word)) }))
-    .filter(({ scores }) => !scores.includes(0))
-    .map(({ section, scores }) => ({ section, rank: 5 * relevance(section, phrase) + sum(scores) }))
-    .sort((a, b) => b.rank - a.rank)
-    .map(({ section }) => section);
+/** @type {SearchIndex | undefined} */
+let index;
+
+function makeIndex() {
+  const made = new MiniSearch({
+    fields: ["title", "heading", "lesson", "prose", "formulas"],
+    tokenize: wordsAndCompounds,
+    processTerm: folded,
+    searchOptions: {
+      tokenize: wordsIn,
+      combineWith: "AND",
+      prefix: true,
+      fuzzy: (/** @type {string} */ word) => word.length >= SHORTEST_INEXACT && SHARE_INEXACT,
+      boost: { title: 4, heading: 3, formulas: 0.3 },
+    },
+  });
+  courseSections.forEach(({ lesson, heading, text }, id) => {
+    const names = heading.length ? { heading: lettersOf(heading), lesson } : { title: lesson };
+    const prose = text.filter((piece) => typeof piece === "string");
+    const formulas = text.filter((piece) => typeof piece !== "string").map((one) => one.letters);
+    made.add({ id, ...names, prose: prose.join(" "), formulas: formulas.join(" ") });
+  });
+  return made;
 }
 
-/** @param {number[]} numbers */
-function sum(numbers) {
-  return numbers.reduce((a, b) => a + b);
+/** @param {{id: number, terms: string[]}} result a section, and its words that matched */
+function resultItem({ id, terms }) {
+  const { lesson, heading, address, text } = courseSections[id];
+  const hasHeading = heading.length > 0;
+  const link = make(
+    "a",
+    "",
+    make("small", "", hasHeading ? lesson : ""),
+    make("b", "", ...marked(hasHeading ? heading : [lesson], terms)),
+    make("span", "", ...excerpt(text, terms)),
+  );
+  link.setAttribute("href", address);
+  return make("li", "", link);
 }
 
 /**
- * @param {(typeof courseSections)[0]} section
- * @param {RegExp} word
+ * @param {string} query
+ * @param {number} count
  */
-function relevance({ heading, lesson, text }, word) {
-  const weight = (/** @type {string} */ place) => Math.log2(1 + (place.match(word)?.length ?? 0));
-  // Lessons whose titles match are equal, so the one that comes first in the course leads.
-  if (!heading) return 7 * weight(lesson) || weight(text);
-  return 3 * weight(heading) + weight(lesson) + weight(text);
-}
-
-/**
- * Return the text around the first match, with the matches marked.
- * @param {string} text
- * @param {RegExp} anyWord
- * @param {RegExp} phrase
- */
-function excerpt(text, anyWord, phrase) {
-  const match = text.search(text.search(phrase) < 0 ? anyWord : phrase);
-  const start = text.lastIndexOf(" ", match - LETTERS_BEFORE) + 1;
-  const space = text.indexOf(" ", start + LETTERS_SHOWN);
-  const shown = `${start ? "… " : ""}${space < 0 ? text.slice(start) : text.slice(start, space)}`;
-  const pieces = shown.split(anyWord).map((piece, i) => (i % 2 ? make("mark", "", piece) : piece));
-  return make("span", "", ...pieces, space < 0 ? "" : " …");
+function summary(query, count) {
+  if (!query) return "";
+  if (count === 0) return `Nothing has “${query}”. Try fewer or shorter words.`;
+  if (count === 1) return "1 section";
+  if (count <= MOST_RESULTS) return `${count} sections`;
+  return `The best ${MOST_RESULTS} of ${count} sections`;
 }
 
 /** @param {string} query */
 function showResults(query) {
-  // The sections are in NFD too, where an accent is a character after its letter.
-  const plain = query.normalize("NFD").replace(RegExp(ACCENTS, "gu"), "");
-  const words = plain.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const stems = words.map((word) => [...word, ""].join(ACCENTS));
-  const pattern = (/** @type {string} */ stem) =>
-    RegExp(`(?<![\\p{L}\\p{M}\\p{N}])(${stem})`, "giu");
-  const phrase = pattern(stems.join("\\P{L}+"));
-  const found = stems.length ? sectionsWith(stems.map(pattern), phrase) : [];
-  const items = found.slice(0, MOST_RESULTS).map(({ lesson, heading, address, text }) => {
-    const title = make("b", "", heading || lesson);
-    const where = make("small", "", heading && lesson);
-    const link = make("a", "", where, title, excerpt(text, pattern(stems.join("|")), phrase));
-    link.setAttribute("href", address);
-    return make("li", "", link);
-  });
-  part("#results").replaceChildren(...items);
-  const count = found.length === 1 ? "1 section" : `${found.length} sections`;
-  const summary = found.length > MOST_RESULTS ? `The best ${MOST_RESULTS} of ${count}` : count;
-  const nothing = query.trim() && `Nothing has “${query.trim()}”. Try fewer or shorter words.`;
-  part("#found").textContent = found.length ? summary : nothing;
+  index ??= makeIndex();
+  const found = index.search(query);
+  part("#results").replaceChildren(...found.slice(0, MOST_RESULTS).map(resultItem));
+  part("#found").textContent = summary(query, found.length);
+  // The box lies low on the first screen, with no room for results beneath it.
+  if (query) part("#search").scrollIntoView({ block: "start" });
 }
 
 export function startSearch() {
   const box = /** @type {HTMLInputElement} */ (part("#search"));
   const search = () =>
     load("search.js").then(
-      () => showResults(box.value),
+      () => showResults(box.value.trim()),
       (error) => (part("#found").textContent = error.message),
     );
   box.disabled = false;
-  box.oninput = box.onfocus = search;
+  box.addEventListener("input", search);
+  box.addEventListener("focus", search, { once: true }); // The index is then ready for a letter.
   box.addEventListener("keydown", async ({ key }) => {
     if (key !== "Enter") return;
     await search();
     part("#results a")?.click();
   });
-  addEventListener("pageshow", () => box.value && search());
+  addEventListener("pageshow", () => {
+    if (box.value) search();
+  });
   if (location.hash === "#search") box.focus();
 }
