@@ -197,6 +197,23 @@ def test_a_second_tab_follows_and_starting_over_asks_first(browser, address):
         assert code_in(first, "predict").endswith("...")
 
 
+def test_a_verdict_goes_when_another_tab_changes_the_code(browser, address):
+    with browser.new_context() as context:
+        first, second = context.new_page(), context.new_page()
+        for tab in (first, second):
+            tab.goto(address + LESSON)
+        root = write(first, "predict", PREDICT)
+        first.keyboard.press("Shift+Enter")
+        expect(root.locator(".verdict")).to_contain_text("Right.", **SLOW)
+        write(second, "update", "another_exercise")
+        expect(exercise(first, "update")).to_contain_text("another_exercise")
+        expect(root.locator(".verdict")).to_contain_text("Right.")
+        write(second, "predict", "def predict(X, w): return 0")
+        expect(root.locator(".CodeMirror")).to_contain_text("return 0")
+        expect(root.locator(".verdict")).to_be_empty()
+        expect(root.locator(".solved")).to_be_hidden()
+
+
 def test_a_browser_that_keeps_nothing_says_so(page, address):
     page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full'); }")
     page.goto(address + LESSON)

@@ -9,7 +9,8 @@ function showProgress() {
     const answers = exercises.split(" ").map((name) => readAnswer(lesson, name));
     const solved = answers.filter((answer) => answer?.outcome === "right").length;
     const begun = answers.some(Boolean);
-    card.dataset.state = solved === answers.length ? "done" : begun ? "begun" : "";
+    if (solved === answers.length) card.dataset.state = "done";
+    else card.dataset.state = begun ? "begun" : "";
     if (begun) part(".tally", card).textContent = `${solved} of ${answers.length} solved`;
     parts(".dots i", card).forEach((dot, i) => (dot.dataset.outcome = answers[i]?.outcome ?? ""));
     return { card, solved, begun, count: answers.length };

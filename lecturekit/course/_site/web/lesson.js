@@ -37,7 +37,10 @@ class Exercise {
 
   restore() {
     const answer = readAnswer(lesson, this.stub.name);
-    this.editor.code = answer?.code ?? this.editor.code;
+    if (answer && answer.code !== this.editor.code) {
+      this.editor.code = answer.code;
+      this.clearVerdict(); // It spoke of the code that was there before.
+    }
     this.root.dataset.outcome = answer?.outcome ?? "";
   }
 
@@ -76,7 +79,7 @@ class Exercise {
       const reply = await python.check({ stub: this.stub, code, earlier }, this.say.bind(this));
       if (this.editor.code !== code) return this.say("Your code has changed. Check it again.");
       this.keep(reply.outcome);
-      await this.showVerdict(reply);
+      await this.showVerdict(reply, code);
       this.say("");
     } catch (error) {
       this.clearVerdict();
@@ -86,12 +89,16 @@ class Exercise {
     }
   }
 
-  /** @param {import("./python.js").Reply} reply */
-  async showVerdict({ html, scene }) {
+  /**
+   * @param {import("./python.js").Reply} reply
+   * @param {string} code what was checked
+   */
+  async showVerdict({ html, scene }, code) {
     this.clearVerdict();
     part(".verdict", this.root).innerHTML = html; // The checker has escaped the student's text.
     if (!scene) return;
     await load("python/player.js");
+    if (this.editor.code !== code) return;
     const host = make("div", "lk-static");
     Object.assign(host.dataset, { name: this.stub.name, scene });
     part(".run", this.root).append(host);

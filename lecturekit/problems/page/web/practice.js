@@ -1,7 +1,7 @@
 import { element, textButton } from "../../../player/web/dom.js";
 import { shareKeys } from "../../../player/web/keys.js";
 import { judge } from "./judging.js";
-import { kept, nextKind, record } from "./progress.js";
+import { isMissed, kept, nextKind, record } from "./progress.js";
 
 /**
  * @typedef {import("./judging.js").Part} Part
@@ -47,27 +47,20 @@ function partRow(part, number) {
 }
 
 /**
- * Return a form that sets one problem. The first attempt, or a look at the solution, is recorded.
+ * Return a form that sets one problem. A look at the solution counts as a wrong attempt.
  * @param {Kind} kind
  * @param {number} variant
- * @param {{again: () => void, onward: () => void, recorded: () => void}} actions
+ * @param {{again: () => void, onward: () => void, attempted: (isRight: boolean) => void}} actions
  */
-function problemForm(kind, variant, { again, onward, recorded }) {
+function problemForm(kind, variant, { again, onward, attempted }) {
   const problem = kind.problems[variant];
   const parts = problem.answers.map(partRow);
   const solution = element("ol", { class: "lk-steps", "aria-live": "polite" });
   const answers = problem.answers.map((part) => `${part.question} <b>${part.right}</b>`);
   const steps = [...problem.steps, answers.join("<br>")];
-  let isRecorded = false;
-  /** @param {boolean} isRight */
-  const note = (isRight) => {
-    if (!isRecorded) record(kind.name, variant, isRight);
-    isRecorded = true;
-    recorded();
-  };
   const next = textButton("Another problem", onward);
   const reveal = textButton("Show a step", () => {
-    note(false);
+    attempted(false);
     solution.append(holding("li", steps[solution.children.length]));
     if (solution.children.length < steps.length) return;
     next.focus({ preventScroll: true });
@@ -88,65 +81,126 @@ function problemForm(kind, variant, { again, onward, recorded }) {
     event.preventDefault();
     const outcomes = parts.map((part) => part.check());
     const isRight = outcomes.every((outcome) => outcome === "right");
-    if (isRight || outcomes.includes("wrong")) note(isRight);
-    (parts[outcomes.findIndex((outcome) => outcome !== "right")]?.input ?? next).focus();
+    if (isRight || outcomes.includes("wrong")) attempted(isRight);
+    const unsolved = parts.find((_, i) => outcomes[i] !== "right");
+    (unsolved?.input ?? next).focus();
   });
   return form;
 }
 
-/**
- * Fill the host with a choice of topics, one problem at a time, and a tally.
- * @param {HTMLElement} host
- */
-function start(host) {
-  /** @type {Kind[]} */
-  const pool = JSON.parse(host.dataset.pool ?? "[]");
-  const isReview = "review" in host.dataset;
-  const groups = [...new Set(pool.map((kind) => kind.group))];
-  const begun = pool.filter(({ name }) => kept().kinds[name]).map((kind) => kind.group);
-  const chosen = isReview ? (kept().chosen ?? [groups[0], ...begun]) : groups;
-  const boxes = groups.map((value) => element("input", { type: "checkbox", value }));
-  for (const box of boxes) box.checked = chosen.includes(box.value);
-  const legend = element("legend", {}, isReview ? "Lessons to mix" : "Kinds of problem");
-  const labels = boxes.map((box) => element("label", {}, box, box.value));
-  const topics = element("fieldset", { class: "lk-topics" }, legend, ...labels);
-  const [place, tally] = [element("div"), element("p", { class: "lk-tally" })];
-  const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);
-  const kinds = () => pool.filter((kind) => ticked().includes(kind.group));
+/** One problem at a time, with a tally and a choice of topics. */
+class Session {
+  place = element("div");
+  tally = element("p", { class: "lk-tally" });
   /** @type {Record<string, number>} */
-  const lastVariant = {};
+  lastVariant = {};
   /** @type {Kind | undefined} */
-  let current;
+  current;
+  isAttempted = false;
+  skipped = 0;
 
-  const count = () => {
-    const standings = kinds().flatMap(({ name }) => kept().kinds[name] ?? []);
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    /** @type {Kind[]} */
+    this.pool = JSON.parse(host.dataset.pool ?? "[]");
+    this.isReview = "review" in host.dataset;
+    const groups = [...new Set(this.pool.map((kind) => kind.group))];
+    const chosen = this.isReview ? this.lessonsToReview() : groups;
+    this.boxes = groups.map((value) => element("input", { type: "checkbox", value }));
+    for (const box of this.boxes) box.checked = chosen.includes(box.value);
+    const legend = element("legend", {}, this.isReview ? "Lessons to mix" : "Kinds of problem");
+    const labels = this.boxes.map((box) => element("label", {}, box, box.value));
+    const topics = element("fieldset", { class: "lk-topics" }, legend, ...labels);
+    topics.addEventListener("change", () => this.followBoxes());
+    host.replaceChildren(this.place, this.tally);
+    if (this.isReview) host.append(topics); // On a phone, a course's boxes would fill two screens.
+    else if (groups.length > 1) host.prepend(topics);
+    this.set(this.pick());
+  }
+
+  /** Until the reader chooses, these are the first lesson and all that were practiced. */
+  lessonsToReview() {
+    const { chosen, kinds } = kept();
+    const begun = this.pool.filter(({ name }) => kinds[name]);
+    return chosen ?? [this.pool[0], ...begun].map((kind) => kind.group);
+  }
+
+  get ticked() {
+    return this.boxes.filter((box) => box.checked).map((box) => box.value);
+  }
+
+  /** The kinds that may be set. A review has the missed ones too, whatever their lesson. */
+  get kinds() {
+    const { ticked, isReview } = this;
+    const standings = kept().kinds;
+    return this.pool.filter(
+      ({ name, group }) => ticked.includes(group) || (isReview && isMissed(standings[name])),
+    );
+  }
+
+  followBoxes() {
+    if (this.isReview) kept((progress) => (progress.chosen = this.ticked));
+    if (this.current && this.ticked.includes(this.current.group)) this.count();
+    else this.set(this.pick());
+  }
+
+  /** Return the next kind. It is another than the current one, so that skipping goes round all. */
+  pick() {
+    const { kinds, current } = this;
+    const at = current ? kinds.indexOf(current) : -1;
+    const others = [...kinds.slice(at + 1), ...kinds.slice(0, Math.max(at, 0))];
+    return nextKind(others.length ? others : kinds, this.isReview, this.skipped);
+  }
+
+  /** @param {Kind | undefined} kind */
+  set(kind) {
+    this.current = kind;
+    this.isAttempted = false;
+    this.count();
+    if (!kind) return this.place.replaceChildren("Tick at least one box.");
+    const last = this.lastVariant[kind.name] ?? kept().kinds[kind.name]?.variant ?? -1;
+    const variant = (last + 1) % kind.problems.length;
+    this.lastVariant[kind.name] = variant;
+    const form = problemForm(kind, variant, {
+      again: () => this.moveTo(kind),
+      onward: () => this.moveOn(),
+      attempted: (isRight) => this.note(kind, variant, isRight),
+    });
+    this.place.replaceChildren(form);
+  }
+
+  moveOn() {
+    if (!this.isAttempted) this.skipped += 1;
+    this.moveTo(this.pick());
+  }
+
+  /** @param {Kind | undefined} kind */
+  moveTo(kind) {
+    this.set(kind);
+    /** @type {HTMLElement | null} */ (this.place.querySelector(".lk-title"))?.focus();
+  }
+
+  /**
+   * Record an attempt, if it is the first at this problem.
+   * @param {Kind} kind
+   * @param {number} variant
+   * @param {boolean} isRight
+   */
+  note(kind, variant, isRight) {
+    if (this.isAttempted) return;
+    this.isAttempted = true;
+    this.skipped = 0;
+    record(kind.name, variant, isRight);
+    this.count();
+  }
+
+  count() {
+    const all = kept().kinds;
+    const standings = this.kinds.flatMap(({ name }) => all[name] ?? []);
     const tried = standings.reduce((sum, one) => sum + one.tried, 0);
     const right = standings.reduce((sum, one) => sum + one.right, 0);
-    tally.textContent = tried ? `Right at the first attempt: ${right} of ${tried}.` : "";
-  };
-  /** @param {Kind | undefined} kind @param {boolean} takesFocus */
-  const set = (kind, takesFocus) => {
-    current = kind;
-    count();
-    if (!kind) return place.replaceChildren("Tick at least one box above.");
-    const last = lastVariant[kind.name] ?? kept().kinds[kind.name]?.variant ?? -1;
-    const variant = (lastVariant[kind.name] = (last + 1) % kind.problems.length);
-    const [again, onward] = [() => set(kind, true), () => set(pick(), true)];
-    place.replaceChildren(problemForm(kind, variant, { again, onward, recorded: count }));
-    if (takesFocus) /** @type {HTMLElement} */ (place.querySelector(".lk-title")).focus();
-  };
-  const pick = () => {
-    const at = current ? kinds().indexOf(current) : -1; // Skipping goes round all the kinds.
-    const others = [...kinds().slice(at + 1), ...kinds().slice(0, Math.max(at, 0))];
-    return nextKind(others.length ? others : kinds(), isReview);
-  };
-  topics.addEventListener("change", () => {
-    if (isReview) kept((progress) => (progress.chosen = ticked()));
-    if (current && kinds().includes(current)) count();
-    else set(pick(), false);
-  });
-  host.replaceChildren(...(groups.length > 1 || isReview ? [topics] : []), place, tally);
-  set(pick(), false);
+    this.tally.textContent = tried ? `Right at the first attempt: ${right} of ${tried}.` : "";
+  }
 }
 
 shareKeys();
@@ -155,7 +209,9 @@ if (!customElements.get("lk-practice-1")) {
   class Practice extends HTMLElement {
     connectedCallback() {
       // While a page is being read, the element's own text has yet to arrive.
-      const begin = () => this.querySelector(".lk-tally") || start(this);
+      const begin = () => {
+        if (!this.querySelector(".lk-tally")) new Session(this);
+      };
       if (document.readyState === "loading") addEventListener("DOMContentLoaded", begin);
       else begin();
     }

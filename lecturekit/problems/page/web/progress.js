@@ -44,10 +44,20 @@ export function record(name, variant, isRight) {
   kept((all) => {
     const before = all.kinds[name] ?? { tried: 0, right: 0, streak: 0 };
     const streak = isRight ? before.streak + 1 : 0;
-    const due = ++all.turn + (isRight ? AFTER_A_HIT * 2 ** Math.min(streak, 8) : AFTER_A_MISS);
+    const wait = isRight ? AFTER_A_HIT * 2 ** Math.min(streak, 8) : AFTER_A_MISS;
+    all.turn += 1;
+    const due = all.turn + wait;
     const right = before.right + Number(isRight);
     all.kinds[name] = { tried: before.tried + 1, right, streak, due, variant };
   });
+}
+
+/**
+ * Tell whether the last first attempt at a kind was wrong.
+ * @param {Standing | undefined} standing
+ */
+export function isMissed(standing) {
+  return standing?.streak === 0;
 }
 
 /**
@@ -55,12 +65,17 @@ export function record(name, variant, isRight) {
  * @template {{name: string}} Kind
  * @param {Kind[]} kinds
  * @param {boolean} isMixed whether new kinds come at random, or in order
+ * @param {number} skipped how many problems were passed over since the last attempt
+ * @returns {Kind | undefined}
  */
-export function nextKind(kinds, isMixed) {
+export function nextKind(kinds, isMixed, skipped) {
   const { turn, kinds: standings } = kept();
   const known = kinds.filter(({ name }) => standings[name]);
   const fresh = kinds.filter(({ name }) => !standings[name]);
   known.sort((a, b) => standings[a.name].due - standings[b.name].due);
-  const missed = known.find(({ name }) => !standings[name].streak && standings[name].due <= turn);
-  return missed ?? fresh[isMixed ? Math.floor(Math.random() * fresh.length) : 0] ?? known[0];
+  const missed = known.find(
+    ({ name }) => isMissed(standings[name]) && standings[name].due <= turn + skipped,
+  );
+  const place = isMixed ? Math.floor(Math.random() * fresh.length) : 0;
+  return missed ?? fresh[place] ?? known[0];
 }
