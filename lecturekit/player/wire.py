@@ -2,20 +2,23 @@
 
 The bytes are zlib-compressed: the header's length (uint32), the header (JSON, padded to a multiple
 of four bytes), and every number as a float32. A track in the header is [start, length, length, …]:
-where its numbers begin, and how many belong to each frame.
+where its numbers begin, and how many belong to each frame. The values in a table are float64s, and
+take two places each.
 """
 
 import json
 import struct
 import zlib
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from lecturekit.scene import Axis, Panel, Scene
+import numpy as np
+
+from lecturekit.scene import Panel, Scene
 from lecturekit.scene.drawing import Drawing, Layer, Sheet
 from lecturekit.scene.palette import COLORS, ROLE_COLORS, SHAPES
-from lecturekit.scene.tracks import Track
+from lecturekit.scene.tables import Table
+from lecturekit.scene.tracks import Track, frames_of
 
 
 def seconds_per_frame(scene: Scene) -> float:
@@ -65,15 +68,33 @@ class Parcel:
 
     def _layer(self, one: Layer) -> dict[str, Any]:
         tracks = {name: self._track(each) for name, each in one.tracks.items()}
-        return {"kind": one.kind, "style": one.style, "texts": one.texts, "tracks": tracks}
+        layer = {"kind": one.kind, "style": one.style, "texts": one.texts, "tracks": tracks}
+        if one.table:
+            layer["table"] = self._table(one.table)
+        return layer
+
+    def _table(self, table: Table) -> dict[str, Any]:
+        columns: list[dict[str, Any]] = []
+        for name, cells in table.columns:
+            if cells.values.dtype.kind in "iuf":
+                start = self._stored(cells.values.astype("<f8"))
+                columns.append({"name": name, "values": [start, *(2 * n for n in cells.lengths)]})
+            else:
+                frames = np.split(cells.values.astype(str), np.cumsum(cells.lengths)[:-1])
+                columns.append({"name": name, "words": [frame.tolist() for frame in frames]})
+        return {"label": table.label, "columns": columns, "counts": table.counts}
 
     def _track(self, one: Track) -> list[int]:
-        numbers = one.values.astype("<f4").tobytes()
+        lengths = one.lengths if one.values.ndim == 1 else [2 * n for n in one.lengths]
+        return [self._stored(one.values.astype("<f4")), *lengths]
+
+    def _stored(self, values: np.ndarray) -> int:
+        """Keep some numbers unless they are here already, and return where they begin."""
+        numbers = values.tobytes()
         if numbers not in self._starts:
             self._starts[numbers] = self.count
-            self.count += one.values.size
-        lengths = one.lengths if one.values.ndim == 1 else [2 * n for n in one.lengths]
-        return [self._starts[numbers], *lengths]
+            self.count += len(numbers) // 4
+        return self._starts[numbers]
 
 
 def pack(drawing: Drawing, extras: dict[str, Any], compression: int = 1) -> bytes:
@@ -83,16 +104,8 @@ def pack(drawing: Drawing, extras: dict[str, Any], compression: int = 1) -> byte
 
 
 def _facts(panel: Panel) -> dict[str, Any]:
-    scales = [_scale(panel.x), _scale(panel.y)] if panel.axes else None
-    return {"probe": panel.probe is not None, "summary": _summary(panel), "scales": scales}
-
-
-def _scale(axis: Axis) -> dict[str, Any]:
-    """Return what turns pixels back into values, for the table of a frame's numbers."""
-    ticks = axis.ticks if isinstance(axis.ticks, Mapping) else {}
-    words = [(float(value), str(text)) for value, text in ticks.items()]
-    ends = {"low": float(axis.low), "high": float(axis.high)}
-    return ends | {"log": bool(axis.log), "label": str(axis.label), "words": words}
+    titles = [str(title) for title in frames_of(panel.title)]
+    return {"probe": panel.probe is not None, "summary": _summary(panel), "titles": titles}
 
 
 def _summary(panel: Panel) -> str:

@@ -1,6 +1,6 @@
 """Labeled points to draw and to edit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from scipy import sparse
 
 from lecturekit import _inputs
 from lecturekit.scene._scene import Axis
-from lecturekit.scene.marks import PerFrame, Points
+from lecturekit.scene.marks import Points
 from lecturekit.scene.palette import class_styles
 
 MOST_POINTS_DRAWN = 1500
@@ -68,51 +68,59 @@ class PointSet:
 
     def marks(self, heights: Any = None, size: float | None = None) -> list[Points]:
         """Return the points in their classes' colors and shapes, at other `heights` if given."""
-        xy = self._positions if heights is None else np.column_stack([self.X[:, 0], heights])
-        rows = self._drawn_rows
+        xy = self.positions if heights is None else np.column_stack([self.X[:, 0], heights])
+        rows = self.drawn_rows
         size = size or float(np.interp(len(rows), [20, 150, 1000], [7, 4.5, 3]))
         look: dict[str, Any] = {"size": size, "opacity": 0.9 if len(rows) < 500 else 0.6}
         if self.regression:
-            return [Points(xy[rows], rows=rows, color=0, glide=False, **look)]
-        codes = self._codes[rows]
-        groups = [rows[codes == code] for code in range(len(self.classes))]
-        return [
-            Points(xy[own], rows=own, color=style, shape=style, label=name, **look)
-            for own, name, style in zip(groups, self._class_names, self.styles)
-        ]
+            numbers = self._table(np.arange(len(self)))
+            return [Points(xy[rows], rows=rows, color=0, glide=False, numbers=numbers, **look)]
+        codes, marks = self.codes, []
+        for code, (name, style) in enumerate(zip(self._class_names, self.styles)):
+            own = rows[codes[rows] == code]
+            look |= {"color": style, "shape": style, "label": name}
+            numbers = self._table(np.flatnonzero(codes == code))
+            marks.append(Points(xy[own], rows=own, numbers=numbers, **look))
+        return marks
+
+    def _table(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        """Return some points' row numbers and values, as the `numbers` of a mark."""
+        columns = list(zip(self.names, self.X[rows].T))
+        if self.regression:
+            columns.append((self.target, self.y[rows]))
+        table = {"point": rows}
+        for name, values in columns:
+            while name in table:  # Two columns may have one name.
+                name += " "
+            table[name] = values
+        return table
 
     @property
     def _class_names(self) -> list[str]:
         return ["−1", "+1"] if self.classes == [-1, 1] else [str(name) for name in self.classes]
 
     @property
-    def _codes(self) -> np.ndarray:
+    def codes(self) -> np.ndarray:
         """Each point's position in `classes`."""
         code_of = {name: code for code, name in enumerate(self.classes)}
         return np.array([code_of.get(label, -1) for label in self.y.tolist()], dtype=int)
 
     @property
-    def _positions(self) -> np.ndarray:
+    def positions(self) -> np.ndarray:
         if self.X.shape[1] == 2:
             return self.X
-        return np.column_stack([self.X, self.y if self.regression else self._codes])
+        return np.column_stack([self.X, self.y if self.regression else self.codes])
 
     @property
-    def _drawn_rows(self) -> np.ndarray:
+    def drawn_rows(self) -> np.ndarray:
         if len(self) <= MOST_POINTS_DRAWN:
             return np.arange(len(self))
         rng = np.random.default_rng(0)
         sample = rng.choice(len(self), MOST_POINTS_DRAWN, replace=False)
         if not self.regression:  # A rare class must not vanish from the picture.
-            firsts = np.unique(self._codes, return_index=True)[1]
+            firsts = np.unique(self.codes, return_index=True)[1]
             sample = pd.unique(np.concatenate([firsts, sample]))[:MOST_POINTS_DRAWN]
         return np.sort(sample)
-
-    def _places_of(self, frames: Iterable[Any]) -> PerFrame:
-        """Return the positions of some rows for each frame, without those that are not drawn."""
-        xy, drawn = self._positions, np.zeros(len(self), dtype=bool)
-        drawn[self._drawn_rows] = True
-        return PerFrame(xy[rows][drawn[rows]] for rows in frames)
 
     @property
     def _note(self) -> str:
@@ -139,7 +147,7 @@ class PointSet:
         self.y = np.append(self.y, np.array([label], dtype=self.y.dtype))
 
     def _relabel(self, row: int) -> None:
-        self.y[row] = self.classes[(self._codes[row] + 1) % len(self.classes)]
+        self.y[row] = self.classes[(self.codes[row] + 1) % len(self.classes)]
 
     def _remove(self, row: int) -> None:
         self.X, self.y = np.delete(self.X, row, axis=0), np.delete(self.y, row)

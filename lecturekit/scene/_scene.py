@@ -33,7 +33,7 @@ class Axis:
         room = margin * (high - low) or margin * abs(low) or 1
         return cls(float(low - room), float(high + room), label)
 
-    def _fraction(self, values: Any) -> np.ndarray:
+    def fraction(self, values: Any) -> np.ndarray:
         """Return how far along the axis each value lies, 0 at `low` and 1 at `high`."""
         if self.log:
             return np.log(np.maximum(values, 1e-300) / self.low) / np.log(self.high / self.low)

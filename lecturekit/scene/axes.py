@@ -29,7 +29,7 @@ class PlotArea:
     def to_pixels(self, xy: np.ndarray) -> np.ndarray:
         if not np.isfinite(xy).all():
             raise ValueError("A mark has a position that is NaN or infinite. Leave that point out.")
-        fractions = np.column_stack([self.x._fraction(xy[:, 0]), 1 - self.y._fraction(xy[:, 1])])
+        fractions = np.column_stack([self.x.fraction(xy[:, 0]), 1 - self.y.fraction(xy[:, 1])])
         return np.asarray(
             fractions.clip(-_FAR, _FAR) * (self.width, self.height) + (self.left, self.top)
         )
@@ -70,8 +70,8 @@ def plot_area(panel: Panel) -> PlotArea:
 def ruling(panel: Panel, area: PlotArea) -> Ruling:
     x_ticks, y_ticks = _x_ticks(panel), _y_ticks(panel)
     right, bottom = area.left + area.width, area.top + area.height
-    across = area.left + area.width * panel.x._fraction(list(x_ticks))
-    down = bottom - area.height * panel.y._fraction(list(y_ticks))
+    across = area.left + area.width * panel.x.fraction(list(x_ticks))
+    down = bottom - area.height * panel.y.fraction(list(y_ticks))
     return Ruling(
         (area.left, area.top, right, bottom),
         tuple(zip(across.tolist(), x_ticks.values())),

@@ -25,6 +25,7 @@ from lecturekit.scene.marks import (
     Text,
 )
 from lecturekit.scene.palette import color_numbers, shape_numbers
+from lecturekit.scene.tables import Table, table_of
 from lecturekit.scene.tracks import Track, frames_of, pairs, path_tracks, track
 
 
@@ -36,6 +37,7 @@ class Layer:
     style: dict[str, Any]
     tracks: dict[str, Track]
     texts: list[list[str]] = field(default_factory=lambda: [[]])
+    table: Table | None = None
 
     def at(self, name: str, frame: int) -> np.ndarray:
         return self.tracks[name].at(frame)
@@ -72,16 +74,15 @@ def draw(scene: Scene) -> Drawing:
                 )
     legend = {str(mark.label): mark for mark in marks if mark.label}
     samples = {label: _sample(mark) for label, mark in legend.items()}
-    return Drawing(scene, [_sheet(panel) for panel in scene.panels], samples)
+    return Drawing(scene, [_sheet(panel, len(scene)) for panel in scene.panels], samples)
 
 
-def _sheet(panel: Panel) -> Sheet:
+def _sheet(panel: Panel, frames: int) -> Sheet:
     area = axes.plot_area(panel)
     layers = [_layer(mark, area.to_pixels) for mark in panel.marks]
     for layer, mark in zip(layers, panel.marks):
         layer.style["clip"] = panel.axes and layer.kind != "text"
-        if not isinstance(mark, Field | Polygons):  # For the table of a frame's numbers.
-            layer.style["name"] = str(mark.label) or type(mark).__name__.lower().removesuffix("s")
+        layer.table = table_of(mark, panel, frames)
     if panel.axes:
         layers[:0] = _axes_layers(axes.ruling(panel, area))
     if panel.title:
@@ -159,11 +160,11 @@ def _layer(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer:
         tracks["xy"].values += (mark.offset[0], -mark.offset[1])
         texts = [[str(t)] if np.isscalar(t) else list(map(str, t)) for t in frames_of(mark.text)]
         style |= {"align": mark.align, "bold": mark.bold, "halo": mark.halo}
-        style["offset"] = [float(pixels) for pixels in mark.offset]  # The table takes it off.
         return Layer("text", style, tracks, texts)
 
     if isinstance(mark, Bars):
-        paths, style = _bar_outlines(mark), style | {"fill": True, "width": 0, "bars": True}
+        paths = _bar_outlines(mark)
+        style |= {"fill": True, "width": 0}
     elif isinstance(mark, Polygons):
         paths = mark.paths
         style |= {"fill": True, "hatch": mark.hatch, "width": mark.outline}

@@ -6,6 +6,7 @@ and fields may be a `PerFrame`. `color`, `opacity`, `size` and `shape` may also 
 each element.
 """
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -20,6 +21,10 @@ class Mark:
 
     `color` is a class number or "ink", "muted", "faint", "paper", "accent", "bad" or "good".
     A `label` enters the mark in the legend. With `glide=False` the mark jumps to its next place.
+
+    `numbers` are the mark's table under *Numbers*: {column name: values}, where values may be a
+    `PerFrame`. `True` says that the mark stands exactly at its values, which the axes then name.
+    A row shows while its element is drawn. By default a mark is decoration, and has no table.
     """
 
     _: KW_ONLY
@@ -28,6 +33,7 @@ class Mark:
     visible: Any = True
     label: str = ""
     glide: bool = True
+    numbers: Mapping[str, Any] | bool = False
 
 
 @dataclass(eq=False)

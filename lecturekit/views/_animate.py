@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from lecturekit._inputs import as_column, as_rows, for_scikit_learn
-from lecturekit.models._estimator.base import Model
+from lecturekit.models.base import Model
 from lecturekit.player import Player
 from lecturekit.player.controls import defaults_of
 from lecturekit.scene import PointSet, Scene

@@ -20,7 +20,7 @@ def losses(J: Objective, W: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndar
     # The models' own losses broadcast over weights that are stacked along a last axis.
     targets = y[:, None] if y.ndim == 1 else y
     means = [J.loss(np.moveaxis(stack, 0, -1), X, targets) for stack in _parts(W, X)]
-    return np.concatenate(means) + J._penalties(W).reshape(len(W), -1).sum(axis=1)
+    return np.concatenate(means) + J.penalties(W).reshape(len(W), -1).sum(axis=1)
 
 
 def _parts(W: np.ndarray, X: np.ndarray) -> list[np.ndarray]:

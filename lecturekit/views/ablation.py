@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from lecturekit.project.ablation import _pair_label
+from lecturekit.project.ablation import pair_label
 from lecturekit.project.folds import make_folds
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
 from lecturekit.views import kit
 from lecturekit.views._parts.common import stems
 from lecturekit.views.kit.charts import boxes
 from lecturekit.views.kit.frames import revealed
-from lecturekit.views.words import factor, listed, number, shortened
+from lecturekit.views.words import listed, number, shortened
 
 _MOST_ROWS = 15
 _LABEL_LETTERS = 22
@@ -28,24 +28,33 @@ def ablation_scene(table: pd.DataFrame, measure: str = "accuracy") -> Scene:
     names, drops = list(table.index[1:]), scores[0] - scores[1:]
     _need_room(names)
     rows, means, frames = np.arange(len(names)), drops.mean(axis=1), len(scores)
-    x = Axis.around([0, *drops.ravel()], f"drop in {measure}" + " (points)" * bool(unit), 0.15)
+    drop = f"drop in {measure} (points)" if unit else f"drop in {measure}"
+    x = Axis.around([0, *drops.ravel()], drop, 0.15)
     x = Axis(x.low, x.high + 0.15 * (x.high - x.low), x.label)  # room for the labels
     y, dot_rows = _name_axis(names), rows.repeat(drops.shape[1])
     shown, dots_shown = revealed(rows + 1, frames), revealed(dot_rows + 1, frames, 0.8)
     texts = [f"mean {number(round(mean, 2))}" for mean in means]
     ends = np.c_[drops.max(axis=1).clip(0), rows]
+    (bars,) = kit.bars(means * np.array(shown), thickness=0.6, label="mean drop")
+    bars.opacity = revealed(rows + 1, frames, 0.35)
+    bars.numbers = {"without": names, drop: means}
+    dots = Points(np.c_[drops.ravel(), dot_rows], size=3, opacity=dots_shown)
+    dots.label = "drop in one fold"
+    dots.numbers = {
+        "without": np.array(names)[dot_rows],
+        "fold": np.tile(np.arange(drops.shape[1]) + 1, len(names)),
+        drop: drops,
+    }
     marks = [
         kit.cursor(0, y),
-        *kit.bars(means * np.array(shown), thickness=0.6, opacity=0.35, label="mean drop"),
-        Points(
-            np.c_[drops.ravel(), dot_rows], size=3, opacity=dots_shown, label="drop in one fold"
-        ),
+        bars,
+        dots,
         Text(ends, texts, align="left", offset=(9, 0), opacity=shown),
     ]
     titles = PerFrame(
         ["All features", *(f"Without “{shortened(name, _LABEL_LETTERS)}”" for name in names)]
     )
-    scale = Axis.around(scores, measure + " (%)" * bool(unit))
+    scale = Axis.around(scores, f"{measure} (%)" if unit else measure)
     panels = [
         _folds_panel(scores[0], scores, scale, titles),
         Panel(x, y, marks, title="What each removal costs", width=520),
@@ -87,6 +96,7 @@ def switchboard(model: Any, X: pd.DataFrame, y: Any) -> Callable[..., Scene]:
         weights, scores = trained(on)
         texts = [number(w) if used else "off" for w, used in zip(weights, on)]
         bars, labels = kit.bars(weights, texts, text_limit=0.8 * reach, thickness=0.6, opacity=0.5)
+        bars.numbers = {"feature": names, across.label: weights}
         labels.color = ["ink" if used else "muted" for used in on]
         marks = [kit.cursor(0, down), bars, labels]
         panels = [
@@ -108,7 +118,7 @@ def pairs_scene(table: pd.DataFrame) -> Scene:
     n = len(names)
     cells = [(i, j) for i in range(n) for j in range(i + 1)]
     row_of = {
-        (i, j): labels.index(names[i] if i == j else _pair_label(names[j], names[i]))
+        (i, j): labels.index(names[i] if i == j else pair_label(names[j], names[i]))
         for i, j in cells
     }
     drop = {cell: float(np.mean(scores[0] - scores[row_of[cell]])) for cell in cells}
@@ -117,11 +127,16 @@ def pairs_scene(table: pd.DataFrame) -> Scene:
     centers = [(j, -i) for i, j in cells]
     squares, singles = boxes(centers, 0.94, 0.94), boxes([(i, -i) for i in range(n)], 0.94, 0.94)
     texts = [number(round(drop[cell], 1 if unit else 2)) for cell in cells]
+    numbers = {
+        "without": [names[i] for i, _ in cells],
+        "and without": ["" if i == j else names[j] for i, j in cells],
+        "drop": list(drop.values()),
+    }
     marks = [
         Polygons(squares, color="faint", opacity=0.5),
         Polygons(squares, color="accent", opacity=revealed(first_frames, n, 0.5 * strength)),
         Lines(singles[:, [0, 1, 2, 3, 0]], width=1.5),
-        Text(centers, texts, opacity=revealed(first_frames, n)),
+        Text(centers, texts, opacity=revealed(first_frames, n), numbers=numbers),
     ]
 
     def probe(_frame: int, across: float, up: float) -> str:
@@ -159,7 +174,7 @@ def _fold_scores(table: pd.DataFrame) -> tuple[np.ndarray, str]:
 def _singles(table: pd.DataFrame) -> list[str]:
     labels = list(table.index[1:])
     for n in range(2, len(labels)):
-        if labels[n:] == [_pair_label(a, b) for a, b in combinations(labels[:n], 2)]:
+        if labels[n:] == [pair_label(a, b) for a, b in combinations(labels[:n], 2)]:
             return labels[:n]
     raise ValueError("Give the whole table from ablate(..., pairs=True), in its own order.")
 
@@ -179,8 +194,8 @@ def _folds_panel(full: np.ndarray, frames: np.ndarray, y: Axis, title: Any) -> P
     now = PerFrame(np.c_[folds, row] for row in frames)
     marks = [
         stems(folds, full, frames, color="accent"),
-        Points(np.c_[folds, full], hollow=True, size=8, label="all features"),
-        Points(now, color="accent", shape="diamond", size=4.5, label="retrained"),
+        Points(np.c_[folds, full], hollow=True, size=8, label="all features", numbers=True),
+        Points(now, color="accent", shape="diamond", size=4.5, label="retrained", numbers=True),
     ]
     x = Axis(0.4, len(full) + 0.6, "fold", ticks=folds.tolist()[:: len(full) // 11 + 1])
     return Panel(x, y, marks, title=title, width=360)
@@ -188,8 +203,8 @@ def _folds_panel(full: np.ndarray, frames: np.ndarray, y: Axis, title: Any) -> P
 
 def _verdict(removed: list[str], full: np.ndarray, scores: np.ndarray) -> str:
     drops, names = full - scores, listed(f"“{name}”" for name in removed)
+    drop = kit.calculation("{} − {:()} ≈ {}", np.subtract, full.mean(), scores.mean())
     return (
-        f"Without {names} the drop is {number(full.mean())} − {factor(scores.mean())} ≈ "
-        f"{number(round(drops.mean(), 2))}, with a spread of {number(drops.std(ddof=1))}. "
+        f"Without {names} the drop is {drop}, with a spread of {number(drops.std(ddof=1))}. "
         f"Worse in {np.sum(drops > 0)} of {len(drops)} folds."
     )

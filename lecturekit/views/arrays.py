@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import Axis, Panel, PerFrame, Polygons, Scene, Text
-from lecturekit.views.kit import number
+from lecturekit.views.kit import calculation, number
 from lecturekit.views.kit.charts import boxes
 
 _LONGEST = 6
@@ -23,8 +23,8 @@ def sum_scene(X: Any, axis: int, keepdims: bool = False) -> Scene:
         _grid("the sum", totals, lit, filled, room=X.shape),
     ]
     captions = [
-        f"{['Column', 'Row'][axis]} {t}: {' + '.join(map(number, X[turn_of_cell == t]))} = "
-        f"{number(totals.flat[t])}. Axis {axis} is added up, so {X.shape} becomes {totals.shape}."
+        f"{['Column', 'Row'][axis]} {t}: {_sum_in_words(X[turn_of_cell == t])}. "
+        f"Axis {axis} is added up, so {X.shape} becomes {totals.shape}."
         for t in turns
     ]
     return Scene(panels, captions, seconds=1.5)
@@ -63,6 +63,11 @@ def broadcast_scene(X: Any, divisor: Any) -> Scene:
     return Scene(panels, captions, seconds=1.5)
 
 
+def _sum_in_words(terms: np.ndarray) -> str:
+    template = " + ".join(["{}"] * len(terms)) + " = {}"
+    return calculation(template, lambda *terms: sum(terms), *terms)
+
+
 def _small(values: Any, dimensions: list[int]) -> np.ndarray:
     array = np.asarray(values, dtype=float)
     if array.ndim not in dimensions or not array.size or max(array.shape, default=1) > _LONGEST:
@@ -83,10 +88,14 @@ def _grid(
     shape = np.atleast_2d(array).shape
     centers = np.array([(column, row) for row, column in np.ndindex(shape)])
     cells, (rows, columns) = boxes(centers, 0.92, 0.92), np.maximum(room, shape)
+    texts = Text(centers, list(map(number, array.flat)), size=17, opacity=opacity(filled, 1, 1))
+    texts.numbers = {"row": centers[:, 1], "column": centers[:, 0], "value": array}
+    if array.ndim < 2:
+        texts.numbers = {"index": centers[:, 0], "value": array}
     marks = [
         Polygons(cells, color="faint", opacity=opacity(filled, 0.8, 0.8)),
         Polygons(cells, color="accent", opacity=opacity(lit, 0.3, 0)),
-        Text(centers, list(map(number, array.flat)), size=17, opacity=opacity(filled, 1, 1)),
+        texts,
     ]
     x, y = Axis(-0.8, columns - 0.2), Axis(rows - 0.4, -0.6)
     title = f"{name}, shape {array.shape}"

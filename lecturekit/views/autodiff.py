@@ -7,10 +7,13 @@ import numpy as np
 
 from lecturekit.models.autodiff import Tensor
 from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Polygons, Scene, Text
+from lecturekit.views.kit.arithmetic import calculation
 from lecturekit.views.kit.charts import boxes
-from lecturekit.views.words import factor, number
+from lecturekit.views.words import number
 
 Computation = Callable[..., Mapping[str, Tensor]]
+_Edge = tuple[int, int, float]  # from a node, to a node, and the local slope
+_Frame = tuple[int, dict[int, float], int, int]
 _NUDGE, _DIGITS, _WIDTH, _HEIGHT = 0.001, 3, 0.74, 0.62
 
 
@@ -35,32 +38,33 @@ def computation_scene(compute: Computation, nudged: str, **inputs: float) -> Sce
         for i, slope in _local_slopes(node, nodes).items()
     ]
 
+    def slopes_of(j: int) -> dict[str, float]:
+        return {names[i]: slope for i, to, slope in edges if to == j}
+
     # A frame has the number of known values, the slopes so far, and the node and edge in play.
     frames = [(len(inputs), dict[int, float](), -1, -1)]
     captions = ["The inputs are known. Press → to compute the rest."]
     for j in range(len(inputs), len(nodes)):
-        formula = _filled_in(labels[j], dict(zip(names, values)))
+        worked = _filled_in(labels[j], dict(zip(names, values)), values[j], slopes_of(j))
         frames.append((j + 1, {}, j, -1))
-        captions.append(f"Forward: {labels[j]} = {formula} = {number(values[j], _DIGITS)}.")
+        captions.append(f"Forward: {labels[j]} = {worked}.")
     slopes = {last: 1.0}
     frames.append((len(nodes), slopes, last, -1))
     captions.append(f"Backward: the slope of {names[last]} along itself is 1.")
     for edge, (i, j, local) in reversed(list(enumerate(edges))):
-        above, earlier = slopes.get(j, 0), f"{number(slopes[i], _DIGITS)} + " if i in slopes else ""
-        slopes = slopes | {i: round(slopes.get(i, 0) + above * local, 12)}
+        reason = _passed_back(names[j], slopes.get(i), slopes.get(j, 0), local)
+        slopes = slopes | {i: round(slopes.get(i, 0) + slopes.get(j, 0) * local, 12)}
         frames.append((len(nodes), slopes, i, edge))
-        captions.append(
-            f"Slope along {names[i]} = {'slope so far + ' * bool(earlier)}slope along {names[j]} · "
-            f"local slope = {earlier}{factor(above, _DIGITS)} · {factor(local, _DIGITS)} "
-            f"≈ {number(slopes[i], _DIGITS)}."
-        )
-    moved = {name: Tensor(value + _NUDGE * (name == nudged)) for name, value in inputs.items()}
+        captions.append(f"Slope along {names[i]} = {reason}.")
+    moved = {name: Tensor(value) for name, value in inputs.items()}
+    moved[nudged] = Tensor(inputs[nudged] + _NUDGE)
     change = list(compute(**moved).values())[-1].data.item() - nodes[last].data.item()
     slope = round(leaves[nudged].grad.item(), 12)
     frames.append((len(nodes), slopes, names.index(nudged), -1))
+    rate = "by {}. That is {} for each unit"
+    measured = calculation(rate, lambda change: change / _NUDGE, change, digits=[6, _DIGITS])
     captions.append(
-        f"A check: adding {_NUDGE} to {nudged} changes {names[last]} by {number(change, 6)}. "
-        f"That is {number(change / _NUDGE, _DIGITS)} for each unit, "
+        f"A check: adding {_NUDGE} to {nudged} changes {names[last]} {measured}, "
         f"and the slope is {number(slope, _DIGITS)}."
     )
     return Scene([_graph(labels, values, edges, frames)], captions, seconds=1.5)
@@ -77,15 +81,44 @@ def _local_slopes(node: Tensor, named: tuple[Tensor, ...]) -> dict[int, float]:
     return slopes
 
 
-def _filled_in(label: str, values: Mapping[str, float]) -> str:
-    def value_of(word: re.Match[str]) -> str:
-        return factor(values[word[0]], _DIGITS) if word[0] in values else word[0]
+def _filled_in(
+    label: str, values: Mapping[str, float], result: float, slopes: Mapping[str, float]
+) -> str:
+    """Return a step's formula with the values in place of their names, and its result."""
+    formula = label.partition(" = ")[2].replace("{", "{{").replace("}", "}}")
+    names = list(values)
 
-    formula = re.sub(r"[^\W²³]+", value_of, label.partition(" = ")[2])
-    return re.sub(r"\(\((−[\d.]+)\)\)", r"(\1)", formula)
+    def field_of(word: re.Match[str]) -> str:
+        if word[0] not in values:
+            return word[0]
+        is_enclosed = formula[: word.start()].endswith("(") and formula[word.end() :][:1] == ")"
+        return f"{{{names.index(word[0])}:{'' if is_enclosed else '()'}}}"
+
+    def near(*printed: np.ndarray) -> np.ndarray:
+        """The formula is only a text. Its slopes tell what rounding an operand does to it."""
+        shifts = [slopes.get(name, 0) * (own - values[name]) for name, own in zip(names, printed)]
+        return result + np.sum(shifts, axis=0)
+
+    template = re.sub(r"[^\W²³]+", field_of, formula) + f" = {{{len(names)}}}"
+    return calculation(template, near, *values.values(), digits=_DIGITS)
 
 
-def _graph(labels: tuple[str, ...], values: list[float], edges: list, frames: list) -> Panel:
+def _passed_back(user: str, so_far: float | None, above: float, local: float) -> str:
+    """Return the chain rule along one edge, in words and then in numbers."""
+    rule = f"slope along {user} · local slope"
+    if so_far is None:
+        worked = calculation("{:()} · {:()} ≈ {}", np.multiply, above, local, digits=_DIGITS)
+        return f"{rule} = {worked}"
+    operands = so_far, above, local
+    worked = calculation(
+        "{} + {:()} · {:()} ≈ {}", lambda a, b, c: a + b * c, *operands, digits=_DIGITS
+    )
+    return f"slope so far + {rule} = {worked}"
+
+
+def _graph(
+    labels: tuple[str, ...], values: list[float], edges: list[_Edge], frames: list[_Frame]
+) -> Panel:
     depths = np.zeros(len(labels))
     for i, j, _ in edges:
         depths[j] = max(depths[j], depths[i] + 1)
@@ -112,6 +145,14 @@ def _graph(labels: tuple[str, ...], values: list[float], edges: list, frames: li
     lit = PerFrame(
         ["bad" if k == edge else "muted" for k in range(len(edges))] for edge in edge_in_play
     )
+    value_table = {
+        "node": PerFrame(labels[:n] for n in known),
+        "value": PerFrame(values[:n] for n in known),
+    }
+    slope_table = {
+        "along": PerFrame([labels[i] for i in own] for own in slopes),
+        "slope so far": PerFrame(list(own.values()) for own in slopes),
+    }
     cells = boxes(places, _WIDTH, _HEIGHT)
     marks = [
         Polygons(
@@ -121,8 +162,8 @@ def _graph(labels: tuple[str, ...], values: list[float], edges: list, frames: li
         ),
         Arrows(list(paths), color=lit, width=1.5),
         Text(places, list(labels), size=13, offset=(0, 20), color="muted"),
-        Text(places, PerFrame(shown), size=16, bold=True),
-        Text(places, PerFrame(back), size=13, offset=(0, -20), color="bad"),
+        Text(places, PerFrame(shown), size=16, bold=True, numbers=value_table),
+        Text(places, PerFrame(back), size=13, offset=(0, -20), color="bad", numbers=slope_table),
         Text(
             paths.mean(axis=1), PerFrame(locals_), size=12, offset=(0, 13), color="bad", halo=True
         ),

@@ -1,6 +1,6 @@
 """One example's way through a small network, and its error's way back."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ from lecturekit.models.network import ACTIVATIONS, backpropagate, forward
 from lecturekit.models.softmax import log_softmax, softmax
 from lecturekit.scene import Arrows, Axis, Lines, Panel, PerFrame, Points, Scene, Text
 from lecturekit.scene.marks import Mark
-from lecturekit.views.words import factor, number, products, subscripted, vector
+from lecturekit.views.kit.arithmetic import calculation, dot, products, step_against
+from lecturekit.views.words import number, subscripted, vector
 
 _START, _HIDDEN, _OUTPUT, _ERROR, _BACK, _GRADIENT, _UPDATE = _STAGES = range(7)
 _COLUMNS = (70, 420, 770)  # the positions of the layers, in pixels like all others here
@@ -30,45 +31,56 @@ def backpropagation_scene(layers: Sequence[Any], x: Sequence[float], y: int, eta
     (_, (new_h,)), (new_z,) = forward(updated, X, tanh)
     p, loss, new_loss = softmax(z), -log_softmax(z)[y], -log_softmax(new_z)[y]
 
+    def weighted(bias: Any, weights: Any, inputs: Any) -> Any:
+        return bias + (weights * inputs).sum(axis=-1, keepdims=True)
+
+    unit = f"tanh({{0}} + {products(1, 2, len(x))}) = {{3}}"
+    hidden = calculation(unit, lambda *parts: np.tanh(weighted(*parts)), W[0, 0], W[0, 1:], x)
+    score = calculation(f"{{0}} + {products(1, 2, len(h))} = {{3}}", weighted, V[0, 0], V[0, 1:], h)
+    chances = calculation("the scores {} into p = {}", softmax, z)
+    surprise = calculation("−log {} = {}", lambda p: -np.log(p), p[y])
+    errors = calculation("{} − {} = {}", np.subtract, p, Y[0])
+    steepness = calculation("1 − {:()}² = {}", tanh.slope, h[0])
+    delta = dot([outer @ V[:, 1]], tanh.slope(h)[:1], terms=True)
+    step = calculation("{} − {} · {:()} = {}", step_against, W[0, 1], eta, gradients[0][0, 1])
     captions = [
         f"The example x = {vector(x)} belongs to class {y}. The numbers by the lines are weights.",
-        f"Forward: h₁ = tanh({number(W[0, 0])} + {products(W[0, 1:], x)}) = {number(h[0])}, "
-        "and likewise for each hidden unit.",
-        f"Forward: the score of class 0 is {number(V[0, 0])} + {products(V[0, 1:], h)} = "
-        f"{number(z[0])}. Softmax turns the scores {vector(z)} into p = {vector(p)}. "
-        f"The loss is −log {number(p[y])} = {number(loss)}.",
-        f"The output errors are δ = p − y = {vector(p)} − {vector(Y[0])} = {vector(outer)}.",
-        f"Backward: h₁ collects {products(outer, V[:, 1])} = {number(outer @ V[:, 1])}. Times its "
-        f"slope 1 − {factor(h[0])}² = {number(tanh.slope(h)[0])}, that is δ = {number(inner[0])}.",
+        f"Forward: h₁ = {hidden}, and likewise for each hidden unit.",
+        f"Forward: the score of class 0 is {score}. Softmax turns {chances}. "
+        f"The loss is {surprise}.",
+        f"The output errors are δ = p − y = {errors}.",
+        f"Backward: h₁ collects {dot(outer, V[:, 1], terms=True)}. Its slope is {steepness}, "
+        f"so δ = {delta}.",
         "Each weight's slope is the δ on its right times the value on its left. From x₁ to h₁: "
-        f"{products(inner[:1], x)} = {number(gradients[0][0, 1])}.",
-        f"Every weight steps against its slope. From x₁ to h₁: {number(W[0, 1])} − {number(eta)} · "
-        f"{factor(gradients[0][0, 1])} = {number(updated[0][0, 1])}. "
+        f"{dot(inner[:1], x[:1], terms=True)}.",
+        f"Every weight steps against its slope. From x₁ to h₁: {step}. "
         f"The loss goes from {number(loss)} to {number(new_loss)}.",
     ]
 
     nodes = [_column(across, len(values)) for across, values in zip(_COLUMNS, (x, h, p))]
-    marks = _links(nodes[0], nodes[1], W, gradients[0], updated[0], _HIDDEN, None)
-    marks += _links(nodes[1], nodes[2], V, gradients[1], updated[1], _OUTPUT, _BACK)
-    for spots, letter, first, old, new, known in [
-        (nodes[0], "x", 1, x, x, _START),
-        (nodes[1], "h", 1, h, new_h, _HIDDEN),
-        (nodes[2], "p", 0, p, softmax(new_z), _OUTPUT),
+    names = [_names("x", 1, x), _names("h", 1, h), _names("p", 0, p)]
+    marks = _links(nodes[:2], names[:2], W, gradients[0], updated[0], _HIDDEN, None)
+    marks += _links(nodes[1:], names[1:], V, gradients[1], updated[1], _OUTPUT, _BACK)
+    for spots, units, old, new, known in [
+        (nodes[0], names[0], x, x, _START),
+        (nodes[1], names[1], h, new_h, _HIDDEN),
+        (nodes[2], names[2], p, softmax(new_z), _OUTPUT),
     ]:
-        values = PerFrame(
-            [number(v) if stage >= known else "?" for v in (new if stage == _UPDATE else old)]
-            for stage in _STAGES
-        )
-        names = [subscripted(letter, first + j) for j in range(len(spots))]
+        values = PerFrame(new if stage == _UPDATE else old for stage in _STAGES)
+        texts = PerFrame([number(v) for v in own] for own in values)
+        is_known = PerFrame(stage >= known for stage in _STAGES)
+        numbers = {"unit": units, "value": values}
         marks += [
             Points(spots, size=28, color="faint"),
-            Text(spots, values, size=16, bold=True),
-            Text(spots, names, size=16, offset=(0, 41)),
+            Text(spots, "?", size=16, bold=True, visible=PerFrame(not on for on in is_known)),
+            Text(spots, texts, size=16, bold=True, visible=is_known, numbers=numbers),
+            Text(spots, units, size=16, offset=(0, 41)),
         ]
-    for spots, errors, known in [(nodes[1], inner, _BACK), (nodes[2], outer, _ERROR)]:
+    for spots, units, deltas, known in zip(nodes[1:], names[1:], [inner, outer], [_BACK, _ERROR]):
         shown = PerFrame(known <= stage < _UPDATE for stage in _STAGES)
-        texts = [f"δ = {number(error)}" for error in errors]
-        marks.append(Text(spots, texts, visible=shown, color="bad", bold=True, offset=(0, -42)))
+        labels = [f"δ = {number(delta)}" for delta in deltas]
+        marks.append(Text(spots, labels, visible=shown, color="bad", bold=True, offset=(0, -42)))
+        marks[-1].numbers = {"unit": units, "error δ": deltas}
     titles = ["One example", "Forward", "Forward", "Backward", "Backward", "The slopes", "Updated"]
     height = 130 * max(map(len, nodes)) + 70
     across, up = Axis(0, 840), Axis(20 - height / 2, height / 2 - 20)
@@ -81,20 +93,36 @@ def _column(across: float, count: int) -> np.ndarray:
     return np.c_[np.full(count, across), gap * ((count - 1) / 2 - np.arange(count))]
 
 
+def _names(letter: str, first: int, units: Sized) -> list[str]:
+    return [subscripted(letter, first + j) for j in range(len(units))]
+
+
 def _links(
-    left: np.ndarray, right: np.ndarray, W: Any, G: Any, updated: Any, ahead: int, back: int | None
+    spots: Sequence[np.ndarray],
+    names: Sequence[list[str]],
+    W: np.ndarray,
+    G: np.ndarray,
+    updated: np.ndarray,
+    ahead: int,
+    back: int | None,
 ) -> list[Mark]:
     """Return one layer's lines and numbers, with arrows at the stages `ahead` and `back`."""
-    ends = np.array([(start, end) for end in right for start in left])
+    ends = np.array([(start, end) for end in spots[1] for start in spots[0]])
     direction = ends[:, 1] - ends[:, 0]
     clearance = 32 * direction / np.linalg.norm(direction, axis=1, keepdims=True)
     lines = ends + np.stack([clearance, -clearance], axis=1)
     numbers = {_GRADIENT: G, _UPDATE: updated}
-    texts = PerFrame([number(v) for v in numbers.get(stage, W)[:, 1:].flat] for stage in _STAGES)
+    values = PerFrame(numbers.get(stage, W)[:, 1:].ravel() for stage in _STAGES)
+    texts = PerFrame([number(v) for v in own] for own in values)
+    table = {
+        "link": [f"{start} to {end}" for end in names[1] for start in names[0]],
+        "its": PerFrame("slope" if stage == _GRADIENT else "weight" for stage in _STAGES),
+        "value": values,
+    }
     colors = PerFrame("bad" if stage == _GRADIENT else "ink" for stage in _STAGES)
     letters = np.max([[len(text) for text in frame] for frame in texts], axis=0)
     return [
-        Lines(lines, color="muted", width=1.5),
+        Lines(lines, color="muted", width=1.5, numbers=table),
         Arrows(lines, color="accent", visible=PerFrame(stage == ahead for stage in _STAGES)),
         Arrows(lines[:, ::-1], color="bad", visible=PerFrame(stage == back for stage in _STAGES)),
         Text(_label_spots(ends, letters), texts, color=colors, size=_LABEL_SIZE, halo=True),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import Arrows, PerFrame, Polygons, Scene, Text
-from lecturekit.views._parts.common import sheet
+from lecturekit.views._parts.common import NO_TERMS, sheet
 from lecturekit.views.kit.charts import boxes
 from lecturekit.views.words import counted, shortened
 
@@ -25,9 +25,9 @@ def bag_scene(text: str, vectorizer: Any) -> Scene:
     counts.append(row[columns])
     lost = sum(term not in vectorizer.vocabulary_ for term in terms)
     whole = str(row.tolist()) if len(names) <= _MOST_COLUMNS else f"{len(names):,} numbers long"
-    captions.append(
-        f"The vector is {whole}." + f" Dropped: {counted(lost, 'unknown term')}." * bool(lost)
-    )
+    captions.append(f"The vector is {whole}.")
+    if lost:
+        captions[-1] += f" Dropped: {counted(lost, 'unknown term')}."
 
     cells = np.c_[_centered(len(labels) + 1, _CELL_WIDTH)[:-1], np.full(len(labels), _CELL_Y)]
     outside = np.array([cells[-1, 0] + _CELL_WIDTH + 4, _CELL_Y])
@@ -52,18 +52,23 @@ def bag_scene(text: str, vectorizer: Any) -> Scene:
             PerFrame([str(count) for count in frame] for frame in counts),
             color=PerFrame(np.where(frame, "ink", "muted").tolist() for frame in counts),
             size=22,
+            numbers={"column": columns, "term": labels, "count": PerFrame(counts)},
             bold=True,
         ),
         Text(cells, [shortened(label, _LETTERS) for label in labels], offset=(0, -36), size=13.5),
         Text([outside], [elsewhere], color="muted", size=13),
     ]
     panel = sheet(marks, _WIDTH, _HEIGHT)
-    notes = [
-        f"Only the first {_MOST_TERMS} of {len(terms):,} terms are drawn. All count in the end."
-        * (len(terms) > _MOST_TERMS),
-        f"Only {_MOST_COLUMNS} of {len(names):,} columns are drawn." * (len(names) > _MOST_COLUMNS),
-    ]
-    return Scene([panel], captions, start=-1, seconds=1, note=" ".join(notes).strip())
+    notes = []
+    if len(terms) > _MOST_TERMS:
+        notes.append(
+            f"Only the first {_MOST_TERMS} of {len(terms):,} terms are drawn. All count in the end."
+        )
+    if len(names) > _MOST_COLUMNS:
+        notes.append(f"Only {_MOST_COLUMNS} of {len(names):,} columns are drawn.")
+    if text.strip() and not terms:
+        notes.append(NO_TERMS)
+    return Scene([panel], captions, start=-1, seconds=1, note=" ".join(notes))
 
 
 def _tally(terms: list[str], vectorizer: Any, columns: np.ndarray) -> tuple[list[Any], list[str]]:

@@ -62,6 +62,7 @@ def bayes_rule_scene(texts: Iterable[str], labels: Any, word: str, *, positive: 
             look: dict[str, Any] = {"color": style, "shape": style, "size": 4.5, "label": label}
             xy, lit = PerFrame(places[:, own]), PerFrame(opacity[:, own])
             marks.append(Points(xy, hollow=not present, opacity=lit, **look))
+            marks[-1].numbers = {"messages": own.sum()}
     across, down = Axis(-1, 2 * _BLOCK + _GAP), Axis(places[..., 1].max() + 1, -1)
     crowd = Panel(across, down, marks, axes=False, width=500, height=_HEIGHT)
     return Scene([crowd, _working([step[3] for step in steps])], captions, seconds=2.5)
@@ -92,6 +93,6 @@ def _working(lines: list[str]) -> Panel:
             row += 1.5
         color = PerFrame("accent" if frame == step else "ink" for frame in range(len(lines)))
         for part in line.split("\n"):
-            marks.append(Text((0, row), part, color=color, **look))
+            marks.append(Text((0, row), part, color=color, numbers=True, **look))
             row += 1
     return Panel(Axis(-0.02, 1), Axis(row, 0), marks, axes=False, width=380, height=_HEIGHT)

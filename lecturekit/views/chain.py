@@ -7,7 +7,9 @@ import numpy as np
 
 from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Arrows, Axis, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
+from lecturekit.scene.marks import Mark
 from lecturekit.views.kit import number
+from lecturekit.views.kit.arithmetic import calculation, calculations
 
 _NAMES = ["weight w₁", "score z", "probability p", "loss"]
 _COLORS = ["accent", 0, "good", "bad"]  # a change has one color as an output and as an input
@@ -86,7 +88,7 @@ def _strip(
     before: np.ndarray, changes: np.ndarray, slopes: np.ndarray, formulas: list[str]
 ) -> Panel:
     """Return a box for each quantity, and between them the factor on the nudge."""
-    marks: list[Any] = []
+    marks: list[Mark] = []
     for k, (name, color) in enumerate(zip(_NAMES, _COLORS)):
         box = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.3, 0.8) + (k, 0)
         moved = PerFrame(map(_in_decimals, changes[:, k]))
@@ -95,6 +97,16 @@ def _strip(
             Text((k, 0.33), f"{name} = {number(before[k], 3)}", size=12),
             Text((k, -0.33), moved, color=color, bold=True, visible=_once_reached(k)),
         ]
+    marks[0].numbers = {"quantity": _NAMES, "value": before}
+    frames = range(len(_NUDGES))
+    marks[1].numbers = {
+        "quantity": PerFrame(_NAMES[:frame] for frame in frames),
+        "change": PerFrame(changes[frame, :frame] for frame in frames),
+    }
+    marks[2].numbers = {
+        "from": PerFrame(_NAMES[:-1][: max(frame - 1, 0)] for frame in frames),
+        "slope to the next": PerFrame(slopes[frame, : max(frame - 1, 0)] for frame in frames),
+    }
     at_last = PerFrame(nudge == _NUDGES[-1] for nudge in _NUDGES)
     for k, formula in enumerate(formulas):
         factors = PerFrame(f"× {number(slope, 3)}" for slope in slopes[:, k])
@@ -116,22 +128,21 @@ def _captions(
     before: np.ndarray, changes: np.ndarray, slopes: np.ndarray, x: float, y: int
 ) -> list[str]:
     p = before[2]
+    totals = calculations(
+        "{:()} · {:()} · {:()} ≈ {}", lambda a, b, c: a * b * c, *slopes.T, digits=3
+    )
     products = [
-        f"With a nudge of {number(nudge, 4)}, the three slopes multiply to "
-        f"{' · '.join(f'({number(s, 3)})' if s < 0 else number(s, 3) for s in three)} "
-        f"≈ {number(three.prod(), 3)}."
-        for nudge, three in zip(_NUDGES, slopes)
+        f"With a nudge of {number(nudge, 4)}, the three slopes multiply to {total}."
+        for nudge, total in zip(_NUDGES, totals)
     ]
-    passing = [
-        f"The {_NAMES[k + 1]} moves by {number(changes[0, k + 1], 3)}, which is "
-        f"{number(slopes[0, k], 3)} times the {number(changes[0, k], 3)} that came in."
-        for k in range(3)
-    ]
+    move = "moves by {2}, which is {0} times the {1} that came in"
+    moves = calculations(move, np.multiply, slopes[0], changes[0, :-1], digits=3)
+    passing = [f"The {name} {words}." for name, words in zip(_NAMES[1:], moves)]
+    shortcut = calculation("p − y = {} and x = {}: it is {}", np.multiply, p - y, x, digits=3)
     return [
         f"One example, with x = {number(x)} and y = {y}. Each dot's height feeds the next graph.",
         f"Nudge the weight by {_NUDGES[0]}.",
         *passing,
         *products[5:-1],
-        f"{products[-1]}\nCompare (p − y) · x, with p − y = {number(p - y, 3)} and "
-        f"x = {number(x)}: it is {number((p - y) * x, 3)}.",
+        f"{products[-1]}\nCompare (p − y) · x, with {shortcut}.",
     ]

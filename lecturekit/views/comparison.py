@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import PointSet, Scene, Text
-from lecturekit.views._parts.steps import change_in_words, weights_panel
+from lecturekit.views._parts.steps import changes_in_words, start_in_words, weights_panel
 from lecturekit.views.words import counted
 
 
@@ -25,12 +25,13 @@ def comparison_scene(
     frames = np.arange(max(len(yours), len(reference)))
     stopped = "overflowed" if len(yours) < len(shown) else "stopped"
 
-    captions = [f"Both start from {change_in_words(yours[0], yours[0], is_start=True)}"]
+    captions = [f"Both start from {start_in_words(yours[0])}"]
+    changes = changes_in_words(yours[:-1], yours[1:])
     for i in frames[1:]:
         mine = f"{stopped} after {counted(len(yours) - 1, 'step')}."
         model = f"stopped after {counted(len(reference) - 1, 'step')}."
         if i < len(yours):
-            mine = change_in_words(yours[i - 1], yours[i])
+            mine = changes[i - 1]
         if i < len(reference):
             model = explain(reference[i - 1])
         captions.append(f"Step {i}. Yours: {mine}\nOurs: {model}")
@@ -39,7 +40,7 @@ def comparison_scene(
     for title, run in [("Your loop", yours), ("Ours", reference)]:
         panel = weights_panel(run[frames.clip(max=len(run) - 1)], data, title=title, width=440)
         if len(data) <= 12:
-            numbers = Text(data._positions, range(len(data)), offset=(13, 11), halo=True)
+            numbers = Text(data.positions, range(len(data)), offset=(13, 11), halo=True)
             panel.marks = [*panel.marks, numbers]
         panels.append(panel)
     note = f"Your first {len(shown) - 1} steps are shown." if len(shown) < len(theirs) else ""

@@ -42,6 +42,8 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
         Points(PerFrame(xy), label=kind, color=style, shape=style, size=3.4, glide=False)
         for xy, kind, style in zip(groups, kinds, [c, c, 1 - c, 1 - c])
     ]
+    for dot, counts in zip(dots, [tp, fn, fp, tn]):
+        dot.numbers = {"examples": PerFrame(counts)}
     _, missed, false_alarms, left_alone = dots
     missed.hollow = false_alarms.hollow = True
     left_alone.opacity = 0.35
@@ -50,10 +52,13 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
     crowd = Panel(across, down, dots, axes=False, width=470, height=330, title=title)
 
     percent = 100 * positives / total
-    marks = [
-        *kit.curve(percent, (tp + tn) / total, label="classifier"),
-        *kit.curve(percent, negatives / total, color="ink", dashed=True, label=f"always “{no}”"),
-    ]
+    marks = []
+    for label, accuracy, look in [
+        ("classifier", (tp + tn) / total, {}),
+        (f"always “{no}”", negatives / total, {"color": "ink", "dashed": True}),
+    ]:
+        numbers = {f"share of {yes} (%)": percent, "accuracy": accuracy}
+        marks += kit.curve(percent, accuracy, label=label, numbers=numbers, **look)
     share = Axis(52, -1, f"share of {yes}", ticks={n: f"{n}%" for n in range(0, 51, 10)})
     floor = min(0.5, (tp + tn).min() / total) - 0.03
     race = Panel(share, Axis(floor, 1.02, "accuracy"), marks, width=410, height=330)
@@ -69,7 +74,8 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
 def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
     """Show cross-validation round by round, given each model's name and its score on each fold."""
     sizes = {np.shape(values) for values in scores.values()}
-    if len(sizes) != 1 or len(shape := sizes.pop()) != 1 or not 2 <= shape[0] <= _MOST_FOLDS:
+    shape = sizes.pop() if len(sizes) == 1 else ()
+    if len(shape) != 1 or not 2 <= shape[0] <= _MOST_FOLDS:
         raise ValueError(f"Give each model one score per fold, for 2 to {_MOST_FOLDS} folds.")
     table = np.array(list(scores.values()), dtype=float)
     if not np.isfinite(table).all():
@@ -104,6 +110,7 @@ def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
             kit.cursor(values.mean(), down, color=color, dashed=i % 2 == 1, **mean),
             Points(xy, color=color, shape=2 + i, size=6, opacity=shown, label=str(name)),
         ]
+        marks[-1].numbers = {"round": folds, metric: values}
     results = Panel(Axis.around(table, metric), down, marks, title="Scores", height=320)
     captions = [
         f"Round {fold}: " + ", ".join(f"{n} {v:.3f}" for n, v in zip(scores, column)) + "."

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from lecturekit.models._estimator.settings import check_positive
-from lecturekit.models.logistic import sigmoid
+from lecturekit._arguments import check_positive
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Scene, Text, class_styles
-from lecturekit.views._parts.common import weights_of
-from lecturekit.views.words import counted, number, probability, shortened
+from lecturekit.views._parts.common import NO_TERMS, sigmoid_in_words, weights_of
+from lecturekit.views.kit.arithmetic import calculation
+from lecturekit.views.words import counted, number, shortened
 
 _MOST_ROWS, _FEWEST_ROWS = 12, 5
 _LABEL_LETTERS = 14
@@ -51,7 +51,10 @@ def evidence_scene(
     ]
     captions = [_caption(rows, totals, frame, list(models)) for frame in range(len(rows))]
     captions.append(_verdict(totals[-1], classes, list(models)))
-    return Scene(panels, captions, start=-1, columns=2, seconds=0.9)
+    note = ""
+    if text.strip() and len(rows) == 1:
+        note = NO_TERMS
+    return Scene(panels, captions, start=-1, columns=2, seconds=0.9, note=note)
 
 
 def _weights(models: Mapping[str, Any], width: int) -> np.ndarray:
@@ -137,6 +140,12 @@ def _panel(
         Lines(stairs, color="muted", width=1, opacity=PerFrame(1.0 * on[1:] for on in shown)),
         Bars(down, tips, base=starts, horizontal=True, thickness=0.66, color=colors),
     ]
+    marks[-1].opacity = PerFrame(1.0 * on for on in shown)
+    marks[-1].numbers = {
+        "term": [*(row.label for row in rows), "(total)"],
+        "adds": steps,
+        "score z so far": np.r_[totals, totals[-1]],
+    }
     for at, here, align, shift in places:
         xy, texts = np.c_[at, down], PerFrame(np.where(on & here, amounts, "") for on in shown)
         marks.append(Text(xy, texts, align=align, offset=(shift, 0), color=inks, halo=True))
@@ -158,19 +167,22 @@ def _caption(rows: list[_Row], totals: np.ndarray, frame: int, titles: list[str]
         return "Before any word: " + _by_model([f"z = {_amount(z)}" for z in totals[0]], titles)
     if evidence is None:
         return f"“{label}”: unknown. What is not in the vocabulary adds nothing."
-    sums = [
-        f"z = {_amount(before, False)} {'−' if step < 0 else '+'} {_amount(abs(step), False)} "
-        f"{'≈' if np.isfinite(after) else '='} {_amount(after, False)}"
-        for before, step, after in zip(totals[frame - 1], evidence, totals[frame])
-    ]
+    sums = [_added(before, step) for before, step in zip(totals[frame - 1], evidence)]
     return f"“{label}”: {_by_model(sums, titles)}"
+
+
+def _added(before: float, step: float) -> str:
+    equals = "≈" if np.isfinite([before, step]).all() else "="
+    sign, formula = ("−", np.subtract) if step < 0 else ("+", np.add)
+    operands = [0 if abs(z) <= 1e-12 else z for z in (before, abs(step))]
+    return calculation(f"z = {{}} {sign} {{}} {equals} {{}}", formula, *operands)
 
 
 def _verdict(scores: np.ndarray, classes: Any, titles: list[str]) -> str:
     parts = [
         "undefined, since both classes have probability 0"
         if np.isnan(z)
-        else f"z = {_amount(z, False)}, so P({classes[1]}) = {probability(sigmoid(z), 3)}"
+        else f"z = {_amount(z, False)}, so P({classes[1]}) = {sigmoid_in_words(z)}"
         for z in scores
     ]
     return f"Total: {_by_model(parts, titles)}"

@@ -8,9 +8,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.logistic import sigmoid
+from lecturekit.models.matrices import with_bias
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import spread
 from lecturekit.views.words import counted, probability
@@ -110,10 +111,11 @@ def memory_scene(X: Any) -> Scene:
 
 
 def _memory_panel(widths: np.ndarray, dense: np.ndarray, packed: np.ndarray) -> Panel:
-    marks: list[Any] = []
+    marks: list[Mark] = []
     for name, sizes, color, lift in [("dense", dense, "bad", 14), ("sparse", packed, "good", -16)]:
+        table = {"columns": widths, f"bytes, {name}": sizes}
         heads = PerFrame(np.c_[widths, sizes])
-        marks += kit.curve(widths, sizes, color=color, dashed=name == "dense")
+        marks += kit.curve(widths, sizes, color=color, dashed=name == "dense", numbers=table)
         marks.append(Text(heads, name, color=color, offset=(0, lift), bold=True, glide=False))
     low, high = min(1e4, dense[0] / 4, packed[0] / 4), max(1e11, 4 * dense[-1])
     x = Axis(min(4, widths[0] / 2), max(1e6, 3 * widths[-1]), "columns", log=True)

@@ -10,7 +10,8 @@ from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Lines, PerFrame, PointSet, Polygons, Scene
 from lecturekit.scene.geometry import positive_regions
 from lecturekit.views._parts.camera import Camera
-from lecturekit.views._parts.common import class_points
+from lecturekit.views._parts.common import class_points, weights_of
+from lecturekit.views.kit.plane import weight_table
 from lecturekit.views.words import number
 
 _PHASE = 16  # frames for each of the three moves
@@ -48,8 +49,8 @@ def fold_scene(model: LogisticRegression, data: PointSet) -> Scene:
     levels = np.sinh(np.linspace(-1, 1, 25) * np.arcsinh(reach))
     bands = [band(low, high) for low, high in zip(levels, levels[1:])]
     middles, line = (levels[1:] + levels[:-1]) / 2, band(-1e-9, 1e-9)
-    rows = data._drawn_rows[:: len(data._drawn_rows) // 200 + 1]
-    xy, codes = np.c_[x._fraction(data.X[rows, 0]), y._fraction(data.X[rows, 1])], data._codes[rows]
+    rows = data.drawn_rows[:: len(data.drawn_rows) // 200 + 1]
+    xy, codes = np.c_[x.fraction(data.X[rows, 0]), y.fraction(data.X[rows, 1])], data.codes[rows]
     marks = [
         Polygons(
             PerFrame([lifted(corners, f) for corners in bands] for f in frames),
@@ -60,6 +61,7 @@ def fold_scene(model: LogisticRegression, data: PointSet) -> Scene:
         *class_points([lifted(xy, f) for f in frames], codes, data, size=3.5),
         Lines(PerFrame(lifted(line, f) for f in frames), width=3, label="z = 0, p = 0.5"),
     ]
+    marks[-1].numbers = weight_table(weights_of(fitted)[None])
     heights = PerFrame("score z" if share < 0.5 else "probability p" for share in folded)
     stages = [
         f"The scores z = w·x form a tilted plane, which reaches {number(reach, 1)} away from 0.",

@@ -12,8 +12,9 @@ from lecturekit.models.naive_bayes import MultinomialNB
 from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene, Text, class_styles
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
+from lecturekit.views.kit.arithmetic import calculations
 from lecturekit.views.kit.frames import revealed
-from lecturekit.views.words import counted, factor, listed, number, probability
+from lecturekit.views.words import counted, listed, number, probability
 
 _ROWS = 10
 _LONGEST_SAMPLE = 40
@@ -46,6 +47,7 @@ def sample_scene(
         Bars(places, lengths, horizontal=True, thickness=0.7, color=style, glide=False),
         Text(tips, pointers, align="left", offset=(6, 0), bold=True, glide=False),
     ]
+    marks[-1].numbers = {"word drawn": PerFrame(vocabulary[drawn]), x.label: lengths}
     y = Axis(_ROWS + 1.2, -0.7, ticks=ticks)
     bag = Panel(x, y, marks, title=f"The commonest of {len(p):,} words")
 
@@ -53,16 +55,18 @@ def sample_scene(
     pages = [textwrap.wrap(" ".join(words[: n + 1]), 34) for n in range(length)]
     height = max(len(pages[-1]), 7)
     filled = PerFrame(page + [""] * (height - len(page)) for page in pages)
-    lines = Text([(0.08, -row) for row in range(height)], filled, size=19, align="left")
+    lines = Text(
+        [(0.08, -row) for row in range(height)], filled, size=19, align="left", numbers=True
+    )
     title = f"A {label} text of {counted(length, 'word')}"
     page = Panel(Axis(0, 1), Axis(-height - 0.5, 0.7), [lines], title=title, axes=False)
 
     logs = np.cumsum([model.class_log_prior_[c], *np.log(p[drawn])])
+    totals = calculations("{} − {} ≈ {}", np.subtract, logs[:-1], -np.log(p[drawn]))
     captions = [
         f"Word {n + 1} is “{word}”, with a chance of 1 in {1 / p[j]:,.0f}. So far, "
-        f"log P({label}, text) = {number(logs[n])} − {number(-np.log(p[j]))} "
-        f"≈ {number(logs[n + 1])}."
-        for n, (word, j) in enumerate(zip(words, drawn))
+        f"log P({label}, text) = {total}."
+        for n, (word, j, total) in enumerate(zip(words, drawn, totals))
     ]
     return Scene([bag, page], captions, seconds=0.9)
 
@@ -135,21 +139,22 @@ def copies_scene(
     panels, curves = [], []
     for title, W, p, look in zip(models, weights, chances, _LOOKS):
         bars = Bars(down, PerFrame(W), horizontal=True, color=look["color"], opacity=0.7)
+        bars.numbers = {
+            "column": PerFrame([*map(str, others), *[copied] * count] for count in counts),
+            "weight": PerFrame(own[: first + count] for own, count in zip(W, counts)),
+        }
         panels.append(Panel(across, rows, [kit.cursor(0, rows), bars], title=title, width=280))
         curves += kit.curve(counts, p, label=title, **look)
     x = Axis(0, most + 1, f"columns for “{copied}”")
     scale = Axis(-0.04, 1.04, f"P({fit.classes_[1]})", ticks=[0, 0.5, 1])
     panels.append(Panel(x, scale, curves, title=f"“{' '.join(map(str, X.columns))}”", width=320))
-    captions = [
-        f"Total weight of “{copied}”: "
-        + "; ".join(
-            f"{title} {count} × {factor(W[count - 1, first], 3)} ≈ "
-            f"{number(W[count - 1, first:].sum())}, and p = {probability(p[count - 1])}"
-            for title, W, p in zip(models, weights, chances)
+    reports = []
+    for title, W, p in zip(models, weights, chances):
+        totals = calculations("{} × {:()} ≈ {}", np.multiply, counts, W[:, first], digits=[0, 3, 2])
+        reports.append(
+            [f"{title} {total}, and p = {probability(own)}" for total, own in zip(totals, p)]
         )
-        + "."
-        for count in counts
-    ]
+    captions = [f"Total weight of “{copied}”: {'; '.join(frame)}." for frame in zip(*reports)]
     return Scene(panels, captions, seconds=0.6)
 
 
@@ -185,6 +190,8 @@ def _need_two(models: Mapping[str, Any]) -> None:
 def _word_bars(frames: list[pd.Series], x: Axis, color: Any, title: Any) -> Panel:
     """Return a bar for each word of each frame, with the word across the zero line from it."""
     marks, zeros = kit.bars(frames, color=color), [(0, row) for row in range(_ROWS)]
+    names = PerFrame(words.index for words in frames)
+    marks[0].numbers = {"word": names, x.label: PerFrame(frames)}
     sides: list[Any] = [(1, "right"), (-1, "left")]
     for sign, align in sides:
         words = PerFrame([f"“{w}”" if sign * v > 0 else "" for w, v in f.items()] for f in frames)

@@ -24,7 +24,7 @@ def graph_scene(
     marks = [
         Lines(np.c_[xs, ys], width=3),
         Lines(guides, color="accent", width=1.5, dashed=True),
-        Points(PerFrame(zip(inputs, outputs)), color="accent", size=7),
+        Points(PerFrame(zip(inputs, outputs)), color="accent", size=7, numbers=True),
     ]
     captions = [
         f"{x_label} = {number(x)} gives {y_label} = {number(round(y, 12), 3)}."
@@ -51,7 +51,7 @@ def shares_scene(w: Sequence[float], shares: pd.Series) -> Scene:
     ]:
         marks = [
             Lines(np.c_[xs, curve], width=3, label="model"),
-            Points(dots, color=1, shape=1, label=str(shares.name or "share")),
+            Points(dots, color=1, shape=1, label=str(shares.name or "share"), numbers=True),
         ]
         panels.append(Panel(across, up, marks, title=title, height=320))
     gap = np.abs(sigmoid(w[0] + w[1] * x) - seen).max()

@@ -11,15 +11,20 @@ from lecturekit.scene import Axis, Lines, Panel, PerFrame, Scene, Text
 from lecturekit.views import kit
 
 _MOST_SYMBOLS = 300
+_MOST_NAMED = 8
 _LINES, _LETTERS = 8, 30
 
 
-def reading_scene(text: str, predict: Callable[[str], Any], symbols: Sequence[str]) -> Scene:
+def reading_scene(
+    text: str, predict: Callable[[str], Any], symbols: Sequence[str], *, typed: str = ""
+) -> Scene:
     """Show what a model expects at each place in a text, and open on what it expects at the end.
 
-    `predict(beginning)` returns a probability for each of the `symbols`.
+    `predict(beginning)` returns a probability for each of the `symbols`. If the text is what
+    cleaning left of a `typed` one, a note names the characters that were lost.
     """
-    if unknown := sorted(set(text) - set(symbols)):
+    unknown = sorted(set(text) - set(symbols))
+    if unknown:
         raise ValueError(f"{unknown[0]!r} is not one of the symbols. Clean the text first.")
     first = max(0, len(text) - _MOST_SYMBOLS)
     texts = [text[:end] for end in range(first, len(text) + 1)]
@@ -39,11 +44,18 @@ def reading_scene(text: str, predict: Callable[[str], Any], symbols: Sequence[st
     captions.append(ending if np.ptp(P[-1]) else "Every symbol is equally likely to come next.")
     panels = [_page(texts, "Read so far"), _chances(P, [*actual, None], symbols, "really next")]
     note = f"Frames show the last {_MOST_SYMBOLS} symbols." if first else ""
-    return Scene(panels, captions, start=-1, seconds=0.8, note=note)
+    return Scene(
+        panels, captions, start=-1, seconds=0.8, note=f"{note} {_lost(typed, symbols)}".strip()
+    )
 
 
-def writing_scene(steps: Iterable[tuple[str, Any]], symbols: Sequence[str]) -> Scene:
-    """Show a text being sampled. Each step is the text, and the chances of its last symbol."""
+def writing_scene(
+    steps: Iterable[tuple[str, Any]], symbols: Sequence[str], *, typed: str = ""
+) -> Scene:
+    """Show a text being sampled. Each step is the text, and the chances of its last symbol.
+
+    `typed` is its beginning before cleaning, as for `reading_scene`.
+    """
     run = list(islice(steps, _MOST_SYMBOLS + 1))
     if not 1 <= len(run) <= _MOST_SYMBOLS:
         raise ValueError(f"There is room for 1 to {_MOST_SYMBOLS} steps. Change the length.")
@@ -54,7 +66,7 @@ def writing_scene(steps: Iterable[tuple[str, Any]], symbols: Sequence[str]) -> S
         for n, (p, c) in enumerate(zip(P, drawn), start=1)
     ]
     panels = [_page(texts, "Written so far"), _chances(P, drawn, symbols, "drawn")]
-    return Scene(panels, captions, seconds=0.25)
+    return Scene(panels, captions, seconds=0.25, note=_lost(typed, symbols))
 
 
 def learning_scene(
@@ -73,8 +85,10 @@ def learning_scene(
     y = Axis(0, 1.08 * max([*perplexities, *rivals.values()]), "test perplexity")
     marks = kit.curve(updates, perplexities)
     for name, level in rivals.items():
+        ends = [(x.low, level), (x.high, level)]
+        numbers = {"model": name, y.label: level}
         marks += [
-            Lines([(x.low, level), (x.high, level)], color="muted", width=1, dashed=True),
+            Lines(ends, color="muted", width=1, dashed=True, numbers=numbers),
             Text((1, level), f"{name}: {level:.1f}", color="muted", align="left", offset=(0, 9)),
         ]
     captions = [
@@ -86,11 +100,22 @@ def learning_scene(
     return Scene([_page(samples, "A sample", cursor=""), progress], captions, seconds=1.2)
 
 
+def _lost(typed: str, symbols: Sequence[str]) -> str:
+    """Return a note on the typed characters that are no symbols, in either case."""
+    lost = [f"“{c}”" for c in dict.fromkeys(typed) if c not in symbols and c.lower() not in symbols]
+    if len(lost) > _MOST_NAMED:
+        lost[_MOST_NAMED:] = [kit.counted(len(lost) - _MOST_NAMED, "other")]
+    return f"The model does not see {kit.listed(lost)}: it has no such symbol." if lost else ""
+
+
 def _page(texts: Sequence[str], title: str, cursor: str = "|") -> Panel:
     """Return the last lines of each frame's text."""
-    pages = [textwrap.wrap(text + cursor, _LETTERS)[-_LINES:] for text in texts]
+    pages = [textwrap.wrap(text + cursor, _LETTERS) for text in texts]
+    pages = [page if len(page) <= _LINES else ["…", *page[1 - _LINES :]] for page in pages]
     filled = PerFrame(page + [""] * (_LINES - len(page)) for page in pages)
-    lines = Text([(0.04, row) for row in range(_LINES)], filled, size=18, align="left")
+    lines = Text(
+        [(0.04, row) for row in range(_LINES)], filled, size=18, align="left", numbers=True
+    )
     return Panel(Axis(0, 1), Axis(_LINES + 0.5, -0.7), [lines], title=title, width=380, axes=False)
 
 
@@ -99,9 +124,10 @@ def _chances(P: np.ndarray, chosen: Sequence[Any], symbols: Sequence[str], label
     is_chosen = np.array([[c == own for c in range(len(symbols))] for own in chosen])
     spots = PerFrame((c or 0, p[c or 0]) for p, c in zip(P, chosen))
     visible = PerFrame(c is not None for c in chosen)
+    numbers = {"next symbol": [_named(symbol) for symbol in symbols], "probability": PerFrame(P)}
     marks = [
-        *kit.bars(P, horizontal=False, opacity=0.45, glide=False),
-        *kit.bars(P * is_chosen, horizontal=False, glide=False),
+        *kit.bars(P, horizontal=False, opacity=0.45, glide=False, numbers=numbers),
+        *kit.bars(P * is_chosen, horizontal=False, glide=False, numbers=False),
         Text(spots, "↓", size=20, offset=(0, 14), bold=True, visible=visible, glide=False),
     ]
     x = kit.column_axis(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.models._solvers.matrices import with_bias
+from lecturekit.models.matrices import with_bias
 from lecturekit.scene import (
     Arrows,
     Axis,
@@ -24,7 +24,9 @@ from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.camera import Camera
 from lecturekit.views._parts.common import class_points, need_two_classes
-from lecturekit.views.words import counted, dot, number, vector
+from lecturekit.views.kit.arithmetic import dot
+from lecturekit.views.kit.plane import weight_table
+from lecturekit.views.words import counted, number, vector
 
 _SWEEP = 80  # even stops of a threshold on its way across
 _CORNERS = np.array(list(product([0, 1], repeat=3)))
@@ -39,14 +41,16 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
     tops, bottoms, lines = [], [], []
     for title, data in sets.items():
         need_two_classes(data, features=1)
-        x, truth = data.X[:, 0], data._codes == 1
+        x, truth = data.X[:, 0], data.codes == 1
         cuts = _stops(data)
         wrong = (x > cuts[:, None]) != truth
-        counts, rows = wrong.sum(axis=1), data._drawn_rows
-        heights = data._codes + np.random.default_rng(0).uniform(-0.3, 0.3, len(data))
+        counts, rows = wrong.sum(axis=1), data.drawn_rows
+        heights = data.codes + np.random.default_rng(0).uniform(-0.3, 0.3, len(data))
         spots = np.c_[x, heights][rows]
+        sides = kit.linear_regions(np.c_[-cuts, np.ones(len(cuts))], data)
+        sides[0].numbers = {"threshold": PerFrame(cuts), "mistakes": PerFrame(counts)}
         marks = [
-            *kit.linear_regions(np.c_[-cuts, np.ones(len(cuts))], data),
+            *sides,
             *data.marks(heights, size=4.5),
             _rings(PerFrame(spots[mask[rows]] for mask in wrong)),
         ]
@@ -58,6 +62,7 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
         ticks = {n: str(n).rjust(room - 2) for n in range(0, most + 1, step)}
         scale = Axis(-0.08 * most, 1.08 * most, "mistakes", ticks=ticks)
         bottoms.append(kit.progress_panel(cuts, counts, data.x_axis, scale, width=440, height=180))
+        bottoms[-1].marks[0].numbers = {"threshold": cuts, "mistakes": counts}
         lines.append(
             [
                 f"{title}: “{data._class_names[1]} above {number(cut)}” makes "
@@ -93,16 +98,18 @@ def two_point_scene(
     need_two_classes(data, features=2)
     across = np.array([a[1] - b[1], b[0] - a[0]], dtype=float)
     w = np.r_[-across @ a, across]
-    if 2 * _mistakes(w, data.X, data._codes).sum() > len(data):
+    if 2 * _mistakes(w, data.X, data.codes).sum() > len(data):
         w = -w
     marks, lines = [], [f"Training: {_result(w, data)}."]
     if held_out is not None:
         need_two_classes(held_out, features=2)
         if held_out.classes != data.classes:
             raise ValueError("The held-out points must have the same two classes as the others.")
-        X, codes = held_out.X[held_out._drawn_rows], held_out._codes[held_out._drawn_rows]
+        X, codes = held_out.X[held_out.drawn_rows], held_out.codes[held_out.drawn_rows]
         style = np.array(data.styles)[codes]
-        marks.append(Points(X, color=style, shape=style, size=3, hollow=True, label="held out"))
+        marks.append(
+            Points(X, color=style, shape=style, size=3, hollow=True, label="held out", numbers=True)
+        )
         marks.append(_rings(X[_mistakes(w, X, codes)]))
         lines.append(f"Held out: {_result(w, held_out)}.")
     if not w.any():
@@ -126,14 +133,19 @@ def plane_scene(w: Sequence[float], X: Any, y: Any) -> Scene:
     turn, tilt = Camera.edge_on(normal)
     eased = (1 - np.cos(np.linspace(0, np.pi, 41))) / 2
     camera = Camera(turn - 75 * (1 - eased), 22 + (tilt - 22) * eased)
-    rows = data._drawn_rows[:: len(data._drawn_rows) // 400 + 1]
-    wrong, codes = _mistakes(weights, features, data._codes), data._codes[rows]
+    rows = data.drawn_rows[:: len(data.drawn_rows) // 400 + 1]
+    wrong, codes = _mistakes(weights, features, data.codes), data.codes[rows]
     marks = [
         Lines(camera.follow(_EDGES), color="faint", width=1),
         Polygons(camera.follow(outline), color="muted", opacity=0.2, outline=2, label="z = 0"),
         *class_points(camera.follow(cube[rows]), codes, data, size=4),
         replace(_rings(camera.follow(cube[rows][wrong[rows]])), glide=True),
     ]
+    marks[1].numbers = weight_table(weights[None])
+    for code, points in enumerate(marks[2:4]):
+        own = np.flatnonzero(data.codes == code)
+        points.numbers = {"point": own, **dict(zip(names, features[own].T))}
+    marks[-1].numbers = {"ringed point": np.flatnonzero(wrong)}
     facts = f"w = {vector(weights)} gets {np.sum(~wrong)} of {len(wrong)} right."
     captions = [f"{facts} The box is turning."] * (len(eased) - 1)
     captions.append(f"{facts} From here we look along the plane.")
@@ -154,15 +166,17 @@ def _mistakes(w: np.ndarray, X: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 
 def _result(w: np.ndarray, data: PointSet) -> str:
-    right = ~_mistakes(w, data.X, data._codes)
+    right = ~_mistakes(w, data.X, data.codes)
     share = f", accuracy {number(right.mean(), 3)}" if len(data) else ""
     return f"{right.sum():,} of {len(data):,} right{share}"
 
 
 def _line_panel(w: np.ndarray, data: PointSet, over: Sequence[Mark], **options: Any) -> Panel:
-    x, y, rows = data.x_axis, data.y_axis, data._drawn_rows
-    wrong = rows[_mistakes(w, data.X, data._codes)[rows]]
-    marks = [*kit.linear_regions(w, data), *data.marks(size=5), _rings(data.X[wrong])]
+    x, y, rows = data.x_axis, data.y_axis, data.drawn_rows
+    is_wrong = _mistakes(w, data.X, data.codes)
+    rings = _rings(data.X[rows[is_wrong[rows]]])
+    rings.numbers = {"ringed point": np.flatnonzero(is_wrong)}
+    marks = [*kit.linear_regions(w, data), *data.marks(size=5), rings]
     return Panel(x, y, [*marks, *over], equal=True, width=620, height=460, **options)
 
 
@@ -176,7 +190,7 @@ def _stops(data: PointSet) -> np.ndarray:
     values, places = np.unique(data.X[:, 0], return_inverse=True)
     if len(values) > 1:
         # Passing a point of the second class adds a mistake; passing one of the first mends one.
-        gap = np.bincount(places, 2 * data._codes - 1).cumsum()[:-1].argmin()
+        gap = np.bincount(places, 2 * data.codes - 1).cumsum()[:-1].argmin()
         best = values[gap : gap + 2].mean()
         stops[1 + np.abs(stops[1:-1] - best).argmin()] = best
     return stops

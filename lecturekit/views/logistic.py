@@ -1,15 +1,14 @@
 """Logistic regression: why a sigmoid, how it is fitted, and what it looks like."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models import LinearRegression, LogisticRegression
-from lecturekit.models._solvers.matrices import with_bias
 from lecturekit.models.logistic import cross_entropy, sigmoid
+from lecturekit.models.matrices import with_bias
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
@@ -19,15 +18,17 @@ from lecturekit.views._parts.common import (
     need_two_classes,
     probability_axis,
     probability_field,
+    sigmoid_in_words,
     stems,
     weights_of,
 )
 from lecturekit.views._parts.descent import Descent
+from lecturekit.views.kit.arithmetic import dot
 from lecturekit.views.kit.frames import moving
-from lecturekit.views.words import dot, factor, number, probability
+from lecturekit.views.kit.plane import weight_table
+from lecturekit.views.words import factor, number
 
 _MOST_STEMS = 150
-_THRESHOLD: dict[str, Any] = {"color": "accent", "width": 2, "label": "threshold"}
 
 
 def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
@@ -51,7 +52,7 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
 def sigmoid_scene(w: Sequence[float], data: PointSet) -> Scene:
     """Show the sigmoid of the weights (w₀, w₁) over one feature, and each point's loss."""
     need_two_classes(data, features=1)
-    loss = cross_entropy(w[0] + w[1] * data.X[:, 0], data._codes).mean()
+    loss = cross_entropy(w[0] + w[1] * data.X[:, 0], data.codes).mean()
     caption = f"z = {number(w[0])} + {factor(w[1], 3)} · x. Mean loss {number(loss, 3)}."
     return Scene(_sigmoid_panels(np.array([w], dtype=float), data), [caption])
 
@@ -62,7 +63,7 @@ def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
     x_axis = Axis.around([*data.X[:, 0], *positions], data.names[0], margin=0.04)
     scale = Axis(-0.25, 1.55, "label and prediction", ticks=[0, 0.5, 1, 1.5])
     xs, style = along(x_axis, 200), data.styles[1]
-    sets = [(np.r_[data.X, [[position]]], np.r_[data._codes, 1]) for position in positions]
+    sets = [(np.r_[data.X, [[position]]], np.r_[data.codes, 1]) for position in positions]
     panels, thresholds = [], []
     for title, model, link in [
         ("Fitted line", LinearRegression(), lambda z: z),
@@ -71,11 +72,12 @@ def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
         W = np.array([weights_of(clone(model).fit(X, y)) for X, y in sets])
         cuts = ((0.5 if isinstance(model, LinearRegression) else 0) - W[:, 0]) / W[:, 1]
         marks = [
-            kit.cursor(cuts, scale, **_THRESHOLD),
-            graphs(xs, (link(w0 + w1 * xs) for w0, w1 in W), width=2.5),
+            _threshold(cuts, scale, data),
+            graphs(xs, (link(w0 + w1 * xs) for w0, w1 in W), width=2.5, numbers=weight_table(W)),
             *data.marks(size=5),
             Points(PerFrame((x, 1) for x in positions), color=style, shape=style, size=8),
         ]
+        marks[-1].numbers = {f"{data.names[0]} of the large point": PerFrame(positions)}
         panels.append(Panel(x_axis, scale, marks, title=title, height=320))
         thresholds.append(cuts)
     captions = [
@@ -96,8 +98,9 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
     panel = _sigmoid_panels(w[None], data, gaps=False)[0]
     corners = PerFrame([(panel.x.low, c), (x, c)] for c, x in zip(cutoffs, cuts))
     level = Lines(corners, color="accent", dashed=True, label="cut-off")
-    marks = [*panel.marks, level, kit.cursor(cuts, panel.y, **_THRESHOLD)]
-    (first, second), truth = data._class_names, data._codes == 1
+    level.numbers = {"p": PerFrame(cutoffs)}
+    marks = [*panel.marks, level, _threshold(cuts, panel.y, data)]
+    (first, second), truth = data._class_names, data.codes == 1
     captions = [
         f"Say {second} if p > {number(c)}, which switches at x = {number(x, 1)}. Mistakes: "
         f"{np.sum((p > c) & ~truth)} {first} called {second}, "
@@ -108,10 +111,15 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
     return Scene([panel], captions, start=9, seconds=0.5)
 
 
+def _threshold(cuts: np.ndarray, y: Axis, data: PointSet) -> Lines:
+    numbers = {data.names[0]: PerFrame(cuts)}
+    return kit.cursor(cuts, y, color="accent", width=2, label="threshold", numbers=numbers)
+
+
 def _sigmoid_panels(weights: np.ndarray, data: PointSet, gaps: bool = True) -> list[Panel]:
     """Return the sigmoid of each frame's weights, and the losses that it gives the points."""
     xs = along(data.x_axis, 90)
-    rows, codes = data._drawn_rows, data._codes
+    rows, codes = data.drawn_rows, data.codes
     rows = rows[:: len(rows) // _MOST_STEMS + 1]
     x, y = data.X[rows, 0], codes[rows]
     scores = weights[:, :1] + weights[:, 1:] * x
@@ -120,6 +128,7 @@ def _sigmoid_panels(weights: np.ndarray, data: PointSet, gaps: bool = True) -> l
         graphs(xs, (sigmoid(w0 + w1 * xs) for w0, w1 in weights), width=3),
         *data.marks(),
     ]
+    marks[1].numbers = weight_table(weights)
     scale = probability_axis(data)
     fit = Panel(data.x_axis, scale, marks, title="Prediction", probe=_probe(weights, data))
 
@@ -132,18 +141,20 @@ def _sigmoid_panels(weights: np.ndarray, data: PointSet, gaps: bool = True) -> l
         Text(np.c_[x, 0 * x + top], moving(np.where(losses > top, "▲", "").tolist()), size=10),
         graphs(xs[[0, -1]], np.c_[means, means], color="accent", label="mean loss"),
     ]
+    marks[1].numbers = {"point": rows, data.names[0]: x, "cross-entropy": moving(losses)}
+    marks[-1].numbers = {"cross-entropy": moving(means)}
     title = "Each point's loss" if len(rows) == len(data) else f"The losses of {len(rows)} points"
     titles = moving(
-        title + f" (▲ up to {number(h, 1)})" * bool(h > top) for h in losses.max(axis=1)
+        f"{title} (▲ up to {number(h, 1)})" if h > top else title for h in losses.max(axis=1)
     )
     return [fit, Panel(data.x_axis, Axis(-0.1, top, "cross-entropy"), marks, title=titles)]
 
 
-def _probe(weights: np.ndarray, data: PointSet) -> Any:
+def _probe(weights: np.ndarray, data: PointSet) -> Callable[..., str]:
     def probe(frame: int, *spot: float) -> str:
         x = np.array([1, *spot])[: weights.shape[1]]
         z = weights[frame] @ x
-        p = f"P({data._class_names[1]}) = σ(z) = {probability(sigmoid(z), 3)}"
+        p = f"P({data._class_names[1]}) = {sigmoid_in_words(z)}"
         return f"z = {dot(weights[frame], x)}, so {p}."
 
     return probe

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from lecturekit._arguments import check_count
 from lecturekit.models import Perceptron
-from lecturekit.models._estimator.settings import check_count, starting_weights
-from lecturekit.models._solvers.matrices import with_bias
-from lecturekit.models._solvers.training import penalized
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.logistic import logistic_gradient, logistic_loss
-from lecturekit.models.objective import Objective
+from lecturekit.models.matrices import with_bias
+from lecturekit.models.objective import Objective, penalized
+from lecturekit.models.runs import starting_weights
 from lecturekit.models.svm import SupportVectorMachine, hinge_gradient, hinge_loss
 from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Scene
 from lecturekit.scene.marks import Mark
@@ -27,7 +27,7 @@ _TURNING_FRAMES, _RACE_FRAMES = 10, 70
 
 def widening_scene(perceptrons: Sequence[Perceptron], data: PointSet) -> Scene:
     """Show the lines of some fitted perceptrons, then turn the last into the widest one."""
-    X, y = with_bias(data.X), 2 * data._codes - 1
+    X, y = with_bias(data.X), 2 * data.codes - 1
     found = np.array([weights_of(model) for model in perceptrons])
     if not len(found) or not (_closest(found, X, y) > 0).all():
         raise ValueError("This view needs perceptrons that separate the data. Remove any overlap.")
@@ -65,7 +65,7 @@ def margin_race(
     if len(np.unique(data.y)) < 2:
         return prompt_scene(data)
     exact = weights_of(SupportVectorMachine(C=C).fit(data.X, data.y))
-    X, codes, m, rng = with_bias(data.X), data._codes, len(data), np.random.default_rng(0)
+    X, codes, m, rng = with_bias(data.X), data.codes, len(data), np.random.default_rng(0)
     w, y = starting_weights(start, exact.shape, rng), 2 * codes - 1
 
     def descend(J: Objective, targets: np.ndarray) -> Any:
@@ -90,7 +90,7 @@ def margin_race(
         stop = "diverged" if recording.ending.rule == "diverged" else "stopped"
         reports.append(
             [
-                f"{name}: {_standing(w, X, y)}" + f", {stop} at {end}" * bool(update > end)
+                f"{name}: {_standing(w, X, y)}" + (f", {stop} at {end}" if update > end else "")
                 for w, update in zip(W, clock)
             ]
         )
@@ -111,14 +111,15 @@ def _closest(W: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
 def _standing(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> str:
     if not w[1:].any():
         return "no line"
-    if mistakes := np.sum((X @ w > 0) != (y > 0)):
+    mistakes = np.sum((X @ w > 0) != (y > 0))
+    if mistakes:
         return counted(mistakes, "mistake")
     return f"margin {number(float(_closest(w, X, y) / np.linalg.norm(w[1:])))}"
 
 
 def _margin_panel(W: np.ndarray, data: PointSet, extra: Sequence[Mark], **options: Any) -> Panel:
     """Return each frame's line, with the widest band around it that holds no point."""
-    reach = _closest(W, with_bias(data.X), 2 * data._codes - 1).clip(0)
+    reach = _closest(W, with_bias(data.X), 2 * data.codes - 1).clip(0)
     *under, line = regions_with_margin(W, reach, data)
     marks = [*under, *extra, line, *data.marks(size=4 if options["width"] < 400 else None)]
     return Panel(data.x_axis, data.y_axis, marks, equal=true_to_scale(data), **options)

@@ -54,7 +54,7 @@ def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
 
     def describe(x: np.ndarray) -> str:
         claimants = listed(model.classes_[model.claims(x)[0]], "nobody")
-        return f"Claimed by {claimants}. Confidence: {_by_class(model, model._confidences(x))}."
+        return f"Claimed by {claimants}. Confidence: {_by_class(model, model.confidences(x))}."
 
     return story.scene(captions, describe, [model.classes_] * len(model.classes_))
 

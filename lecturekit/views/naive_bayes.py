@@ -8,8 +8,10 @@ from sklearn.base import clone
 
 from lecturekit.features import CountVectorizer
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Scene, Text, class_styles
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import along
+from lecturekit.views.kit.arithmetic import calculations
 from lecturekit.views.words import counted, listed, number, probability, shortened
 
 _MOST_TEXTS, _MOST_WORDS = 12, 20
@@ -76,6 +78,12 @@ def _class_panel(
     ]
     fresh = PerFrame(np.where(added > 0, 1, 0.5))
     bars, labels = kit.bars(shares, fractions, text_limit=0.75, color=style, opacity=fresh)
+    bars.numbers = {
+        "word": words,
+        "count + α": PerFrame(tops),
+        "out of": PerFrame(bottoms),
+        "P(word | class)": PerFrame(np.where(bottoms[:, None], shares, np.nan)),
+    }
     labels.color = PerFrame(np.where(tops > 0, "ink", "bad").tolist())
     x = Axis(0, 1, "P(word | class)", ticks=[0, 0.5, 1])
     return Panel(x, kit.row_axis(words), [bars, labels], title=titles, width=315, height=height)
@@ -95,10 +103,15 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
     posterior = model.predict_proba(xs[:, None])
     stops, styles = range(3, len(xs) - 1, 3), class_styles(model.classes_)
 
-    def curves(heights: np.ndarray) -> list[Any]:
-        marks: list[Any] = [
+    def curves(heights: np.ndarray, quantity: str) -> list[Mark]:
+        marks: list[Mark] = [
             Lines(PerFrame([(xs[i], 0), (xs[i], 2 * heights.max())] for i in stops), width=1)
         ]
+        marks[0].numbers = {
+            name: PerFrame(xs[stops]),
+            "class": model.classes_,
+            quantity: PerFrame(heights[stops]),
+        }
         for column, style, label in zip(heights.T, styles, model.classes_):
             spots = PerFrame((xs[i], column[i]) for i in stops)
             marks.append(Lines(np.c_[xs, column], color=style, width=2.5))
@@ -113,15 +126,21 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
     heights = Axis(-6 * (len(styles) + 1), 108, "height (top = 100)", ticks=[0, 50, 100])
     shares = Axis(-0.05, 1.08, ticks=[0, 0.5, 1])
     panels = [
-        Panel(x_axis, heights, [rug, *curves(joint)], title="prior × bell curve"),
-        Panel(x_axis, shares, curves(posterior), title="P(class | x)"),
+        Panel(x_axis, heights, [rug, *curves(joint, heights.label)], title="prior × bell curve"),
+        Panel(x_axis, shares, curves(posterior, "probability"), title="P(class | x)"),
     ]
-    captions = []
-    for i in stops:
-        best = posterior[i].argmax()
-        terms = [f"{value:.3g}" for value in np.where(posterior[i] < 1e-3, 0, joint[i])]
-        captions.append(
-            f"At {number(xs[i], 1)}: P({model.classes_[best]}) ≈ {terms[best]} / "
-            f"({' + '.join(terms)}) ≈ {probability(posterior[i, best])}."
+    best = posterior[stops].argmax(axis=1)
+    terms = [f"{{0[{c}]}}" for c in range(len(styles))]
+    heights_at = np.where(posterior < 1e-12, 0, joint)[stops]
+    ratios = np.empty(len(stops), dtype=object)
+    for c in np.unique(best):
+        ratios[best == c] = calculations(
+            f"{terms[c]} / ({' + '.join(terms)})",
+            lambda own: own.max(axis=-1) / own.sum(axis=-1),
+            heights_at[best == c],
         )
+    captions = [
+        f"At {number(xs[i], 1)}: P({model.classes_[c]}) ≈ {text} ≈ {probability(posterior[i, c])}."
+        for i, c, text in zip(stops, best, ratios)
+    ]
     return Scene(panels, captions, start=len(stops) // 2, seconds=0.15)

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from lecturekit.models._estimator.settings import check_count
+from lecturekit._arguments import check_count
 from lecturekit.models.neighbors import KNearestNeighbors, vote
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._parts.common import accuracy_curves, spread
+from lecturekit.views.kit.arithmetic import calculations
 from lecturekit.views.kit.charts import SIDE_WIDTH
-from lecturekit.views.words import counted, factor, listed, number, vector
+from lecturekit.views.words import counted, listed, number, vector
 
 _MOST_LINKS = 60  # more lines to neighbors than this are a blur
 _TURN = np.linspace(0, 2 * np.pi, 73)
@@ -36,14 +37,14 @@ def query_scene(model: KNearestNeighbors, data: PointSet, query: Sequence[float]
     poll, spot = _Poll(model, data), np.array(query, dtype=float)
     (distances,), (rows,) = poll.ask(spot[None])
     counts = spread(1, len(rows), _MOST_LINKS)
-    captions = []
-    for k in counts:
-        row = rows[k - 1]
-        squares = " + ".join(f"{factor(gap)}²" for gap in data.X[row] - spot[: data.X.shape[1]])
-        captions.append(
-            f"Neighbor {k} is {poll.names[poll.codes[row]]}, at distance √({squares}) = "
-            f"{number(distances[k - 1])}. {poll.result(rows[:k], final=k == len(rows))}"
-        )
+    gaps = data.X[rows[counts - 1]] - spot[: data.X.shape[1]]
+    root = f"√({' + '.join(['{:()}²'] * gaps.shape[1])}) = {{}}"
+    lengths = calculations(root, lambda *gaps: np.linalg.norm(gaps, axis=0), *gaps.T)
+    captions = [
+        f"Neighbor {k} is {poll.names[poll.codes[rows[k - 1]]]}, at distance {length}. "
+        f"{poll.result(rows[:k], final=k == len(rows))}"
+        for k, length in zip(counts, lengths)
+    ]
     panels = poll.panels([spot] * len(counts), distances[counts - 1], [rows[:k] for k in counts])
     return Scene(panels, captions, start=-1, note=poll.note, seconds=0.7)
 
@@ -78,7 +79,7 @@ class _Poll:
 
     def __init__(self, model: KNearestNeighbors, data: PointSet) -> None:
         check_count("n_neighbors", model.n_neighbors)
-        self.data, self.codes, self.k = data, data._codes, min(model.n_neighbors, len(data))
+        self.data, self.codes, self.k = data, data.codes, min(model.n_neighbors, len(data))
         self.model = clone(model).set_params(n_neighbors=self.k).fit(data.X, data.y)
         pairs = zip(data.classes, data._class_names)  # "3 for 1" would be hard to read
         self.names = [name if isinstance(c, str) else f"class {name}" for c, name in pairs]
@@ -114,7 +115,7 @@ class _Poll:
     def panels(self, spots: Any, radii: np.ndarray, voters: Any) -> list[Panel]:
         """Return the map and the count, given a query, its reach and its voters on each frame."""
         data, x, y = self.data, self.data.x_axis, self.data.y_axis
-        linked = [data._positions[rows[:_MOST_LINKS]] for rows in voters]
+        linked = [data.positions[rows[:_MOST_LINKS]] for rows in voters]
         if data.X.shape[1] == 2:
             reach = PerFrame(spot + r * _CIRCLE for spot, r in zip(spots, radii))
         else:
@@ -132,6 +133,12 @@ class _Poll:
             Points(PerFrame(linked), color="accent", hollow=True, size=10, glide=False),
             Points(PerFrame(spots), shape="star", size=7, glide=False, label="query"),
         ]
+        over[0].numbers = {"voting point": PerFrame(voters)}
+        over[1].numbers = {
+            "feature": data.names,
+            "value": PerFrame(spot[: len(data.names)] for spot in spots),
+        }
+        under[-2].numbers = {"distance": PerFrame(radii)}
         # Equal scales keep the circle round, but would flatten features of very different spread.
         equal = data.X.shape[1] == 2 and 0.4 < (x.high - x.low) / (y.high - y.low) < 3
         width = 620 if len(data.classes) < 4 else 480

@@ -13,7 +13,7 @@ from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import loss_axis, probability_field
 from lecturekit.views.kit.charts import update_axis
-from lecturekit.views.kit.plane import exact_regions, line_ends, outlines, tinted
+from lecturekit.views.kit.plane import exact_regions, line_ends, outlines, tinted, weight_table
 from lecturekit.views.words import counted, number, subscripted, vector
 
 _FRAMES = 50
@@ -25,7 +25,7 @@ def network_scene(model: NeuralNetwork, data: PointSet) -> Scene:
     """Show the regions and the first layer's lines, beside the hidden space, above the loss."""
     run = _Training(model, data)
     numbers = run.recording.numbers
-    updates = update_axis(numbers[-1], run.model._epochs * run.model._batches)
+    updates = update_axis(numbers[-1], run.model.max_updates_)
     scale = loss_axis(1.5 * np.log(len(run.styles)), "cross-entropy")
     curve = kit.progress_panel(numbers, run.losses, updates, scale, width=880, height=150)
     title, over = "The data, and the network's regions", _unit_lines(run)
@@ -46,11 +46,11 @@ class _Training:
         self.model, self.data = clone(model), data
         self.recording = kit.record(self.model.steps(data.X, data.y), _FRAMES)
         # Each layer multiplies by its weights, so a diverging run's scores overflow before they do.
-        largest = 1e150 ** (1 / len(self.model._shapes))
+        largest = 1e150 ** (1 / len(self.model.layer_shapes_))
         start, *later = self.recording.steps
         self.recording.steps = [start, *(step for step in later if np.abs(step.w).max() < largest)]
-        self.networks = [self.model._layers(w) for w in self.recording.weights]
-        present, self.codes = np.unique(data._codes, return_inverse=True)
+        self.networks = [self.model.layers_of(w) for w in self.recording.weights]
+        present, self.codes = np.unique(data.codes, return_inverse=True)
         self.styles = [data.styles[c] for c in present]
         self.names = [data._class_names[c] for c in present]
         self.losses, self.mistakes = [], []
@@ -68,7 +68,7 @@ class _Training:
         state = f"Loss {number(self.losses[frame], 3)}, {counted(self.mistakes[frame], 'mistake')}."
         if step.number == 0:
             return f"Start: random weights. {state}"
-        before, after = self.model._layers(step.before)[0], self.networks[frame][0]
+        before, after = self.model.layers_of(step.before)[0], self.networks[frame][0]
         j = np.abs(after - before).sum(axis=1).argmax()
         unit = (
             subscripted("h", j + 1) if len(self.networks[frame]) > 1 else f"class {self.names[j]}"
@@ -110,24 +110,25 @@ def _unit_lines(run: _Training) -> list[Mark]:
     ends = line_ends(units, run.data)
     look: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "a hidden unit's line"}
     marks: list[Mark] = [Lines(PerFrame(ends), color="accent", **look)]
+    names = [subscripted("h", j + 1) for j in range(units.shape[1])]
+    marks[0].numbers = {"unit": names, **weight_table(units)}
     if ends.shape[1] > _MOST_NAMES:
         return marks
     # A name goes where its line enters the panel. The ends lie 20 panel widths from the middle.
     along = 0.5 + np.linspace(-1, 1, 200)[:, None] / 40
-    for j, line in enumerate(ends.swapaxes(0, 1)):
+    for name, line in zip(names, ends.swapaxes(0, 1)):
         spots = line[:, :1] + along * (line[:, 1:] - line[:, :1])
-        shares = np.stack([x._fraction(spots[..., 0]), y._fraction(spots[..., 1])])
+        shares = np.stack([x.fraction(spots[..., 0]), y.fraction(spots[..., 1])])
         inside = np.abs(shares - 0.5).max(axis=0) < 0.46
         places = PerFrame(spots[np.arange(len(spots)), inside.argmax(axis=1)])
         shown = PerFrame(inside.any(axis=1))
-        name = subscripted("h", j + 1)
         marks.append(Text(places, name, visible=shown, color="accent", bold=True, halo=True))
     return marks
 
 
 def _hidden_panel(run: _Training) -> Panel:
     """Return the points as the output layer gets them, in a view where its boundary is exact."""
-    rows = run.data._drawn_rows
+    rows = run.data.drawn_rows
     rows = np.random.default_rng(0).permutation(rows)[:_MOST_MOVING]
     passes = [run.forward(frame, run.data.X[rows]) for frame in range(len(run.networks))]
     H, Z = np.array([inputs[-1] for inputs, _ in passes]), np.array([Z for _, Z in passes])
@@ -162,4 +163,10 @@ def _hidden_panel(run: _Training) -> Panel:
         marks = exact_regions(weights, run.styles, x, y)
     styles = np.array(run.styles)[run.codes[rows]]
     points = Points(PerFrame(xy), color=styles, shape=styles, size=4.5, opacity=0.85)
+    order = np.argsort(rows)
+    points.numbers = {
+        "point": rows[order],
+        x.label: PerFrame(xy[:, order, 0]),
+        y.label: PerFrame(xy[:, order, 1]),
+    }
     return Panel(x, y, [*marks, points], title=title, **_SIZE)

@@ -11,8 +11,11 @@ from sklearn.linear_model import LogisticRegression
 from lecturekit.scene import Axis, Panel, Scene, class_styles
 from lecturekit.views import kit
 from lecturekit.views.evidence import evidence_scene
+from lecturekit.views.kit.frames import moving
+from lecturekit.views.words import shortened
 
 _MOST_LETTERS, _MOST_GROUPS = 60, 12
+_SIDES = ["training rows", "test rows"]
 
 
 def own_evidence_scene(
@@ -36,7 +39,11 @@ def learning_scene(
     table = table[table.iloc[-1].sort_values(ascending=False).index]
     reach = 1.1 * max(table.abs().max(axis=None), 1)
     W, (below, above) = table.to_numpy(), class_styles(classes)
-    marks = [*kit.bars(W.clip(max=0), color=below), *kit.bars(W.clip(min=0), color=above)]
+    numbers = {"word": table.columns, "weight": moving(W)}
+    marks = [
+        *kit.bars(W.clip(max=0), color=below, numbers=numbers),
+        *kit.bars(W.clip(min=0), color=above, numbers=False),
+    ]
     x = Axis(-reach, reach, f"← {classes[0]}     weight     {classes[1]} →")
     counts = list(weights)
     curve = kit.progress_panel(
@@ -58,7 +65,7 @@ def reading_scene(text: str, probabilities: Callable[[str], Any], classes: Any) 
     ends = np.unique(np.linspace(0, len(text), _MOST_LETTERS).round().astype(int))
     P = np.array([probabilities(text[:end]) for end in ends])
     captions = [
-        f"“{'…' * (end > _MOST_LETTERS)}{text[:end][-_MOST_LETTERS:]}”: "
+        f"“{'…' if end > _MOST_LETTERS else ''}{text[:end][-_MOST_LETTERS:]}”: "
         f"{classes[p.argmax()]}, with probability {kit.probability(p.max())}."
         for end, p in zip(ends.tolist(), P)
     ]
@@ -76,10 +83,12 @@ def sides_scene(groups: Any, splits: Mapping[str, Any]) -> Scene:
     for title, is_test in splits.items():
         sides = pd.crosstab(groups, np.asarray(is_test)).reindex(columns=[False, True]).fillna(0)
         counts = sides.loc[names].to_numpy(int)
-        marks: list[Any] = kit.table(
+        marks = kit.table(
             np.where(counts, counts.astype(str), ""), counts / counts.sum(axis=1, keepdims=True)
         )
-        x, y = kit.column_axis(["training rows", "test rows"]), kit.row_axis(n[:16] for n in names)
+        marks[-1].numbers = {"group": names, **dict(zip(_SIDES, counts.T))}
+        x = kit.column_axis(_SIDES)
+        y = kit.row_axis(shortened(name, 16) for name in names)
         panels.append(Panel(x, y, marks, title=title, width=400, height=130 + 30 * len(names)))
         parts.append(f"{title}: {(sides > 0).all(axis=1).sum():,} of {len(sides):,}.")
     return Scene(panels, [f"Groups with rows on both sides. {' '.join(parts)}"])

@@ -12,6 +12,7 @@ from lecturekit.scene import Axis, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._parts.common import along, graphs, need_two_classes, probability_axis
 from lecturekit.views.kit.charts import update_axis
+from lecturekit.views.kit.plane import weight_table
 from lecturekit.views.words import number, probability
 
 
@@ -21,13 +22,14 @@ def runaway_scene(model: LogisticRegression, data: PointSet) -> Scene:
     run = kit.record(clone(model).steps(data.X, data.y), frames=60)
     xs = along(data.x_axis, 120)
     curve = graphs(xs, (sigmoid(w0 + w1 * xs) for w0, w1 in run.weights), width=3)
+    curve.numbers = weight_table(run.weights)
     fit = Panel(data.x_axis, probability_axis(data), [curve, *data.marks()], height=310)
     updates, sizes = update_axis(run.numbers[-1], model.max_iter), abs(run.weights[:, 1])
     scale = Axis(0, max(6, 1.1 * sizes.max()), "size of the weight")
     growth = kit.progress_panel(run.numbers, sizes, updates, scale, width=440, height=310)
     captions = []
     for update, (w0, w1) in zip(run.numbers, run.weights):
-        losses = cross_entropy(w0 + w1 * data.X[:, 0], data._codes)
+        losses = cross_entropy(w0 + w1 * data.X[:, 0], data.codes)
         captions.append(
             f"Update {update:,}: w₁ = {number(w1)}, mean loss {number(losses.mean(), 4)}. "
             f"The hardest point's label has probability {probability(np.exp(-losses.max()), 3)}."
@@ -51,7 +53,7 @@ def penalty_scene(data: PointSet, lambdas: Sequence[float]) -> Scene:
     ws = np.sort(np.r_[0, along(x, 100)])
 
     def loss(fit: LogisticRegression, w: Any) -> Any:
-        return cross_entropy(fit.intercept_ + np.outer(w, data.X[:, 0]), data._codes).sum(axis=1)
+        return cross_entropy(fit.intercept_ + np.outer(w, data.X[:, 0]), data.codes).sum(axis=1)
 
     panels = []
     for name, formula, R in [("L2", "λ w₁²", np.square), ("L1", "λ |w₁|", np.abs)]:
@@ -64,7 +66,7 @@ def penalty_scene(data: PointSet, lambdas: Sequence[float]) -> Scene:
             graphs(ws, losses, color="muted", width=1.5, label="loss"),
             graphs(ws, penalties, dashed=True, label="penalty"),
             graphs(ws, losses + penalties, color="accent", width=3.5, label="their sum"),
-            Points(PerFrame(lowest), shape="diamond", size=6, label="lowest point"),
+            Points(PerFrame(lowest), shape="diamond", size=6, label="lowest point", numbers=True),
         ]
         panels.append(Panel(x, y, marks, title=f"{name}: {formula}", height=320))
     captions = [

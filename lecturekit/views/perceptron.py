@@ -9,15 +9,15 @@ import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models import Perceptron
-from lecturekit.models._solvers.matrices import with_bias
+from lecturekit.models.matrices import with_bias
 from lecturekit.models.perceptron import threshold
 from lecturekit.scene import Arrows, Panel, PerFrame, Points, PointSet, Question, Scene, Text
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import mistakes_axis
+from lecturekit.views.kit.arithmetic import calculations, dot
 from lecturekit.views.kit.charts import update_axis
-from lecturekit.views.kit.recording import Recorded
-from lecturekit.views.words import counted, dot, listed, number, vector
+from lecturekit.views.words import counted, listed, number, vector
 
 _MOST_NUMBERED = 12
 _FADED = {"color": "muted", "dashed": True, "width": 1.2}
@@ -75,7 +75,7 @@ class _Run:
         self.data, self.eta = _about_origin(data), model.eta
         self.recording = kit.record(clone(model).steps(data.X, data.y))
         self.steps = list(self.recording.steps)
-        self.X, self.y = with_bias(data.X), 2 * data._codes - 1
+        self.X, self.y = with_bias(data.X), 2 * data.codes - 1
         self.mistakes = [np.flatnonzero(threshold(self.X @ s.w) != self.y) for s in self.steps]
         self.has_arrows = self.data is not data
         self.zoom = self._arrow_zoom() if self.has_arrows else 1
@@ -84,27 +84,43 @@ class _Run:
 
     def captions(self, count: bool = True) -> list[str]:
         captions = []
-        for step, mistakes in zip(self.steps, self.mistakes):
-            text = self._arithmetic(step)
+        for step, text, mistakes in zip(self.steps, self._arithmetic(), self.mistakes):
             if not step.w[1:].any():
                 text += " There is no line: every point gets the same score."
             captions.append(f"{text} Mistakes now: {len(mistakes):,}." if count else text)
         return self.recording.ended(captions)
 
-    def _arithmetic(self, step: Recorded) -> str:
-        if step.rows is None:
-            positive = self.data._class_names[1]
-            meaning = "" if positive == "+1" else f", and +1 means {positive}"
-            return f"Start with w = {vector(step.w)}{meaning}."
-        if len(step.rows) == 1:
-            i = step.rows[0]
-            cause = f"Point {i} is on the wrong side"
-            change = f"({number(self.y[i], signed=True)}) · {vector(self.X[i])}"
-        else:
-            cause = f"{len(step.rows):,} points are on the wrong side, and their y · x are summed"
-            change = vector(self.y[step.rows] @ self.X[step.rows])
-        total = f"{vector(step.before)} + {number(self.eta, 3)} · {change} = {vector(step.w)}"
-        return f"{cause}: w = {total}."
+    def _arithmetic(self) -> list[str]:
+        """Return the start, and then each update in numbers."""
+        positive = self.data._class_names[1]
+        meaning = "" if positive == "+1" else f", and +1 means {positive}"
+        start, *updates = self.steps
+        single = [step for step in updates if np.size(step.rows) == 1]
+        summed = [step for step in updates if np.size(step.rows) > 1]
+
+        rows = np.array([step.rows for step in single], dtype=int).ravel()
+        totals = calculations(
+            "{0} + {1} · ({2:+}) · {3} = {4}",
+            lambda w, eta, y, x: w + eta * y * x,
+            *([step.before for step in single], self.eta, self.y[rows], self.X[rows]),
+            digits=[2, 3, 0, 2, 2],
+        )
+        texts = {
+            step.number: f"Point {i} is on the wrong side: w = {total}."
+            for step, i, total in zip(single, rows, totals)
+        }
+        changes = [self.y[step.rows] @ self.X[step.rows] for step in summed]
+        totals = calculations(
+            "{} + {} · {} = {}",
+            lambda w, eta, change: w + eta * change,
+            *([step.before for step in summed], self.eta, changes),
+            digits=[2, 3, 2, 2],
+        )
+        for step, total in zip(summed, totals):
+            cause = f"{np.size(step.rows):,} points are on the wrong side"
+            texts[step.number] = f"{cause}, and their y · x are summed: w = {total}."
+        first = f"Start with w = {vector(start.w)}{meaning}."
+        return [first, *(texts[step.number] for step in updates)]
 
     def panel(self, ring_mistakes: bool = True, **options: Any) -> Panel:
         data, small = self.data, len(self.data) <= 40
@@ -115,7 +131,7 @@ class _Run:
         glow = {"hollow": False, "size": 16 if small else 11, "opacity": 0.35}
         under = [
             kit.linear_regions(weights, data),
-            kit.boundary(earlier, data, label="old line", **_FADED, **moved),
+            kit.boundary(earlier, data, label="old line", numbers=False, **_FADED, **moved),
             kit.rings(used, data, label="corrected", **glow),
         ]
         if ring_mistakes:
@@ -123,7 +139,7 @@ class _Run:
             under.append(kit.rings(self.mistakes, data, color="bad", label="mistake", **look))
         over: list[Mark] = []
         if len(data) <= _MOST_NUMBERED:
-            over.append(Text(data._positions, range(len(data)), offset=(17, 14), halo=True))
+            over.append(Text(data.positions, range(len(data)), offset=(17, 14), halo=True))
         if self.has_arrows:
             old, new = self.zoom * earlier[:, 1:], self.zoom * weights[:, 1:]
             over += [

@@ -10,6 +10,7 @@ from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import sheet
 from lecturekit.views.kit import number
+from lecturekit.views.kit.arithmetic import calculations
 
 _FACTORS = 6
 _MOST_MESSAGES = 120
@@ -24,29 +25,33 @@ def log_scene(p: float) -> Scene:
     products, logs = p**factors, factors * np.log(p)
     so_far = np.tri(_FACTORS)
     texts = [[f"{v:.3g}" if on else "" for v, on in zip(products, row)] for row in so_far]
+    bars, labels = kit.bars(so_far * products, texts, horizontal=False, opacity=PerFrame(so_far))
+    bars.numbers = {"number of factors": factors, "product": products}
     left = Panel(
         kit.column_axis(map(str, factors), "number of factors"),
         Axis(0, 1.1, "product"),
-        kit.bars(so_far * products, texts, horizontal=False),
+        [bars, labels],
         title="Multiplying",
     )
 
     def probe(_frame: int, x: float, _y: float) -> str:
-        return f"log {number(x)} = {number(np.log(x))}" if x > 0 else "Only x above 0 has a log."
+        return kit.calculation("log {} = {}", np.log, x) if x > 0 else "Only x above 0 has a log."
 
     height = Axis(min(-5, 1.1 * logs[-1]), 1.5, "log x")
     ys, spots = np.linspace(height.low, height.high, 200), np.c_[products, logs]
     marks = [
         Lines([(-1, 0), (4, 0)], color="muted", width=1),
         Lines(np.c_[np.exp(ys), ys]),
-        Points(spots, color="accent", size=6, opacity=PerFrame(0.5 * so_far)),
+        Points(spots, color="accent", size=6, opacity=PerFrame(0.5 * so_far), numbers=True),
         Points(PerFrame(spots), color="accent", size=7),
     ]
     right = Panel(Axis(-0.1, 3, "x"), height, marks, title="The log of the product", probe=probe)
+    totals = calculations("{} · ({}) = {}", np.multiply, factors, np.log(p), digits=[0, 3, 2])
+    given = number(p, 12)
     captions = [
-        f"The product of {kit.counted(k, 'factor')} of {number(p)} is {product:.3g}.\n"
-        f"Its log is {k} · log {number(p)} = {k} · ({number(np.log(p), 3)}) = {number(log)}."
-        for k, product, log in zip(factors.tolist(), products, logs)
+        f"The product of {kit.counted(k, 'factor')} of {given} is {product:.3g}.\n"
+        f"Its log is {k} · log {given} = {total}."
+        for k, product, total in zip(factors.tolist(), products, totals)
     ]
     return Scene([left, right], captions, seconds=1.2)
 
@@ -90,6 +95,11 @@ def conditional_scene(counts: Mapping[str, tuple[int, int]], word: str) -> Scene
     for rows, look in groups:
         opacity = PerFrame(np.where(kept[rows], 1, 0.3) for kept, _, _ in frames)
         marks.append(Points(PerFrame(xy[rows] for xy in places), opacity=opacity, **look))
+        counted = np.array([np.sum(kept[rows]) for kept, _, _ in frames])
+        marks[-1].numbers = {
+            "counted": PerFrame(counted),
+            "set aside": PerFrame(rows.sum() - counted),
+        }
     captions = [caption for _, _, caption in frames]
     return Scene([sheet(marks, 880, 370)], captions, seconds=2.5)
 

@@ -8,6 +8,7 @@ import numpy as np
 from lecturekit.scene import Axis, Bars, Lines, Panel, Scene, Text
 from lecturekit.views import kit
 from lecturekit.views._parts.page import page_panel
+from lecturekit.views.kit.arithmetic import calculations
 
 _BINS = 25
 
@@ -21,18 +22,17 @@ def answers_scene(prompt: str, words: Sequence[str], texts: Any, probabilities: 
     shares = np.c_[P, (1 - P.sum(axis=1)).clip(0)]
     bars = kit.bars(shares, kit.probability, horizontal=False, color=[0, 1, "faint"])
     names = kit.column_axis([*(f"“{word}”" for word in words), "all others"], "its next token")
+    ratios = calculations(
+        "{0[1]} / ({0[0]} + {0[1]})", lambda p: p[:, 1] / p.sum(axis=1), P, digits=[3, 2]
+    )
     captions = [
-        f"Of the two label words, “{words[1]}” has the share {_shown(b)} / ({_shown(a)} + "
-        f"{_shown(b)}) ≈ {kit.probability(b / (a + b))}. So the answer is “{words[int(b > a)]}”."
-        for a, b in P
+        f"Of the two label words, “{words[1]}” has the share {ratio} ≈ "
+        f"{kit.probability(b / (a + b))}. So the answer is “{words[int(b > a)]}”."
+        for (a, b), ratio in zip(P, ratios)
     ]
     return Scene(
         [page, Panel(names, Axis(0, 1.1, "probability"), bars, width=380)], captions, seconds=2.5
     )
-
-
-def _shown(p: float) -> str:
-    return np.format_float_positional(p, 3, fractional=False)
 
 
 def cut_scene(is_positive: Any, p: Any) -> Scene:
@@ -47,6 +47,8 @@ def cut_scene(is_positive: Any, p: Any) -> Scene:
         )
         for c, (name, own) in enumerate(zip(["negative", "positive"], counts))
     ]
+    for bar, own in zip(bars, counts):
+        bar.numbers = {"share from": edges[:-1], "to": edges[1:], "reviews": own}
     x = Axis(-0.02, 1.02, "share of the positive label word")
     pile = Panel(x, height, [*bars, kit.cursor(cuts, height, color="ink", width=2)], width=520)
     accuracies = [np.mean((p > cut) == y) for cut in cuts]
@@ -76,6 +78,7 @@ def crossing_scene(sizes: Sequence[int], curves: Mapping[str, Any], level: float
             offset=(0, 11),
         ),
     ]
+    marks[0].numbers = {"test accuracy of the prompt": level}
     for c, (name, own) in enumerate(curves.items()):
         marks += kit.curve(sizes, own, color=c, shape=c, label=name)
     captions = [

@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from lecturekit.models._estimator.settings import check_choice, starting_weights
-from lecturekit.models._solvers.training import examples_per_update
+from lecturekit._arguments import check_choice
 from lecturekit.models.logistic import sigmoid
+from lecturekit.models.runs import starting_weights
+from lecturekit.models.training import examples_per_update
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
 from lecturekit.scene.marks import Mark
 from lecturekit.views._parts.common import along, graphs, loss_axis, probability_axis
 from lecturekit.views._parts.descent import Descent
 from lecturekit.views._parts.fitted_line import linear, residual_stems
 from lecturekit.views._parts.surface import Limits, Surface
+from lecturekit.views.kit.plane import weight_table
 from lecturekit.views.words import counted, listed, number
 
 _LOOKS = [("accent", "square"), ("good", "diamond"), ("ink", "cross"), ("bad", "star")]
@@ -54,14 +56,18 @@ def race_scene(
     makers = {
         "fit": lambda: _fit_panel(runs, data, **size),
         "surface": lambda: surface.panel(
-            limits or surface.limits_around(start), _trails(runs, [r.weights for r in runs]), **size
+            limits or surface.limits_around(start),
+            _trails(runs, [run.weights for run in runs], ["w₀", "w₁"]),
+            **size,
         ),
         "loss": lambda: _loss_panel(runs, unit, label, surface, **size),
     }
     captions = []
     for seen, *texts in zip(clock, *(run.captions() for run in runs)):
         heading = [] if by_epoch else [f"{counted(seen, 'example')} seen ({m:,} in an epoch)."]
-        lines = [f"{run.name} · " * (len(runs) > 1) + text for run, text in zip(runs, texts)]
+        lines = texts
+        if len(runs) > 1:
+            lines = [f"{run.name} · {text}" for run, text in zip(runs, texts)]
         captions.append("\n".join(heading + lines))
     notes = [f"{run.name}: {run.descent.note}" for run in runs if run.descent.note]
     if standardize:
@@ -91,7 +97,7 @@ class _Run:
         self.descent = Descent(clone(model).set_params(init=start), data, _MOST_CORNERS)
         weights, m = self.descent.weights, len(data)
         self.weights = units.to_original(weights) if standardize else weights
-        self.size = examples_per_update(model, m)
+        self.size = examples_per_update(model.solver, model.batch_size, m)
         epochs, batches = np.divmod(self.descent.recording.numbers, -(-m // self.size))
         self.seen = epochs * m + batches * self.size
         self.budget = model.max_iter * m
@@ -140,8 +146,13 @@ def _clock(runs: Sequence[_Run]) -> np.ndarray:
     return np.r_[0:end:stride, end]
 
 
-def _trails(runs: Sequence[_Run], paths: Sequence[np.ndarray], top: float = np.inf) -> list[Mark]:
-    """Return each run's path so far, the busiest underneath, with its head no higher than `top`."""
+def _trails(
+    runs: Sequence[_Run], paths: Sequence[np.ndarray], names: Sequence[str], top: float = np.inf
+) -> list[Mark]:
+    """Return each run's path so far, the busiest underneath, with its head no higher than `top`.
+
+    `names` are those of a path's two coordinates.
+    """
     marks: list[Mark] = []
     for run, path in sorted(zip(runs, paths), key=lambda pair: -len(pair[1])):
         width = 1.2 if len(path) > 200 else 2
@@ -149,8 +160,10 @@ def _trails(runs: Sequence[_Run], paths: Sequence[np.ndarray], top: float = np.i
         if len(path) <= _MOST_DOTS:
             dots = PerFrame(path[: i + 1] for i in run.at)
             marks.append(Points(dots, color=run.color, shape=run.shape, size=2.6, glide=False))
-    heads = [run.head(np.minimum(path[run.at], (np.inf, top))) for run, path in zip(runs, paths)]
-    return [*marks, *heads]
+    for run, path in zip(runs, paths):
+        marks.append(run.head(np.minimum(path[run.at], (np.inf, top))))
+        marks[-1].numbers = dict(zip(names, map(PerFrame, path[run.at].T)))
+    return marks
 
 
 def _loss_panel(
@@ -165,7 +178,8 @@ def _loss_panel(
     curves = [np.c_[run.seen / unit, run.descent.losses] for run in runs]
     level = [(x.low, floor), (x.high, floor)]
     best = Lines(level, color="muted", width=1, dashed=True, label="best possible")
-    marks: list[Mark] = [best, *_trails(runs, curves, y.high)]
+    best.numbers = {surface.name: floor}
+    marks: list[Mark] = [best, *_trails(runs, curves, [label, surface.name], y.high)]
     over = np.any([run.descent.losses[run.at] > y.high for run in runs], axis=0)
     look: dict[str, Any] = {"offset": (0, -18), "halo": True, "visible": PerFrame(over)}
     marks.append(Text((end / 2, y.high), "↑ off the scale", **look))
@@ -182,6 +196,7 @@ def _fit_panel(runs: Sequence[_Run], data: PointSet, **size: Any) -> Panel:
         if data.regression and len(runs) == 1:
             under.append(residual_stems([linear(w) for w in W], data))
         over.append(graphs(xs, (link(w0 + w1 * xs) for w0, w1 in W), color=run.color, width=2.5))
+        over[-1].numbers = {"run": run.name, **weight_table(W)}
         if len(runs) > 1:
             over.append(run.head(np.c_[np.full(len(W), place), link(W @ (1, place))]))
     y = data.y_axis if data.regression else probability_axis(data)

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from lecturekit.models import LinearRegression
 from lecturekit.scene import Points, PointSet, Scene
 from lecturekit.views._parts.descent import Descent
-from lecturekit.views._parts.fitted_line import fit_panel, linear
+from lecturekit.views._parts.fitted_line import fit_panel, linear_fit_panel
 from lecturekit.views._parts.surface import Limits, Surface
 from lecturekit.views.words import factor, number
 
@@ -18,8 +18,7 @@ from lecturekit.views.words import factor, number
 def regression_scene(model: LinearRegression, data: PointSet) -> Scene:
     """Show the line and its residuals (for two features, ŷ against y) beside the loss."""
     run = Descent(model, data, frames=100)
-    predictors = [linear(w) for w in run.weights]
-    return run.scene(fit_panel(predictors, data, samples=2), "mean squared error")
+    return run.scene(linear_fit_panel(run.weights, data), "mean squared error")
 
 
 def prediction_scene(model: Any, data: PointSet) -> Scene:
@@ -39,7 +38,7 @@ def line_scene(w: Sequence[float], data: PointSet, *, limits: Limits | None = No
     if weights.shape != (2,):
         raise ValueError(f"A line has two weights, the bias and the slope, not {w!r}.")
     limits = limits or surface.limits_around(np.zeros(2))
-    fit = fit_panel([linear(weights)], data, samples=2)
+    fit = linear_fit_panel(weights[None], data)
     ground = surface.panel(limits, [Points(weights, color="accent", label="this line")])
     residuals = data.y - surface.X @ weights
     caption = (

@@ -8,6 +8,7 @@ from sklearn.pipeline import Pipeline
 
 from lecturekit.models.logistic import cross_entropy
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views.words import counted, listed, number
 
@@ -36,6 +37,7 @@ def sweep_scene(fits: _Fits, train: PointSet, validation: _Examples) -> Scene:
         Lines([np.c_[Cs, path] for path in heights.T], color="muted", width=1, opacity=0.7),
         Points(PerFrame(np.c_[np.full_like(h, C), h] for C, h in zip(Cs, heights)), size=2.5),
     ]
+    marks[-1].numbers = {"C": PerFrame(Cs), "column": np.arange(W.shape[1]), "weight": PerFrame(W)}
     scale = Axis(-reach, reach, "weight (squeezed scale)", ticks=ticks)
     paths = _over_C(Cs, scale, marks, counted(W.shape[1], "weight"), 280)
 
@@ -70,6 +72,7 @@ def words_scene(fits: _Fits, words: Sequence[str], validation: _Examples) -> Sce
     shown = shown[np.argsort(strongest[shown])]
     rows, side = np.arange(len(shown)), (strongest[shown] > 0).astype(int)
     marks = kit.bars(W[:, shown], color=side, thickness=0.8)
+    marks[0].numbers = {"word": names[shown], "weight": PerFrame(W[:, shown])}
     for c in np.unique(side):
         own = shown[side == c]
         zeros, opacity = [(0, row) for row in rows[side == c]], np.where(alive[:, own], 1, 0.25)
@@ -82,6 +85,7 @@ def words_scene(fits: _Fits, words: Sequence[str], validation: _Examples) -> Sce
 
     counts = alive.sum(axis=1)
     marks = kit.curve(Cs, np.log1p(counts), grows=False, color="ink")  # a log scale with room for 0
+    marks[0].numbers = {"C": Cs, "weights that are not 0": counts}
     ticks = {np.log1p(count): f"{count:,}" for count in [0, *10 ** np.arange(7)]}
     scale = Axis(-0.2, np.log1p(len(names)) + 0.4, "weights that are not 0", ticks=ticks)
     left = _over_C(Cs, scale, marks, "Words in use", 380, 440)
@@ -125,7 +129,12 @@ def _measured(fits: _Fits, *sets: _Examples) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _over_C(
-    Cs: np.ndarray, y: Axis, marks: list[Any], title: str, width: float, height: float = _HEIGHT
+    Cs: np.ndarray,
+    y: Axis,
+    marks: Sequence[Mark],
+    title: str,
+    width: float,
+    height: float = _HEIGHT,
 ) -> Panel:
     """Return a panel with C along it, and an upright line at each frame's C."""
     x = Axis(Cs.min() / 1.3, Cs.max() * 1.3, "C (a weaker penalty →)", log=True)
@@ -135,8 +144,8 @@ def _over_C(
 def _two_curves(Cs: np.ndarray, values: np.ndarray, y: Axis, title: str, width: float) -> Panel:
     train, validation = (np.c_[Cs, row] for row in values)
     marks = [
-        Lines(train, dashed=True, label="training"),
-        Lines(validation, color="accent", width=2.5, label="validation"),
+        Lines(train, dashed=True, label="training", numbers=True),
+        Lines(validation, color="accent", width=2.5, label="validation", numbers=True),
         Points(PerFrame(train), shape="square", size=4),
         Points(PerFrame(validation), color="accent", shape="diamond"),
     ]

@@ -5,12 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from lecturekit.models._estimator.settings import check_count, check_positive
+from lecturekit._arguments import check_count, check_positive
 from lecturekit.models.descent import descent_steps
 from lecturekit.models.objective import Objective
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene
 from lecturekit.views._parts.common import along
-from lecturekit.views.words import factor, number
+from lecturekit.views.kit.arithmetic import calculations, step_against
+from lecturekit.views.words import number
 
 _Curve = Callable[[float], float]
 
@@ -48,8 +49,11 @@ def slope_scene(
             Lines(tangents, color="accent", dashed=True, label="slope"),
             Points(PerFrame(path[at]), color="accent", size=7),
         ]
+        w, loss = map(PerFrame, path[at].T)
+        marks[-1].numbers = {x.label: w, "loss J": loss, "slope": PerFrame(slopes[at].round(8))}
         panels.append(Panel(x, Axis.around(heights, "loss J"), marks, title=title, height=300))
-        lines.append([f"{title}: {_step_in_words(path[i], slopes[i], eta, x)}" for i in at])
+        steps = _steps_in_words(path, slopes, eta, x)
+        lines.append([f"{title}: {steps[i]}" for i in at])
     return Scene(panels, ["\n".join(one) for one in zip(*lines)], columns=2, seconds=0.6)
 
 
@@ -68,12 +72,13 @@ def _walk(curve: _Curve, start: float, eta: float, x: Axis, updates: int) -> lis
     return walk
 
 
-def _step_in_words(spot: np.ndarray, slope: float, eta: float, x: Axis) -> str:
-    w, loss, slope = np.round([*spot, slope], 3)
-    if not x.low <= spot[0] <= x.high:
-        return f"w = {number(w)} has left the picture."
-    return (
+def _steps_in_words(path: np.ndarray, slopes: np.ndarray, eta: float, x: Axis) -> list[str]:
+    ws, losses, slopes = np.round([*path.T, slopes], 3)
+    updates = calculations("{} − {} · {:()} ≈ {}", step_against, ws, eta, slopes, digits=3)
+    return [
         f"at w = {number(w, 3)} the loss is {number(loss, 3)} and the slope {number(slope, 3)}. "
-        f"Next: {number(w, 3)} − {number(eta)} · {factor(slope, 3)} "
-        f"≈ {number(round(w - eta * slope, 3), 3)}."
-    )
+        f"Next: {update}."
+        if x.low <= exact <= x.high
+        else f"w = {number(w)} has left the picture."
+        for exact, w, loss, slope, update in zip(path[:, 0], ws, losses, slopes, updates)
+    ]

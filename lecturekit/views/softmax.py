@@ -11,7 +11,7 @@ from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
 from lecturekit.views._parts.common import along, graphs, styles_of
 from lecturekit.views._parts.descent import Descent
-from lecturekit.views.kit.plane import MAIN_WIDTH
+from lecturekit.views.kit.plane import MAIN_WIDTH, weight_table
 from lecturekit.views.words import number, probability, vector
 
 _NO_REGIONS = "Every class has the same score, so there are no regions yet."
@@ -27,11 +27,10 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
         x = np.array([1, *spot])[: run.X.shape[1]]
         z = run.weights[frame] @ x
         shift = z.max() if np.abs(z).max() > 15 else 0
-        exponentials = np.exp(z - shift)
+        total = kit.calculation("{}, with the sum {}", np.sum, np.exp(z - shift))
         return (
             f"For ({', '.join(map(str, classes))}) at x = {vector(x)}: scores {vector(z)}.\n"
-            f"Exponentials{' of z − max z' if shift else ''} {vector(exponentials)}, "
-            f"with the sum {number(exponentials.sum())}. "
+            f"Exponentials{' of z − max z' if shift else ''} {total}. "
             f"Probabilities ({', '.join(map(probability, softmax(z)))})."
         )
 
@@ -53,7 +52,8 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
     inner = P[:, 3:-3]
     peaks = np.stack([xs[3 + inner.argmax(axis=1)], inner.max(axis=1)], axis=-1)
     tags = Points(PerFrame(peaks), color=styles, shape=styles, size=7, glide=False)
-    rugs = data.marks(heights=-0.07 * (data._codes + 1), size=4)
+    tags.numbers = {"class": classes, **weight_table(run.weights)}
+    rugs = data.marks(heights=-0.07 * (data.codes + 1), size=4)
     scale = Axis(-0.07 * (len(data.classes) + 0.8), 1.05, "probability", ticks=[0, 0.5, 1])
     panel = Panel(data.x_axis, scale, [*curves, tags, *rugs], width=MAIN_WIDTH, probe=probe)
     return run.scene(panel, "cross-entropy", mistakes)
@@ -74,5 +74,5 @@ def scores_scene(scores: Mapping[str, float]) -> Scene:
     ]:
         marks = kit.bars(values, number, horizontal=False, color=styles, thickness=0.8)
         panels.append(Panel(classes, scale, marks, title=title, width=293, height=280))
-    total = number(np.exp(z).sum())
-    return Scene(panels, [f"{vector(np.exp(z))} / {total} = {vector(softmax(z))}."])
+    shares = kit.calculation("{} / {} = {}.", np.divide, np.exp(z), np.exp(z).sum())
+    return Scene(panels, [shares])

@@ -65,7 +65,8 @@ def _caption(fit: SupportVectorMachine, z: np.ndarray, signs: np.ndarray) -> str
         return text
     if np.ptp(z) < 1e-12:
         return f"{text}\nThere is no line: the score is the same everywhere."
-    return f"{text}\nThe margin is 1 / ‖w‖ = 1 / {number(1 / fit.margin_)} = {number(fit.margin_)}."
+    margin = kit.calculation("1 / {} = {}", np.reciprocal, 1 / fit.margin_)
+    return f"{text}\nThe margin is 1 / ‖w‖ = {margin}."
 
 
 def _curved_margin(fits: list[SupportVectorMachine], data: PointSet) -> list[Mark]:
@@ -87,9 +88,9 @@ def _curved_margin(fits: list[SupportVectorMachine], data: PointSet) -> list[Mar
 
 
 def _hinge_panel(scores: list[np.ndarray], signs: np.ndarray, data: PointSet) -> Panel:
-    low, high, rows = -2, 4, data._drawn_rows
+    low, high, rows = -2, 4, data.drawn_rows
     agreements = [(signs * z)[rows].clip(low, high) for z in scores]
-    style = np.array(data.styles)[data._codes[rows]]
+    style = np.array(data.styles)[data.codes[rows]]
     places = PerFrame(np.c_[yz, hinge_loss(yz, 1)] for yz in agreements)
     marks = [
         Lines([(0, -1), (0, 3.1)], width=2.5),
@@ -98,6 +99,11 @@ def _hinge_panel(scores: list[np.ndarray], signs: np.ndarray, data: PointSet) ->
         Points(places, color=style, shape=style, size=4.5, opacity=0.8),
         Text([(-1.1, 3.3), (0.5, 3.3), (2.5, 3.3)], ["wrong", "close", "safe"], color="muted"),
     ]
+    marks[3].numbers = {
+        "point": np.arange(len(data)),
+        "label times score, y z": PerFrame(signs * z for z in scores),
+        "hinge loss": PerFrame(hinge_loss(z, signs) for z in scores),
+    }
     ticks = {low: "≤ −2", **{yz: number(yz) for yz in range(low + 1, high)}, high: "≥ 4"}
     across = Axis(low - 0.2, high + 0.2, "label times score, y z", ticks=ticks)
     up = Axis(-0.25, 3.5, "hinge loss", ticks=range(4))

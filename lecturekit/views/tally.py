@@ -26,7 +26,7 @@ def tally_scene(counts: Any, y: Any, texts: Any, w: Sequence[float]) -> Scene:
         for top, name in zip(data.X.max(axis=0), data.names)
     )
     spots, spot_of = np.unique(data.X, axis=0, return_inverse=True)
-    names, codes, m = data._class_names, data._codes, len(data)
+    names, codes, m = data._class_names, data.codes, len(data)
     quoted = min(_ONE_BY_ONE, m)
     arrived = [*range(1, quoted + 1), *np.geomspace(quoted, m, 7)[1:].round().astype(int), m]
     tallies = np.zeros((len(arrived), 2, len(spots)), dtype=int)  # frame, class, spot
@@ -72,5 +72,6 @@ def _piles(spots: np.ndarray, tallies: np.ndarray, data: PointSet) -> list[Mark]
         numbers = PerFrame([str(count or "") for count in frame] for frame in own)
         shown = PerFrame(1.0 * (own > 0))
         marks.append(Points(xy, color=style, shape=style, size=sizes, opacity=shown, label=name))
+        marks[-1].numbers = {**dict(zip(data.names, spots.T)), "texts": PerFrame(own)}
         marks.append(Text(beside, numbers, color=style, size=13, halo=True))
     return marks

@@ -74,9 +74,17 @@ class _Sweep:
         beyond = PerFrame([(t, -2), (t, 2), (x.high, 2), (x.high, -2)] for t in self.thresholds)
         left, right = (edges[5], 0.85 * top), (edges[-6], -0.85 * top)
         look: dict[str, Any] = {"halo": True, "bold": True, "size": 13}
+        called = Polygons(beyond, color="accent", opacity=0.1, label=f"called {self.yes}")
+        called.numbers = {"from the score": PerFrame(self.thresholds)}
+        numbers = {
+            "score from": edges[:-1],
+            "to": edges[1:],
+            f"share of true {self.yes}": up,
+            f"share of true {self.no}": down,
+        }
         marks = [
-            Polygons(beyond, color="accent", opacity=0.1, label=f"called {self.yes}"),
-            Bars(centers, up, thickness=thickness, color=self.style),
+            called,
+            Bars(centers, up, thickness=thickness, color=self.style, numbers=numbers),
             Bars(centers, -down, thickness=thickness, color=1 - self.style),
             Lines(PerFrame([(t, -2), (t, 2)] for t in self.thresholds), color="accent"),
             Text(left, f"true {self.yes}", color=self.style, **look),
@@ -117,7 +125,7 @@ def _curve_panel(
     width: float,
 ) -> Panel:
     curve = curve[spread(0, len(curve) - 1, min(len(curve), _MOST_CORNERS))]
-    look: dict[str, Any] = {"color": "accent", "shape": "diamond", "size": 7}
+    look: dict[str, Any] = {"color": "accent", "shape": "diamond", "size": 7, "numbers": True}
     marks = [
         Polygons(np.vstack([curve, [(1, 0), (0, 0)]]), color="muted", opacity=0.12),
         Lines(guessing, color="muted", dashed=True, width=1.5, label="random guessing"),

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from lecturekit.models.tree import DecisionTree, Node, scan
+from lecturekit.models.tree import IMPURITIES, DecisionTree, Node, scan
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import accuracy_curves, prompt_scene, spread
 from lecturekit.views._parts.growing_tree import Stage, diagram, node_boxes, question
@@ -41,7 +42,7 @@ def split_scene(model: DecisionTree, data: PointSet) -> Scene:
     if len(np.unique(data.y)) < 2:
         return prompt_scene(data)
     tree = clone(model).set_params(max_depth=1).fit(data.X, data.y)
-    root, impurity = tree.nodes_[0], tree._impurity
+    root, impurity = tree.nodes_[0], IMPURITIES[tree.criterion]
     if root.feature is None:
         return prompt_scene(data, "All points coincide, so there is nothing to ask.")
     Y = data.y[:, None] == tree.classes_
@@ -70,8 +71,9 @@ def split_scene(model: DecisionTree, data: PointSet) -> Scene:
         marks = [
             Lines(before, color="muted", dashed=True, width=1.5, label="before the split"),
             Lines(curve, upto=PerFrame([*reached, len(curve)]), glide=False),
-            Points(tried, color="accent", size=6, glide=False),
+            Points(tried, color="accent", size=6, glide=False, numbers=True),
         ]
+        marks[0].numbers = {_IMPURITY_NAMES[tree.criterion]: impurity(root.counts)}
         panels.append(Panel(axis, up, marks, width=480 / len(curves)))
     note = f"{shown} of the {total:,} thresholds get a frame." if shown < total else ""
     return Scene(panels, captions, note=note, seconds=0.3)
@@ -110,13 +112,15 @@ def _regions_panel(stages: list[Stage], data: PointSet, newest: bool = False, **
         winners = stage.tree.classes_[[nodes[i].winner for i in stage.leaves]]
         corners = box[stage.leaves][:, [[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]
         regions.append([corners[winners == c] for c in data.classes])
-    marks: list[Any] = [
+    marks: list[Mark] = [
         Polygons(PerFrame(shapes), color=style, opacity=TINT, glide=False)
         for shapes, style in zip(zip(*regions), data.styles)
     ]
     marks.append(Lines(PerFrame(cuts), color="muted", width=1.2, glide=False))
     last = PerFrame(frame[-1:] for frame in cuts)
-    over = [Lines(last, color="accent", width=3, glide=False, label="newest split")] * newest
+    over = (
+        [Lines(last, color="accent", width=3, glide=False, label="newest split")] if newest else []
+    )
     return kit.data_panel(
         data, marks, over, probe=lambda frame, *spot: _route(stages[frame], data, spot), **size
     )
@@ -138,12 +142,17 @@ def _some_of(remaining: np.ndarray) -> list[int]:
 
 
 def _arithmetic(tree: DecisionTree, counts: np.ndarray, yes: np.ndarray) -> str:
-    impurity, no = tree._impurity, counts - yes
-    terms = [f"{n.sum()}/{counts.sum()} · {number(float(impurity(n)), 3)}" for n in (yes, no)]
-    after = (yes.sum() * impurity(yes) + no.sum() * impurity(no)) / counts.sum()
+    impurity, no = IMPURITIES[tree.criterion], counts - yes
+    a, b, total = yes.sum(), no.sum(), counts.sum()
+    after = kit.calculation(
+        f"{a}/{total} · {{}} + {b}/{total} · {{}} = {{}}",
+        lambda left, right: (a * left + b * right) / total,
+        *map(impurity, (yes, no)),
+        digits=3,
+    )
     return (
         f"Yes {vector(yes)}, no {vector(no)}.\nThe {_IMPURITY_NAMES[tree.criterion]} goes from "
-        f"{number(float(impurity(counts)), 3)} to {' + '.join(terms)} = {number(after, 3)}."
+        f"{number(float(impurity(counts)), 3)} to {after}."
     )
 
 

@@ -124,11 +124,12 @@ def _examples_panel(
     side = int(np.ceil(len(values) ** 0.5))
     place = np.argsort(np.argsort(-values, kind="stable"))
     xy, radii = np.c_[place % side, place // side], np.sqrt(drawn) * min(90 / side, 10)
-    marks = [
-        Points(xy[values == value], size=PerFrame(radii[:, values == value]), **look)
-        for value, look in kinds.items()
-        if value in values
-    ]
+    marks = []
+    for value, look in kinds.items():
+        own = values == value
+        if own.any():
+            numbers = {"times drawn": PerFrame(times[own].sum() for times in drawn)}
+            marks.append(Points(xy[own], size=PerFrame(radii[:, own]), numbers=numbers, **look))
     return Panel(Axis(-1, side), Axis(side, -1), marks, title=title, width=350, axes=False)
 
 
@@ -136,14 +137,14 @@ def _pile_panel(
     means: np.ndarray, shown: list[int], result: float, interval: Any, x: Axis, m: int, paired: bool
 ) -> Panel:
     """Return the histogram of the first so many means on each frame, and then their interval."""
-    step = np.ceil(
-        (x.high - x.low) * m / _BARS
-    )  # A mean is a multiple of 1/m, so a bar's width is.
+    # A mean is a multiple of 1/m, so a bar's width is.
+    step = np.ceil((x.high - x.low) * m / _BARS)
     bar_of = (np.rint(means * m) // step).astype(int)
     first, bar_of = bar_of.min(), bar_of - bar_of.min()
     centers = ((first + np.arange(bar_of.max() + 1)) * step + (step - 1) / 2) / m
     piles = [np.bincount(bar_of[:n], minlength=len(centers)) for n in [*shown, len(means)]]
-    y = Axis(0, top := 1.2 * piles[-1].max(), "resamples")
+    top = 1.2 * piles[-1].max()
+    y = Axis(0, top, "resamples")
     last = PerFrame([False] * len(shown) + [True])
     low, high = interval
     band = [(low, 0), (high, 0), (high, top), (low, top)]
@@ -156,6 +157,12 @@ def _pile_panel(
         *([kit.cursor(0, y, width=2, dashed=True, label="no difference")] if paired else []),
         Arrows(arrows, visible=PerFrame([False, *[True] * len(tips), False])),
     ]
+    marks[0].numbers = {"from": low, "to": high}
+    marks[1].numbers = {
+        f"{x.label}, at the bar's middle": PerFrame(centers[pile > 0] for pile in piles),
+        "resamples": PerFrame(pile[pile > 0] for pile in piles),
+    }
+    marks[2].numbers = {x.label: result}
     return Panel(x, y, marks, title="One result from each resample", width=530)
 
 
@@ -171,7 +178,7 @@ def _reliability_panel(
         shares[frame, used], sizes[frame, used] = curve.share_positive, curve.counts
     dots = PerFrame(np.c_[curve.mean_probability, curve.share_positive] for curve in curves)
     counts = PerFrame([f"{size:.0f}" for size in row] for row in sizes)
-    heights = 1.07 + (bins > 11) * (0.06 * (np.arange(bins) % 2) - 0.03)  # in two rows if crowded
+    heights = np.resize([1.04, 1.1] if bins > 11 else 1.07, bins)  # in two rows if crowded
     falling = PerFrame([True] * (len(curves) - 1) + [False])
     marks = [
         Bars(centers, PerFrame(shares), thickness=0.92 / bins, color="accent", opacity=0.22),
@@ -180,6 +187,11 @@ def _reliability_panel(
         Text(np.c_[centers, heights], counts, size=min(12, 220 / bins), color="muted"),
         Arrows(PerFrame([(p, 1.26), (p, 1.13)] for p in newest), visible=falling, label="newest p"),
     ]
+    marks[2].numbers = {
+        "mean p": PerFrame(curve.mean_probability for curve in curves),
+        "share that is positive": PerFrame(curve.share_positive for curve in curves),
+        "count": PerFrame(curve.counts for curve in curves),
+    }
     ticks = [0, 0.2, 0.4, 0.6, 0.8, 1]
     x = Axis(-0.02, 1.02, "predicted probability p")
     y = Axis(

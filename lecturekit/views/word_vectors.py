@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from lecturekit._arguments import check_count
 from lecturekit.features import tokenize, unit_length
 from lecturekit.models import SkipGram
-from lecturekit.models._estimator.corpus import Corpus, row_of
-from lecturekit.models._estimator.settings import check_count
+from lecturekit.models.corpus import Corpus, row_of
 from lecturekit.models.logistic import sigmoid
 from lecturekit.models.skip_gram import real_pairs, skip_gram_steps, with_false_pairs
 from lecturekit.scene import Arrows, Axis, Lines, Panel, PerFrame, Points, Scene, Text
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
-from lecturekit.views.kit import counted, number, vector
-from lecturekit.views.words import products, shortened
+from lecturekit.views.kit import counted, number
+from lecturekit.views.kit.arithmetic import calculations
+from lecturekit.views.words import shortened
 
 _MOST_WORDS, _LETTERS = 10, 10
 
@@ -44,7 +46,7 @@ def pairs_scene(text: str, token_lists: Any, window: int = 2, negatives: int = 2
             f"“{word}” has {counted(len(own), 'word')} in its window: "
             f"{counted(len(own), 'real pair')}, and {counted(len(own) * negatives, 'false pair')}."
         )
-    strip = kit.table([words], shades[:, None], size=14)
+    strip = kit.table([words], shades[:, None], size=14, numbers=False)
     colors = [1] * widest + [0] * widest * negatives
     pairs = kit.table(grids, 0.6 * (grids != ""), color=colors, size=14)
     title = PerFrame(f"“{word}” is paired with" for word in words)
@@ -54,7 +56,7 @@ def pairs_scene(text: str, token_lists: Any, window: int = 2, negatives: int = 2
         Panel(kit.column_axis(words), kit.row_axis([""]), strip, width=880, height=70, axes=False),
         Panel(columns, labels, pairs, title=title, width=880, height=100 + 40 * negatives),
     ]
-    note = f"Only the first {_MOST_WORDS} words are used." * (len(tokens) > _MOST_WORDS)
+    note = f"Only the first {_MOST_WORDS} words are used." if len(tokens) > _MOST_WORDS else ""
     return Scene(panels, captions, columns=1, seconds=1.5, note=note)
 
 
@@ -85,29 +87,37 @@ def update_scene(
         Lines(trails, upto=so_far, color="accent", dashed=True, label="path of the tip"),
         Text(PerFrame(tips + nudges), labels, color=colors, halo=True),
     ]
-    axes = (Axis(-reach, reach, f"dimension {j}") for j in (1, 2))
-    plane = Panel(next(axes), next(axes), marks, width=420, height=390, equal=True)
+    marks[0].numbers = {
+        "vector": labels,
+        "dimension 1": PerFrame(tips[..., 0]),
+        "dimension 2": PerFrame(tips[..., 1]),
+    }
+    across, up = (Axis(-reach, reach, f"dimension {j}") for j in (1, 2))
+    plane = Panel(across, up, marks, width=420, height=390, equal=True)
 
     cells = [
         [[number(z), number(p), str(label), number(p - label)] for z, p, label in zip(*own, y)]
         for own in zip(zs.round(2), ps.round(2))
     ]
     table = kit.table(cells, 0.5, color=y.repeat(4))
-    heads = kit.column_axis(["z = v·u", "p = σ(z)", "y", "p − y"])
+    columns = {"z = v·u": PerFrame(zs), "p = σ(z)": PerFrame(ps), "y": y, "p − y": PerFrame(ps - y)}
+    table[-1].numbers = {"context": names, **columns}
+    heads = kit.column_axis(columns)
     times = ["At the start", *(f"After update {n}" for n in run.numbers[1:])]
     title = PerFrame(f"{time}: “{name}” with each context" for time in times)
     sums = Panel(heads, kit.row_axis(names), table, title=title, height=390)
 
-    captions = [f"The real pair has z = {products(vs[0], us[0, 0])} = {number(zs[0, 0])}."]
-    for step, errors in zip(run.steps[1:], ps - y):
-        v_old, u_old = step.before[0, 0], step.before[1]
-        terms = " + ".join(f"{number(e)} · {vector(u)}" for e, u in zip(errors, u_old))
-        captions.append(
-            f"v {name} = {vector(v_old)} − {number(eta)} · [{terms}] = {vector(step.w[0, 0])}\n"
-            f"u {names[0]} = {vector(u_old[0])} − {number(eta)} · [{number(errors[0])} · "
-            f"{vector(v_old)}] = {vector(step.w[1, 0])}"
-        )
-    note = "Each update uses the p − y of the frame before it. Numbers are rounded to two places."
+    terms = " + ".join(["{} · {}"] * len(names))
+    pairs = [one for c in rows for one in ((ps - y)[:-1, c], us[:-1, c])]
+
+    def moved(old: Any, eta: Any, *pairs: Any) -> Any:
+        return old - eta * sum(error * other for error, other in zip(pairs[::2], pairs[1::2]))
+
+    new_vs = calculations(f"{{}} − {{}} · [{terms}] = {{}}", moved, vs[:-1], eta, *pairs)
+    new_us = calculations("{} − {} · [{} · {}] = {}", moved, us[:-1, 0], eta, pairs[0], vs[:-1])
+    captions = [f"The real pair has z = {kit.dot(vs[0], us[0, 0], terms=True)}."]
+    captions += [f"v {name} = {v}\nu {names[0]} = {u}" for v, u in zip(new_vs, new_us)]
+    note = "Each update uses the p − y of the frame before it. Numbers are rounded."
     return Scene([plane, sums], captions, seconds=1.5, note=note)
 
 
@@ -117,7 +127,7 @@ def map_scene(model: SkipGram, token_lists: Any, groups: Mapping[str, Sequence[s
     if len(groups) < 2 or any(isinstance(own, str) or len(own) < 2 for own in groups.values()):
         raise ValueError("Give at least two groups, each a list of at least two words.")
     codes = np.repeat(np.arange(len(groups)), [len(own) for own in groups.values()])
-    vocabulary, steps = model._start(token_lists)
+    vocabulary, steps = model.start(token_lists)
     rows = [row_of(word, vocabulary) for word in words]
     run = kit.record((step.w[0, rows] for step in steps), frames=60)
 
@@ -130,7 +140,7 @@ def map_scene(model: SkipGram, token_lists: Any, groups: Mapping[str, Sequence[s
     x, y = (Axis.around(places[..., j], margin=0.07) for j in (0, 1))
     x = Axis(x.low, x.high + 0.16 * (x.high - x.low))  # room for the last word
     spots = [_legible(xy, words, x, y) for xy in places]
-    marks: list[Any] = [
+    marks: list[Mark] = [
         Lines(PerFrame(list(zip(*own)) for own in zip(places, spots)), color="muted", width=0.5),
         *(
             Points(PerFrame(places[:, codes == c]), color=c, shape=c, size=4, label=name)

@@ -1,9 +1,11 @@
 """Numbers as captions write them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+
+DUST = 1e-13  # This share of a number is what rounding errors leave where it cancels.
 
 
 def number(value: float, digits: int = 2, signed: bool = False) -> str:
@@ -40,36 +42,6 @@ def _digits_below_1(value: float, digits: int) -> int:
     return digits
 
 
-def printed(values: Any, digits: int = 2) -> Any:
-    """Return a number, or an array of them, as a reader gets it from `number` or `vector`."""
-    read = np.vectorize(lambda v: float(number(v, digits).replace("−", "-")), otypes=[float])
-    return read(values)[()]
-
-
-def enough_digits(formula: Callable[..., Any], *operands: Any, digits: int = 2) -> int:
-    """Return the decimals that operands need, for a reader to get the result to `digits` decimals.
-
-    >>> enough_digits(np.dot, [-38.98512, 0.23641, -0.00219], [1, 165, 80])
-    5
-    """
-    result = vector(np.ravel(formula(*operands)), digits)
-    for more in range(digits, 9):
-        if vector(np.ravel(formula(*(printed(one, more) for one in operands))), digits) == result:
-            break
-    return more
-
-
-def dot(left: Any, right: Any, digits: int = 2, *, terms: bool = False) -> str:
-    """Return a dot product and its result, which the printed numbers really give.
-
-    >>> dot([0.334, 2], [100, 1]), dot([0.5, -3], [2, 4], terms=True)
-    ('(0.334, 2) · (100, 1) = 35.4', '0.5 · 2 + (−3) · 4 = −11')
-    """
-    more = enough_digits(np.dot, left, right, digits=digits)
-    both = products(left, right, more) if terms else f"{vector(left, more)} · {vector(right, more)}"
-    return f"{both} = {number(np.dot(left, right), digits)}"
-
-
 def factor(value: float, digits: int = 2) -> str:
     """Return a number to multiply by: a negative one goes in parentheses."""
     return f"({number(value, digits)})" if value < 0 else number(value, digits)
@@ -78,8 +50,14 @@ def factor(value: float, digits: int = 2) -> str:
 def vector(values: Iterable[Any], digits: int = 2) -> str:
     """Return numbers in parentheses. What is left of a sum that cancels is written as 0."""
     numbers = values.tolist() if hasattr(values, "tolist") else list(values)
-    dust = 1e-13 * max(map(abs, numbers), default=0)
+    dust = DUST * max(map(abs, numbers), default=0)
     return f"({', '.join([number(v if abs(v) > dust else 0, digits) for v in numbers])})"
+
+
+def without_dust(rows: np.ndarray) -> np.ndarray:
+    """Return vectors, along the last axis, with 0 wherever `vector` writes it."""
+    sizes = np.abs(rows)
+    return np.where(sizes < DUST * sizes.max(axis=-1, keepdims=True), 0.0, rows)
 
 
 def products(left: Iterable[float], right: Iterable[float], digits: int = 2) -> str:

@@ -1,12 +1,21 @@
-"""Move everything in a player that a student can move."""
+"""Move everything in a player that a student can move, and check what it then shows."""
 
 from copy import deepcopy
 
 import ipywidgets
 
 from lecturekit import Handle, PointSet
+from tests.lessons.screen import (
+    assert_arithmetic_holds,
+    assert_tables_are_true,
+    tables_of,
+    texts_of,
+)
 
 TYPED = ["", "</script><b>x $5 or $10 _x a_b^c", "zzzqqq", "not bad at all, really good! " * 12]
+# Texts that differ only at one end, or only in what a model may not know.
+LONG = "the film was good and the sound was not so good " * 9
+TWINS = [(f"{LONG}good", f"{LONG}bad"), (f"good {LONG}", f"bad {LONG}"), ("汉字", "42"), ("", "?!")]
 
 
 def request(player, action, panel=0, across=0.5, up=0.5, **details):
@@ -39,10 +48,28 @@ def assert_sound(player, what):
     assert not numerical, f"{what}: {numerical}"
     scene = player.scene
     assert all(caption.strip() for caption in scene.captions), f"{what}: an empty caption"
+    texts = texts_of(scene)
     for number, panel in enumerate(scene.panels):
         if panel.probe:
-            for frame, share in [(0, 0), (len(scene) - 1, 1)]:
-                assert request(player, "probe", number, share, share, frame=frame), what
+            for frame, share in [(0, 0), (len(scene) // 2, 0.37), (len(scene) - 1, 1)]:
+                texts.append(request(player, "probe", number, share, share, frame=frame))
+                assert texts[-1], what
+    assert_arithmetic_holds(texts, what)
+    point_sets = [one for one in player.controls.values() if isinstance(one, PointSet)]
+    assert_tables_are_true(player._drawing, point_sets, what)
+
+
+def assert_all_text_counts(player, box):
+    """Two texts give two pictures, unless a new note says what is left out, or both are refused."""
+    usual_note = player.scene.note
+    for twins in TWINS:
+        shown = []
+        for text in twins:
+            box.value = text
+            tables = tables_of(player._drawing, len(player.scene) - 1)
+            shown.append((texts_of(player.scene), repr(tables)))
+        is_explained = player.scene.note != usual_note or not tables
+        assert shown[0] != shown[1] or is_explained, f"cut or ignored without a word: {twins}"
 
 
 def drive(player):
@@ -56,6 +83,8 @@ def drive(player):
             player._refresh()
         elif isinstance(control, ipywidgets.DOMWidget):
             before = control.value
+            if isinstance(control, ipywidgets.Text | ipywidgets.Textarea):
+                assert_all_text_counts(player, control)
             for value in extremes(control):
                 control.value = value
                 assert_sound(player, f"{name}={value!r}")

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -35,7 +37,8 @@ def test_the_bars_add_up_to_each_model_s_log_odds(settings, text):
         (bars,) = (mark for mark in panel.marks if isinstance(mark, Bars))
         *parts, total = bars.values[-1] - bars.base
         assert [sum(parts), total] == pytest.approx([logs[1] - logs[0]] * 2)
-        assert f"P(positive) = {np.exp(logs[1]):.3f}" in scene.captions[scene.start]
+        verdict = rf"P\(positive\) = σ\(\S+\) = {np.exp(logs[1]):.3f}"
+        assert re.search(verdict, scene.captions[scene.start])
 
 
 def test_unknown_words_are_shown_as_unknown():

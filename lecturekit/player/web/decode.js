@@ -1,5 +1,5 @@
 /**
- * Unpack the bytes that `_wire.py` wrote for one scene.
+ * Unpack the bytes that `wire.py` wrote for one scene.
  * @param {BufferSource} packed
  */
 export async function decode(packed) {
@@ -31,16 +31,26 @@ export async function unseal(packed) {
  */
 export function sceneOf(scene, numbers) {
   for (const sheet of [...scene.sheets, ...scene.legend]) {
-    for (const { tracks } of sheet.layers) {
-      for (const name of Object.keys(tracks)) {
-        let end = tracks[name].shift();
-        tracks[name] = tracks[name].map((/** @type {number} */ length) =>
-          numbers.subarray(end, (end += length)),
-        );
+    for (const { tracks, table } of sheet.layers) {
+      for (const name of Object.keys(tracks)) tracks[name] = framesOf(tracks[name], numbers);
+      for (const column of table?.columns ?? []) {
+        column.values &&= framesOf(column.values, numbers);
       }
     }
   }
   return scene;
+}
+
+/**
+ * @param {number[]} track where its numbers begin, and how many belong to each frame
+ * @param {Float32Array} numbers
+ */
+function framesOf([start, ...lengths], numbers) {
+  let end = start;
+  return lengths.map((length) => {
+    end += length;
+    return numbers.subarray(end - length, end);
+  });
 }
 
 /**

@@ -1,75 +1,74 @@
 import { pick } from "./decode.js";
 import { element } from "./dom.js";
 
-const MOST_ROWS = 200; // for one mark
-const MOST_CORNERS = 12; // of one line
+const DIGITS = 6; // significant ones
 
 /**
- * Return what the panels show on a frame, as a table for each.
+ * Return the tables of the marks that are in sight on a frame.
  * @param {Sheet[]} sheets
  * @param {number} frame
  */
 export function tablesOf(sheets, frame) {
-  return sheets.map(({ summary, scales, layers, area }) => {
-    const [left, top, width, height] = area;
-    const place = (/** @type {number} */ x, /** @type {number} */ y) =>
-      scales
-        ? [valueOn(scales[0], (x - left) / width), valueOn(scales[1], 1 - (y - top) / height)]
-        : [];
-    const rows = layers
-      .filter(({ style, tracks }) => style.name && pick(tracks.visible, frame).some(Boolean))
-      .filter(({ kind }) => scales || kind === "text")
-      .flatMap((layer) => rowsOf(layer, frame, place));
-    const names = ["What", ...(scales?.map(({ label }, i) => label || "xy"[i]) ?? [])];
-    const head = element("tr", {}, ...names.map((name) => element("th", { scope: "col" }, name)));
-    const body = rows.map((row) => element("tr", {}, ...row.map((one) => element("td", {}, one))));
-    return element("table", {}, element("caption", {}, summary), head, ...body);
-  });
+  const tables = [];
+  for (const { titles, layers } of sheets) {
+    for (const { table, tracks } of layers) {
+      const rows = table ? rowsOf(table, tracks, frame) : [];
+      if (!table || !rows.length) continue;
+      const caption = [pick(titles, frame), table.label].filter(Boolean).join(": ");
+      const heads = table.columns.map(({ name }) => element("th", { scope: "col" }, name));
+      const head = element("tr", {}, ...heads);
+      tables.push(element("table", {}, element("caption", {}, caption), head, ...rows));
+    }
+  }
+  return tables.length ? tables : [element("p", {}, "This frame has no table of numbers.")];
 }
 
 /**
- * @param {Layer} layer
+ * A row is left out while its element is not drawn, or its last cell is empty.
+ * @param {Table} table
+ * @param {Layer["tracks"]} tracks
  * @param {number} frame
- * @param {(x: number, y: number) => string[]} place
  */
-function rowsOf({ kind, style, tracks, texts }, frame, place) {
-  const xy = pick(tracks.xy, frame);
-  const [right, up] = style.offset ?? [0, 0];
-  const at = (/** @type {number} */ i) => place(xy[2 * i] - right, xy[2 * i + 1] + up);
-  const mean = (/** @type {number} */ i) => (xy[i] + xy[i + 2]) / 2;
-  /** @type {string[][]} */
+function rowsOf({ columns, counts }, tracks, frame) {
+  const opacity = pick(tracks.opacity, frame);
+  if (!pick(tracks.visible, frame).some(Boolean) || !opacity.some(Boolean)) return [];
+  const count = pick(counts, frame);
+  const cells = columns.map((column) => cellsOf(column, frame));
+  const drawn = tracks.upto ? Math.min(count, pick(tracks.upto, frame)[0]) : count;
+  const kept = Math.min(drawn, Math.max(...cells.map((one) => one.length)));
   const rows = [];
-  if (kind !== "paths") {
-    for (let i = 0; i < xy.length / 2; i++) {
-      const name = kind === "text" ? pick(pick(texts, frame), i) : style.name;
-      if (name && pick(pick(tracks.opacity, frame), i)) rows.push([name, ...at(i)]);
-    }
+  for (let i = 0; i < kept; i++) {
+    const row = cells.map((one) => pick(one, i));
+    const isHidden = opacity.length === count && !opacity[i];
+    if (isHidden || !row.at(-1)) continue;
+    rows.push(element("tr", {}, ...row.map((text) => element("td", {}, text))));
   }
-  let first = 0;
-  for (const count of kind === "paths" ? pick(tracks.counts, frame) : []) {
-    const drawn = Math.min(count, tracks.upto ? pick(tracks.upto, frame)[0] : count);
-    const shown = style.bars ? 0 : Math.min(drawn, MOST_CORNERS);
-    // The last two corners of a bar are those at its end.
-    if (style.bars) rows.push([style.name, ...place(mean(2 * first + 4), mean(2 * first + 5))]);
-    for (let i = 0; i < shown; i++) {
-      rows.push([style.name, ...at(first + Math.round((i * (drawn - 1)) / (shown - 1 || 1)))]);
-    }
-    first += count;
+  if (drawn > kept) {
+    const more = `and ${(drawn - kept).toLocaleString("en-US")} more`;
+    rows.push(element("tr", {}, element("td", { colspan: String(columns.length) }, more)));
   }
-  const more = rows.length - MOST_ROWS;
-  return more > 0 ? [...rows.slice(0, MOST_ROWS), [`and ${more} more`]] : rows;
+  return rows;
 }
 
 /**
- * Return the value at a share of an axis, with the digits that its pixels can vouch for.
- * @param {Scale} scale
- * @param {number} share
+ * @param {Column} column
+ * @param {number} frame
  */
-function valueOn({ low, high, log, words }, share) {
-  const value = log ? low * (high / low) ** share : low + share * (high - low);
-  const span = Math.abs(high - low);
-  const word = words.find(([place]) => Math.abs(place - value) < (log ? value : span) / 1000);
-  if (word) return word[1];
-  const digits = Math.max(0, Math.min(20, 2 - Math.floor(Math.log10(span / 2))));
-  return String(Number(log ? value.toPrecision(2) : value.toFixed(digits)));
+function cellsOf({ words, values }, frame) {
+  if (words) return pick(words, frame);
+  // Each value lies in two of the parcel's float32s. The copy aligns them.
+  return Array.from(new Float64Array(pick(values, frame).slice().buffer), written);
+}
+
+/**
+ * Return a number that keeps its whole part and two decimals, and is never rounded to 0 or to 1.
+ * @param {number} value
+ */
+function written(value) {
+  if (Number.isNaN(value)) return "undefined";
+  const wholeDigits = Math.floor(Math.log10(Math.abs(value))) + 1;
+  let digits = wholeDigits > 13 ? DIGITS : Math.max(DIGITS, wholeDigits + 2);
+  while (value < 1 && Number(value.toPrecision(digits)) === 1 && digits < 15) digits++;
+  const text = String(Number(value.toPrecision(digits)));
+  return text.replace("Infinity", "∞").replaceAll("-", "−");
 }

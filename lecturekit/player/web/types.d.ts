@@ -1,4 +1,4 @@
-// The scene as `_wire.py` packs it and `decode.js` unpacks it.
+// The scene as `wire.py` packs it and `decode.js` unpacks it.
 
 interface Layer {
   kind: "points" | "paths" | "text" | "image";
@@ -6,15 +6,22 @@ interface Layer {
   /** One array in all, or one for each frame. */
   tracks: Record<string, Float32Array[]>;
   texts: string[][];
+  table?: Table;
 }
 
-interface Scale {
-  low: number;
-  high: number;
-  log: boolean;
+/** The values that a mark stands for. */
+interface Table {
   label: string;
-  /** The ticks that are words, each with its value. */
-  words: [number, string][];
+  columns: Column[];
+  /** The number of rows, in all or on each frame. A long table holds only its first ones. */
+  counts: number[];
+}
+
+/** Words, or else the bytes of float64s: one list in all, or one for each frame. */
+interface Column {
+  name: string;
+  words?: string[][];
+  values: Float32Array[];
 }
 
 interface Sheet {
@@ -24,8 +31,8 @@ interface Sheet {
   area: [number, number, number, number];
   layers: Layer[];
   probe: boolean;
-  /** The horizontal and the vertical axis, or null for a bare sheet. */
-  scales: [Scale, Scale] | null;
+  /** One in all, or one for each frame. */
+  titles: string[];
   summary: string;
   label: string;
 }

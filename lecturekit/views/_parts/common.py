@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from lecturekit.models.logistic import sigmoid
 from lecturekit.scene import Axis, Field, Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.scene.geometry import grid
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views.kit.frames import moving
-from lecturekit.views.words import counted
+from lecturekit.views.words import counted, probability
+
+NO_TERMS = "The text has nothing that counts as a word here."
 
 
 def need_two_classes(data: PointSet, features: int) -> None:
@@ -62,11 +65,11 @@ def class_points(places: Any, codes: np.ndarray, data: PointSet, size: float) ->
     ]
 
 
-def probability_field(probability: Sequence[Callable[[np.ndarray], Any]], data: PointSet) -> Field:
+def probability_field(chances: Sequence[Callable[[np.ndarray], Any]], data: PointSet) -> Field:
     """Return a shading by P(second class), given a function of the features for each frame."""
     points = grid(data.x_axis, data.y_axis, 32, 24)
     features = points.reshape(-1, 2)[:, : data.X.shape[1]]
-    values = PerFrame(np.reshape(p(features), points.shape[:2]) for p in probability)
+    values = PerFrame(np.reshape(p(features), points.shape[:2]) for p in chances)
     return Field(values, color=data.styles[1], low_color=data.styles[0], opacity=0.42)
 
 
@@ -76,6 +79,11 @@ def accuracy_curves(xs: Any, training: Any, validation: Any) -> list[Mark]:
         *kit.curve(xs, training, color="ink", shape="square", dashed=True, label="training"),
         *kit.curve(xs, validation, shape="diamond", label="validation"),
     ]
+
+
+def sigmoid_in_words(z: float) -> str:
+    """Return "σ(0.405) = 0.600"."""
+    return f"{kit.calculation('σ({})', sigmoid, z, digits=[2, 3])} = {probability(sigmoid(z), 3)}"
 
 
 def loss_axis(start: float, label: str) -> Axis:

@@ -1,19 +1,19 @@
 """A recorded descent, and the captions and loss curve that go with it."""
 
 from collections.abc import Iterable
-from functools import cache
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 
-from lecturekit.models._solvers.matrices import with_bias
-from lecturekit.models._solvers.training import DESCENT_SOLVERS, examples_per_update
+from lecturekit.models.matrices import with_bias
+from lecturekit.models.training import DESCENT_SOLVERS, examples_per_update
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._losses import losses
 from lecturekit.views._parts.common import loss_axis
+from lecturekit.views.kit.arithmetic import calculations, step_against
 from lecturekit.views.kit.charts import update_axis
 from lecturekit.views.kit.recording import MOST_FRAMES
 from lecturekit.views.words import counted, number, vector
@@ -26,7 +26,7 @@ class Descent:
         self.model = clone(model)
         self.recording = kit.record(self.model.steps(data.X, data.y), frames)
         self.weights = self.recording.weights
-        X, self.targets, self.J = self.model._problem(data.X, data.y)
+        X, self.targets, self.J = self.model.problem(data.X, data.y)
         self.X = with_bias(X)
         self.losses = losses(self.J, self.weights, self.X, self.targets)
 
@@ -48,7 +48,7 @@ class Descent:
             for update, value, detail in zip(updates, self.losses.tolist(), details)
         ]
         numbers, m = self.recording.numbers, len(self.targets)
-        size = examples_per_update(self.model, m)
+        size = examples_per_update(self.model.solver, self.model.batch_size, m)
         clock = update_axis(numbers[-1], self.model.max_iter * -(-m // size))
         scale = loss_axis(self.losses[0], loss)
         curve = kit.progress_panel(numbers, self.losses, clock, scale, height=panel.height)
@@ -65,17 +65,18 @@ class Descent:
             most = np.abs(after - before).sum(axis=2).argmax(axis=1)
             names = [f"w for {name}" for name in self.model.classes_[most].tolist()]
             before, after = (W[np.arange(len(steps)), most] for W in (before, after))
-        sign, change = "+", after - before
         if self.model.solver in DESCENT_SOLVERS:
-            sign, change = f"− {number(self.model.eta_, 3)} ·", change / -self.model.eta_
+            eta = self.model.eta_
+            operands = before, eta, (before - after) / eta
+            totals = calculations("{} − {} · {} = {}", step_against, *operands, digits=3)
+        else:
+            totals = calculations("{} + {} = {}", np.add, before, after - before, digits=3)
 
-        written = cache(lambda *w: vector(w, 3))  # One update's result is the next one's start.
-        texts, sums = [], (before.tolist(), change.tolist(), after.tolist())
-        for step, name, old, moved, new in zip(steps, names, *sums):
+        texts = []
+        for step, name, w, total in zip(steps, names, after, totals):
             if step.number == 0:
-                texts.append(f"Start: {name} = {vector(new)}.")
+                texts.append(f"Start: {name} = {vector(w)}.")
                 continue
             used = "" if step.rows is None else f", on {counted(len(step.rows), 'example')}"
-            total = f"{written(*old)} {sign} {vector(moved, 3)} = {written(*new)}"
             texts.append(f"Update {step.number:,}{used}: {name} = {total}.")
         return texts

@@ -1,11 +1,13 @@
 """A partly grown tree: its boxes in the plane, and its diagram."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
 from lecturekit.models.tree import DecisionTree
 from lecturekit.scene import Lines, Panel, PerFrame, Points, PointSet, Polygons, Text
+from lecturekit.scene.marks import Mark
 from lecturekit.views._parts.common import sheet, styles_of
 from lecturekit.views.kit.charts import boxes
 from lecturekit.views.words import shortened
@@ -43,6 +45,26 @@ def question(feature: Any, threshold: float, data: PointSet) -> str:
     return f"Is {data.names[feature]} ≤ {_threshold(feature, threshold, data)}?"
 
 
+def node_table(stages: list[Stage], data: PointSet) -> dict[str, PerFrame]:
+    """Return each stage's nodes as the `numbers` of a mark: what they do, and whom they hold."""
+    table: dict[str, PerFrame] = defaultdict(PerFrame)
+    for stage in stages:
+        tree, splits = stage.tree, set(stage.splits)
+        nodes = tree.nodes_[: len(stage.splits) + len(stage.leaves)]
+        table["node"].append(np.arange(len(nodes)))
+        table["asks or answers"].append(
+            [
+                f"{question(node.feature, node.threshold, data)} Yes: {node.yes}, no: {node.no}"
+                if i in splits
+                else str(tree.classes_[node.winner])
+                for i, node in enumerate(nodes)
+            ]
+        )
+        for name, counts in zip(tree.classes_, np.transpose([node.counts for node in nodes])):
+            table[f"points of {name}"].append(counts)
+    return table
+
+
 def diagram(stages: list[Stage], data: PointSet) -> Panel:
     """Return one growing tree. A leaf shows its class, and if there is room, how many agree."""
     tree, nodes = stages[0].tree, stages[0].tree.nodes_
@@ -56,8 +78,8 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
     def shown(i: int, present: str) -> PerFrame:
         return PerFrame(i in getattr(stage, present) for stage in stages)
 
-    branches: list[Any] = []
-    marks: list[Any] = []
+    branches: list[Mark] = []
+    marks: list[Mark] = []
     for i, node in enumerate(nodes[: len(xy)]):
         leaf, split, style = shown(i, "leaves"), shown(i, "splits"), styles[node.winner]
         agree = [f"{node.counts.max():,}", f"of {node.counts.sum():,}"]
@@ -80,6 +102,7 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
     if top.splits:
         halfway = (xy[0] + xy[1:3]) / 2 + [(-22, 3), (20, 3)]
         marks.append(Text(halfway, ["yes", "no"], size=13, halo=True, visible=shown(0, "splits")))
+    branches.insert(0, Lines([], numbers=node_table(stages, data)))
     return sheet(branches + marks, _WIDTH, _HEIGHT)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from lecturekit.scene import Axis, Panel, Text
 from lecturekit.views import kit
+from lecturekit.views.kit.frames import moving
 from lecturekit.views.words import shortened
 
 _MOST_CLASSES = 30
@@ -35,6 +36,11 @@ def matrix_panel(
     texts = [[[f"{count:,}" for count in row] for row in counts] for counts in frames]
     colors, lift = np.where(np.eye(K), "good", "bad"), -9 if cell_names else 0
     marks = kit.table(texts, np.sqrt(shares), color=colors, size=size, bold=True, offset=(0, lift))
+    marks[-1].numbers = {
+        "true class": np.repeat(names, K),
+        "predicted class": np.tile(names, K),
+        "count": moving(frames),
+    }
     if cell_names:
         centers = [(column, row) for row in range(K) for column in range(K)]
         marks.append(Text(centers, list(cell_names), size=13, offset=(0, 12)))

@@ -17,5 +17,5 @@ def page_panel(texts: Sequence[str], title: str, lines: int) -> Panel:
     ]
     pages = [page if len(page) <= lines else ["…", *page[1 - lines :]] for page in pages]
     filled = moving(page + [""] * (lines - len(page)) for page in pages)
-    rows = Text([(0.02, row) for row in range(lines)], filled, size=16, align="left")
+    rows = Text([(0.02, row) for row in range(lines)], filled, size=16, align="left", numbers=True)
     return Panel(Axis(0, 1), Axis(lines, -0.8), [rows], title=title, width=500, axes=False)

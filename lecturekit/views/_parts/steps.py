@@ -11,8 +11,9 @@ from sklearn.exceptions import NotFittedError
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._parts.common import along, graphs, loss_axis, mistakes_axis
-from lecturekit.views._parts.fitted_line import fit_panel, linear
-from lecturekit.views.kit.plane import as_trained
+from lecturekit.views._parts.fitted_line import fit_panel, linear_fit_panel
+from lecturekit.views.kit.arithmetic import calculations
+from lecturekit.views.kit.plane import as_trained, weight_table
 from lecturekit.views.kit.recording import record_with
 from lecturekit.views.words import counted, listed, number, vector
 
@@ -30,7 +31,9 @@ def weights_scene(steps: Iterable[Any], data: PointSet) -> Scene:
             return z
         return classes[z.argmax(axis=1) if z.ndim == 2 else (z > 0).astype(int)]
 
-    changes = [change_in_words(s.before, s.w, s.number == 0) + " " for s in recording.steps]
+    earlier = np.array([step.before for step in recording.steps])
+    updates = changes_in_words(earlier[1:], recording.weights[1:])
+    changes = [f"{text} " for text in [start_in_words(recording.weights[0]), *updates]]
     panel = weights_panel(weights, data)
     return _run_scene(recording, panel, map(predict, weights), changes, data)
 
@@ -50,7 +53,7 @@ def snapshots_scene(steps: Iterable[Any], data: PointSet) -> Scene:
 def weights_panel(weights: np.ndarray, data: PointSet, **options: Any) -> Panel:
     """Return what each frame's weights, bias first, predict for the data."""
     if data.regression and data.X.shape[1] == 2:
-        return replace(fit_panel([linear(w) for w in weights], data, samples=2), **options)
+        return replace(linear_fit_panel(weights, data), **options)
 
     def probe(frame: int, *spot: float) -> str:
         features = np.array([1, *spot])[: weights.shape[-1]]
@@ -62,17 +65,30 @@ def weights_panel(weights: np.ndarray, data: PointSet, **options: Any) -> Panel:
         return kit.data_panel(data, kit.linear_regions(weights, data), probe=probe, **options)
     ends = along(data.x_axis, 2)
     line = graphs(ends, (w0 + w1 * ends for w0, w1 in weights), width=2.5)
+    line.numbers = weight_table(weights)
     return kit.data_panel(data, line, probe=probe, **options)
 
 
-def change_in_words(before: np.ndarray, after: np.ndarray, is_start: bool = False) -> str:
-    """Return a step as a sum; of several weight vectors, the one that moved most."""
-    name = "w"
-    if after.ndim == 2:
-        c = np.abs(after - before).sum(axis=1).argmax()
-        name, before, after = f"row {c} of W", before[c], after[c]
-    total = "" if is_start else f"{vector(before, 3)} + {vector(after - before, 3)} = "
-    return f"{name} = {total}{vector(after, 3)}.{'' if after.any() else ' There is no line.'}"
+def changes_in_words(before: np.ndarray, after: np.ndarray) -> list[str]:
+    """Return each frame's step as a sum; of several weight vectors, the one that moved most."""
+    names = ["w"] * len(after)
+    if after.ndim == 3:
+        frames = np.arange(len(after))
+        most = np.abs(after - before).sum(axis=2).argmax(axis=1)
+        names = [f"row {c} of W" for c in most]
+        before, after = before[frames, most], after[frames, most]
+    totals = calculations("{} + {} = {}", np.add, before, after - before, digits=3)
+    return [f"{name} = {total}.{_no_line(w)}" for name, total, w in zip(names, totals, after)]
+
+
+def start_in_words(w: np.ndarray) -> str:
+    """Return the first weights; of several weight vectors, the first one."""
+    name, first = ("row 0 of W", w[0]) if w.ndim == 2 else ("w", w)
+    return f"{name} = {vector(first, 3)}.{_no_line(first)}"
+
+
+def _no_line(w: np.ndarray) -> str:
+    return "" if w.any() else " There is no line."
 
 
 def _run_scene(
@@ -121,7 +137,8 @@ def _predictions(model: Any, step: int, data: PointSet) -> np.ndarray:
         raise ValueError(message) from error
     if y_hat.shape != data.y.shape:
         raise ValueError(f"Step {step} predicts shape {y_hat.shape}. Give one value for each row.")
-    if not data.regression and (strangers := set(y_hat.tolist()) - set(data.classes)):
+    strangers = set(y_hat.tolist()) - set(data.classes)
+    if strangers and not data.regression:
         raise ValueError(
             f"Step {step} predicts {strangers.pop()!r}. Predict the labels of y: "
             f"{listed(data.classes)}."

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models import LinearRegression, LogisticRegression
-from lecturekit.models._solvers.matrices import with_bias
-from lecturekit.models._solvers.rescaling import Rescaled
+from lecturekit.models.matrices import with_bias
+from lecturekit.models.rescaling import Rescaled
 from lecturekit.scene import Axis, Lines, Panel, Points, PointSet, Polygons
 from lecturekit.scene.marks import Mark
 from lecturekit.views._losses import losses
@@ -35,7 +35,7 @@ class Surface:
         exact = clone(model).set_params(
             solver="analytic" if self.squared else "lbfgs", init="zeros", max_iter=1000
         )
-        X, self.y, self.J = exact._problem(data.X, data.y)
+        X, self.y, self.J = exact.problem(data.X, data.y)
         self.X, self.units = with_bias(X), Rescaled(X)
         self.bottom = weights_of(exact.fit(data.X, data.y))
         if np.any(self.J.l1) or np.any(self.J.l2):
@@ -83,7 +83,7 @@ class Surface:
             Lines(rings, color="muted", width=1, opacity=0.6, label="equal loss"),
             *(mark for mark in marks if not isinstance(mark, Points)),
             Points(self.bottom, size=8, color="paper"),  # stands out from a tangle of paths
-            Points(self.bottom, size=8, hollow=True, label="lowest loss"),
+            Points(self.bottom, size=8, hollow=True, label="lowest loss", numbers=True),
             *(mark for mark in marks if isinstance(mark, Points)),
         ]
 

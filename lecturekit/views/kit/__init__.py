@@ -4,6 +4,7 @@ Whatever moves is given as a list or an array with one entry for each frame. A s
 still. `look` is passed on to the mark (`color`, `label`, ...), and `options` to the `Panel`.
 """
 
+from lecturekit.views.kit.arithmetic import calculation, dot
 from lecturekit.views.kit.charts import (
     bars,
     column_axis,
@@ -15,12 +16,13 @@ from lecturekit.views.kit.charts import (
 )
 from lecturekit.views.kit.plane import boundary, data_panel, linear_regions, regions, rings
 from lecturekit.views.kit.recording import Recording, record
-from lecturekit.views.words import counted, dot, listed, number, probability, vector
+from lecturekit.views.words import counted, listed, number, probability, vector
 
 __all__ = [
     "Recording",
     "bars",
     "boundary",
+    "calculation",
     "column_axis",
     "counted",
     "cursor",

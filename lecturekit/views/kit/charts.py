@@ -19,7 +19,8 @@ def curve(
 
     The line ends at the marker, unless `grows=False`.
     """
-    xy, look = np.column_stack([xs, ys]), {"color": "accent", "width": 2.5, **look}
+    xy = np.column_stack([xs, ys])
+    look = {"color": "accent", "width": 2.5, "numbers": True, **look}
     return [
         Lines(xy, upto=moving(range(1, len(xy) + 1)) if grows else None, **look),
         Points(moving(xy), color=look["color"], shape=shape, glide=not grows),
@@ -55,12 +56,14 @@ def bars(
     shape of the values, or are a function such as `number` that words one value.
     """
     values = np.atleast_2d(values)
-    places, look = np.arange(values.shape[1]), {"color": "accent", "thickness": 0.7, **look}
+    places = np.arange(values.shape[1])
+    look = {"color": "accent", "thickness": 0.7, "numbers": True, **look}
     marks: list[Mark] = [Bars(places, moving(values), horizontal=horizontal, **look)]
     if texts is None:
         return marks
     texts = [list(map(texts, row)) for row in values] if callable(texts) else texts
-    words, ends = moving(np.atleast_2d(texts).tolist()), values.clip(0, text_limit)
+    words = moving(np.atleast_2d(texts).tolist())
+    ends = values.clip(0, text_limit)
     if horizontal:
         spots = moving(np.c_[row, places] for row in ends)
         return [*marks, Text(spots, words, align="left", offset=(5, 0))]
@@ -75,7 +78,9 @@ def table(texts: Any, shades: Any = 0.0, *, color: Any = "accent", **look: Any) 
     texts = np.array(texts, dtype=str, ndmin=3)
     shades = np.broadcast_to(shades, np.broadcast_shapes(np.shape(shades), texts.shape))
     centers = np.array([(column, row) for row, column in np.ndindex(texts.shape[1:])])
-    cells, colors = boxes(centers, 0.96, 0.96), np.ravel(color).tolist()
+    cells = boxes(centers, 0.96, 0.96)
+    colors = np.ravel(color).tolist()
+    look = {"numbers": True, **look}
     return [
         Polygons(cells, color="faint", opacity=0.4),
         Polygons(cells, color=colors, opacity=moving(0.45 * grid.ravel() for grid in shades)),

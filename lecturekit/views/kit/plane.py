@@ -11,6 +11,7 @@ from lecturekit.scene import Axis, Lines, Panel, Points, PointSet, Polygons
 from lecturekit.scene.geometry import half_plane, traced_regions, winning_regions
 from lecturekit.scene.marks import Mark
 from lecturekit.views.kit.frames import moving
+from lecturekit.views.words import subscripted, without_dust
 
 TINT = 0.16  # the opacity of a class's region
 MAIN_WIDTH = 520
@@ -24,7 +25,8 @@ def data_panel(data: PointSet, under: Any = (), over: Any = (), **options: Any) 
 
 def boundary(weights: Any, data: PointSet, **look: Any) -> Lines:
     """Return the line w·x = 0, for one w, bias first, or for one on each frame."""
-    return Lines(moving(line_ends(np.atleast_2d(weights), data)), **look)
+    W = np.atleast_2d(weights)
+    return Lines(moving(line_ends(W, data)), **{"numbers": weight_table(W), **look})
 
 
 def linear_regions(weights: Any, data: PointSet) -> list[Mark]:
@@ -33,9 +35,14 @@ def linear_regions(weights: Any, data: PointSet) -> list[Mark]:
     One w gives two tinted sides, and then their boundary. A matrix with a row for each class gives
     the regions where each has the top score; a matrix that holds still goes in a list, `[W]`.
     """
-    W = _planar(np.atleast_2d(weights), data)
-    styles = _styles(data, W.shape[1] if W.ndim == 3 else 2)
-    return exact_regions(W, styles, data.x_axis, data.y_axis)
+    W = np.atleast_2d(weights)
+    planar = _planar(W, data)
+    codes = _known_classes(data, W.shape[1] if W.ndim == 3 else 2)
+    marks = exact_regions(planar, [data.styles[c] for c in codes], data.x_axis, data.y_axis)
+    marks[0].numbers = weight_table(W)
+    if W.ndim == 3:
+        marks[0].numbers = {"class": [data._class_names[c] for c in codes], **weight_table(W)}
+    return marks
 
 
 def regions(models: Any, data: PointSet, *, cells: int = 90) -> list[Mark]:
@@ -58,10 +65,20 @@ def regions(models: Any, data: PointSet, *, cells: int = 90) -> list[Mark]:
 
 def rings(rows: Iterable[Any], data: PointSet, **look: Any) -> Points:
     """Return rings around some points. Each frame has row numbers, a mask, or None for no ring."""
-    places = data._places_of([] if own is None else own for own in rows)
+    everyone = np.arange(len(data))
+    chosen = [everyone[[] if own is None else own] for own in rows]
+    xy, is_drawn = data.positions, np.isin(everyone, data.drawn_rows)
+    places = moving(xy[own[is_drawn[own]]] for own in chosen)
     if "size" not in look:
         look["size"] = 1.5 * data.marks()[0].size + 2
-    return Points(moving(places), **{"hollow": True, "color": "accent", "glide": False, **look})
+    look = {"hollow": True, "color": "accent", "glide": False, **look}
+    return Points(places, **{"numbers": {"ringed point": moving(chosen)}, **look})
+
+
+def weight_table(W: np.ndarray) -> dict[str, Any]:
+    """Return each frame's weights, bias first along the last axis, as the `numbers` of a mark."""
+    W = without_dust(W)
+    return {subscripted("w", j): moving(W[..., j]) for j in range(W.shape[-1])}
 
 
 def exact_regions(W: np.ndarray, styles: Sequence[int], x: Axis, y: Axis) -> list[Mark]:
@@ -115,17 +132,17 @@ def _planar(weights: np.ndarray, data: PointSet) -> np.ndarray:
     return np.concatenate([weights, np.zeros((*weights.shape[:-1], 3 - count))], axis=-1)
 
 
-def _styles(data: PointSet, count: int) -> list[int]:
-    """Return the styles of a model's classes. It knows none whose last point was removed."""
+def _known_classes(data: PointSet, count: int) -> list[int]:
+    """Return the codes of a model's classes. It knows none whose last point was removed."""
     if count == len(data.classes):
-        return data.styles
-    present = np.unique(data._codes)
+        return list(range(count))
+    present = np.unique(data.codes)
     if count != len(present):
         raise ValueError(
             f"The weights are for {count} classes, but the data has {len(present)}. "
             "Give each frame a row of weights for each class."
         )
-    return [data.styles[code] for code in present]
+    return list(present)
 
 
 def _flat(marks: Any) -> list[Mark]:

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lecturekit.models._estimator.settings import check_count
-from lecturekit.models._solvers.runs import Ending
-from lecturekit.models._solvers.stopping import overflowed
+from lecturekit._arguments import check_count
+from lecturekit.models.runs import Ending, overflowed
 
 MOST_FRAMES = 240
 MOST_UPDATES = 100_000
