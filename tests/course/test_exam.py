@@ -164,6 +164,7 @@ def test_only_chooses_the_lessons_that_the_other_commands_do():
         ("'''It's \"$\\nu$\"'''", 'It\'s "$\\nu$"'),
         (r'"$\\theta$\nand $x$"', "$\\theta$\nand $x$"),
         (r'"\\$5\nor \\$6"', "\\$5\nor \\$6"),
+        (r'"It costs $5.\nWhy?"', "It costs $5.\nWhy?"),
     ],
 )
 def test_backslashes_that_toml_keeps_are_let_through(tmp_path, typed, read):

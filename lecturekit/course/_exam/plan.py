@@ -75,7 +75,7 @@ def _refuse_lost_backslashes(toml: str, path: Path) -> None:
     r"""In double quotes, TOML reads the \t of \theta as a tab, and the \n of \nu as a new line."""
     for text in _TEXT.finditer(toml):
         unescaped = re.sub(r"\\\\\$?", "", text["in_double_quotes"] or "")
-        formulas = re.split(r"\$\$?", unescaped)[1::2]
+        formulas = re.split(r"\$\$?", unescaped)[1:-1:2]
         commands = _COMMAND.findall(" ".join(formulas)) + re.findall(r"\\begin", unescaped)
         if commands:
             line = toml.count("\n", 0, text.start()) + 1

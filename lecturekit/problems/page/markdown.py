@@ -21,6 +21,7 @@ _FORMULA = r"""
 """
 _TAG = r"</? (?P<tag>[A-Za-z][\w-]*) (?:\s[^<>]*)? /?>"
 _PIECE = re.compile(rf"{_FORMULA} | \\. | {_CODE} | {_TAG}", re.VERBOSE | re.DOTALL)
+_PICTURE = re.compile(r"""(<img [^>]*?src=(["']))(.*?)(?=\2)""")
 # Any other tag is a token of some language model, as are <s> and <UNK>.
 _HTML_TAGS = """a abbr b blockquote br caption center code dd del details div dl dt em figcaption
     figure font h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre samp small span strike strong
@@ -43,9 +44,13 @@ def with_tokens_as_text(source: str) -> str:
     return _PIECE.sub(shown, source)
 
 
-@lru_cache(maxsize=10_000)
 def plain_html(source: str) -> str:
     """Return HTML with formulas as MathML, which a browser shows by itself, and pictures inside."""
+    return _PICTURE.sub(_embedded, _converted(source))
+
+
+@lru_cache(maxsize=10_000)  # The variants of a kind share most of their texts.
+def _converted(source: str) -> str:
     formulas: list[str] = []
 
     def lifted(piece: re.Match[str]) -> str:
@@ -58,7 +63,6 @@ def plain_html(source: str) -> str:
         return f"@@formula{len(formulas) - 1}@@"
 
     html = str(_MISTUNE(_PIECE.sub(lifted, source)))
-    html = re.sub(r"""(<img [^>]*?src=(["']))(.*?)(?=\2)""", _embedded, html)
     return re.sub(r"@@formula(\d+)@@", lambda mark: formulas[int(mark[1])], html)
 
 
