@@ -67,7 +67,7 @@ def element(pool: list[Data], is_review: bool = False, convert: Converter = plai
     style = (_WEB / "practice.css").read_text("utf-8")
     review = " data-review" if is_review else ""
     return (
-        f'<p lang="en">{ROUNDING}</p>'
+        f'<p lang="en" style="font-size: 16px">{ROUNDING}</p>'  # as in the box, also on a slide
         f'<lk-practice-1 class="lk-practice" lang="en" data-pool="{escape(text)}"{review}>'
         "The problems need JavaScript. In Jupyter, run this cell."
         f"</lk-practice-1><style>{style}</style>"
