@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +20,10 @@ class Column:
     def __init__(
         self, name: str, cells: list[str], lines: list[int], missing: list[str] | None
     ) -> None:
-        self.name, self._cells, self._lines, self._missing = name, cells, lines, missing
+        self.name = name
+        self._cells = cells
+        self._lines = lines
+        self._missing = missing
         absent = set(missing or ())
         self._values = ["" if value in absent else value for value in map(str.strip, cells)]
         gaps = GAPS if missing is None else {""}
@@ -58,7 +60,7 @@ class Column:
 
     def as_text(self, notes: list[str], as_typed: bool = False) -> pd.Series:
         if as_typed:
-            values = [value and cell for value, cell in zip(self._values, self._cells)]
+            values = [cell if value else "" for value, cell in zip(self._values, self._cells)]
         else:
             values = unescaped(self._values)
             notes.extend(self._doubts())
@@ -82,11 +84,13 @@ class Column:
             yield f"{self.name!r} is kept as text, because of its {unit!r}. Put that in the header."
         if any(value and value != cell for value, cell in zip(self._values, self._cells)):
             yield f"Spaces around the cells of {self.name!r} are removed. See text=."
-        if len(spellings := dict.fromkeys(self._cells)) > _MOST_CATEGORIES:
+        spellings = dict.fromkeys(self._cells)
+        if len(spellings) > _MOST_CATEGORIES:
             return
         if alike := near_duplicates(spellings):
             yield f"{self.name!r} has near-duplicates: {alike}. To merge: {merger(self.name)}"
-        if self._missing is None and (gaps := sorted({"NA", "N/A", "?"} & set(self._values))):
+        gaps = sorted({"NA", "N/A", "?"} & set(self._values))
+        if gaps and self._missing is None:
             yield f"In {self.name!r}, {gaps} is kept as text. For a gap, pass missing={gaps}."
 
 
@@ -98,7 +102,7 @@ def _shared_unit(cells: list[str]) -> str:
     return unit if unit and all(measured) else ""
 
 
-def near_duplicates(values: Iterable[Any]) -> str:
+def near_duplicates(values: Iterable[object]) -> str:
     """Name the values that differ only in case, spaces or Unicode form.
 
     >>> near_duplicates(["Spam", "ham", "spam ", "SPAM"])

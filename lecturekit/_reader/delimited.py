@@ -25,7 +25,9 @@ def split_text(
         lines[0] = lines[-1] = ""
         notes.append("Skipped the ``` lines around the table.")
     if hint := re.fullmatch(r'"?sep=(.)"?', lines[0]):  # Excel's way to name the separator
-        lines[0], separator = "", hint[1] if separator is None else separator
+        lines[0] = ""
+        if separator is None:
+            separator = hint[1]
     limit = csv.field_size_limit(MOST_BYTES)
     try:
         if separator is None:
@@ -43,12 +45,16 @@ def _guess_separator(lines: list[str], quotes: bool | None) -> str:
     numbers_below = all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:])
     if not lines or (numbers_below and not re.search(r"[,;|\t]", lines[0])):
         return ""  # One column, perhaps with decimal commas.
-    fits = {mark: _fit(_rows(lines, mark, quotes and None)[0], mark) for mark in SEPARATORS}
+    if quotes:
+        quotes = None  # With a wrong separator, good quotes do not pair up.
+    fits = {mark: _fit(_rows(lines, mark, quotes)[0], mark) for mark in SEPARATORS}
     spaces = fits.pop(" ")
     if _is_prose(lines):
         fits[","] = 0
     best = max(fits, key=lambda mark: fits[mark])
-    return best if fits[best] else " " if spaces else ""
+    if fits[best]:
+        return best
+    return " " if spaces else ""
 
 
 def _is_prose(lines: list[str]) -> bool:
@@ -67,8 +73,9 @@ def _fit(rows: Rows, separator: str) -> float:
         return 0
     usual, count = wide.most_common(1)[0]
     if separator == " ":  # Sentences have spaces too, so ask for a column of numbers.
-        regular = count == len(rows) > 1
-        return regular and any(all(map(is_number, one)) for one in columns_of(rows[1:], usual))
+        if count < len(rows) or len(rows) == 1:
+            return 0
+        return 1 if any(all(map(is_number, one)) for one in columns_of(rows[1:], usual)) else 0
     like_a_table = widths[0] > 1 and (separator == "\t" or 2 * wide.total() >= len(rows))
     below_title = len(rows) - widths.index(usual)
     return count / len(rows) if like_a_table or count >= max(2, 0.7 * below_title) else 0
@@ -76,14 +83,19 @@ def _fit(rows: Rows, separator: str) -> float:
 
 def _rows(lines: list[str], separator: str, quotes: bool | None) -> tuple[Rows, list[int]]:
     """Return the rows, and the lines whose quotes are plain characters."""
-    rows, stray, spans = [], [], {}
-    start = reread = 0
+    rows: Rows = []
+    stray: list[int] = []
+    spans: dict[int, Rows] = {}  # the lines of each row that has several, as rows of their own
+    start = 0
+    reread = 0  # how many lines were read in vain, in search of a closing quote
     while start < len(lines):
-        cells, used = None, 1
+        cells = None
+        used = 1
         if quotes is not False and '"' in lines[start]:
             cells, used = _record(lines, start, separator)
             if cells is None:
-                reread, used = reread + used, 1
+                reread += used
+                used = 1
                 stray.append(start + 1)
             if stray and (quotes or reread > 3 * len(lines) + _SAMPLE**2):
                 raise ValueError(
@@ -95,7 +107,8 @@ def _rows(lines: list[str], separator: str, quotes: bool | None) -> tuple[Rows, 
             spans[start + 1] = [(i, _split(line, separator)) for i, line in span if line.strip()]
         rows.append((start + 1, cells or _split(lines[start], separator)))
         start += used
-    if swallowed := spans and _swallowed(rows, spans, separator):
+    if spans:
+        swallowed = _swallowed(rows, spans, separator)
         rows = [part for row in rows for part in swallowed.get(row[0], [row])]
         stray += [line for span in swallowed.values() for line, _ in (span[0], span[-1])]
     return rows, sorted(stray)

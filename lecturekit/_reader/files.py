@@ -23,7 +23,8 @@ class UnclearEncoding(ValueError):
 
 def contents(source: Any) -> tuple[str, bytes]:
     """Return the name and the bytes of a path, an upload, an open file, or bytes."""
-    name, source = "the file", getattr(source, "value", source)  # An upload button has a value.
+    name = "the file"
+    source = getattr(source, "value", source)  # An upload button has a value.
     if isinstance(source, dict) and all(isinstance(one, dict) for one in source.values()):
         source = [one | {"name": name} for name, one in source.items()]  # Colab's ipywidgets 7
     if isinstance(source, tuple | list) and all(isinstance(one, Mapping) for one in source):
@@ -35,7 +36,8 @@ def contents(source: Any) -> tuple[str, bytes]:
     if isinstance(source, str | PathLike):
         return _from_disk(Path(source).expanduser())
     if isinstance(source, Mapping) and "content" in source:
-        name, source = source.get("name", name), source["content"]
+        name = source.get("name", name)
+        source = source["content"]
     elif hasattr(source, "read"):
         source = getattr(source, "buffer", source).read(MOST_BYTES + 1)
         source = source.encode() if isinstance(source, str) else source
@@ -105,13 +107,15 @@ def _detected(data: bytes) -> str:
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         prefer_superset=True,
     )
-    if (name := best["encoding"]) is None:
+    name = best["encoding"]
+    if name is None:
         raise ValueError(f"This is binary data, or text with NUL or the like. {_REMEDY}")
     lead = 1.25 if name == "Windows-1252" else 2  # The most common one needs less evidence.
     words = _words(data.decode(name, "replace")) if others else []
-    for rival in (
-        str(o["encoding"]) for o in others if o["confidence"] * lead > best["confidence"]
-    ):
+    rivals = [
+        str(one["encoding"]) for one in others if one["confidence"] * lead > best["confidence"]
+    ]
+    for rival in rivals:
         for word, other in zip(words, _words(data.decode(rival, "replace"))):
             if word != other:
                 raise UnclearEncoding(

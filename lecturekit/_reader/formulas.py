@@ -1,12 +1,13 @@
 """A spreadsheet runs a cell such as =1+1, unless an apostrophe stands before it."""
 
 import re
-from typing import Any
+from typing import TypeVar
 
+Cell = TypeVar("Cell")
 _FORMULA = re.compile(r"('*)\s*(?:[=@]|[-+](?![\d.]*$))")  # A signed number is none.
 
 
-def escaped(cell: Any) -> Any:
+def escaped(cell: Cell) -> Cell | str:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 

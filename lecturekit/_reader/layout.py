@@ -22,7 +22,8 @@ def lay_out(
     """Return the cells, their rows' lines and the header's. Excel's rows are `ragged`."""
 
     def drop(some: Rows, kind: str, remedy: str = " To keep it, pass skip=0.") -> None:
-        if lines := dict(some):
+        if some:
+            lines = dict(some)
             words = " ".join(" ".join(some[0][1]).split())[:40]
             notes.append(f"Skipped as {kind}: {on_lines(list(lines))} ({words!r}).{remedy}")
             rows[:] = [row for row in rows if row[0] not in lines]
@@ -69,7 +70,8 @@ def filled_width(cells: list[str]) -> int:
 def on_lines(numbers: list[int]) -> str:
     """Return "line 3", "lines 3, 8" or "lines 3, 8, 9 and 40 more"."""
     more = f" and {len(numbers) - 3:,} more" if len(numbers) > 3 else ""
-    return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:3]))}{more}"
+    word = "lines" if len(numbers) > 1 else "line"
+    return f"{word} {', '.join(map(str, numbers[:3]))}{more}"
 
 
 def _usual(widths: Iterable[int]) -> int:
@@ -110,8 +112,10 @@ def _title(rows: Rows) -> Rows:
 
 def _footnotes(rows: Rows) -> Rows:
     """Return the lone cells at the end, if a blank line sets them apart."""
-    end, width = len(rows), filled_width(rows[0][1])
-    while end > 2 and len(rows[end - 1][1]) == 1 < width:
+    if filled_width(rows[0][1]) <= 1:
+        return []
+    end = len(rows)
+    while end > 2 and len(rows[end - 1][1]) == 1:
         end -= 1
     line, cells = rows[end - 1]
     set_apart = end < len(rows) and rows[end][0] > line + "".join(cells).count("\n") + 1
@@ -162,7 +166,8 @@ def _questions(rows: Rows) -> Rows:
 
 def _has_header(rows: Rows) -> bool:
     """Return whether the first row differs in kind from those below it."""
-    numeric, worded = [], []
+    numeric = []
+    worded = []
     for top, values in _tops(rows):
         if not values or top.lower() in GAPS:
             continue
@@ -204,8 +209,10 @@ def _by_column(names: list[str], rows: Rows, ragged: bool, notes: list[str]) -> 
 
 def _unique(given: list[str], notes: list[str]) -> list[str]:
     given = [unicodedata.normalize("NFC", " ".join(name.split())) for name in given]
-    taken, copies = set(given), Counter[str]()
-    names, invented = [], []
+    taken = set(given)
+    copies = Counter[str]()
+    names = []
+    invented = []
     for position, name in enumerate(given, start=1):
         copies[name] += 1
         if not name or copies[name] > 1:

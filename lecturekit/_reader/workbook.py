@@ -6,10 +6,15 @@ import warnings
 import zipfile
 import zlib
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lecturekit._reader.files import check_bytes, check_cells
 from lecturekit._reader.layout import Rows, filled_width
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+
+Values = list[tuple[object, ...]]  # a sheet's rows
 
 # XML parsers raise subclasses of SyntaxError.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, SyntaxError, KeyError, IndexError, EOFError, OSError)
@@ -34,43 +39,46 @@ def sheet_rows(data: bytes, sheet: str | None, decimal: str, notes: list[str]) -
     return [(i, [_text(v, decimal) for v in row]) for i, row in enumerate(values, 1)], name
 
 
-def _open(data: bytes, results: bool) -> Any:
+def _open(data: bytes, results: bool) -> "closing[Workbook]":
     import openpyxl  # slow to import
 
     return closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results))
 
 
-def _chosen_sheet(data: bytes, sheet: str | None, notes: list[str]) -> tuple[list[Any], str]:
+def _chosen_sheet(data: bytes, sheet: str | None, notes: list[str]) -> tuple[Values, str]:
     with _open(data, results=False) as book:
         names = [one.title for one in book.worksheets if one.sheet_state == "visible"]
         if sheet is not None and sheet not in book.sheetnames:
             raise ValueError(f"There is no sheet {sheet!r}. Choose from {book.sheetnames}.")
-        found: list[tuple[list[Any], str]] = []
+        found: tuple[Values, str] | None = None
         for name in names if sheet is None else [sheet]:
             values = _values(book[name])
-            rows = sum(filled_width([_text(v, ".") for v in row]) > 1 for row in values[:100])
-            if rows > 1 or (not found and any(map(any, values))):  # A cover sheet is no table.
-                found = [(values, name)]
-            if rows > 1:
+            wide_rows = sum(filled_width([_text(v, ".") for v in row]) > 1 for row in values[:100])
+            if wide_rows > 1:
+                found = values, name
                 break
+            if not found and any(map(any, values)):  # It may be a cover sheet, so look on.
+                found = values, name
     if not found:
         raise ValueError("The sheet is empty.")
-    values, name = found[0]
+    values, name = found
     if sheet is None and len(names) > 1:
         notes.append(f"Other sheets: {[one for one in names if one != name]}. See sheet=.")
     return _with_results(data, name, values), name
 
 
-def _values(sheet: Any) -> list[Any]:
+def _values(sheet: Any) -> Values:
     sheet.reset_dimensions()  # Some programs state a wrong size, which would cut the table short.
-    rows, cells = [], 0
+    rows = []
+    cells = 0
     for row in sheet.iter_rows(values_only=True):
-        check_cells(cells := cells + len(row))
+        cells += len(row)
+        check_cells(cells)
         rows.append(row)
     return rows
 
 
-def _with_results(data: bytes, name: str, values: list[Any]) -> list[Any]:
+def _with_results(data: bytes, name: str, values: Values) -> Values:
     """Return the values with each formula replaced by its saved result."""
     formulas = [
         (i, j)
@@ -90,7 +98,7 @@ def _with_results(data: bytes, name: str, values: list[Any]) -> list[Any]:
     return results
 
 
-def _text(value: Any, decimal: str) -> str:
+def _text(value: object, decimal: str) -> str:
     if isinstance(value, float):
         return repr(value).replace(".", decimal)
     if isinstance(value, datetime.datetime):

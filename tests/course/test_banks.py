@@ -11,6 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from lecturekit.course._exam.banks import canvas_zip, moodle_xml
+from lecturekit.course._exam.solutions import with_solutions_apart
 from lecturekit.course._material import CourseError
 from lecturekit.problems import Choice, Number, Problem
 from lecturekit.problems.page.data import as_data
@@ -40,7 +41,8 @@ def exam_of(statement=STATEMENT, value=0.6543, places=2, written="Why <s> and <U
         {"title": "Sets / maps", "points": 5, "problems": [as_data(one) for one in problems]},
         {"written": written, "answer": "Because.", "points": 1.5},
     ]
-    return {"title": "A & <b>", "instructions": "You have *90* minutes.", "questions": questions}
+    exam = {"title": "A & <b>", "instructions": "You have *90* minutes.", "questions": questions}
+    return with_solutions_apart(exam)
 
 
 def as_moodle_reads(xml):

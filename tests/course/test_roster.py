@@ -269,6 +269,19 @@ def test_a_grades_file_from_before_there_were_records_is_taken_over(desk):
     assert desk.mark({"Ann.ipynb": 8, "Bo.ipynb": 5}, rows) == ["8", "4"]
 
 
+@pytest.mark.parametrize("system", ["Moodle", "Canvas"])
+def test_a_roster_may_have_been_rearranged_in_a_spreadsheet(desk, system):
+    if system == "Moodle":
+        rows = [*worksheet((1, "Ann", "", "Draft")), ["Total", "", "", "0", "", "", ""]]
+        files = {in_moodle("Ann", 1): 7}
+    else:
+        rows = gradebook((1, "Ann", ""))
+        files = {"ann_LATE_1_9_a.ipynb": 7}
+    rows[0] = [f" {title} " for title in rows[0]]
+    assert desk.mark(files, [row[::-1] for row in rows]) == ["70"]
+    assert re.fullmatch(".*(Draft|late).*", desk.to_do)
+
+
 def test_a_workbook_with_a_title_is_a_roster(desk, tmp_path):
     book = openpyxl.Workbook()
     for row in [["Class list"], [], ["Student ID", "Name", "Grade"], [12, "@nn"], [13, "Bo", 2.5]]:

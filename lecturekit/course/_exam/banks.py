@@ -15,7 +15,6 @@ from lecturekit.course._markup import fragment
 from lecturekit.course._material import CourseError
 from lecturekit.problems import digits
 from lecturekit.problems.page.data import Data, as_html
-from lecturekit.problems.page.markdown import with_tokens_as_text
 
 _CANVAS_PLACES = 4  # It rounds what is typed to so many decimals.
 # Neither system takes a stylesheet, and their themes give a bare table no rules or padding.
@@ -42,12 +41,12 @@ def canvas_zip(exam: Data) -> bytes:
 
 def _check_for_canvas(exam: Data) -> None:
     """Refuse an exam that Canvas would show or mark otherwise than the paper."""
-    if _has_picture(_markdown(exam["instructions"])):
+    if _has_picture(fragment(exam["instructions"])):
         raise CourseError("Canvas would drop the picture in the instructions. Link to it instead.")
     for number, question in enumerate(exam["questions"], 1):
         problems = [as_html(problem, fragment) for problem in question.get("problems", [])]
         texts = [text for problem in problems for text in _texts_of(problem)]
-        if any(map(_has_picture, [_markdown(question.get("written", "")), *texts])):
+        if any(map(_has_picture, [fragment(question.get("written", "")), *texts])):
             raise CourseError(
                 f"Canvas would drop the picture in question {number}. Put it among the course's "
                 "files there, and give its address."
@@ -80,7 +79,7 @@ def _render(template: str, exam: Data) -> bytes:
     templates = Environment(loader=FileSystemLoader(folder), autoescape=True, trim_blocks=True)
     templates.filters |= {
         "as_html": partial(as_html, convert=fragment),
-        "markdown": _markdown,
+        "markdown": fragment,
         "portable": _portable,
         "cdata": _cdata,
         "cloze": partial(_cloze, exam["instructions"]),
@@ -91,10 +90,6 @@ def _render(template: str, exam: Data) -> bytes:
     # Canvas replaces what it has imported under the same name, so each exam has its own.
     name = "exam" + sha256(repr(exam["questions"]).encode()).hexdigest()[:16]
     return templates.get_template(template).render(exam=exam, name=name).encode()
-
-
-def _markdown(source: str) -> str:
-    return fragment(with_tokens_as_text(source))
 
 
 def _portable(html: str) -> str:
@@ -134,7 +129,7 @@ def _cloze(instructions: str, problem: Data) -> str:
         f"<div>{prose(part['question'])} {part['hint']} {_gap(part)}</div>"
         for part in problem["answers"]
     ]
-    advice = prose(_markdown(instructions))
+    advice = prose(fragment(instructions))
     if any("value" in part for part in problem["answers"]):
         advice += (
             "<p>Type a number in digits, with a decimal point and your keyboard's hyphen, such as "

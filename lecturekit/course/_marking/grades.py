@@ -69,11 +69,11 @@ class Grades:
         self._title = roster.header[roster.column]
         self._earlier_title, self._earlier = self._read_earlier(record.get("titles"))
         self._has_record = bool(record)
-        self._names = Counter(map(roster.name_of, roster.people))
+        self._names = Counter(map(roster.id_of, roster.people))
 
     def fill(self, row: Row, mark: str | None) -> list[str]:
         """Put a mark into a row, or None to leave it. Return what a person should know."""
-        name, given = self._roster.name_of(row), row[self._roster.column].strip()
+        name, given = self._roster.id_of(row), row[self._roster.column].strip()
         past = self._pasts.setdefault(self._title, {}).setdefault(name, _Past())
         earlier = ""
         if self._earlier_title == self._title and self._names[name] == 1:
@@ -148,7 +148,7 @@ class Grades:
             earlier = Roster(read_cells(self._path), "", named)
             cells: dict[str, list[str]] = {}
             for row in earlier.people:
-                cells.setdefault(earlier.name_of(row), []).append(row[earlier.column].strip())
+                cells.setdefault(earlier.id_of(row), []).append(row[earlier.column].strip())
             return earlier.header[earlier.column], cells
         if titles:
             raise CourseError(

@@ -3,12 +3,14 @@
 import html
 import re
 from collections import Counter
+from functools import cache
 from unicodedata import normalize
 
 from lecturekit.course._marking.downloads import Sender, safe_name
 from lecturekit.course._marking.roster import Roster, Row, letters, participant_in
 from lecturekit.course._material import CourseError
 
+_NOT_IN_FOLDER_NAMES = re.compile(r"""[\0-\x1f\x7f&<>"`|':\\/]""")
 _PLAIN_STATUSES = {"Submitted for grading", "Submitted for grading - Graded"}
 
 
@@ -96,33 +98,35 @@ def _members_of(roster: Roster, team: Sender, column: int) -> list[Row]:
 
 
 def _is_participant(roster: Roster, row: Row, sender: Sender) -> bool:
-    word, number = participant_in(row) or ("", "")
+    word, number = participant_in(roster.id_of(row)) or ("", "")
     if number != sender.number:
         return False
-    names = [row[1], word]  # With anonymous submissions, a folder bears only that word.
+    names = [roster.full_name_of(row), word]  # Anonymous work bears only that word.
     column = _group_column(roster)
     if column is not None:
         names = [f"{row[column].strip()}-{name}" for name in names]
         return any(_is_filed_as(name, sender.name) for name in names)
-    # Until Moodle 4.0, a download for one group had the group's name before each of the others.
+    # Before Moodle 4.1, a download for one group had its name in front of each student's.
     ends = [sender.name[dash.end() :] for dash in re.finditer("-", sender.name)]
     return any(_is_filed_as(name, filed) for name in names for filed in [sender.name, *ends])
 
 
 def _is_filed_as(name: str, filed: str) -> bool:
-    """Tell whether Moodle would call a folder so. It escapes a group's name as HTML first."""
-    for text in (name, html.escape(name, quote=False)):
-        cleaned = re.sub(r"""[\0-\x1f\x7f&<>"`|':\\/]""", "", text.replace("_", " "))
-        if safe_name(cleaned).split() == filed.split():
-            return True
-    return False
+    return bool(name) and " ".join(filed.split()) in _folder_names(name)
+
+
+@cache
+def _folder_names(name: str) -> set[str]:
+    """Return what Moodle may call a folder. It escapes a group's name as HTML first."""
+    texts = name, html.escape(name, quote=False)
+    cleaned = (_NOT_IN_FOLDER_NAMES.sub("", text.replace("_", " ")) for text in texts)
+    return {" ".join(safe_name(text).split()) for text in cleaned}
 
 
 def _is_canvas_user(roster: Roster, row: Row, sender: Sender) -> bool:
     """A group's file has one member's number with the group's name, so the name must agree."""
-    place = roster.titled("ID")[0]
-    name = "".join(row[:place])  # "Last, First" in one cell, or in two
-    return row[place].strip() == sender.number and letters(name) == letters(sender.name)
+    is_named = letters(roster.full_name_of(row)) == letters(sender.name)
+    return is_named and roster.id_of(row) == sender.number
 
 
 def _is_called(cell: str, sender: Sender) -> bool:
@@ -136,15 +140,14 @@ def status_of(roster: Roster, row: Row, sender: Sender) -> str:
     """Return Moodle's word on a submission, unless it is known to say only "handed in"."""
     if roster.system != "Moodle":
         return ""
-    if titled := roster.titled("Status"):
-        status = row[titled[-1]].strip()
+    if roster.titled("Status"):
+        status = row[roster.titled("Status")[-1]].strip()
         return "" if status in _PLAIN_STATUSES else status
     # In any language it stands before the mark, among names, addresses and numbers.
+    name = roster.full_name_of(row)
     cells = [
-        cell.strip()
-        for cell in row[2 : roster.column]
-        if not _is_filed_as(cell, sender.name) and not re.fullmatch(r"\s*(\S*[@\d]\S*)?\s*", cell)
+        cell
+        for cell in map(str.strip, row[1 : roster.column])
+        if not _is_filed_as(cell, sender.name) and not re.fullmatch(r"(\S*[@\d]\S*)?", cell)
     ]
-    if not cells or not roster.has_full_names:
-        cells.insert(0, row[1].strip())
-    return ", ".join(cells)
+    return ", ".join([cell for cell in cells if cell != name] or cells)

@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import category, normalize
@@ -25,7 +25,7 @@ _NAME_TITLES = [
     *("Email address", "ID", "Student ID", "Student number", "ID number"),
     *("Identifier", "SIS User ID", "SIS Login ID"),
 ]
-_PARTICIPANT = re.compile(r"(?P<word>\D+)(?P<number>\d+)")  # in Moodle's first column
+_PARTICIPANT = re.compile(r"(?P<word>\D+)(?P<number>\d+)")
 _MOODLE_WIDTH = 7  # the fewest columns that a worksheet has
 _CANVAS_NUMBER = re.compile(r" \(\d+\)$")  # after each assignment's title
 
@@ -81,43 +81,42 @@ class Roster:
     """`people` are the students' rows, and `column` is the place of the marks in each."""
 
     def __init__(self, table: Table, assignment: str, named: Titles) -> None:
-        self.table, self.named = table, named
+        self.table = table
+        self.named = named
         rows = [row for row in table.rows if any(map(str.strip, row))] or [[""]]
-        self.header, *rows = _from_header_on(rows, named.column or "Grade")
+        header, *rows = _from_header_on(rows, named.column or "Grade")
+        rows = [row for row in rows if row != header]  # Joining two exports repeats it.
         for row in rows:
-            row += [""] * (len(self.header) - len(row))
+            row += [""] * (len(header) - len(row))
+        self.header = [title.strip() for title in header]
         self.system = self._system(rows)
         self.column = self._column_of_marks(assignment)
-        self.name_columns = self._columns_of_names()
-        # Canvas has rows without an ID, one of which holds the most points.
-        telling = self.titled("ID") if self.system == "Canvas" else self.name_columns
-        rows = [row for row in rows if row != self.header]
-        self.people = [row for row in rows if any(row[i].strip() for i in telling)]
-        self._possible = [row for row in rows if letters(row[0]) == letters("Points Possible")]
+        self._id_columns = self._columns_of_ids()
+        self.people = [row for row in rows if self.id_of(row)]
+        if self.system == "Moodle":
+            self.people = [row for row in rows if participant_in(self.id_of(row))]
+        self._others = [row for row in rows if not self.id_of(row)]
+        self._full_name_columns = self._columns_of_full_names()
+        self.name_columns = self._named_names() or [
+            *self._full_name_columns,
+            *self.titled(*_NAME_TITLES),
+        ]
 
     def titled(self, *titles: str) -> list[int]:
         wanted = set(map(letters, titles))
         return [i for i, title in enumerate(self.header) if letters(title) in wanted]
 
-    def name_of(self, row: Row) -> str:
-        """Return what tells a person from the others, whatever the lecturer has named."""
-        columns = {"Moodle": [0], "Canvas": self.titled("ID"), "plain": self.name_columns}
-        return ", ".join(row[i].strip() for i in columns[self.system] if row[i].strip())
+    def id_of(self, row: Row) -> str:
+        """Return the system's id, or in a list of one's own all that names the person."""
+        return ", ".join(row[i].strip() for i in self._id_columns if row[i].strip())
+
+    def full_name_of(self, row: Row) -> str:
+        """Return the name that the system shows, or "" if it shows none."""
+        return ", ".join(row[i].strip() for i in self._full_name_columns)
 
     def label_of(self, row: Row) -> str:
-        """Return a person as the lecturer knows them."""
-        if self.system == "plain":
-            return self.name_of(row)
-        if self.system == "Canvas":
-            return f"{', '.join(row[: self.titled('ID')[0]])} ({self.name_of(row)})"
-        return f"{row[1]} ({self.name_of(row)})" if self.has_full_names else self.name_of(row)
-
-    @cached_property
-    def has_full_names(self) -> bool:
-        """Tell whether a worksheet's second column holds names. If anonymous, it has the status."""
-        if self.titled("Status"):
-            return self.titled("Status") != [1]
-        return self.column > 2 and 2 * len({row[1] for row in self.people}) > len(self.people)
+        name = self.full_name_of(row)
+        return f"{name} ({self.id_of(row)})" if name else self.id_of(row)
 
     def check_maxima(self) -> None:
         for row in self.people:
@@ -131,7 +130,8 @@ class Roster:
         elif named:
             cell = row[self._only(self.titled(named), "holds the most points", "--maximum")]
         elif self.system == "Canvas":
-            cell = self._possible[0][self.column] if self._possible else ""
+            possible = [one for one in self._others if "Points Possible" in map(str.strip, one)]
+            cell = possible[0][self.column] if possible else ""
         elif self.system == "Moodle" or self.titled("Maximum Grade"):
             found = self.titled("Maximum Grade")
             cell = row[self._only(found, "holds the most points", "--maximum")]
@@ -150,13 +150,15 @@ class Roster:
             return "Canvas"
         if self.titled("Student", "ID") == [0, 1] and any(map(_CANVAS_NUMBER.search, self.header)):
             return "Canvas"
-        found = [participant_in(row) for row in rows if row[0].strip() and row != self.header]
-        if None in found or len({one[0] for one in found if one}) != 1:
+        if self.titled("Identifier") and self.titled("Status"):
+            place = self.titled("Identifier")[0]
+        elif len(self.header) >= _MOODLE_WIDTH and not self.titled("Grade"):
+            place = 0  # It may be a worksheet in another language.
+        else:
             return "plain"
-        if self.titled("Identifier") == [0] and self.titled("Status"):
-            return "Moodle"
-        is_foreign = len(self.header) >= _MOODLE_WIDTH and not self.titled("Grade")
-        return "Moodle" if is_foreign else "plain"
+        participants = [participant_in(row[place]) for row in rows]
+        words = [participant[0] for participant in participants if participant]
+        return "Moodle" if len(set(words)) == 1 and 2 * len(words) >= len(rows) else "plain"
 
     def _column_of_marks(self, assignment: str) -> int:
         if self.system != "Canvas":
@@ -172,16 +174,32 @@ class Roster:
         ]
         return self._only(found, "takes the marks", "--column", titles.values())
 
-    def _columns_of_names(self) -> list[int]:
-        if self.named.names:
-            found = self.titled(self.named.names)
-            return [self._only(found, "holds the names", "--names")]
-        found = self.titled(*_NAME_TITLES)
-        if self.system == "Moodle":  # In any language, identifier and name come first.
-            return sorted({0, 1, *found})
+    def _columns_of_ids(self) -> list[int]:
+        if self.system == "Moodle":
+            return self.titled("Identifier")[:1] or [0]
+        if self.system == "Canvas":
+            return self.titled("ID")[:1]
+        found = self._named_names() or self.titled(*_NAME_TITLES)
         if not found:
             raise self._question("holds the names", "--names", self.header)
         return found
+
+    def _columns_of_full_names(self) -> list[int]:
+        if self.system == "Canvas":
+            return self.titled("Student") or self.titled("LastName") + self.titled("FirstName")
+        if self.system == "plain":
+            return []
+        if self.titled("Identifier"):
+            return self.titled("Full name")
+        # In any language the name is second. If the work is anonymous, the status is.
+        seconds = {row[1] for row in self.people}
+        is_status = self.titled("Status") == [1] or 2 * len(seconds) < len(self.people)
+        return [] if is_status or self.column <= 2 else [1]
+
+    def _named_names(self) -> list[int]:
+        if not self.named.names:
+            return []
+        return [self._only(self.titled(self.named.names), "holds the names", "--names")]
 
     def _only(self, found: list[int], job: str, option: str, titles: Iterable[str] = ()) -> int:
         if len(found) != 1:
@@ -204,9 +222,9 @@ def _from_header_on(rows: list[Row], title: str) -> list[Row]:
     return rows
 
 
-def participant_in(row: Row) -> tuple[str, str] | None:
+def participant_in(cell: str) -> tuple[str, str] | None:
     """Return the word and the number in a worksheet's "Participant 7"."""
-    found = _PARTICIPANT.fullmatch(row[0].strip())
+    found = _PARTICIPANT.fullmatch(cell.strip())
     return (found["word"], found["number"]) if found else None
 
 
@@ -217,6 +235,7 @@ def number_in(cell: str) -> float | None:
     return None
 
 
+@cache
 def letters(text: str) -> str:
     """Return the letters, with their vowel signs and accents, and the digits, in lower case."""
     signs = normalize("NFC", text.casefold())
