@@ -34,7 +34,9 @@ class Choices:
         return position_of(value, self.values)
 
 
-def widget_choices(widget: Any, wanted: Sequence[Any], fineness: int) -> Choices | None:
+def widget_choices(
+    widget: ipywidgets.DOMWidget, wanted: Sequence[Any], fineness: int
+) -> Choices | None:
     """Return a widget's choices, about `fineness` for a slider, or None if it has no list."""
     if isinstance(widget, _SLIDERS):
         return _slider(widget, list(filter(is_number, wanted)), fineness)
@@ -44,12 +46,7 @@ def widget_choices(widget: Any, wanted: Sequence[Any], fineness: int) -> Choices
         texts = list(dict.fromkeys([widget.value, *map(str, wanted)]))
         return Choices("text", texts, texts, 0, list(range(len(texts))))
     if isinstance(getattr(widget, "index", None), int):
-        labels = list(widget._options_labels)
-        menu = Choices("menu", list(widget._options_values), labels, widget.index, [0, 1])
-        if len(labels) != 2:
-            found = [widget.index, *map(menu.position, wanted)]
-            menu.named = sorted({position for position in found if position is not None})
-        return menu
+        return _menu(widget, wanted)
     return None
 
 
@@ -97,7 +94,17 @@ def is_on(axis: Axis, number: float) -> bool:
     return min(axis.low, axis.high) <= number <= max(axis.low, axis.high)
 
 
-def _slider(slider: Any, numbers: list[float], fineness: int) -> Choices:
+def _menu(widget: ipywidgets.DOMWidget, wanted: Sequence[Any]) -> Choices:
+    # `options` may be a list, pairs or a mapping. ipywidgets has no public name for its reading.
+    labels, values = list(widget._options_labels), list(widget._options_values)
+    menu = Choices("menu", values, labels, widget.index, named=[0, 1])
+    if len(labels) != 2:
+        found = [widget.index, *map(menu.position, wanted)]
+        menu.named = sorted({position for position in found if position is not None})
+    return menu
+
+
+def _slider(slider: ipywidgets.DOMWidget, numbers: list[float], fineness: int) -> Choices:
     is_log = isinstance(slider, ipywidgets.FloatLogSlider)
     step = slider.step or (slider.max - slider.min) / 100 or 1
     steps = int((slider.max - slider.min) / step + 1e-9)
@@ -115,11 +122,14 @@ def _slider(slider: Any, numbers: list[float], fineness: int) -> Choices:
     named = {kind(n) for n in numbers if value(0) <= n <= value(steps) and kind(n) == n}
     named = (named - {_tidy(slider.value)}) | {slider.value}
     values = sorted((grid - {_tidy(slider.value)}) | named)
-    options = [f"{v:.{3 if is_log else 10}g}".replace("-", "−") for v in values]
+    digits = 3 if is_log else 10
+    options = [f"{v:.{digits}g}".replace("-", "−") for v in values]
     positions = [i for i, v in enumerate(values) if v in named]
     return Choices("slider", values, options, values.index(slider.value), positions)
 
 
-def _tidy(number: Any) -> Any:
+def _tidy(number: float) -> float:
     """Return 0.3 for 0.30000000000000004, and 0 for 1e-17."""
-    return number if isinstance(number, int) else float(f"{round(number, 14):.10g}") + 0.0
+    if isinstance(number, int):
+        return number
+    return float(f"{round(number, 14):.10g}") + 0.0  # The sum turns −0.0 into 0.0.

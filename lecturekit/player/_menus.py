@@ -15,16 +15,17 @@ class Menu(ipywidgets.Dropdown):
     index: int | None
 
     @traitlets.validate("value")
-    def _validate_value(self, proposal: Any) -> Any:
+    def _validate_value(self, proposal: traitlets.Bunch) -> Any:
         values = [value for _, value in self.options]
         if any(value is proposal.value for value in values) or proposal.value is None:
             return proposal.value
-        if (position := position_of(proposal.value, values)) is None:
+        position = position_of(proposal.value, values)
+        if position is None:
             raise traitlets.TraitError(f"{proposal.value!r} is not on the menu. Choose from it.")
         return values[position]
 
     @traitlets.observe("value")
-    def _propagate_value(self, change: Any) -> None:
+    def _propagate_value(self, change: traitlets.Bunch) -> None:
         values = [value for _, value in self.options]
         if self.index is None or values[self.index] is not change.new:
             self.index = position_of(change.new, values)
@@ -53,7 +54,7 @@ def plain(value: Any) -> Any:
     return value
 
 
-def is_number(value: Any) -> bool:
+def is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
@@ -63,7 +64,7 @@ def _is_labeled(choice: Any) -> bool:
     return is_pair and any(isinstance(part, str) for part in choice)
 
 
-def _label(value: Any) -> str:
+def _label(value: object) -> str:
     return str(float(f"{value:.12g}") if isinstance(value, float) else value)
 
 
@@ -73,8 +74,12 @@ def position_of(value: Any, choices: list[Any]) -> int | None:
     return min(matches, key=lambda i: type(choices[i]) is not type(value), default=None)
 
 
+def _comparable(value: Any) -> Any:
+    return plain(value.tolist() if isinstance(value, np.ndarray) else value)
+
+
 def _same(a: Any, b: Any) -> bool:
-    a, b = (plain(x.tolist() if isinstance(x, np.ndarray) else x) for x in (a, b))
+    a, b = _comparable(a), _comparable(b)
     if isinstance(a, tuple | list) and isinstance(b, tuple | list):
         return len(a) == len(b) and all(map(_same, a, b))
     if isinstance(a, float) and isinstance(b, float):

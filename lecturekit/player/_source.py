@@ -18,7 +18,8 @@ class Source:
     """What a player shows at one setting of its controls."""
 
     def __init__(self, function: Callable[..., Scene], controls: dict[str, Any]) -> None:
-        self._function, self.controls = function, controls
+        self._function = function
+        self.controls = controls
         self._widgets = list(self._controls_of(ipywidgets.DOMWidget).values())
 
     @property

@@ -32,11 +32,13 @@ class Upload(anywidget.AnyWidget):
             raise ValueError(self.status)
         return [self._file] if self._file else []
 
-    def _receive(self, _widget: Any, chosen: dict[str, Any], pieces: list[memoryview]) -> None:
+    def _receive(self, _widget: "Upload", chosen: dict[str, Any], pieces: list[memoryview]) -> None:
+        """A file's first message has its name and size, and each further one a piece of it."""
         if chosen:
             self._file = chosen | {"content": bytearray()}
         self._file["content"] += b"".join(pieces)
-        name, size, arrived = self._file["name"], self._file["size"], len(self._file["content"])
+        name, size = self._file["name"], self._file["size"]
+        arrived = len(self._file["content"])
         if size > self.most_bytes:
             self.status = f"{name} is over the limit of {self.most_bytes / 1e6:g} MB. Take a part."
         elif arrived != size:

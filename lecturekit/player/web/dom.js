@@ -35,7 +35,9 @@ export function onSlide(slider, moved) {
     touch = null;
     if (isNew) moved();
   };
-  slider.addEventListener("input", () => touch || moved());
+  slider.addEventListener("input", () => {
+    if (!touch) moved();
+  });
   slider.addEventListener("pointerdown", ({ pointerType, clientX }) => {
     touch = pointerType === "touch" ? { x: clientX, value: slider.value } : null;
   });
@@ -44,7 +46,9 @@ export function onSlide(slider, moved) {
   });
   slider.addEventListener("pointerup", settle);
   // The browser has taken the gesture for a scroll, but may move the slider until the finger lifts.
-  const putBack = () => touch && (slider.value = touch.value);
+  const putBack = () => {
+    if (touch) slider.value = touch.value;
+  };
   slider.addEventListener("pointercancel", putBack);
   slider.addEventListener("touchend", () => {
     putBack();
@@ -67,7 +71,8 @@ const ICONS = {
  * @param {keyof ICONS} name
  */
 export function setIcon(button, name) {
-  button.title = button.ariaLabel = name;
+  button.title = name;
+  button.ariaLabel = name;
   button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
 }
 
@@ -103,5 +108,8 @@ export function watchTheme() {
   new MutationObserver(announce).observe(document.body, { attributeFilter: names });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", announce);
   // A theme's stylesheet may load after its name is set.
-  document.addEventListener("load", (e) => e.target instanceof HTMLLinkElement && announce(), true);
+  const loaded = (/** @type {Event} */ { target }) => {
+    if (target instanceof HTMLLinkElement) announce();
+  };
+  document.addEventListener("load", loaded, { capture: true });
 }

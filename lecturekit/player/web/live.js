@@ -2,6 +2,8 @@ import { decode } from "./decode.js";
 import { onGesture } from "./keys.js";
 import { Player } from "./player.js";
 
+const REPLACEABLE = ["move", "handle", "probe"];
+
 /**
  * Return a function that sends requests one at a time. A drag or a probe that is still waiting
  * is replaced by the next of its kind, so a slow model never builds up a backlog.
@@ -29,10 +31,11 @@ function requester(model, painted) {
     new Promise((resolve) => {
       const same = (/** @type {Job} */ job) =>
         ["action", "row", "name"].every((key) => job.request[key] === request[key]);
-      const stale = ["move", "handle", "probe"].includes(request.action)
-        ? waiting.findIndex(same)
-        : -1;
-      if (stale >= 0) waiting.splice(stale, 1)[0].resolve(null);
+      const stale = waiting.findIndex(same);
+      if (stale >= 0 && REPLACEABLE.includes(request.action)) {
+        waiting[stale].resolve(null);
+        waiting.splice(stale, 1);
+      }
       waiting.push({ id: String(Math.random()), request, resolve });
       if (!current) sendNext();
     });

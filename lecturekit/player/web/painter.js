@@ -66,7 +66,9 @@ function paintPoints(pen, { xy, size, shape, color, opacity }, style, look, dip)
   pen.lineWidth = style.hollow ? 2 : 0.7;
   const alike = color.length === 1 && opacity.length === 1;
   for (let i = 0; i < xy.length / 2; i++) {
-    const [x, y, radius] = [xy[2 * i], xy[2 * i + 1], Math.max(0, pick(size, i))];
+    const x = xy[2 * i];
+    const y = xy[2 * i + 1];
+    const radius = Math.max(0, pick(size, i));
     const outline = pick(shape, i);
     if (i === 0 || !alike) {
       dip(i);

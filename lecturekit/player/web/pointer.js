@@ -52,12 +52,15 @@ export class Pointer {
     stage.node.addEventListener("pointermove", (event) => this.hover(event));
     stage.node.addEventListener("pointerup", () => {
       if (this.pressed?.pointerType === "touch") this.press(this.pressed);
-      this.drag = this.pressed = null;
+      this.release();
     });
-    stage.node.addEventListener("lostpointercapture", () => {
-      this.drag = this.pressed = null;
-      this.dragMark.remove();
-    });
+    stage.node.addEventListener("lostpointercapture", () => this.release());
+  }
+
+  release() {
+    this.drag = null;
+    this.pressed = null;
+    this.dragMark.remove();
   }
 
   /** Bring the tools and handles in line with the stage's scene. */
@@ -143,8 +146,11 @@ export class Pointer {
   /** @param {Spot} spot */
   inside({ panel, x, y }) {
     const [left, top, width, height] = this.stage.scene.sheets[panel].area;
-    x = Math.max(left, Math.min(left + width, x));
-    return { panel, x, y: Math.max(top, Math.min(top + height, y)) };
+    return {
+      panel,
+      x: Math.max(left, Math.min(left + width, x)),
+      y: Math.max(top, Math.min(top + height, y)),
+    };
   }
 
   /**
@@ -285,7 +291,8 @@ export class Pointer {
   /** Take the probe away, and tell whether there was one. */
   clearProbe() {
     if (!this.probed) return false;
-    this.probed = this.cursor = null;
+    this.probed = null;
+    this.cursor = null;
     this.load();
     return true;
   }

@@ -141,7 +141,8 @@ export class Timeline {
 
   stop() {
     cancelAnimationFrame(this.request);
-    this.request = this.glideTime = 0;
+    this.request = 0;
+    this.glideTime = 0;
     this.setPlaying(false);
   }
 }

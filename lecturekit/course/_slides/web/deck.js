@@ -18,9 +18,9 @@ class SlidePlayer extends Player {
 
   fit() {
     const { root, stage, pointer } = this;
-    const room = [root.clientWidth, root.clientHeight, stage.node.offsetTop];
-    room.push(pointer.readout.offsetHeight);
-    const size = String([room, devicePixelRatio, this.shapes]);
+    const room = [root.clientWidth, root.clientHeight];
+    const taken = [stage.node.offsetTop, pointer.readout.offsetHeight];
+    const size = String([room, taken, devicePixelRatio, this.shapes]);
     if (!root.clientWidth || size === this.size) return false;
     this.size = size;
     // The question covers the timeline and the caption, and must not reach the picture.
@@ -62,7 +62,8 @@ class SlidePlayer extends Player {
    */
   goTo(frame, playing) {
     const { timeline } = this;
-    const [from, started] = [timeline.frame, performance.now()];
+    const from = timeline.frame;
+    const started = performance.now();
     cancelAnimationFrame(this.travel);
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (!playing || calm || document.hidden || frame <= from) return timeline.seek(frame);
