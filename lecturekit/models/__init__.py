@@ -1,5 +1,6 @@
 """The course's algorithms, one to a file, each a scikit-learn estimator."""
 
+from lecturekit.models.averaged_perceptron import AveragedPerceptron
 from lecturekit.models.linear_regression import LinearRegression
 from lecturekit.models.logistic import LogisticRegression
 from lecturekit.models.multiclass import OneVsOne, OneVsRest
@@ -14,6 +15,7 @@ from lecturekit.models.transformer import TransformerClassifier
 from lecturekit.models.tree import DecisionTree
 
 __all__ = [
+    "AveragedPerceptron",
     "BernoulliNB",
     "CategoricalNB",
     "DecisionTree",
