@@ -160,6 +160,38 @@ def train(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterator[n
         yield w
 
 
+@exercise(
+    cases=[
+        (np.array([[1.0, 0], [3, 1]]), np.array([-1, 1])),
+        (_X[:, 1:] + (4, 0), _Y),
+        (np.array([[0.5, 0], [-0.25, 1], [0, 0]]), np.array([1, -1, -1])),
+        (np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]]), np.array([-1, 1, 1, -1])),
+    ],
+    hints=[
+        "After a mistake on a −1 point, should the bias go up or down?",
+        "The bias is the weight of a feature that is always 1. Update it as you update `w`.",
+    ],
+    slips={
+        "The bug is still there: the bias grows after every mistake, whatever the label.": (
+            "b + y[i]",
+            "b + 1",
+        ),
+        "The bias moves the wrong way. A +1 point must raise it.": ("b + y[i]", "b - y[i]"),
+        "The bias never changes, so the line is stuck to the origin.": ("b + y[i]", "b"),
+    },
+)
+def mended(X: np.ndarray, y: np.ndarray) -> Iterator[list[float]]:
+    b, w = 0, np.zeros(2)
+    for _ in range(30):
+        mistakes = np.flatnonzero(np.where(X @ w + b > 0, 1, -1) != y)
+        if len(mistakes) == 0:
+            return
+        i = mistakes[0]
+        w = w + y[i] * X[i]
+        b = b + y[i]
+        yield [b, *w]
+
+
 @task(
     hints=[
         'Start from the cell under "Real reviews", and load `"film_reviews"` in it.',

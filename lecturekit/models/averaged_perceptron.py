@@ -52,8 +52,8 @@ class AveragedPerceptron(Classifier):
 
     `coef_` and `intercept_` are the mean weights. Two classes have one row: the second's lead.
 
-    >>> AveragedPerceptron(random_state=0).fit(np.eye(3), ["a", "b", "c"]).predict([[0, 1, 0]])
-    array(['b'], dtype='<U1')
+    >>> AveragedPerceptron(random_state=0).fit(np.eye(3), [7, 8, 9]).predict([[0, 1, 0]])
+    array([8])
     """
 
     epochs: int = 10

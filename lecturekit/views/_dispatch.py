@@ -14,6 +14,7 @@ from lecturekit.views._parts.steps import snapshots_scene, weights_scene
 # The course's models have views of their own: each one's module and name.
 _VIEWS = {
     models.Perceptron: ("perceptron", "perceptron_scene"),
+    models.AveragedPerceptron: ("averaging", "averaging_scene"),
     models.LinearRegression: ("regression", "regression_scene"),
     models.LogisticRegression: ("logistic", "logistic_scene"),
     models.SoftmaxRegression: ("softmax", "softmax_scene"),

@@ -1,5 +1,7 @@
 import numpy as np
 
+from lecturekit.models import Perceptron
+from tests.lessons.numbers import numbers_at
 from tests.lessons.running import run_lesson, scene_with
 
 
@@ -36,12 +38,48 @@ def test_the_penguins_take_24_updates_and_from_zero_the_rate_does_not_matter():
     assert lesson.printed["sklearn"].count("accuracy 1.0") == 2
 
 
-def test_batch_beats_online_as_the_text_says():
-    player = run_lesson("02").players["race"]
-    assert player.scene.captions[-1].endswith("It made 1 update.")
-    online, batch = scene_with(player, eta=0.01).captions[-1].split("\n")
-    assert "limit of 60" in online
-    assert batch.endswith("It made 7 updates.")
+def test_the_updates_depend_on_the_rate_only_in_proportion_to_the_start(lesson):
+    X, y = lesson.names["X"], lesson.names["y"]
+    start = np.random.default_rng(4).normal(size=3)
+    updates = [Perceptron(eta=0.5, init=size * start).fit(X, y).n_updates_ for size in (1, 5)]
+    assert updates == [7, 24]
+
+
+def test_batch_is_lucky_from_our_start_and_not_in_general(lesson):
+    assert "It made 1 update." in lesson.players["race"].scene.captions[-1]
+    online, batch = numbers_at(lesson.printed["starts"], "median #")
+    assert 1 < batch < online < 1.5 * batch
+    assert numbers_at(lesson.printed["starts"], "# runs")[1] < 25
+
+
+def test_the_batch_update_runs_against_the_slopes_of_the_criterion(lesson):
+    X, y = np.c_[np.ones(6), lesson.names["X_small"]], lesson.names["y_small"]
+    start = np.array([1.1, -3, 1])
+
+    def criterion(w):
+        return np.maximum(0, -y * (X @ w)).sum()
+
+    slopes = [(criterion(start + nudge) - criterion(start)) / 1e-6 for nudge in 1e-6 * np.eye(3)]
+    _, first, *_ = Perceptron(mode="batch", init=start).steps(X[:, 1:], y)
+    np.testing.assert_allclose(start - first.w, slopes, atol=1e-5)
+
+
+def test_any_three_points_of_xor_are_separable(lesson):
+    X, y = lesson.names["X_xor"], lesson.names["y_xor"]
+    model = Perceptron(init=[0.5, 1.5, -0.5], max_updates=24)
+    for gone in range(4):
+        assert model.fit(np.delete(X, gone, 0), np.delete(y, gone)).ending_.rule == "converged"
+
+
+def test_the_bug_shows_as_a_bias_that_only_grows_and_the_mended_loop_converges(lesson):
+    X, y = lesson.names["X_small"] + [4, 0], lesson.names["y_small"]
+    assert [step[0] for step in lesson.names["learn"](X, y)] == list(range(1, 31))
+    names = {"np": np}
+    exec(lesson.texts["bug"].replace("b + 1", "b + y[i]").split("animate")[0], names)
+    assert len(list(names["learn"](X, y))) < 30
+    exercise = lesson.names["exercises"].mended
+    assert exercise.check(names["learn"]).outcome == "right"
+    assert "still there" in exercise.check(lesson.names["learn"]).message
 
 
 def test_xor_cycles_until_a_rule_ends_it():
@@ -60,6 +98,8 @@ def test_on_reviews_the_accuracy_jumps_and_a_negation_misleads():
     accuracies = [float(line.split()[-1]) for line in lesson.printed["reviews"].splitlines()]
     assert (min(accuracies), max(accuracies)) == (0.51, 0.84)
     assert lesson.values["reviews-errors"]["text"].str.contains("Not perfect").any()
+    labels = lesson.names["y_train"].groupby([*lesson.names["X_train"].to_numpy().T])
+    assert labels.nunique().max() == 2  # the same counts, with different labels
 
 
 def worked(lesson):
@@ -116,7 +156,23 @@ def once_through(X, y, w, eta):
             yield w
 
 
+def with_bias_step(step):
+    def learn(X, y):
+        w = np.zeros(3)
+        for _ in range(30):
+            if (i := first_mistake(np.c_[np.ones(len(X)), X], y, w)) is None:
+                return
+            w = w + [step(y[i]), *(y[i] * X[i])]
+            yield w
+
+    return learn
+
+
 WRONG = {
+    "mended": [
+        (with_bias_step(lambda label: 1), "still there"),
+        (with_bias_step(lambda label: 0), "never changes"),
+    ],
     "predict": [
         (lambda X, w: [1 if x @ w >= 0 else -1 for x in X], "exactly 0"),
         (lambda X, w: (X.dot(w) > 0).astype(int), "not 1 and 0"),

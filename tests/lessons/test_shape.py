@@ -81,8 +81,35 @@ def test_the_main_path_takes_about_an_hour_and_the_lesson_gives_its_estimate(pat
 
 
 @each_lesson
+def test_the_set_up_is_one_collapsed_cell_and_a_player_follows_at_once(path):
+    set_up, first, *others = (cell for cell in cells_of(path) if cell.cell_type == "code")
+    assert "setup" in set_up.metadata["tags"] and set_up.metadata["jupyter"]["source_hidden"]
+    assert not any("setup" in cell.metadata.get("tags", []) for cell in [first, *others])
+    assert re.search(r"\b(animate|explore)\(", first.source)
+
+
+@each_lesson
+def test_the_first_exercise_comes_within_the_first_half(path):
+    sources = [cell.source for cell in cells_of(path)]
+    first = next(i for i, source in enumerate(sources) if ".check(" in source)
+    assert first < len(sources) / 2
+
+
+@each_lesson
+def test_a_notice_is_tagged_and_stands_below_what_it_speaks_of(path):
+    has_run_since_predict = True
+    for cell in cells_of(path):
+        tags = cell.metadata.get("tags", [])
+        assert ("**Notice" in cell.source) == ("notice" in tags), cell.id
+        if "notice" in tags:
+            assert has_run_since_predict, cell.id
+        if "predict" in tags or cell.cell_type == "code":
+            has_run_since_predict = cell.cell_type == "code"
+
+
+@each_lesson
 def test_any_section_can_be_dropped(path):
-    """What one section uses comes from that section, or from the cells above the first."""
+    """What a section uses comes from itself, from the set-up or from a cell tagged `shared`."""
     lesson, section, sections = Lesson(path), 0, {}
     for cell in lesson.cells:
         section += bool(cell.heading and (cell.heading[0] == 2 or cell.has("optional")))
@@ -92,6 +119,7 @@ def test_any_section_can_be_dropped(path):
         for statement in lesson.code
         for name, source in statement.needs.items()
         if sections[source.cell] not in (0, sections[statement.cell])
+        and not source.cell.has("shared")
     }
     assert not borrowed
     assert not [
