@@ -19,7 +19,7 @@ def averaged_weight(rng: Random) -> Problem:
     total = dot(values, lasted)
     return Problem(
         "In one run of a perceptron, a weight had three values in turn. Each lasted for some "
-        "examples." + table(["value", "examples"], zip(values, lasted)),
+        "examples." + table(["in turn", "value", "examples"], zip("ABC", values, lasted)),
         [Number("What is this weight in the averaged perceptron?", mean, slips)],
         [
             f"The run saw {lasted.sum()} examples. Add up the weight after each, and divide.",
