@@ -7,7 +7,7 @@ from tests.lessons.running import plain
 _NUMBER = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(e-?\d+)?")
 _NO_CLAIM = re.compile(
     r"\]\(.*?\)|\[\d\db? ·|^# .*|[Ll]essons? \d\db?((,| and| to| or) \d\db?)*|\b(18|19|20)\d\d\b"
-    r"|About \d+ minutes.*|Further reading.*|^%pip .*",
+    r"|About \d+ minutes.*|Further reading.*|^%pip .*|\{#\w{6}\}",
     re.M,
 )
 _SMALL = 12  # Counts up to this are in every lesson, so finding them would prove nothing.
