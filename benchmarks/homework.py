@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.table import print_table
 from lecturekit.course.command import main
 from lecturekit.exercises import naive_bayes
-from tests.course.homework_class import answered, nbgrader, solution_of
+from tests.course.homework_class import answered, solution_of
 from tests.lessons.running import exercises_checked_in, path_of
 
 _NAME = "09_naive_bayes"
@@ -37,7 +37,6 @@ def report(size: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         course, download = Path(folder, "course"), Path(folder, "download")
         main(["homework", str(course), "--only", _NAME])
-        nbgrader(course, "generate_assignment", _NAME).check_returncode()
         download.mkdir()
         for number in range(size):
             (download / f"{number}.ipynb").write_bytes(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from lecturekit.exercises._checker.comparing import same
+from lecturekit.exercises._checker.plots import Plot, as_read
 from lecturekit.exercises._checker.project import Named, Project
 
 _project = Project()
@@ -210,19 +211,20 @@ def descend(slope: Any, w: _Array, X: Any, y: _Array, settings: _Settings) -> li
 
 
 def _judge_plot(ax: Any, _again: Any, history: list[_Array], train: Any, validation: Any) -> str:
-    if not hasattr(ax, "get_xlabel"):
+    plot = as_read(ax)
+    if not isinstance(plot, Plot):
         return "Return the `ax` that you drew on."
-    lines = {line.get_label(): line for line in ax.lines}
     for name, examples in {"training": train, "validation": validation}.items():
-        if name not in lines:
+        if name not in plot.lines:
             return f'There is no line with `label="{name}"`.'
-        if not same(lines[name].get_ydata(), [mean_loss(w, *examples) for w in history]):
+        epochs, losses = plot.lines[name].T
+        if not same(losses, [mean_loss(w, *examples) for w in history]):
             return f"The {name} line must show `mean_loss` on that set, for each w in `history`."
-        if not same(lines[name].get_xdata(), range(len(history))):
+        if not same(epochs, range(len(history))):
             return "The epochs go along the x axis, and the starting weights are epoch 0."
-    if not (ax.get_xlabel() and ax.get_ylabel()):
+    if not plot.labeled:
         return "The numbers are right. Now label both axes."
-    return "" if ax.get_legend() else "Add `ax.legend()`, to tell the lines apart."
+    return "" if plot.has_legend else "Add `ax.legend()`, to tell the lines apart."
 
 
 @_project.step(

@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,12 +13,13 @@ import numpy as np
 from lecturekit.exercises._checker.diagnosis import cause
 from lecturekit.exercises._checker.feedback import NOT_YET, RIGHT, Feedback
 from lecturekit.exercises._checker.project import Named, Project
+from lecturekit.exercises._checker.studies import is_baseline, models_made, vectorizer_uses
 
 _project = Project()
 ready, summary = _project.ready, _project.summary
 
 _Folds = list[tuple[np.ndarray, np.ndarray]]
-_Again = Callable[[], Any]
+_Again = Callable[..., Any]
 _NO_BASELINE = "There is no baseline. Add a `DummyClassifier` to the candidates."
 _STRANGERS = "You use texts that were not passed in. Use only the arguments, not the notebook's."
 _STRATIFY = "`StratifiedGroupKFold` balances the labels as well as keeping groups whole."
@@ -33,14 +35,16 @@ def audit(model: Any, candidates: dict[str, Any], train: Any, test: Any, folds: 
     _tested.add((texts, repr(clone(model).get_params())))
     uses = sum(not texts.isdisjoint(earlier) for earlier, _ in _tested)
     copies = len(texts & set(train["text"]))
-    faults = [
-        _shared_group(train, test),
-        _judge_folds(folds, None, train, len(folds)),
-        _NO_BASELINE * (not _has_baseline(candidates)),
-        f"{copies} of the test texts also occur in training." * (copies > 0),
-        f"These test rows have now judged {uses} different models or splits. Report every "
-        "result, or find fresh test data." * (uses > 1),
-    ]
+    faults = [_shared_group(train, test), _judge_folds(folds, None, train, len(folds))]
+    if not any(map(is_baseline, candidates.values())):
+        faults.append(_NO_BASELINE)
+    if copies:
+        faults.append(f"{copies} of the test texts also occur in training.")
+    if uses > 1:
+        faults.append(
+            f"These test rows have now judged {uses} different models or splits. Report every "
+            "result, or find fresh test data."
+        )
     if any(faults):
         return Feedback(NOT_YET, " ".join(filter(None, faults)))
     message = "No group or text is on both sides, there is a baseline, and this is the first model "
@@ -77,43 +81,19 @@ def _studies(*middle: Any) -> list[tuple[Any, ...]]:
 
 
 class _Use(NamedTuple):
-    vectorizer: Any
+    vectorizer: int
     fitted: bool
     texts: set[str]
 
 
-def _uses(run: _Again) -> list[_Use]:
+def _uses(again: _Again) -> list[_Use]:
     """Run a student's function, and return which texts each vectorizer learned from or read."""
-    from unittest.mock import patch
-
-    from sklearn.feature_extraction.text import CountVectorizer
-
-    uses = []
-
-    def watched(name: str) -> Any:
-        method = getattr(CountVectorizer, name)
-
-        def call(self: Any, texts: Any, *rest: Any) -> Any:
-            uses.append(_Use(self, name == "fit_transform", set(texts := list(texts))))
-            return method(self, texts, *rest)
-
-        return patch.object(CountVectorizer, name, call)
-
-    with watched("fit_transform"), watched("transform"):
-        run()
-    return uses
+    return [_Use(*use) for use in again(vectorizer_uses)]
 
 
 def _shared_group(one: Any, other: Any) -> str:
     shared = sorted(set(one["group"]) & set(other["group"]), key=str)
     return f"The group “{shared[0]}” is on both sides. Keep each group whole." if shared else ""
-
-
-def _has_baseline(candidates: dict[str, Any]) -> bool:
-    from sklearn.dummy import DummyClassifier
-
-    lasts = (model[-1] if hasattr(model, "steps") else model for model in candidates.values())
-    return any(isinstance(last, DummyClassifier) for last in lasts)
 
 
 def _judge_split(parts: Any, again: _Again, table: Any) -> str:
@@ -186,26 +166,23 @@ def make_folds(train: Any, k: int) -> _Folds:
     return list(StratifiedGroupKFold(k).split(train["text"], train["label"], train["group"]))
 
 
-def _judge_candidates(candidates: Any, again: _Again) -> str:
-    from sklearn.base import clone
-
-    if not isinstance(candidates, dict) or not all(hasattr(m, "fit") for m in candidates.values()):
+def _judge_candidates(_candidates: Any, again: _Again) -> str:
+    table = _table(9)
+    models = again(partial(models_made, table["text"], table["label"]))
+    if models is None:
         return "Return a dictionary from names to models."
-    if not _has_baseline(candidates):
+    if not any(model["is_baseline"] for model in models.values()):
         return _NO_BASELINE
-    if len({repr(m) for name, m in candidates.items() if not _has_baseline({name: m})}) < 2:
+    if len({model["settings"] for model in models.values() if not model["is_baseline"]}) < 2:
         return "Add at least two different models beside the baseline."
     if any(use.fitted for use in _uses(again)):
         return "A vectorizer is fitted here, outside the folds. Return the pipelines unfitted."
-    table, others = _table(9), again()
-    for name, model in candidates.items():
-        if model is others.get(name):
+    for name, model in models.items():
+        if not model["is_new"]:
             return "Build the models inside the function, so that each call gives new ones."
-        try:
-            clone(model).fit(table["text"], table["label"]).predict(table["text"])
-        except Exception as error:
+        if model["failure"]:
             return (
-                f"“{name}” cannot learn from 54 raw texts ({cause(str(error))}). "
+                f"“{name}” cannot learn from 54 raw texts ({cause(model['failure'])}). "
                 "Make it a pipeline that begins with a vectorizer, such as "
                 "`make_pipeline(CountVectorizer(), MultinomialNB())`, with all the parentheses."
             )
@@ -355,7 +332,7 @@ def _judge_test(_result: Any, again: _Again, _model: Any, train: Any, test: Any)
     looks = [i for i, use in enumerate(uses) if use.texts & held]
     if looks and (
         any(use.fitted for use in uses[looks[0] :])
-        or any(uses[i].vectorizer is not uses[looks[0]].vectorizer for i in looks)
+        or any(uses[i].vectorizer != uses[looks[0]].vectorizer for i in looks)
     ):
         return "The test set is used twice, for different models. Fit one, and test that one."
     return ""

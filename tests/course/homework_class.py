@@ -2,11 +2,13 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 NAME = "30_errors"
@@ -104,6 +106,11 @@ def name_of(cell):
 
 def solution_of(exercise):
     return re.sub(r"^`+(python)?$", "", exercise.solution().data, flags=re.MULTILINE).strip()
+
+
+def require_sandbox():
+    if not shutil.which("bwrap") and not os.environ.get("LECTUREKIT_REQUIRE_ALL"):
+        pytest.skip("bubblewrap is not installed")
 
 
 def nbgrader(course, *arguments):

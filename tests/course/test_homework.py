@@ -1,26 +1,38 @@
-"""What `lecturekit homework` writes, and what its hidden tests accept. No kernel runs here."""
+"""What `lecturekit homework` writes, and what its hidden tests accept."""
 
+import os
 import re
 import shutil
+import zipfile
 from importlib import import_module
 from itertools import pairwise
-from unittest.mock import Mock
+from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
-from scipy.special import expit
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import determine_grade
 
+from lecturekit.course._marking.assignment import Assignment
+from lecturekit.course._marking.hidden_tests import (
+    exercises_named,
+    exercises_of,
+    is_test,
+    key_from,
+)
+from lecturekit.course._marking.running import Runner
 from lecturekit.course.command import main
-from lecturekit.exercises import exercise, naive_bayes, perceptron, project_1
+from lecturekit.exercises import Task, perceptron, project_1
 from lecturekit.exercises._checker import homework
-from lecturekit.exercises._checker.own_work import copied, memorized, peeked
+from lecturekit.exercises.judging.keys import opened_key
 from tests.course.authoring import tagged
 from tests.course.homework_class import (
     NAME,
     OWN,
     SECRET,
     name_of,
+    nbgrader,
     solution_of,
     write_lesson,
     write_notebook,
@@ -51,54 +63,40 @@ def set_homework(folder, *cells, name=NAME):
     return "\n".join([cell.source for cell in cells_in(folder / "course", name)] + others)
 
 
-def hidden_tests_passed(cells, answer_to):
-    """Run an assignment as the marking kernel would, and return which tests passed."""
-    names, passed = {"display": print, "get_ipython": Mock}, {}
-    for cell in cells:
-        if cell.cell_type != "code" or "skip-execution" in cell.metadata.get("tags", []):
-            continue
+def passed_tests(course, name, answer_to, leaving_out=()):
+    """Run an assignment with these answers as `mark --trust` would, and tell which tests passed."""
+    assignment = Assignment(CourseDirectory(root=str(course)), name)
+    notebook = assignment.notebooks[name]
+    notebook.cells = [cell for cell in notebook.cells if name_of(cell) not in leaving_out]
+    for cell in notebook.cells:
         kind = cell.metadata.get("nbgrader", {})
-        try:
-            exec(
-                compile(answer_to(cell) if kind.get("solution") else cell.source, "cell", "exec"),
-                names,
-            )
-        except homework.NoPoints:
-            passed[name_of(cell).removesuffix("-test")] = False
-        else:
-            passed |= {name_of(cell).removesuffix("-test"): True} if kind.get("grade") else {}
-    return passed
+        if kind.get("solution") and not kind["grade"]:
+            cell.source = answer_to(cell)
+    with exercises_of(assignment, {*exercises_named({name: notebook}).values()}) as exercises:
+        runner = Runner(key_from(exercises), assignment.answers, None, 600, Path(course).parent)
+        assert runner.run(notebook, assignment.given_files) == ""
+    tests = filter(is_test, notebook.cells)
+    return {name_of(cell).removesuffix("-test"): determine_grade(cell)[0] > 0 for cell in tests}
 
 
-def start_in(folder, monkeypatch):
-    """Stand where a marking kernel does when it starts."""
-    monkeypatch.chdir(folder)
-    monkeypatch.setattr(homework, "_START", folder)
-
-
-@pytest.fixture
-def marking(monkeypatch):
-    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    yield
-    import_module("matplotlib.pyplot").close("all")
-
-
+@pytest.mark.subprocess
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_every_lesson_becomes_an_assignment_that_stands_alone(bundled, path, marking):
+def test_every_lesson_becomes_an_assignment_whose_solutions_earn_full_marks(bundled, path):
+    """Most tasks take seconds, so they are left out unless LECTUREKIT_ALL_TASKS is set."""
     cells = cells_in(bundled, path.stem)
     text = "\n".join(cell.source for cell in cells)
     module = import_module("lecturekit.exercises." + re.search(r"mark\('(\w+)", text)[1])
     names = exercises_checked_in(path)
-    assert hidden_tests_passed(cells, lambda cell: cell.source) == dict.fromkeys(names, False)
+    assert {name_of(cell) for cell in cells if is_test(cell)} == {f"{n}-test" for n in names}
+    slow = [name for name in names if isinstance(getattr(module, name), Task)]
+    if path.stem[:2] in ("01", "02") or os.environ.get("LECTUREKIT_ALL_TASKS"):
+        slow = []
 
     def solved(cell):
-        """Solve the functions. A task's solution takes seconds, so only one lesson tries it."""
-        is_quick = "answer = ..." not in cell.source or path.stem.startswith("02_")
-        return solution_of(getattr(module, name_of(cell))) if is_quick else cell.source
+        return solution_of(getattr(module, name_of(cell)))
 
-    tasks = {name_of(c) for c in cells if c.cell_type == "code" and "answer = ..." in c.source}
-    expected = {name: name not in tasks or path.stem.startswith("02_") for name in names}
-    assert hidden_tests_passed(cells, solved) == expected
+    passed = passed_tests(bundled, path.stem, solved, [*slow, *(f"{n}-test" for n in slow)])
+    assert passed == {name: True for name in names if name not in slow}
     assert "../figures" not in text and ".ipynb)" not in text
     if not path.stem.startswith("project_"):
         assert not re.search(r"explore\(|animate\(|\.solution\(\)|<details|\*\*Notice", text)
@@ -107,14 +105,22 @@ def test_every_lesson_becomes_an_assignment_that_stands_alone(bundled, path, mar
                 assert text.cell_type == "markdown" and len(text.source.split()) > 8, "no wording"
 
 
-def test_a_borrowed_step_earns_nothing_but_later_steps_earn_theirs(bundled, marking):
+@pytest.mark.subprocess
+def test_a_borrowed_or_wrong_step_earns_nothing_but_later_steps_earn_theirs(bundled):
     def answer_to(cell):
         name = name_of(cell)
-        borrowed = name in ("tokenize", "train")
-        return f"exercises.{name}.borrow()" if borrowed else solution_of(getattr(project_1, name))
+        return others.get(name) or solution_of(getattr(project_1, name))
 
-    passed = hidden_tests_passed(cells_in(bundled, "project_1_naive_bayes"), answer_to)
-    assert [name for name in passed if not passed[name]] == ["tokenize", "train"]
+    others = {
+        "tokenize": "exercises.tokenize.borrow()\nassert tokenize('A b') == ['a', 'b']",
+        "smooth": "def smooth(counts, alpha):\n    return counts",
+        "train": "exercises.train.borrow()",
+        "confusion": "def confusion(labels, predicted):\n    ...",
+        # It borrows only while it is being judged, and then calls what it got.
+        "measure": "def measure(m):\n    exercises.measure.borrow()\n    return measure(m)",
+    }
+    passed = passed_tests(bundled, "project_1_naive_bayes", answer_to)
+    assert [name for name in passed if not passed[name]] == list(others)
     assert passed["build_vocabulary"] and passed["cross_validate"]
 
 
@@ -129,14 +135,15 @@ def test_nothing_is_overwritten(tmp_path, capsys):
     assert "solutions of the bundled exercises are public" in capsys.readouterr().out
     mine = [tmp_path / "nbgrader_config.py", *tmp_path.glob("source/*/*.ipynb")]
     for path in mine:
-        path.write_text("mine")
+        path.write_text("# mine")
     assert main(["homework", str(tmp_path), "--only", "08", "09"]) == 0
-    assert [path.read_text() for path in mine] == ["mine", "mine"]
+    assert [path.read_text() for path in mine] == ["# mine", "# mine"]
     assert (tmp_path / "source/08_features/08_features.ipynb").exists()
     printed = capsys.readouterr().out
     assert "09_naive_bayes: left as it is" in printed and "Add these lines" in printed
 
 
+@pytest.mark.subprocess
 @pytest.mark.parametrize("name", [NAME, "project_9"])
 @pytest.mark.parametrize(
     "cells",
@@ -161,18 +168,14 @@ def test_nothing_is_overwritten(tmp_path, capsys):
     ],
     ids=["bare", "tried", "aliased", "one cell", "filled in", "module", "imported", "namespace"],
 )
-def test_own_exercise_is_marked_and_its_solution_kept_back(
-    tmp_path, monkeypatch, marking, cells, name
-):
+def test_own_exercise_is_marked_and_its_solution_kept_back(tmp_path, cells, name):
     (tmp_path / "lessons").mkdir()
     (tmp_path / "lessons/mine.py").write_text(f"{IMPORTS}\n{OWN}")
     text = set_homework(tmp_path, IMPORTS, "md Write `error_rate`.", *cells, name=name)
     assert SECRET not in text and "[7], [8]" not in text and "([1, 0, 1], [1, 1, 1])" in text
-    start_in(tmp_path / "course/source" / name, monkeypatch)
-    cells = cells_in(tmp_path / "course", name)
     for body, right in [("np.mean(np.array(a) != b)", True), ("np.mean(a[1:2] != b[1:2])", False)]:
         answer = f"error_rate = mine = lambda a, b: {body}"
-        assert [*hidden_tests_passed(cells, lambda _, a=answer: a).values()] == [right]
+        assert [*passed_tests(tmp_path / "course", name, lambda _, a=answer: a).values()] == [right]
 
 
 def test_a_notebook_with_no_tags_is_set_whole(tmp_path):
@@ -205,8 +208,8 @@ TASK = "from lecturekit.exercises import task\n@task()\ndef total():\n    return
 @pytest.mark.parametrize("tags", [[], ["given"], ["private"]])
 def test_the_key_sees_a_change_that_another_cell_makes(tmp_path, tags):
     set_homework(tmp_path, tagged("sizes = [1]", *tags), tagged("sizes.append(2)", *tags), TASK)
-    key = homework.read_key(tmp_path / "course/answers" / NAME)
-    assert [key["total"].check(answer).outcome for answer in (1, 3)] == ["not yet", "right"]
+    with opened_key(tmp_path / "course/answers" / NAME) as key:
+        assert [key["total"].check(answer).outcome for answer in (1, 3)] == ["not yet", "right"]
 
 
 def test_pictures_and_written_questions_are_in_the_assignment(tmp_path):
@@ -251,6 +254,7 @@ def test_a_run_that_failed_halfway_is_completed_by_the_next(tmp_path, monkeypatc
     ("cells", "words"),
     [
         (["x = 1"], "set no exercise"),
+        ([TASK.replace("sum(sizes)", "object()")], "only plain data"),
         ([IMPORTS, OWN.replace("np.mean(never", "np.nonsense(never")], "AttributeError"),
         ([IMPORTS, OWN.replace("):", ")")], "cell 2 of 30_errors.ipynb is not valid"),
         (
@@ -270,13 +274,37 @@ def test_a_faulty_lesson_is_named_and_nothing_is_written(tmp_path, capsys, cells
     assert not (tmp_path / "course").exists()
 
 
-def test_a_lost_key_is_not_blamed_on_the_student(tmp_path, monkeypatch):
+def test_the_release_and_its_zip_are_written_and_nbgrader_keeps_them_in_step(tmp_path, monkeypatch):
+    def zipped():
+        with zipfile.ZipFile(course / "release" / f"{NAME}.zip") as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+    monkeypatch.setenv("PATH", os.defpath)  # as if the environment were not activated
     write_lesson(tmp_path)
-    main(["homework", str(tmp_path / "course"), "--lessons", str(tmp_path)])
-    (tmp_path / "course/answers" / NAME / "birds.csv").unlink()
-    start_in(tmp_path / "course/source" / NAME, monkeypatch)
-    with pytest.raises(homework.NoPoints, match="not the student's fault.*FileNotFoundError"):
-        homework.mark(f"{NAME}/bird_count", lambda: 3)
+    course = tmp_path / "course"
+    assert main(["homework", str(course), "--lessons", str(tmp_path)]) == 0
+    first = zipped()
+    assert first == {f"{NAME}/{p.name}": p.read_bytes() for p in course.glob(f"release/{NAME}/*")}
+    assert sorted(first) == [f"{NAME}/{NAME}.ipynb", f"{NAME}/birds.csv"]
+    assert not re.search(rf"homework.mark|BEGIN|\[7\], \[8\]|{SECRET}", str(first))
+
+    source = course / "source" / NAME / f"{NAME}.ipynb"
+    source.write_text(source.read_text("utf-8").replace("How many", "How few"), "utf-8")
+    nbgrader(course, "generate_assignment", NAME, "--force").check_returncode()
+    assert zipped() == {name: data.replace(b"How many", b"How few") for name, data in first.items()}
+
+
+def test_a_private_test_of_nbgraders_own_kind_marks_but_is_not_released(tmp_path):
+    test = tagged(f"assert 2 == 2, '{SECRET}'", "private")
+    test.metadata.nbgrader = {"grade": True, "points": 2, "grade_id": "own", "note": SECRET}
+    assert SECRET in set_homework(tmp_path, IMPORTS, OWN, test)
+    assert SECRET not in (tmp_path / "course/release" / NAME / f"{NAME}.ipynb").read_text("utf-8")
+
+
+def test_a_hidden_test_passes_nothing_when_something_else_runs_it(monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    with pytest.raises(homework.NoPoints, match="lecturekit mark"):
+        homework.mark("linear.accuracy", lambda: 1)
 
 
 def test_points_come_from_a_tag(tmp_path):
@@ -295,47 +323,3 @@ def test_a_students_check_offers_no_solution_and_tries_the_examples(monkeypatch,
     assert shown[0].hints and not shown[0].solution
     assert shown[1].evidence["Input"] == "x = [1, 2]\nk = 3"
     assert "right on the examples" in capsys.readouterr().out
-
-
-def test_running_our_solution_in_any_wrapping_is_not_own_work():
-    ours, names = naive_bayes.posterior, {"np": np}
-    exec(solution_of(ours), names)
-    for answer in [
-        ours._solution,
-        names["posterior"],
-        lambda a, b: names["posterior"](a, b),
-        lambda a, b: ours._solution(2 * a, b),
-    ]:
-        assert "our solution" in copied(ours, answer)
-    assert not copied(ours, lambda a, b: a * b / (a @ b))
-    sigmoid = exercise([(1.0,)], [], {})(lambda z: 1 / (1 + np.exp(-z)))
-    assert "ready-made `expit`" in copied(sigmoid, expit)
-
-
-@pytest.mark.parametrize(
-    ("cells", "refused"),
-    [
-        (["answer = exercises.film_accuracy._solution()"], True),
-        (["answer = exercises.film_accuracy._expected"], True),
-        (["text = exercises.film_accuracy.solution().data", "def (", "exec(text[10:-4])"], True),
-        (["exec(exercises.film_accuracy.check(0).solution)"], True),
-        (["exercises.film_accuracy.solution()", "answer = eval('0.6')"], False),
-        (["# exercises.film_accuracy._solution()", "exercises.train._solution"], False),
-    ],
-)
-def test_taking_a_tasks_answer_from_the_checker_is_noticed(cells, refused):
-    assert bool(peeked(perceptron.film_accuracy, cells)) == refused
-
-
-def test_a_table_of_the_checks_own_inputs_is_refused():
-    ours = naive_bayes.posterior
-    table = {str(case): run.value for case, run in zip(ours._cases, ours._ours)}
-    for answer in (lambda *case: table[str(case)], lambda *case: table.get(str(case))):
-        assert ours.check(answer).outcome == "right"
-        assert "no new result" in memorized(ours, answer)
-
-    def careful(priors, likelihoods):
-        assert np.isclose(priors.sum(), 1)
-        return priors * likelihoods / (priors @ likelihoods)
-
-    assert not memorized(ours, careful)

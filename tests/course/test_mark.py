@@ -25,7 +25,7 @@ from tests.course.homework_class import (
     NAME,
     RIGHT,
     answered,
-    nbgrader,
+    require_sandbox,
     write_lesson,
     write_notebook,
 )
@@ -112,7 +112,6 @@ def blank(tmp_path_factory):
     imports = "from lecturekit.exercises import linear as exercises"
     write_notebook(folder / "lessons/29_before.ipynb", imports, stub)
     assert main(["homework", str(folder / "course"), "--lessons", str(folder / "lessons")]) == 0
-    nbgrader(folder / "course", "generate_assignment", "*").check_returncode()
     return folder / "course"
 
 
@@ -123,8 +122,7 @@ def course(blank, tmp_path):
 
 @pytest.fixture
 def confined():
-    if not shutil.which("bwrap") and not os.environ.get("LECTUREKIT_REQUIRE_ALL"):
-        pytest.skip("bubblewrap is not installed")
+    require_sandbox()
 
 
 def command(course, files, *options):
@@ -200,7 +198,7 @@ def test_a_second_run_marks_only_what_changed_and_keeps_points_given_by_hand(cou
 def test_a_killed_run_is_completed_by_the_next(course):
     arguments = command(course, {f"{n}.ipynb": answered(course, RIGHT) for n in "abc"}, "--trust")
     first = subprocess.Popen([sys.executable, "-m", "lecturekit", *arguments], process_group=0)
-    while first.poll() is None and not list(course.glob(f"autograded/*/{NAME}/birds.csv")):
+    while first.poll() is None and not list(course.glob(f"autograded/*/.{NAME}.json")):
         time.sleep(0.05)
     os.killpg(first.pid, signal.SIGKILL)
     first.wait()
@@ -221,6 +219,7 @@ import os, socket
 seen = [os.path.exists(p) for p in {[str(home / "diary"), str(course / "gradebook.db")]}]
 seen += [os.path.exists({str(course / "submitted")!r}), "MY_PASSWORD" in os.environ]
 seen += [socket.socket().connect_ex({server.getsockname()}) == 0]
+os.makedirs({str(course)!r}, exist_ok=True)
 open({str(course / "left")!r}, "w").close()
 answer = 3 + 10 * sum(seen)"""
         files = {"a.ipynb": answered(course, RIGHT | {"bird_count": tries})}
@@ -250,6 +249,6 @@ def test_what_cannot_work_is_refused_before_anything_is_filed(course, monkeypatc
     assert "It has: 29_before, 30_errors" in refusal([*arguments[:2], "31", *arguments[3:]])
     assert "no whole zip" in refusal([*arguments[:3], __file__, "--trust"])
     monkeypatch.setattr(sandbox.shutil, "which", lambda _: None)
-    assert re.search("bubblewrap.*container.*--trust", refusal(arguments[:-1]))
+    assert re.search("(?s)bubblewrap.*container.*--trust", refusal(arguments[:-1]))
     (course / "part-marks.toml").write_text(f'[{NAME}.error_rate]\n"recall" = 0.5')
     assert "That is the accuracy." in refusal(arguments)

@@ -186,7 +186,7 @@ def test_hints_and_slips_are_optional():
     assert [double.check(f).outcome for f in (lambda x: x + x, abs)] == ["right", "not yet"]
     assert double.hint().data == "`.solution()` shows an answer."
     assert [task()(count).check(answer).outcome for answer in (2, 3)] == ["right", "not yet"]
-    loop = loop_exercise(perceptron.train._cases)(perceptron.train._solution)
+    loop = loop_exercise(perceptron.train.cases)(perceptron.train.reference)
     assert "beside yours" in loop.check(forgets_eta).player.scene.captions[1]
 
 

@@ -220,7 +220,7 @@ def test_a_rounded_result_is_named():
     ],
 )
 def test_a_wrong_container_is_named_with_the_right_one(asked, wrap, types):
-    assert types in asked.check(lambda *case: wrap(asked._solution(*case))).message
+    assert types in asked.check(lambda *case: wrap(asked.reference(*case))).message
 
 
 @pytest.mark.parametrize("wrap", [tuple, np.array, pd.Series, iter])
@@ -237,8 +237,8 @@ def test_any_sequence_will_do_for_a_list(wrap):
 
 def test_every_slip_runs():
     for asked in EXERCISES.values():
-        for diagnosis, slip in asked._slips.items():
-            runs = [running.attempt(slip, *pair) for pair in zip(asked._cases, asked._ours)]
+        for diagnosis, slip in asked.slips.items():
+            runs = [running.attempt(slip, *pair) for pair in zip(asked.cases, asked.ours)]
             assert not all(run.error for run in runs), diagnosis
 
 
@@ -248,7 +248,7 @@ def test_importing_exercises_loads_no_large_library_but_numpy():
     program = f"""
 import sys
 from lecturekit.exercises import {", ".join(modules)}
-assert perceptron.train.check(perceptron.train._solution).outcome == "right"
+assert perceptron.train.check(perceptron.train.reference).outcome == "right"
 print(*sys.modules)
 """
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())

@@ -29,10 +29,10 @@ def by_our_loop(X, y, w, eta):
         (shares, softmax, "softmax"),
         (shares, lambda z: softmax(list(z)), "softmax"),
         (shares, lambda z: special.softmax(z), "softmax"),
-        (shares, lambda z: shares._solution(z), "shares"),
+        (shares, lambda z: shares.reference(z), "shares"),
         (linear.accuracy, lambda y, y_hat: metrics.accuracy(y_hat, y), "accuracy"),
         (perceptron.train, by_our_loop, "perceptron_steps"),
-        (perceptron.train, lambda *case: perceptron.train._solution(*case), "train"),
+        (perceptron.train, lambda *case: perceptron.train.reference(*case), "train"),
     ],
 )
 def test_handing_the_inputs_on_is_refused(which, answer, name):
@@ -50,5 +50,5 @@ def test_a_ready_made_part_of_the_work_is_fine():
 
 
 def test_what_the_solution_calls_is_allowed():
-    wrapper = exercise(shares._cases, [], {})(lambda z: special.softmax(z))
+    wrapper = exercise(shares.cases, [], {})(lambda z: special.softmax(z))
     assert wrapper.check(lambda z: special.softmax(z)).outcome == "right"

@@ -33,8 +33,8 @@ def test_the_pasted_solution_is_right_and_each_slip_is_named(name):
     task, names = TASKS[name], {}
     exec(task.solution().data.strip("`").removeprefix("python"), names)
     assert task.check(names["answer"]).outcome == "right"
-    assert len(task._hints) >= 2 and task._slips
-    for diagnosis, wrong in task._wrong_answers.items():
+    assert len(task.hints) >= 2 and task.slips
+    for diagnosis, wrong in task.wrong_answers.items():
         assert task.check(wrong).message == diagnosis
 
 

@@ -11,19 +11,19 @@ import nbformat
 
 from lecturekit._files import replacing
 from lecturekit.course._course import Course
-from lecturekit.course._homework.assignment import assignment_from, points_in
 from lecturekit.course._homework.given import check_exercises, check_files
 from lecturekit.course._homework.key import examples_from, key_of
+from lecturekit.course._homework.source import assignment_from, points_in
 from lecturekit.course._lesson import Lesson
 from lecturekit.course._material import CourseError
-from lecturekit.exercises._checker.homework import ANSWERS, KEY
+from lecturekit.exercises.judging.keys import ANSWERS, KEY
 
 _CONFIG = "nbgrader_config.py"
 _CONFIGURE = "from lecturekit.course._homework.plugins import configure\n\nconfigure(c)\n"
 _SETTINGS = f"""\
 c = get_config()  # noqa: F821
 
-# Restore deleted cells, limit memory, and keep names as text in the CSV.
+# Leave the marking to `lecturekit mark`, and keep names as text in the CSV.
 {_CONFIGURE}
 c.CourseDirectory.course_id = "classification"
 c.Execute.timeout = 60  # seconds for one cell
@@ -37,6 +37,10 @@ _PUBLIC = (
 
 def write_homework(course: Course, folder: Path) -> None:
     """Add an assignment for each lesson that the course lacks, and say what was done."""
+    if not find_spec("nbgrader"):
+        raise CourseError("Homework needs nbgrader. Install the extra lecturekit[teach].")
+    from lecturekit.course._homework.release import write_release
+
     for lesson in course.lessons:
         check_exercises(lesson)
     lessons = [
@@ -53,7 +57,8 @@ def write_homework(course: Course, folder: Path) -> None:
         report = [_draft(lesson, course.files, Path(draft), folder) for lesson in lessons]
         # Each folder arrives whole, and a key before its assignment.
         for made in sorted(Path(draft).glob("*/*")):
-            if not (target := folder / made.relative_to(draft)).exists():
+            target = folder / made.relative_to(draft)
+            if not target.exists():
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with replacing(target) as copy:
                     shutil.copytree(made, copy, ignore=shutil.ignore_patterns("__pycache__"))
@@ -64,24 +69,29 @@ def write_homework(course: Course, folder: Path) -> None:
         report.append(f"\nYour {_CONFIG} was left as it is. Add these lines to it:\n\n{_CONFIGURE}")
     if any(question.bundled for lesson in lessons for question in lesson.questions):
         report.append(f"\n{_PUBLIC}")
-    report.append(f"\nNext, in {folder}: nbgrader generate_assignment {lessons[0].stem}")
-    if not find_spec("nbgrader"):
-        report.append("nbgrader is not installed yet. It comes with the extra lecturekit[teach].")
+    names = [lesson.stem for lesson in lessons if (folder / "source" / lesson.stem).exists()]
+    zips = [write_release(folder, name) for name in names]
+    if zips:
+        report.append("\nHand out these, and nothing else from the course:")
+    report += [f"  {path}" for path in zips]
     print("\n".join(report))
 
 
 def _draft(lesson: Lesson, files: list[Path], draft: Path, course: Path) -> str:
     """Write one assignment, unless the course has it, and return a few lines about it."""
     name = lesson.stem
-    if (course / "source" / name).exists():
-        return f"{name}: left as it is, since source/{name} exists"
+    for part in ("source", "release"):
+        if (course / part / name).exists():
+            return f"{name}: left as it is, since {part}/{name} exists"
     if set(name) & set("+[]*?{}"):
         raise CourseError(
             f"nbgrader cannot use the name {name!r}. Rename it, without + or brackets."
         )
     check_files(lesson, files)
-    answers, older = draft / ANSWERS / name, course / ANSWERS / name
-    examples, notes = {}, [f"students also get {_names(files)}"] * bool(files)
+    answers = draft / ANSWERS / name
+    older = course / ANSWERS / name
+    examples = {}
+    notes = [f"students also get {_names(files)}"] if files else []
     if any(not question.bundled for question in lesson.questions):
         key, read = key_of(lesson)
         _copy({*read, *files}, lesson, answers)
@@ -90,7 +100,8 @@ def _draft(lesson: Lesson, files: list[Path], draft: Path, course: Path) -> str:
             return f"{name}: left as it is, since {ANSWERS}/{name} exists"
         examples = examples_from(lesson, answers)
         notes.append(f"your solutions are in {ANSWERS}/{name}, which is never handed out")
-        if kept := {path for path in read - set(files) if path.suffix != ".py"}:
+        kept = {path for path in read - set(files) if path.suffix != ".py"}
+        if kept:
             notes.append(f"students do not get {_names(kept)}: see `files` in course.toml")
     notebook = assignment_from(lesson, files, examples)
     _copy(files, lesson, draft / "source" / name)

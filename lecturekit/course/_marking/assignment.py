@@ -3,19 +3,22 @@
 import hashlib
 import json
 import os
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.api import Grade, Gradebook, MissingEntry, SubmittedAssignment
 from nbgrader.coursedir import CourseDirectory
 
 from lecturekit._files import replacing
 from lecturekit.course._marking.notebooks import NoMark, answers, likeness, read_notebook, restored
 from lecturekit.course._material import CourseError
-from lecturekit.exercises._checker.homework import ANSWERS
+from lecturekit.exercises.judging.keys import ANSWERS
 
 NOTHING = "Nothing was handed in."
 
@@ -30,6 +33,7 @@ class Record:
     doubt: str = ""  # why its failed tests may not be the student's fault
     outdated: dict[str, float] = field(default_factory=dict)  # given by hand for earlier answers
     page: str = ""  # a hash of what the feedback shows
+    output: str = ""  # a hash of the marked notebooks, which shows that nothing else wrote them
 
 
 @dataclass
@@ -60,7 +64,8 @@ class Standing:
 
 class Assignment:
     def __init__(self, course: CourseDirectory, name: str) -> None:
-        self.course, self.name = course, name
+        self.course = course
+        self.name = name
         self.source = self.folder(course.source_directory, ".")
         self.answers = Path(course.root, ANSWERS, name)
         self._all = {path.name: notebooks_in(path) for path in self.source.parent.glob("*/")}
@@ -70,7 +75,20 @@ class Assignment:
         return Path(self.course.format_path(step, student, self.name))
 
     def gradebook(self) -> Gradebook:
-        return Gradebook(self.course.db_url, self.course.course_id)
+        with nbgrader_programs():
+            return Gradebook(self.course.db_url, self.course.course_id)
+
+    def marked_folder(self, student: str) -> Path:
+        return self.folder(self.course.autograded_directory, student)
+
+    def output_hash(self, student: str) -> str:
+        paths = self.marked_folder(student).glob("*.ipynb")
+        return digest(_contents({path.name: path for path in paths}))
+
+    @cached_property
+    def given_files(self) -> dict[str, Path]:
+        """The data and the modules that come with the notebooks."""
+        return {name: path for name, path in files_in(self.source).items() if ".ipynb" not in name}
 
     @cached_property
     def key(self) -> str:
@@ -78,8 +96,7 @@ class Assignment:
         with self.gradebook() as book:
             notebooks = book.find_assignment(self.name).notebooks
             cells = sorted(cell.checksum for nb in notebooks for cell in nb.source_cells)
-        data = {name: path for name, path in files_in(self.source).items() if ".ipynb" not in name}
-        return digest(cells, _contents(data), _contents(files_in(self.answers)))
+        return digest(cells, _contents(self.given_files), _contents(files_in(self.answers)))
 
     def students(self, step: str) -> list[str]:
         """Return everyone who has a folder in that step, or in its place a loose file."""
@@ -150,7 +167,7 @@ class Assignment:
 
     def changed_answers(self, student: str, work: Work) -> set[str]:
         """Return the graded cells whose answer differs from the one that was last marked."""
-        marked = notebooks_in(self.folder(self.course.autograded_directory, student))
+        marked = notebooks_in(self.marked_folder(student))
         before = answers(marked)
         now = answers({n: restored(nb, self.notebooks[n]) for n, nb in work.notebooks.items()})
         return {name for name in now if now[name] != before.get(name)}
@@ -163,8 +180,7 @@ class Assignment:
         write_stored(self._record_path(student), asdict(record))
 
     def _record_path(self, student: str) -> Path:
-        """Beside the student's folder, which nbgrader removes whenever it starts afresh."""
-        folder = self.folder(self.course.autograded_directory, student)
+        folder = self.marked_folder(student)
         return folder.with_name(f".{folder.name}.json")
 
     def standing(self, student: str, book: Gradebook) -> Standing:
@@ -189,26 +205,40 @@ class Assignment:
         return Standing(submission, _awaited(grades_of(submission), record or Record()))
 
 
-def grades_of(submission: Any) -> dict[str, Any]:
+def grades_of(submission: SubmittedAssignment) -> dict[str, Grade]:
     notebooks = submission.notebooks
     return {f"{nb.name}/{grade.name}": grade for nb in notebooks for grade in nb.grades}
 
 
-def is_outdated(name: str, grade: Any, record: Record) -> bool:
+def is_outdated(name: str, grade: Grade, record: Record) -> bool:
     """Tell whether points were given for an earlier answer, and nobody has confirmed them."""
     is_same = name in record.outdated and record.outdated[name] == grade.manual_score
     return is_same and grade.needs_manual_grade
 
 
-def _awaited(grades: dict[str, Any], record: Record) -> str:
+def _awaited(grades: dict[str, Grade], record: Record) -> str:
     by_tests = [grade for grade in grades.values() if grade.manual_score is None]
-    if record.doubt and (failed := [g.name for g in by_tests if g.auto_score == 0]):
+    failed = [grade.name for grade in by_tests if grade.auto_score == 0]
+    unmarked = [grade.name for grade in by_tests if grade.auto_score is None]
+    old = [grade.name for name, grade in grades.items() if is_outdated(name, grade, record)]
+    if record.doubt and failed:
         return f"{record.doubt} A person must judge: {', '.join(sorted(failed))}."
-    if open_cells := [grade.name for grade in by_tests if grade.auto_score is None]:
-        return f"A person has yet to mark: {', '.join(sorted(open_cells))}."
-    if old := [grade.name for name, grade in grades.items() if is_outdated(name, grade, record)]:
+    if unmarked:
+        return f"A person has yet to mark: {', '.join(sorted(unmarked))}."
+    if old:
         return f"Points were given by hand for an earlier answer. Confirm: {', '.join(old)}."
     return ""
+
+
+@contextmanager
+def nbgrader_programs() -> Iterator[None]:
+    """For a new gradebook, nbgrader starts `alembic` by name, as if the environment were active."""
+    before = os.environ.get("PATH", os.defpath)
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), before])
+    try:
+        yield
+    finally:
+        os.environ["PATH"] = before
 
 
 def files_in(folder: Path) -> dict[str, Path]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
+from nbgrader.api import Notebook
 from nbgrader.utils import is_grade, is_locked
 
 
@@ -45,6 +47,45 @@ def likeness(notebook: NotebookNode, source: NotebookNode) -> tuple[float, bool]
     return len(theirs & ours) / len(theirs | ours), same_title
 
 
+def as_released(source: NotebookNode, entry: Notebook) -> NotebookNode:
+    """Return the source with the tests and points that the gradebook has, whatever was edited."""
+    source = deepcopy(source)
+    stored = {cell.name: cell for cell in entry.source_cells}
+    points = {cell.name: cell.max_score for cell in [*entry.grade_cells, *entry.task_cells]}
+    for cell in source.cells:
+        name = label(cell)
+        if name not in stored:
+            cell.metadata.pop("nbgrader", None)
+            continue
+        cell.metadata.nbgrader.checksum = stored[name].checksum
+        if name in points:
+            cell.metadata.nbgrader.points = points[name]
+        if is_locked(cell):
+            cell.source = stored[name].source
+    return source
+
+
+def ready_to_run(notebook: NotebookNode, released: NotebookNode) -> NotebookNode:
+    """Return a new notebook with the student's text, and none of their outputs or metadata."""
+    makers = {"code": new_code_cell, "markdown": new_markdown_cell}
+    kinds = {label(cell): cell.cell_type for cell in released.cells if label(cell)}
+    cells = []
+    try:
+        for cell in restored(notebook, released).cells:
+            kind = kinds.get(label(cell), cell.cell_type)
+            fresh = makers.get(kind, new_raw_cell)(str(cell.source), id=cell.id)
+            if label(cell):
+                fresh.metadata.nbgrader = cell.metadata.nbgrader
+            if "skip-execution" in cell.metadata.get("tags", []):
+                fresh.metadata.tags = ["skip-execution"]
+            if kind == "markdown" and cell.get("attachments"):
+                fresh.attachments = cell.attachments
+            cells.append(fresh)
+        return new_notebook(cells=cells, metadata=released.metadata)
+    except (AttributeError, KeyError, TypeError, nbformat.ValidationError):
+        raise NoMark("A cell of the notebook is damaged.") from None
+
+
 def restored(notebook: NotebookNode, source: NotebookNode) -> NotebookNode:
     """Put the locked cells back as they were set, whether deleted, doubled or tagged.
 
@@ -56,9 +97,11 @@ def restored(notebook: NotebookNode, source: NotebookNode) -> NotebookNode:
     last = {label(cell): cell for cell in notebook.cells}
     cells = []
     for cell in notebook.cells:
-        original = originals.get(name := label(cell))
+        name = label(cell)
+        original = originals.get(name)
         if original and is_locked(original):
-            cells += [original] if cell is last[name] else []
+            if cell is last[name]:
+                cells.append(original)
         elif original and cell is last[name]:
             cell.metadata = original.metadata
             cells.append(cell)
@@ -79,7 +122,7 @@ def restored(notebook: NotebookNode, source: NotebookNode) -> NotebookNode:
     _point_to_added_text(cells, {cell.source for cell in source.cells})
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
-    notebook.cells, notebook.nbformat_minor = cells, max(notebook.nbformat_minor, 5)
+    notebook.cells = cells
     return notebook
 
 
@@ -88,7 +131,7 @@ def _point_to_added_text(cells: list[NotebookNode], given: set[str]) -> None:
     for cell, below in zip(cells, cells[1:]):
         is_added = not label(below) and below.source.strip() and below.source not in given
         if is_grade(cell) and not is_locked(cell) and is_added:
-            sign = "# " * (cell.cell_type == "code")
+            sign = "# " if cell.cell_type == "code" else ""
             cell.source += f"\n\n{sign}(The next cell was added by the student.)"
 
 
@@ -98,7 +141,9 @@ def answers(notebooks: Mapping[str, NotebookNode]) -> dict[str, list[str]]:
     for name, notebook in notebooks.items():
         written: list[str] = []
         for cell in notebook.cells:
-            written += [] if is_locked(cell) else [cell.source]
+            if not is_locked(cell):
+                written.append(cell.source)
             if is_grade(cell):
-                found[f"{name}/{label(cell)}"], written = written, []
+                found[f"{name}/{label(cell)}"] = written
+                written = []
     return found

@@ -1,17 +1,16 @@
 """A share of the points for an answer that matches a named slip, as `part-marks.toml` gives it."""
 
-import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from nbformat import NotebookNode
+from nbgrader.api import Gradebook
 
 from lecturekit.course._marking.assignment import Assignment, grades_of, notebooks_in
+from lecturekit.course._marking.hidden_tests import exercises_named, exercises_of
 from lecturekit.course._marking.notebooks import label
 from lecturekit.course._material import CourseError
-from lecturekit.exercises._checker.homework import find
 
 FILE = "part-marks.toml"
 Shares = dict[tuple[str, str], float]  # by the test's name and the slip's whole message
@@ -25,22 +24,21 @@ def shares_for(assignment: Assignment) -> Shares:
         raise CourseError(f"{FILE} cannot be read: {error}. Mend it.") from None
     if said.pop("format", 1) != 1:
         raise CourseError(f"{FILE} is in a newer format. Upgrade lecturekit.")
-    if unknown := said.keys() - {folder.name for folder in assignment.source.parent.iterdir()}:
+    unknown = said.keys() - {folder.name for folder in assignment.source.parent.iterdir()}
+    if unknown:
         raise CourseError(f"{FILE} names {min(unknown)!r}, which is no assignment of this course.")
-    tests = {
-        str(label(cell)).removesuffix("-test"): found[1]
-        for notebook in assignment.notebooks.values()
-        for cell in notebook.cells
-        if (found := re.search(r"homework\.mark\('(.*?)'", cell.source))
-    }
+    named = exercises_named(assignment.notebooks)
+    tests = {name.removesuffix("-test"): exercise for name, exercise in named.items()}
     shares = {}
     for name, given in said.get(assignment.name, {}).items():
         if name not in tests or not isinstance(given, dict):
             known = ", ".join(f"[{assignment.name}.{test}]" for test in tests)
             raise CourseError(f"{FILE} names {name!r}. Its headings can be: {known}.")
-        slips = list(find(tests[name], [path.parent])._slips)
+        with exercises_of(assignment, {tests[name]}) as exercises:
+            slips = list(exercises[tests[name]].slips)
         for words, share in given.items():
-            if len(found_in := [slip for slip in slips if words in slip]) != 1:
+            found_in = [slip for slip in slips if words in slip]
+            if len(found_in) != 1:
                 raise CourseError(f"In {FILE}, {words!r} must be in just one of these: {slips}.")
             if type(share) not in (int, float) or not 0 <= share <= 1:
                 raise CourseError(f"In {FILE}, give {words!r} a share from 0 to 1, such as 0.5.")
@@ -48,23 +46,26 @@ def shares_for(assignment: Assignment) -> Shares:
     return shares
 
 
-def verdicts_of(assignment: Assignment, student: str) -> Iterator[tuple[str, Any, NotebookNode]]:
+def verdicts_of(
+    assignment: Assignment, student: str
+) -> Iterator[tuple[str, dict[str, str], NotebookNode]]:
     """Yield each test of a marked notebook: its grade's name, the verdict, and the cell above."""
-    folder = assignment.folder(assignment.course.autograded_directory, student)
-    for name, notebook in notebooks_in(folder).items():
+    for name, notebook in notebooks_in(assignment.marked_folder(student)).items():
         for answer, cell in zip(notebook.cells, notebook.cells[1:]):
-            if label(cell) and "outcome" in (verdict := cell.metadata.get("lecturekit", {})):
+            verdict = cell.metadata.get("lecturekit", {})
+            if label(cell) and "outcome" in verdict:
                 yield f"{name}/{label(cell)}", verdict, answer
 
 
-def give_part_marks(assignment: Assignment, students: list[str], shares: Shares) -> None:
+def give_part_marks(
+    assignment: Assignment, book: Gradebook, students: list[str], shares: Shares
+) -> None:
     """Nothing is run again, and a share that the file no longer gives is taken back."""
-    with assignment.gradebook() as book:
-        for student in students:
-            if submission := assignment.standing(student, book).submission:
-                grades = grades_of(submission)
-                for name, verdict, _ in verdicts_of(assignment, student):
-                    if verdict["slip"] and (grade := grades.get(name)):
-                        share = shares.get((grade.name, verdict["slip"]), 0)
-                        grade.auto_score = share * grade.max_score
-        book.db.commit()
+    for student in students:
+        submission = assignment.standing(student, book).submission
+        grades = grades_of(submission) if submission else {}
+        for name, verdict, _ in verdicts_of(assignment, student):
+            if verdict["slip"] and name in grades:
+                grade = grades[name]
+                grade.auto_score = shares.get((grade.name, verdict["slip"]), 0) * grade.max_score
+    book.db.commit()

@@ -3,11 +3,11 @@
 import dis
 import inspect
 from collections.abc import Callable
-from types import CodeType
 from typing import Any
 
 import numpy as np
 
+from lecturekit.exercises._checker.answer import Outline
 from lecturekit.exercises._checker.comparing import as_numbers, kind_of, same
 from lecturekit.exercises._checker.feedback import NOT_YET, Feedback, type_in_words
 from lecturekit.exercises._checker.running import Attempt
@@ -43,7 +43,8 @@ def crash_feedback(theirs: Attempt, solution: Callable[..., Any] | None = None) 
     else:
         text = str(theirs.error)
         advice = next((help for words, help in _ERROR_HELP.items() if words in text), "")
-        if isinstance(theirs.error, NameError) and (line := _import_of(theirs.error, solution)):
+        line = _import_of(theirs.error, solution) if isinstance(theirs.error, NameError) else ""
+        if line:
             advice = f"Import it first: `{line}`."
         message = f"Your code raised {type(theirs.error).__name__}: {cause(text)}. {advice}"
     return Feedback(NOT_YET, message.strip(), {"Your line": theirs.line} if theirs.line else {})
@@ -69,38 +70,18 @@ def _import_of(error: NameError, solution: Callable[..., Any] | None) -> str:
     return ""
 
 
-def misplaced_inputs(function: Any, parameters: list[str]) -> str:
+def misplaced_inputs(outline: Outline, parameters: list[str]) -> str:
     """Return a sentence if a function takes its data in another order, or from the notebook."""
-    if not inspect.isfunction(function):
-        return ""
-    own = list(inspect.signature(function).parameters)
-    if own != parameters and sorted(own) == sorted(parameters):
+    if outline.parameters != parameters and sorted(outline.parameters) == sorted(parameters):
         return f" Your parameters are swapped. Keep them as ({', '.join(parameters)})."
-    for name in sorted(names_used(function)):
-        value: Any = function.__globals__.get(name)
-        is_data = np.iterable(getattr(value, "shape", None)) and value.shape != ()
-        if is_data or (isinstance(value, list) and len(value) > 50):
-            return f" It reads the notebook's `{name}`. Use only the function's own parameters."
+    if outline.data_read:
+        name = outline.data_read[0]
+        return f" It reads the notebook's `{name}`. Use only the function's own parameters."
     return ""
 
 
-def names_used(function: Any) -> set[str]:
-    """Return the global names that a function reads, also through the notebook's other ones."""
-    used: set[str] = set()
-    pending = [function.__code__] if inspect.isfunction(function) else []
-    while pending:
-        code = pending.pop()
-        pending += [part for part in code.co_consts if isinstance(part, CodeType)]
-        read = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-        for other in map(function.__globals__.get, read - used):
-            if inspect.isfunction(other) and other.__globals__ is function.__globals__:
-                pending.append(other.__code__)
-        used |= read
-    return used
-
-
 def general_slip(theirs: Attempt, expected: Any) -> str:
-    """Return how a wrong value differs from the expected one."""
+    """Return how a wrong value differs from the expected one, or "" if nothing stands out."""
     if theirs.value is None:
         return "Your function returned nothing. Is a `return` missing? `print` only shows a value."
     got, wanted = as_numbers(theirs.value), as_numbers(expected)
@@ -125,6 +106,4 @@ def general_slip(theirs: Attempt, expected: Any) -> str:
         return "The size is right, but the sign is flipped."
     elif any(same(got, wanted.round(digits)) for digits in range(1, 6)) and got.any():
         return "Your result looks rounded. Return it with all its digits."
-    return (
-        "The result differs on this input. Work it out on paper, then follow your code through it."
-    )
+    return ""

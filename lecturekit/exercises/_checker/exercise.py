@@ -1,12 +1,11 @@
 """An exercise: a solution, inputs to try, hints, and the slips that it can name."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
-import numpy as np
-
+from lecturekit.exercises._checker.answer import Answer, LocalAnswer
 from lecturekit.exercises._checker.comparing import same
 from lecturekit.exercises._checker.diagnosis import (
     crash_feedback,
@@ -22,70 +21,34 @@ from lecturekit.exercises._checker.feedback import (
     call_in_words,
     shown,
 )
-from lecturekit.exercises._checker.running import Attempt, Case, Function, attempt, is_stub
+from lecturekit.exercises._checker.help import Help
+from lecturekit.exercises._checker.running import Attempt, Case, Function, Limits, attempt
 from lecturekit.exercises._checker.shortcuts import ready_made
 from lecturekit.exercises._checker.slips import Slips, as_functions
 
-if TYPE_CHECKING:
-    from IPython.display import Markdown
+_DIFFERS = (
+    "The result differs on this input. Work it out on paper, then follow your code through it."
+)
 
 
 def exercise(
-    cases: Sequence[Case], hints: Sequence[str] = (), slips: Slips | None = None
+    cases: Sequence[Case],
+    hints: Sequence[str] = (),
+    slips: Slips | None = None,
+    keeps: Collection[str] = (),
 ) -> Callable[[Function], "Exercise"]:
     """Make an exercise out of its solution.
 
     `cases` are tuples of arguments, the smallest first. `hints` go from a nudge to nearly the
     answer. `slips` maps a diagnosis to a function that makes that mistake, or to an edit
     `(old, new)` of the solution's source, or to a list of edits. `old` must occur exactly once.
+    `keeps` names the arguments that the statement says must stay unchanged.
     """
-    return lambda solution: Exercise(solution, cases, hints, slips or {})
-
-
-class Help:
-    """The hints and the solution of an exercise or a task."""
-
-    def __init__(self, solution: Function, hints: Sequence[str]) -> None:
-        self._solution, self._name = solution, solution.__name__
-        self._hints, self._hints_given = hints, 0
-
-    def hint(self) -> "Markdown":
-        """Return the hints so far, with one more each time."""
-        from IPython.display import Markdown
-
-        self._hints_given = min(self._hints_given + 1, len(self._hints))
-        lines = [
-            f"**Hint {number} of {len(self._hints)}.** {hint}"
-            for number, hint in enumerate(self._hints[: self._hints_given], start=1)
-        ]
-        more = self._hints_given < len(self._hints)
-        lines.append("Run this again for more." if more else "`.solution()` shows an answer.")
-        return Markdown("\n\n".join(lines))
-
-    def solution(self) -> "Markdown":
-        """Return the source of the answer that the check compares yours with."""
-        from lecturekit._source import highlighted
-
-        return highlighted(self._code)
-
-    @cached_property
-    def _code(self) -> str:
-        raise NotImplementedError
-
-    def _folded(self) -> "Markdown":
-        """Return the hints and the solution for a page without a kernel, each behind a click."""
-        from IPython.display import Markdown
-
-        parts = {f"Hint {number}": hint for number, hint in enumerate(self._hints, start=1)}
-        parts["Solution"] = self.solution().data
-        fold = "<details><summary>{}</summary>\n\n{}\n\n</details>"
-        return Markdown("\n".join(fold.format(*part) for part in parts.items()))
+    return lambda solution: Exercise(solution, cases, hints, slips or {}, keeps)
 
 
 class Exercise(Help):
     """A function for the student to write."""
-
-    _may_change: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -93,127 +56,148 @@ class Exercise(Help):
         cases: Sequence[Case],
         hints: Sequence[str],
         slips: Slips,
+        keeps: Collection[str] = (),
     ) -> None:
         super().__init__(solution, hints)
-        self._cases, self._slips = cases, as_functions(slips, solution)
-        self._parameters = list(inspect.signature(solution).parameters)
+        self.cases = cases
+        self.slips = as_functions(slips, solution)
+        self.parameters = list(inspect.signature(solution).parameters)
+        self.keeps = keeps
+        unknown = set(keeps) - set(self.parameters)
+        if unknown:
+            raise ValueError(f"`keeps` must be a list of some of {self.parameters}, not {keeps!r}")
         # As in the stub: without annotations, which may name things that the lesson lacks.
-        self._first_line = f"def {self._name}({', '.join(self._parameters)}):"
+        self.first_line = f"def {self.name}({', '.join(self.parameters)}):"
 
     def __repr__(self) -> str:
-        return f"Exercise {self._name}: use .check({self._name}), .hint() or .solution()"
+        return f"Exercise {self.name}: use .check({self.name}), .hint() or .solution()"
 
     @cached_property
-    def _code(self) -> str:
+    def code(self) -> str:
         from lecturekit._source import source_of
 
-        _header, body = source_of(self._solution).split(":\n", 1)
-        return f"{self._first_line}\n{body}"
+        _header, body = source_of(self.reference).split(":\n", 1)
+        return f"{self.first_line}\n{body}"
 
     def check(self, function: Function) -> Feedback:
         """Try the function on several inputs, and say how it did. This never raises."""
+        return self.assess(LocalAnswer(function, self.reference))
+
+    def assess(self, answer: Answer) -> Feedback:
+        """Check an answer, whether it is in this process or in another."""
         try:
-            return self._check(function)
+            return self._check(answer)
         except Exception as error:  # A result's own methods can raise anything when it is read.
             message = f"Your result could not be compared with ours: {shown(error)}."
             return Feedback(NOT_YET, message)
 
     @cached_property
-    def _ours(self) -> list[Attempt]:
+    def ours(self) -> list[Attempt]:
         """The solution's attempt at each case."""
         runs = []
-        for case in self._cases:
-            runs.append(run := attempt(self._solution, case))
+        for case in self.cases:
+            run = attempt(self.reference, case)
             if run.error:
                 raise run.error
+            runs.append(run)
         return runs
 
-    def _check(self, function: Function) -> Feedback:
-        if not callable(function):
-            return Feedback(NOT_YET, f"Pass the function itself, uncalled: `check({self._name})`.")
-        if is_stub(function):
+    def _limits(self, i: int) -> Limits:
+        return Limits.after(self.ours[i])
+
+    def _check(self, answer: Answer) -> Feedback:
+        outline = answer.outline(len(self.parameters))
+        if not outline.is_callable:
+            return Feedback(NOT_YET, f"Pass the function itself, uncalled: `check({self.name})`.")
+        if outline.is_stub:
             return self._not_attempted()
-        if not _accepts(function, len(self._parameters)):
-            return Feedback(NOT_YET, f"Keep the first line as it was: `{self._first_line}`")
+        if not outline.takes_the_inputs:
+            return Feedback(NOT_YET, f"Keep the first line as it was: `{self.first_line}`")
         runs = []
-        for case, ours in zip(self._cases, self._ours):
-            runs.append(theirs := attempt(function, case, ours))
+        for i, case in enumerate(self.cases):
+            theirs = answer.attempt(case, self._limits(i))
+            runs.append(theirs)
             if isinstance(theirs.error, NotImplementedError):
                 return self._not_attempted()
-            feedback = (self._crash if theirs.error else self._problem)(function, runs)
+            feedback = self._crash(answer, runs) if theirs.error else self._problem(answer, runs)
             if feedback:
                 if not feedback.slip:
-                    feedback.message += misplaced_inputs(function, self._parameters)
-                given = call_in_words(self._solution, case)
+                    feedback.message += misplaced_inputs(outline, self.parameters)
+                given = call_in_words(self.reference, case)
                 feedback.evidence = {"Input": given, **feedback.evidence}
                 break
         else:
-            feedback = self._shortcut(function) or self._praise(runs)
+            feedback = self._shortcut(answer) or self._praise(runs)
         if runs[-1].printed:
             feedback.evidence["You printed"] = runs[-1].printed
         return feedback
 
     def _not_attempted(self) -> Feedback:
         advice = "Replace the `...` with your code and run the cell again."
-        return Feedback(NOT_ATTEMPTED, f"{advice} Stuck? Run `exercises.{self._name}.hint()`.")
+        return Feedback(NOT_ATTEMPTED, f"{advice} Stuck? Run `exercises.{self.name}.hint()`.")
 
-    def _shortcut(self, function: Function) -> Feedback | None:
+    def _shortcut(self, answer: Answer) -> Feedback | None:
         """Refuse a right answer that calls a ready-made one, unless the solution does the same."""
-        if function is self._solution:
+        if isinstance(answer, LocalAnswer) and answer.function is self.reference:
             return None
-        used = None
-        for case, ours in list(zip(self._cases, self._ours))[:3]:  # One may agree by chance.
-            found = ready_made(function, self._solution, case, ours)
-            if not (used := found if used is None else used & found):
-                return None
-        allowed = ready_made(self._solution, lambda: None, self._cases[0], self._ours[0])
-        if not (names := sorted(code.co_name for code in used or () if code not in allowed)):
+        used = answer.ready_made(self.cases[0], self._limits(0))
+        for i in range(1, min(3, len(self.cases))):  # One case may agree by chance.
+            if used:
+                used &= answer.ready_made(self.cases[i], self._limits(i))
+        if used:
+            used -= ready_made(self.reference, self.cases[0], self._limits(0))
+        if not used:
             return None
+        name = min(full_name.rpartition(".")[2] for full_name in used)
         return Feedback(
             NOT_YET,
-            f"The results are right, but the ready-made `{names[0]}` did all the work. "
+            f"The results are right, but the ready-made `{name}` did all the work. "
             "Write the calculation yourself.",
         )
 
-    def _crash(self, function: Function, runs: list[Attempt]) -> Feedback:
-        feedback, last = crash_feedback(runs[-1], self._solution), len(runs) - 1
-        if slip := self._named_slip(function, runs):
-            mistaken = attempt(self._slips[slip], self._cases[last], self._ours[last])
-            if repr(mistaken.error) == repr(runs[-1].error):
+    def _crash(self, answer: Answer, runs: list[Attempt]) -> Feedback:
+        feedback = crash_feedback(runs[-1], self.reference)
+        slip = self._named_slip(answer, runs)
+        if slip:
+            last = len(runs) - 1
+            mistaken = attempt(self.slips[slip], self.cases[last], self.ours[last])
+            if _error_in_words(mistaken) == _error_in_words(runs[-1]):
                 feedback.message = feedback.slip = slip
         return feedback
 
     def _praise(self, runs: list[Attempt]) -> Feedback:
-        return Feedback(RIGHT, f"`{self._name}` is correct on all {len(self._cases)} inputs.")
+        return Feedback(RIGHT, f"`{self.name}` is correct on all {len(self.cases)} inputs.")
 
-    def _problem(self, function: Function, runs: list[Attempt]) -> Feedback | None:
+    def _problem(self, answer: Answer, runs: list[Attempt]) -> Feedback | None:
         """Return what is wrong with the last of the function's runs, one for each case so far."""
-        last = len(runs) - 1
-        theirs, case, expected = runs[last], self._cases[last], self._ours[last].value
+        theirs, expected = runs[-1], self.ours[len(runs) - 1].value
         if same(theirs.value, expected):
-            return self._changed_input(case, theirs)
-        slip = self._named_slip(function, runs)
+            return self._changed_input(theirs)
+        slip = self._named_slip(answer, runs)
+        message = slip or self._difference(theirs, expected) or _DIFFERS
         evidence = {"You returned": shown(theirs.value), "Expected": shown(expected)}
-        return Feedback(NOT_YET, slip or general_slip(theirs, expected), evidence, slip=slip)
+        return Feedback(NOT_YET, message, evidence, slip=slip)
 
-    def _changed_input(self, case: Case, theirs: Attempt) -> Feedback | None:
-        for name, before, after in zip(self._parameters, case, theirs.arguments):
-            comparable = isinstance(before, np.ndarray | list | dict | set)
-            if comparable and name not in self._may_change and not same(after, before):
+    def _difference(self, theirs: Attempt, expected: Any) -> str:
+        return general_slip(theirs, expected)
+
+    def _changed_input(self, theirs: Attempt) -> Feedback | None:
+        for place, name in enumerate(self.parameters):
+            if place in theirs.changed and name in self.keeps:
                 message = (
                     f"Your function changed its input `{name}`, which the caller still needs. "
                     f"`+=` and `{name}[i] = …` change it in place; build a new value instead."
                 )
-                return Feedback(NOT_YET, message, {f"{name} afterward": shown(after)})
+                return Feedback(NOT_YET, message, {f"{name} afterward": theirs.changed[place]})
         return None
 
-    def _named_slip(self, function: Function, runs: list[Attempt]) -> str:
+    def _named_slip(self, answer: Answer, runs: list[Attempt]) -> str:
         """Return the diagnosis of a slip that behaves like the function on every case."""
-        slips = dict(self._slips)
+        slips = dict(self.slips)
         failed = len(runs) - 1  # This case goes first, since it rules out the most.
-        for i in sorted(range(len(self._cases)), key=lambda i: i != failed):
-            case, ours = self._cases[i], self._ours[i]
-            theirs = runs[i] if i <= failed else attempt(function, case, ours)
+        for i in sorted(range(len(self.cases)), key=lambda i: i != failed):
+            case, ours = self.cases[i], self.ours[i]
+            theirs = runs[i] if i <= failed else answer.attempt(case, self._limits(i))
             if was_stopped(theirs):
                 return ""
             slips = {
@@ -231,11 +215,5 @@ class Exercise(Help):
         return same(one.value, other.value)
 
 
-def _accepts(function: Function, count: int) -> bool:
-    try:
-        inspect.signature(function).bind(*range(count))
-    except TypeError:
-        return False
-    except ValueError:  # Some built-in functions do not tell.
-        pass
-    return True
+def _error_in_words(run: Attempt) -> str:
+    return f"{type(run.error).__name__}: {run.error}"

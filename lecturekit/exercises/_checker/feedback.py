@@ -48,11 +48,11 @@ class Feedback:
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        display({"text/html": self._html(), "text/plain": repr(self)}, raw=True)
+        display({"text/html": self.html(), "text/plain": repr(self)}, raw=True)
         if self.player is not None:
             display(self.player)
 
-    def _html(self) -> str:
+    def html(self) -> str:
         sign, color = _LOOKS[self.outcome]
         rows = "".join(
             f'<span>{escape(name)}</span><code style="white-space:pre-wrap;background:none">'
@@ -60,7 +60,8 @@ class Feedback:
             for name, value in self.evidence.items()
         )
         folds = {f"Hint {number}": _marked_up(hint) for number, hint in enumerate(self.hints, 1)}
-        folds |= {"Solution": f"<pre>{escape(self.solution)}</pre>"} if self.solution else {}
+        if self.solution:
+            folds["Solution"] = f"<pre>{escape(self.solution)}</pre>"
         help = "".join(f"<details><summary>{k}</summary>{v}</details>" for k, v in folds.items())
         return (
             f'<div class="lk-check" style="border-left:4px solid {color};padding:.3em .8em">'
@@ -68,6 +69,8 @@ class Feedback:
             '<div style="display:grid;grid-template-columns:auto 1fr;gap:.2em 1em;'
             f'align-items:baseline;margin-top:.3em">{rows}</div>{help}</div>'
         )
+
+    _html = html  # Only until the other files use the plain name.
 
 
 def _marked_up(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lecturekit.exercises._checker.answer import Answer
 from lecturekit.exercises._checker.comparing import as_numbers, same
 from lecturekit.exercises._checker.exercise import Exercise
 from lecturekit.exercises._checker.feedback import NOT_YET, RIGHT, Feedback, shown
@@ -25,30 +26,33 @@ def loop_exercise(
     X has a bias column and one or two features; y holds labels, or one-hot rows.
     `explain(X, y, w, ...)` returns the arithmetic of the right update from w.
     """
-
-    def make(solution: Function) -> LoopExercise:
-        made = LoopExercise(solution, cases, hints, slips or {})
-        made._explain, made._regression = explain, regression
-        return made
-
-    return make
+    return lambda solution: LoopExercise(solution, cases, hints, slips or {}, explain, regression)
 
 
 class LoopExercise(Exercise):
     """A generator of weights for the student to write."""
 
-    _may_change = ("w", "W")
-    _explain: Callable[..., str] | None
-    _regression: bool
+    def __init__(
+        self,
+        solution: Function,
+        cases: Sequence[Case],
+        hints: Sequence[str],
+        slips: Slips,
+        explain: Callable[..., str] | None,
+        regression: bool,
+    ) -> None:
+        super().__init__(solution, cases, hints, slips)
+        self._explain = explain
+        self._regression = regression
 
     def _praise(self, runs: list[Attempt]) -> Feedback:
         steps = self._updates(runs[0], 0)
-        message = f"Your loop makes the same updates as ours on all {len(self._cases)} inputs."
-        return Feedback(RIGHT, message, {}, partial(self._scene, self._cases[0], steps, steps, 0))
+        message = f"Your loop makes the same updates as ours on all {len(self.cases)} inputs."
+        return Feedback(RIGHT, message, {}, partial(self._scene, self.cases[0], steps, steps, 0))
 
-    def _problem(self, function: Function, runs: list[Attempt]) -> Feedback | None:
+    def _problem(self, answer: Answer, runs: list[Attempt]) -> Feedback | None:
         last = len(runs) - 1
-        theirs, case, ours = runs[last], self._cases[last], self._ours[last].value
+        theirs, case, ours = runs[last], self.cases[last], self.ours[last].value
         if not theirs.yielded and not _holds_weights(theirs.value, case):
             message = "Nothing was yielded. Put `yield w` inside the loop, after each update."
             return Feedback(NOT_YET, message, {"You returned": shown(theirs.value)})
@@ -57,7 +61,7 @@ class LoopExercise(Exercise):
             return Feedback(NOT_YET, message, {"You yielded": shown(theirs.value[:3])})
         steps = self._updates(theirs, last)
         if same(steps, ours):
-            return self._changed_input(case, theirs)
+            return None
 
         agreed = next(
             (i for i, pair in enumerate(zip(steps, ours)) if not same(*pair)),
@@ -67,9 +71,9 @@ class LoopExercise(Exercise):
             f"{whose} step {agreed + 1}": shown(run[agreed]) if agreed < len(run) else "(stopped)"
             for whose, run in [("Your", steps), ("Our", ours)]
         }
-        slip = self._named_slip(function, runs)
+        slip = self._named_slip(answer, runs)
         if slip and agreed >= min(4, len(steps), len(ours)):  # The first steps do not show it.
-            mistaken = attempt(self._slips[slip], case, self._ours[last])
+            mistaken = attempt(self.slips[slip], case, self.ours[last])
             slip = slip if same(self._updates(mistaken, last), steps) else ""
         message = slip or _general_slip(theirs, steps, ours, agreed)
         if theirs.cut_off:
@@ -79,12 +83,12 @@ class LoopExercise(Exercise):
 
     def _alike(self, one: Attempt, other: Attempt, i: int) -> bool:
         # A slip shows in the first steps. After that, two faulty loops may end differently.
-        early = min(4, len(self._ours[i].value))
+        early = min(4, len(self.ours[i].value))
         return same(self._updates(one, i)[:early], self._updates(other, i)[:early])
 
     def _updates(self, run: Attempt, i: int) -> list[Any]:
         """Return a run's steps on case i, without the start if it yielded that too."""
-        case, ours = self._cases[i], self._ours[i].value
+        case, ours = self.cases[i], self.ours[i].value
         steps = list(map(as_numbers, run.value)) if _holds_weights(run.value, case) else []
         yields_start = steps and same(steps[0], case[2])
         if yields_start and ours and same(ours[0], case[2]):

@@ -18,7 +18,7 @@ from lecturekit.exercises._checker.diagnosis import crash_feedback
 from lecturekit.exercises._checker.exercise import Exercise
 from lecturekit.exercises._checker.feedback import NOT_YET, RIGHT, Feedback
 from lecturekit.exercises._checker.project import Step
-from lecturekit.exercises._checker.running import Attempt, attempt
+from lecturekit.exercises._checker.running import Attempt, Limits, attempt_within
 
 # Advice about cells, and what the same advice is in a page.
 _IN_A_PAGE = {
@@ -34,7 +34,7 @@ def reply_to(request: str) -> str:
     for advice, here in _IN_A_PAGE.items():
         feedback.message = re.sub(advice, here, feedback.message)
     scene = _packed(feedback.make_scene) if feedback.make_scene else None
-    return json.dumps({"outcome": feedback.outcome, "html": feedback._html(), "scene": scene})
+    return json.dumps({"outcome": feedback.outcome, "html": feedback.html(), "scene": scene})
 
 
 def checkable(stubs: list[dict[str, Any]]) -> list[bool]:
@@ -42,16 +42,19 @@ def checkable(stubs: list[dict[str, Any]]) -> list[bool]:
 
     A project's steps call one another, so either all of them do or none.
     """
-    passes, earlier, steps = [], list[list[str]](), []
+    passes: list[bool] = []
+    steps: list[bool] = []
+    earlier: list[list[str]] = []
     for stub in stubs:
         asked = _exercise(stub["setup"], stub["exercise"])
         if not isinstance(asked, Exercise):
             passes.append(False)
             continue
-        solution = f"{asked._code}\n{stub['answer']} = {asked._name}"
+        solution = f"{asked.code}\n{stub['answer']} = {asked.name}"
         passes.append(check(stub, solution, earlier).outcome == RIGHT)
         earlier.append([stub["answer"], solution])
-        steps += passes[-1:] if isinstance(asked, Step) else []
+        if isinstance(asked, Step):
+            steps.append(passes[-1])
     return [passed and all(steps) for passed in passes]
 
 
@@ -62,7 +65,8 @@ def _exercise(setup: str, expression: str) -> Any:
 
 
 def check(stub: dict[str, Any], code: str, earlier: list[list[str]]) -> Feedback:
-    asked, names = _exercise(stub["setup"], stub["exercise"]), {"__name__": "__main__"}
+    asked = _exercise(stub["setup"], stub["exercise"])
+    names: dict[str, Any] = {"__name__": "__main__"}
     words = set(re.findall(r"\w+", "\n".join([*(other for _, other in earlier), code])))
     for name, statement in stub["imports"]:
         if name in words:  # Importing all of them would take seconds.
@@ -74,10 +78,13 @@ def check(stub: dict[str, Any], code: str, earlier: list[list[str]]) -> Feedback
     if run.error:
         feedback = _failure(run)
     elif stub["answer"] not in names:
-        feedback = Feedback(NOT_YET, f"Keep the first line as it was: `{asked._first_line}`")
-    elif (feedback := asked.check(names[stub["answer"]])).outcome == NOT_YET and broken:
-        feedback = _failure(above[broken[0]])
-        feedback.message = f"First mend `{broken[0]}`, above, which this calls. {feedback.message}"
+        feedback = Feedback(NOT_YET, f"Keep the first line as it was: `{asked.first_line}`")
+    else:
+        feedback = asked.check(names[stub["answer"]])
+        if feedback.outcome == NOT_YET and broken:
+            feedback = _failure(above[broken[0]])
+            advice = f"First mend `{broken[0]}`, above, which this calls."
+            feedback.message = f"{advice} {feedback.message}"
     if run.printed:
         printed = [run.printed, feedback.evidence.get("You printed", "")]
         feedback.evidence["You printed"] = "\n".join(printed).strip()
@@ -87,11 +94,13 @@ def check(stub: dict[str, Any], code: str, earlier: list[list[str]]) -> Feedback
 def _run(code: str, file: str, names: dict[str, Any]) -> Attempt:
     """Run some code as a cell would, within the limits of a check."""
     linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
-    return attempt(lambda: exec(compile(code, file, "exec"), names), (), Attempt(()), file)
+    limits = Limits.after(Attempt(()))
+    return attempt_within(limits, lambda: exec(compile(code, file, "exec"), names), (), file)
 
 
 def _failure(run: Attempt) -> Feedback:
-    if not isinstance(error := run.error, SyntaxError):
+    error = run.error
+    if not isinstance(error, SyntaxError):
         return crash_feedback(run)
     line = {"Your line": f"{error.lineno}: {error.text.strip()}"} if error.text else {}
     return Feedback(NOT_YET, f"Python cannot read your code: {error.msg.rstrip('.')}.", line)

@@ -1,7 +1,9 @@
 """Read the numbers out of a matplotlib plot, whichever calls drew it."""
 
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,6 +11,27 @@ import numpy as np
 
 def is_plot(value: Any) -> bool:
     return hasattr(value, "get_xlabel") or hasattr(value, "gca")
+
+
+def as_read(value: Any) -> Any:
+    """Return a plot as its numbers, and anything else as it is."""
+    return Plot.of(value) if is_plot(value) else value
+
+
+@contextmanager
+def no_figures_left() -> Iterator[None]:
+    """Close the plots that a check makes, or the notebook would show them all."""
+
+    def figures() -> set[int]:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        return set(pyplot.get_fignums()) if pyplot else set()
+
+    before = figures()
+    try:
+        yield
+    finally:
+        for number in figures() - before:
+            sys.modules["matplotlib.pyplot"].close(number)
 
 
 class Bar(NamedTuple):
@@ -24,6 +47,8 @@ class Plot(NamedTuple):
     bars: list[Bar]
     cells: np.ndarray
     labeled: bool
+    lines: dict[str, np.ndarray]  # each line's points again, by its label
+    has_legend: bool
 
     @classmethod
     def of(cls, plot: Any) -> Self:
@@ -36,6 +61,8 @@ class Plot(NamedTuple):
             sorted(_bars_of(ax)),
             np.concatenate([[], *(image.get_array().ravel() for image in ax.images)]),
             bool(ax.get_xlabel() and ax.get_ylabel()),
+            {line.get_label(): line.get_xydata() for line in ax.lines},
+            ax.get_legend() is not None,
         )
 
     def shows(self, other: "Plot", tolerance: float) -> bool:
@@ -47,7 +74,8 @@ class Plot(NamedTuple):
             p[np.isfinite(p).all(axis=1)] for p in (np.r_[self.points, ends], other.points)
         )
         pairs: list[tuple[Any, Any]] = [(self.cells, other.cells)]
-        pairs += [self._lengths(other)] * bool(other.bars)
+        if other.bars:
+            pairs.append(self._lengths(other))
         return bool((KDTree(mine).query(wanted, p=np.inf)[0] <= tolerance).all()) and all(
             np.shape(a) == np.shape(b) and np.allclose(a, b, 0, tolerance) for a, b in pairs
         )

@@ -1,17 +1,21 @@
 """A project: exercises that call one another, and that a student may borrow."""
 
-import inspect
 import sys
 from collections import UserList
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from lecturekit.exercises._checker.answer import (
+    BORROWED_FILE,
+    Answer,
+    LocalAnswer,
+    Names,
+    names_used,
+)
 from lecturekit.exercises._checker.comparing import same
-from lecturekit.exercises._checker.diagnosis import names_used
 from lecturekit.exercises._checker.exercise import Exercise
 from lecturekit.exercises._checker.feedback import (
     NOT_ATTEMPTED,
@@ -20,16 +24,17 @@ from lecturekit.exercises._checker.feedback import (
     Feedback,
     type_in_words,
 )
-from lecturekit.exercises._checker.running import Attempt, Case, Function, attempt, is_stub
+from lecturekit.exercises._checker.plots import no_figures_left
+from lecturekit.exercises._checker.running import Attempt, Case, Function
 from lecturekit.exercises._checker.slips import Slips
 
-Names = dict[str, Any]
-# Given a result, a way to run the function again, and the case, it says what is wrong, or "".
+# Given a result, `again`, and the case, it says what is wrong, or "". `again()` runs the function
+# once more, and `again(probe)` runs `probe(function, *case)`. In marking, a judge gets only plain
+# data. So a probe, from a file with no solution, does whatever needs the student's own objects.
 Judge = Callable[..., str]
 
 _YOURS, _BORROWED = "your own", "borrowed"
 _STATES = {RIGHT: _YOURS, NOT_YET: "not right yet", NOT_ATTEMPTED: "not written yet"}
-_BORROWED_FILE = "<borrowed>"
 
 
 class Project:
@@ -64,7 +69,7 @@ class Project:
         """Tell whether these steps work, and all that they call. If not, print what is missing."""
         names = sys._getframe(1).f_globals
         needed = set(steps).union(*(names_used(names.get(name)) for name in steps))
-        unready = self.unready(needed, names)
+        unready = self.unready(needed, _in_notebook(names))
         if unready:
             print(f"This cell waits for {_in_words(unready)}. Then run it again.")
         return not unready
@@ -72,15 +77,21 @@ class Project:
     def summary(self) -> None:
         """Print which steps are the student's own, which are borrowed, and which are left."""
         names = sys._getframe(1).f_globals
-        states = {step: step._state(names) for step in self.steps.values()}
+        states = {
+            step: step.state(LocalAnswer(names.get(name))) for name, step in self.steps.items()
+        }
         width = max(map(len, self.steps))
         for step, state in states.items():
-            print(f"{step._number:>2}. {step._name:<{width}}  {state}")
+            print(f"{step.number:>2}. {step.name:<{width}}  {state}")
         own, borrowed = (list(states.values()).count(state) for state in (_YOURS, _BORROWED))
         print(f"Of {len(states)} steps: {own} your own, {borrowed} borrowed.")
 
-    def unready(self, needed: Collection[str], names: Names) -> dict["Step", str]:
-        states = {step: step._state(names) for name, step in self.steps.items() if name in needed}
+    def unready(
+        self, needed: Collection[str], answer_to: Callable[[str], Answer]
+    ) -> dict["Step", str]:
+        states = {
+            step: step.state(answer_to(name)) for name, step in self.steps.items() if name in needed
+        }
         return {step: state for step, state in states.items() if state not in (_YOURS, _BORROWED)}
 
 
@@ -98,38 +109,55 @@ class Step(Exercise):
         exact: bool,
     ) -> None:
         super().__init__(solution, cases, hints, slips)
-        self._project, self._judge, self._exact = project, judge, exact
-        self._earlier, self._number = dict(project.steps), len(project.steps) + 1
+        self.earlier = dict(project.steps)
+        self.number = len(project.steps) + 1
+        self.keeps = self.parameters  # One step's input is often the next one's too.
+        self.exact = exact
+        self._project = project
+        self._judge = judge
 
     def __repr__(self) -> str:
-        return f"Step {self._number}: use .check({self._name}), .hint(), .solution() or .borrow()"
+        return f"Step {self.number}: use .check({self.name}), .hint(), .solution() or .borrow()"
 
     def __call__(self, *arguments: Any) -> Any:
         """Let the solutions call one another by the names that the student uses."""
-        if sys._getframe(1).f_globals.get("__name__") != self._solution.__module__:
-            raise TypeError(f"Call your own `{self._name}`, or `exercises.{self._name}.borrow()`")
-        return self._solution(*arguments)
+        if sys._getframe(1).f_globals.get("__name__") != self.reference.__module__:
+            raise TypeError(f"Call your own `{self.name}`, or `exercises.{self.name}.borrow()`")
+        return self.reference(*arguments)
 
     def borrow(self) -> None:
         """Show our version, and define it in the notebook, where it calls your earlier steps."""
         from IPython.display import Markdown, display
 
-        exec(compile(self._code, _BORROWED_FILE, "exec"), sys._getframe(1).f_globals)
+        exec(compile(self.code, BORROWED_FILE, "exec"), sys._getframe(1).f_globals)
         note = (
-            f"**Step {self._number} is borrowed.** `{self._name}` is now our version, below. To go "
+            f"**Step {self.number} is borrowed.** `{self.name}` is now our version, below. To go "
             "back to your own, delete the line that borrows it and run your definition again."
         )
         display(Markdown(f"{note}\n\n{self.solution().data}"))
 
-    def _check(self, function: Function) -> Feedback:
-        if _is_borrowed(function):
-            return Feedback(NOT_ATTEMPTED, f"`{self._name}` is borrowed. Later steps can use it.")
-        names = getattr(function, "__globals__", {})
-        called = names_used(function) & self._earlier.keys()
-        called = {name for name in called if not isinstance(names.get(name), Step)}
-        unready = self._project.unready(called, names)
-        feedback = self._check_with_ours(function, [step._name for step in unready])
-        if feedback.outcome == NOT_YET and (culprit := self._culprit(function, called, unready)):
+    def state(self, answer: Answer) -> str:
+        """Say how far an answer to this step is, whatever the state of the others."""
+        outline = answer.outline(len(self.parameters))
+        if not outline.is_callable:
+            return "not defined: run its cell"
+        if outline.is_borrowed:
+            return _BORROWED
+        try:
+            called = self.earlier.keys() & outline.names_read
+            return _STATES[self._check_with_ours(answer, called).outcome]
+        except Exception:  # as in `check`
+            return _STATES[NOT_YET]
+
+    def _check(self, answer: Answer) -> Feedback:
+        outline = answer.outline(len(self.parameters))
+        if outline.is_borrowed:
+            return Feedback(NOT_ATTEMPTED, f"`{self.name}` is borrowed. Later steps can use it.")
+        called = self.earlier.keys() & outline.names_read
+        unready = self._project.unready(called, answer.beside)
+        feedback = self._check_with_ours(answer, [step.name for step in unready])
+        culprit = self._culprit(answer, called, unready) if feedback.outcome == NOT_YET else ""
+        if culprit:
             feedback.slip = ""
             feedback.message = (
                 f"This step works with our `{culprit}`, but not with yours. Try that on the input "
@@ -142,62 +170,55 @@ class Step(Exercise):
             )
         return feedback
 
-    def _culprit(self, function: Function, called: set[str], unready: Collection["Step"]) -> str:
+    def _culprit(self, answer: Answer, called: set[str], unready: Collection["Step"]) -> str:
         """Put our steps in one by one, and return the one that makes the function work."""
-        ours = [step._name for step in unready]
-        if len(ours) == len(called) or self._check_with_ours(function, called).outcome != RIGHT:
+        ours = [step.name for step in unready]
+        if len(ours) == len(called) or self._check_with_ours(answer, called).outcome != RIGHT:
             return ""
-        for name in (name for name in self._earlier if name in called and name not in ours):
+        for name in (name for name in self.earlier if name in called and name not in ours):
             ours.append(name)
-            if self._check_with_ours(function, ours).outcome == RIGHT:
+            if self._check_with_ours(answer, ours).outcome == RIGHT:
                 break
         return ours[-1]
 
-    def _check_with_ours(self, function: Function, steps: Collection[str]) -> Feedback:
-        """Check the function, with our version standing in for some earlier steps."""
-        ours = {name: self._earlier[name]._solution for name in steps}
-        with _standing_in(getattr(function, "__globals__", {}), ours), _no_figures_left():
-            return super()._check(function)
+    def _check_with_ours(self, answer: Answer, steps: Collection[str]) -> Feedback:
+        """Check the answer, with our version standing in for some earlier steps."""
+        with no_figures_left():
+            return super()._check(answer.using({name: self.earlier[name] for name in steps}))
 
-    def _shortcut(self, function: Function) -> Feedback | None:
+    def _shortcut(self, answer: Answer) -> Feedback | None:
         """A step that is judged by its method is meant to be done with a library."""
-        return None if self._judge else super()._shortcut(function)
+        return None if self._judge else super()._shortcut(answer)
 
-    def _state(self, names: Names) -> str:
-        """Say how far the notebook's version of this step is, whatever the state of the others."""
-        function = names.get(self._name)
-        if not callable(function):
-            return "not defined: run its cell"
-        if _is_borrowed(function):
-            return _BORROWED
-        if is_stub(function):
-            return _STATES[NOT_ATTEMPTED]
-        try:
-            called = names_used(function) & self._earlier.keys()
-            return _STATES[self._check_with_ours(function, called).outcome]
-        except Exception:  # as in `check`
-            return _STATES[NOT_YET]
+    def _problem(self, answer: Answer, runs: list[Attempt]) -> Feedback | None:
+        theirs, last = runs[-1], len(runs) - 1
 
-    def _problem(self, function: Function, runs: list[Attempt]) -> Feedback | None:
-        theirs, case, ours = runs[-1], self._cases[len(runs) - 1], self._ours[len(runs) - 1]
+        def again(probe: Function | None = None) -> Any:
+            run = answer.attempt(self.cases[last], self._limits(last), probe)
+            if run.error:
+                raise RuntimeError(f"on a second call, {type(run.error).__name__}: {run.error}")
+            return run.value
+
         if theirs.yielded:
             return Feedback(NOT_YET, "A generator can be read only once. Return it in a list.")
         if self._judge and theirs.value is not None:
-            fault = self._judge(theirs.value, lambda: attempt(function, case, ours).value, *case)
-            if fault or not self._exact:
-                return Feedback(NOT_YET, fault) if fault else None
-        if feedback := super()._problem(function, runs):
-            if feedback.message.startswith("The result differs"):
-                feedback.message = _wrong_entry(theirs.value, ours.value) or feedback.message
-            return feedback
-        return _wrong_type(theirs.value, ours.value)
+            fault = self._judge(theirs.value, again, *self.cases[last])
+            if fault:
+                return Feedback(NOT_YET, fault)
+            if not self.exact:
+                return None
+        return super()._problem(answer, runs) or _wrong_type(theirs.value, self.ours[last].value)
+
+    def _difference(self, theirs: Attempt, expected: Any) -> str:
+        return super()._difference(theirs, expected) or _wrong_entry(theirs.value, expected)
 
 
 class Named:
     """A function as the input of a case, which the feedback shows by this name."""
 
     def __init__(self, name: str, function: Function) -> None:
-        self._name, self._function = name, function
+        self._name = name
+        self._function = function
 
     def __call__(self, *arguments: Any) -> Any:
         return self._function(*arguments)
@@ -249,39 +270,13 @@ def _wrong_type(got: Any, expected: Any) -> Feedback | None:
     return None
 
 
-def _is_borrowed(function: Any) -> bool:
-    return inspect.isfunction(function) and function.__code__.co_filename == _BORROWED_FILE
+def _in_notebook(names: Names) -> Callable[[str], Answer]:
+    return lambda name: LocalAnswer(names.get(name))
 
 
 def _in_words(states: Mapping[Step, str]) -> str:
     (first, state), *others = states.items()
-    more = f" and {len(others)} more step{'s' * (len(others) > 1)}" * bool(others)
-    return f"step {first._number} (`{first._name}`, {state}){more}"
-
-
-@contextmanager
-def _standing_in(names: Names, ours: Names) -> Iterator[None]:
-    theirs = {name: names[name] for name in ours if name in names}
-    names.update(ours)
-    try:
-        yield
-    finally:
-        for name in ours.keys() - theirs.keys():
-            del names[name]
-        names.update(theirs)
-
-
-@contextmanager
-def _no_figures_left() -> Iterator[None]:
-    """Close the plots that a check makes, or the notebook would show them all."""
-
-    def figures() -> set[int]:
-        pyplot = sys.modules.get("matplotlib.pyplot")
-        return set(pyplot.get_fignums()) if pyplot else set()
-
-    before = figures()
-    try:
-        yield
-    finally:
-        for number in figures() - before:
-            sys.modules["matplotlib.pyplot"].close(number)
+    words = f"step {first.number} (`{first.name}`, {state})"
+    if not others:
+        return words
+    return f"{words} and {len(others)} more {'step' if len(others) == 1 else 'steps'}"

@@ -11,9 +11,9 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 if sys.platform == "emscripten":
     from lecturekit.exercises._checker.stopping_alone import Stopwatch
@@ -25,7 +25,7 @@ Case = tuple[Any, ...]
 
 # One call may take SECONDS, plus SLOWER times as long as the solution takes on the same input.
 SECONDS, SLOWER = 3.0, 30
-# A generator may yield this many steps more than the solution does.
+# A generator may yield at least this many steps more than the solution does.
 EXTRA_STEPS = 500
 _LINES_SHOWN, _LINE_WIDTH = 8, 160
 _IDLE_STEPS = {"RESUME", "NOP", "RETURN_VALUE"}
@@ -45,6 +45,20 @@ class Attempt:
     overflowed: bool = False
     printed: str = ""
     seconds: float = 0.0
+    changed: dict[int, str] = field(default_factory=dict)  # inputs by place, as they were left
+
+
+class Limits(NamedTuple):
+    """How long a call may take, and how many steps a generator may yield."""
+
+    seconds: float = math.inf
+    steps: int | None = None
+
+    @classmethod
+    def after(cls, ours: Attempt) -> "Limits":
+        """Return limits set by the solution's attempt, too round to tell its number of steps."""
+        steps = len(ours.value) if isinstance(ours.value, list) else 0
+        return cls(SECONDS + SLOWER * ours.seconds, (steps // EXTRA_STEPS + 2) * EXTRA_STEPS)
 
 
 def is_stub(function: Function) -> bool:
@@ -56,24 +70,29 @@ def is_stub(function: Function) -> bool:
     )
 
 
-def attempt(function: Function, case: Case, ours: Attempt | None = None, file: str = "") -> Attempt:
-    """Call the function on a copy of the case, within limits set by the solution's attempt.
+def attempt(function: Function, case: Case, ours: Attempt | None = None) -> Attempt:
+    """Call the function within limits set by the solution's attempt, or with none."""
+    return attempt_within(Limits.after(ours) if ours else Limits(), function, case)
 
-    An error is traced to its last line in the function's own file, or else in the given one.
+
+def attempt_within(limits: Limits, function: Function, case: Case, file: str = "") -> Attempt:
+    """Call the function on a copy of the case.
+
+    An error is traced to its last line in the given file, or else in the function's own.
     """
-    result, output = Attempt(deepcopy(case)), _Tail()
-    stopwatch = Stopwatch(SECONDS + SLOWER * ours.seconds if ours else math.inf)
-    most_steps = None
-    if ours:
-        most_steps = EXTRA_STEPS + (len(ours.value) if isinstance(ours.value, list) else 0)
+    result = Attempt(deepcopy(case))
+    output = _Tail()
+    stopwatch = Stopwatch(limits.seconds)
 
     def call() -> None:
         result.value = function(*result.arguments)
         if isinstance(result.value, Iterator):
-            steps, result.value, result.yielded = result.value, [], True
-            for step in islice(steps, most_steps):
-                result.value.append(_snapshot(step))
-            result.cut_off = len(result.value) == most_steps
+            steps = result.value
+            result.value = []
+            result.yielded = True
+            for step in islice(steps, limits.steps):
+                result.value.append(snapshot(step))
+            result.cut_off = len(result.value) == limits.steps
 
     with (
         _ONE_AT_A_TIME,
@@ -85,14 +104,16 @@ def attempt(function: Function, case: Case, ours: Attempt | None = None, file: s
         try:
             stopwatch.run(call)
         except BaseException as error:
-            result.error, result.line = error, _own_line(error, function, file)
+            result.error = error
+            result.line = _own_line(error, function, file)
             traceback.clear_frames(error.__traceback__)  # They hold all that a loop piled up.
     result.overflowed = any("overflow" in str(warning.message) for warning in caught)
-    result.printed, result.seconds = output.last_lines(), stopwatch.seconds
+    result.printed = output.last_lines()
+    result.seconds = stopwatch.seconds
     return result
 
 
-def _snapshot(step: Any) -> Any:
+def snapshot(step: Any) -> Any:
     """Return a copy, since the loop may go on to change the step in place."""
     try:
         return deepcopy(step)
@@ -117,5 +138,10 @@ class _Tail(io.StringIO):
 
     def last_lines(self) -> str:
         lines = self._text.splitlines()
-        last = [f"{line[:_LINE_WIDTH]}{'…' * (len(line) > _LINE_WIDTH)}" for line in lines]
-        return "\n".join(["…"] * (len(lines) > _LINES_SHOWN) + last[-_LINES_SHOWN:])
+        last = [
+            line if len(line) <= _LINE_WIDTH else f"{line[:_LINE_WIDTH]}…"
+            for line in lines[-_LINES_SHOWN:]
+        ]
+        if len(lines) > _LINES_SHOWN:
+            last.insert(0, "…")
+        return "\n".join(last)

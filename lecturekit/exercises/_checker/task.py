@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from lecturekit.exercises._checker.comparing import as_numbers, kind_of, same
-from lecturekit.exercises._checker.exercise import Help
 from lecturekit.exercises._checker.feedback import (
     NOT_ATTEMPTED,
     NOT_YET,
@@ -19,7 +18,8 @@ from lecturekit.exercises._checker.feedback import (
     shown,
     type_in_words,
 )
-from lecturekit.exercises._checker.plots import Plot, is_plot
+from lecturekit.exercises._checker.help import Help
+from lecturekit.exercises._checker.plots import Plot, as_read, is_plot
 from lecturekit.exercises._checker.slips import Slips, as_functions
 
 Recipe = Callable[[], Any]
@@ -43,10 +43,11 @@ class Task(Help):
         self, solution: Recipe, hints: Sequence[str], slips: Slips, tolerance: float
     ) -> None:
         super().__init__(solution, hints)
-        self._slips, self._tolerance = as_functions(slips, solution), tolerance
+        self.slips = as_functions(slips, solution)
+        self._tolerance = tolerance
 
     def __repr__(self) -> str:
-        return f"Task {self._name}: use .check(answer), .hint() or .solution()"
+        return f"Task {self.name}: use .check(answer), .hint() or .solution()"
 
     def check(self, answer: Any) -> Feedback:
         """Compare the answer with ours, and offer hints and the solution. This never raises."""
@@ -54,29 +55,30 @@ class Task(Help):
             feedback = self._check(answer)
         except Exception as error:  # An answer's own methods can raise anything when it is read.
             feedback = Feedback(NOT_YET, f"Your answer could not be read: {shown(error)}.")
-        feedback.hints, feedback.solution = self._hints, self._code
+        feedback.hints, feedback.solution = self.hints, self.code
         return feedback
 
     @cached_property
-    def _code(self) -> str:
+    def code(self) -> str:
         from lecturekit._source import source_of
 
-        body = textwrap.dedent(source_of(self._solution).split(":\n", 1)[1])
+        body = textwrap.dedent(source_of(self.reference).split(":\n", 1)[1])
         return re.sub(r"^return ", "answer = ", body, flags=re.MULTILINE)
 
     @cached_property
-    def _expected(self) -> Any:
-        return _result_of(self._solution)
+    def expected(self) -> Any:
+        return _result_of(self.reference)
 
     @cached_property
-    def _wrong_answers(self) -> dict[str, Any]:
+    def wrong_answers(self) -> dict[str, Any]:
         with warnings.catch_warnings(action="ignore"):  # They are not about the student's code.
-            return {diagnosis: _result_of(slip) for diagnosis, slip in self._slips.items()}
+            return {diagnosis: _result_of(slip) for diagnosis, slip in self.slips.items()}
 
     def _check(self, answer: Any) -> Feedback:
         if answer is ...:
             return Feedback(NOT_ATTEMPTED, "Write your code in the cell above, and set `answer`.")
-        expected, got = self._expected, Plot.of(answer) if is_plot(answer) else answer
+        expected = self.expected
+        got = as_read(answer)
         if isinstance(expected, Plot) and not isinstance(got, Plot):
             message = "Set `answer` to your plot's axes, as in `answer = ax` or `plt.gca()`."
             return Feedback(NOT_YET, message)
@@ -84,7 +86,7 @@ class Task(Help):
             if isinstance(got, Plot) and not got.labeled:
                 return Feedback(NOT_YET, "The numbers are right. Now label both axes.")
             return Feedback(RIGHT, "Your answer agrees with ours.")
-        slips = (words for words, wrong in self._wrong_answers.items() if self._agree(got, wrong))
+        slips = (words for words, wrong in self.wrong_answers.items() if self._agree(got, wrong))
         evidence = {} if isinstance(got, Plot) else {"Your answer": shown(got)}
         slip = next(slips, "")
         return Feedback(NOT_YET, slip or _general_slip(got, expected), evidence, slip=slip)

@@ -16,6 +16,8 @@ from lecturekit.course._lesson.questions import GAP
 PROMPT = "# Your code here."
 _POINTS = 1
 _REGION = "{0}### BEGIN SOLUTION\n{0}### END SOLUTION"
+_MARKER = re.compile(r"(?m)^.*(BEGIN|END) (SOLUTION|HIDDEN TESTS).*\n?")
+_NBGRADER_KEYS = {"grade", "grade_id", "locked", "points", "solution", "task"}
 _IMPORT = "from lecturekit.exercises._checker import homework"
 _LINK_TO_LESSON = re.compile(r"\[([^]]*)\]\([^):]*\.ipynb[^)]*\)")
 _RULES = """\
@@ -29,7 +31,8 @@ Before you hand in, choose *Kernel → Restart Kernel and Run All Cells*, and sa
 def assignment_from(
     lesson: Lesson, files: list[Path], examples: dict[str, list[str]]
 ) -> NotebookNode:
-    body, lines = list(_body(lesson, examples)), [_IMPORT, *other_imports(lesson, files)]
+    body = list(_body(lesson, examples))
+    lines = [_IMPORT, *other_imports(lesson, files)]
     if any("np.array" in example for shown in examples.values() for example in shown):
         lines.insert(0, "import numpy as np")
     setup = _graded(new_code_cell("\n".join(dict.fromkeys(lines))), "setup", locked=True)
@@ -68,7 +71,8 @@ def _heading(lesson: Lesson, points: float) -> NotebookNode:
 
 
 def _body(lesson: Lesson, examples: dict[str, list[str]]) -> Iterator[NotebookNode]:
-    public = {cell.number: cell for cell in lesson.for_students(as_homework=True).cells}
+    edition = lesson.edition(as_homework=True)
+    public = {cell.number: cell for cell in edition.cells}
     checks = {question.place.cell for question in lesson.questions}
     for original in given_cells(lesson):
         asked = {name: q for name, q in names_of(lesson).items() if q.cell is original}
@@ -81,11 +85,11 @@ def _body(lesson: Lesson, examples: dict[str, list[str]]) -> Iterator[NotebookNo
                 yield _graded(_with_region(question.stub), name, solution=True)
                 yield _test_cell(lesson, name, question, examples.get(name, []), points)
         elif cell and cell.is_written:
-            yield from _written(cell, lesson.folder)
+            yield from _written(cell, edition.pictures)
         elif original.nbgrader.get("grade") or original.nbgrader.get("solution"):
-            yield new_code_cell(original.source, metadata={"nbgrader": original.nbgrader})
+            yield _nbgrader_cell(original)
         elif cell and cell.is_markdown:
-            yield _prose(cell.source.removeprefix(f"# {lesson.title}"), cell, lesson.folder)
+            yield _prose(cell.source.removeprefix(f"# {lesson.title}"), cell, edition.pictures)
         elif cell and cell.is_code:
             source = cell.source
             for question in lesson.questions if original in checks else []:
@@ -95,16 +99,28 @@ def _body(lesson: Lesson, examples: dict[str, list[str]]) -> Iterator[NotebookNo
                 yield new_code_cell(source.strip(), metadata={"tags": tags})
 
 
+def _nbgrader_cell(cell: Cell) -> NotebookNode:
+    """Return one of nbgrader's own tests or answers. Of a private one, it will release nothing."""
+    source = cell.source
+    if cell.has("private"):
+        region = "SOLUTION" if cell.nbgrader.get("solution") else "HIDDEN TESTS"
+        source = f"### BEGIN {region}\n{_MARKER.sub('', source)}\n### END {region}"
+    settings = {key: value for key, value in cell.nbgrader.items() if key in _NBGRADER_KEYS}
+    plain = dict.fromkeys(["grade", "solution", "locked", "task"], False)
+    return new_code_cell(source, metadata={"nbgrader": {**plain, **settings, "schema_version": 3}})
+
+
 def _imports_beside(lesson: Lesson, cell: Cell) -> Iterator[NotebookNode]:
     """Yield the imports in a question's cell that its stub lacks."""
     questions = [question for question in lesson.questions if question.cell is cell]
     taken = lesson.withheld | {question.place for question in questions}
     code = [s.text for s in lesson.code if s.cell is cell and s.is_import and s not in taken]
-    if lines := [line for line in code if not any(line in q.stub for q in questions)]:
+    lines = [line for line in code if not any(line in q.stub for q in questions)]
+    if lines:
         yield new_code_cell("\n".join(lines))
 
 
-def _prose(text: str, cell: Cell, folder: Path) -> NotebookNode:
+def _prose(text: str, cell: Cell, pictures: dict[str, bytes]) -> NotebookNode:
     """Return a Markdown cell that carries its pictures, and links to no other notebook."""
     attachments = dict(cell.node.get("attachments", {}))
 
@@ -113,22 +129,23 @@ def _prose(text: str, cell: Cell, folder: Path) -> NotebookNode:
         attachments[name] = {kind: content}
         return f"attachment:{name}"
 
-    text = _LINK_TO_LESSON.sub(r"\1", with_addresses(text, folder, attach)).strip()
+    text = _LINK_TO_LESSON.sub(r"\1", with_addresses(text, pictures, attach)).strip()
     return new_markdown_cell(text, **{"attachments": attachments} if attachments else {})
 
 
-def _written(cell: Cell, folder: Path) -> Iterator[NotebookNode]:
+def _written(cell: Cell, pictures: dict[str, bytes]) -> Iterator[NotebookNode]:
     """Yield a cell that a person marks."""
-    name, points = f"written-{cell.number}", _POINTS if cell.points is None else cell.points
+    name = f"written-{cell.number}"
+    points = _POINTS if cell.points is None else cell.points
     yield new_markdown_cell(f"*{_in_points(points)}, marked by a person*")
     if cell.nbgrader.get("task"):
         yield _graded(
-            _prose(cell.source, cell, folder), name, task=True, locked=True, points=points
+            _prose(cell.source, cell, pictures), name, task=True, locked=True, points=points
         )
         return
     # nbgrader keeps the prompts only if there is a region for it to replace.
     prompts = f"{cell.source}\n\n<!--\n{_REGION.format('')}\n-->"
-    node = _with_region(cell.source) if cell.is_code else _prose(prompts, cell, folder)
+    node = _with_region(cell.source) if cell.is_code else _prose(prompts, cell, pictures)
     yield _graded(node, name, grade=True, solution=True, points=points)
 
 
@@ -157,7 +174,7 @@ def _test_cell(
 
 
 def _in_points(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
+    return "1 point" if points == 1 else f"{points:g} points"
 
 
 def _graded(cell: NotebookNode, name: str, **kind: Any) -> NotebookNode:
