@@ -4,7 +4,6 @@ In both, Ann made a slip, and a person gave her 1.5 points for it and a comment.
 nothing but replaced `homework.mark`, which earned him 7 of 7 then.
 """
 
-import csv
 import zipfile
 from pathlib import Path
 
@@ -28,8 +27,8 @@ def test_a_course_is_marked_anew_and_keeps_what_a_person_entered(stored, tmp_pat
 
     hand_in(course, NAME, "cy", RIGHT)  # in the notebook that was handed out then
     assert main(["mark", str(course), NAME, str(course / "submitted"), "--trust"]) == 0
-    table = (course / "marked" / NAME / "grades.csv").read_text("utf-8-sig").splitlines()
-    marks = {row["student_id"]: float(row["score"]) for row in csv.DictReader(table)}
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "classification") as book:
+        marks = {one.student.id: one.score for one in book.assignment_submissions(NAME)}
     assert marks == {"ann": 6.5, "bo": 0, "cy": 7}
     page = (course / "feedback/ann" / NAME / f"{NAME}.html").read_text("utf-8")
     assert "Nearly:" in page and "That is the accuracy." in page
