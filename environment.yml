@@ -8,6 +8,7 @@ channels:
 dependencies:
   - python=3.12
   - anywidget>=0.9
+  - beautifulsoup4>=4.12
   - chardet>=7.4
   - contourpy>=1.2.1
   - ipython>=7.23.1

@@ -9,7 +9,8 @@ from lecturekit.models.softmax import softmax
 from lecturekit.scene import Arrows, Axis, Panel, PerFrame, Points, Scene, Text
 from lecturekit.views import kit
 from lecturekit.views.kit import number, vector
-from lecturekit.views.words import products, shortened
+from lecturekit.views.kit.frames import moving
+from lecturekit.views.words import shortened
 
 MOST_WORDS = 14
 
@@ -24,7 +25,7 @@ def query_scene(words: Sequence[str], query: Any, keys: Any, values: Any) -> Sce
     shares = softmax(scores)
     sums = np.vstack([(0, 0), np.cumsum(shares[:, None] * V, axis=0)])
     captions = [f"The query is q = {vector(q)}. It will meet each word's key."]
-    captions += [f"“{w}”: q · k = {products(q, k)} = {number(q @ k)}." for w, k in zip(words, K)]
+    captions += [f"“{w}”: q · k = {kit.dot(q, k, terms=True)}." for w, k in zip(words, K)]
     captions += ["Divide each by √2, since the vectors have two entries."]
     captions += [f"Softmax turns the scores into weights that add up to 1: {vector(shares)}."]
     captions += [
@@ -48,10 +49,15 @@ def query_scene(words: Sequence[str], query: Any, keys: Any, values: Any) -> Sce
     added = [max(0, frame - n - 2) for frame in range(len(captions))]
     tips = PerFrame([(0, 0), sums[count]] for count in added)
     marks = [
-        Points(V, color="muted"),
+        Points(V, color="muted", numbers={"word": words, "entry 1": V[:, 0], "entry 2": V[:, 1]}),
         Text(V, list(words), offset=(0, 14), halo=True),
         Arrows(
-            tips, color="accent", width=3, visible=PerFrame(map(bool, added)), label="weighted sum"
+            tips,
+            color="accent",
+            width=3,
+            visible=PerFrame(map(bool, added)),
+            label="weighted sum",
+            numbers={"entry 1": PerFrame(sums[added, 0]), "entry 2": PerFrame(sums[added, 1])},
         ),
     ]
     x, y = (Axis.around([0, *V[:, j]], f"entry {j + 1}", margin=0.25) for j in (0, 1))
@@ -130,5 +136,7 @@ def _map(words: Sequence[str], maps: np.ndarray, first: int = 0) -> Panel:
     letters = max(3, int(66 / len(words)))
     x = kit.column_axis((shortened(word, letters) for word in words), "takes this percentage from")
     y = kit.row_axis((shortened(word, 10) for word in words), "this word")
-    marks = kit.table(texts, np.sqrt(maps), size=12)
+    n = len(words)
+    numbers = {"this word": np.repeat(words, n), "takes from": np.tile(words, n)}
+    marks = kit.table(texts, np.sqrt(maps), size=12, numbers=numbers | {"weight": moving(maps)})
     return Panel(x, y, marks, width=600, height=420, probe=probe)

@@ -96,9 +96,14 @@ def domains_scene(accuracies: pd.DataFrame) -> Scene:
     shown = np.zeros((len(cells), *A.shape), bool)
     for frame, cell in enumerate(cells):
         shown[frame:, *cell] = True
-    marks = kit.table(
-        np.where(shown, np.char.mod("%.2f", A), "?"), shown * (2 * A - 1).clip(0), size=20
-    )
+    so_far = [cells[: frame + 1] for frame in range(len(cells))]
+    numbers = {
+        "trained on": PerFrame([accuracies.index[r] for r, _ in own] for own in so_far),
+        "tested on": PerFrame([accuracies.columns[c] for _, c in own] for own in so_far),
+        "accuracy": PerFrame([A[cell] for cell in own] for own in so_far),
+    }
+    texts = np.where(shown, np.char.mod("%.2f", A), "?")
+    marks = kit.table(texts, shown * (2 * A - 1).clip(0), size=20, numbers=numbers)
     marks.append(Text(PerFrame((c, r) for r, c in cells), "▲", offset=(0, -24), color="muted"))
     x = kit.column_axis(accuracies.columns, "tested on")
     y = kit.row_axis(accuracies.index, "trained on")

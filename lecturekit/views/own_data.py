@@ -79,9 +79,11 @@ def ranking_scene(scores: pd.DataFrame, measure: str = "accuracy") -> Scene:
     dashes = PerFrame(np.c_[mean, rows - 0.3, mean, rows + 0.3].reshape(-1, 2, 2) for mean in means)
     edge = [(x.high, row) for row in rows]
     texts = PerFrame([f"{m:.3f}" for m in mean] for mean in means)
+    of_folds = {"model": folds.index, f"{measure} in this fold": PerFrame(values.T)}
+    of_means = {"model": folds.index, f"mean {measure}": PerFrame(means)}
     marks = [
-        Points(dots, color="muted", hollow=True, glide=False, label="one fold"),
-        Lines(dashes, color="accent", width=3, label="mean"),
+        Points(dots, color="muted", hollow=True, glide=False, label="one fold", numbers=of_folds),
+        Lines(dashes, color="accent", width=3, label="mean", numbers=of_means),
         Text(edge, texts, align="right", offset=(-8, 0), color="accent", bold=True),
     ]
     y = kit.row_axis(shortened(str(name), 30) for name in folds.index)

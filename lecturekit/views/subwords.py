@@ -64,7 +64,12 @@ def merging_scene(counts: Mapping[str, int], merges: int = 8) -> Scene:
     tops = [own + [((b"", b""), 0)] * (_PAIRS - len(own)) for own in tops]
     texts = [[f"{piece(a)} + {piece(b)}: {n}" if n else "" for (a, b), n in own] for own in tops]
     heights = [[n for _, n in own] for own in tops]
-    bars = kit.bars(heights, texts, color=["accent"] + ["faint"] * (_PAIRS - 1), glide=False)
+    numbers = {
+        "pair": PerFrame([f"{piece(a)} + {piece(b)}" for (a, b), n in own if n] for own in tops),
+        "count": PerFrame([n for _, n in own if n] for own in tops),
+    }
+    colors = ["accent"] + ["faint"] * (_PAIRS - 1)
+    bars = kit.bars(heights, texts, color=colors, glide=False, numbers=numbers)
     x = Axis(0, 1.7 * heights[0][0], "count")
     right = Panel(x, Axis(_PAIRS - 0.4, -0.6, ticks=[]), bars, title="The commonest pairs")
     return Scene([left, right], captions, seconds=1.5, note=note)
@@ -127,4 +132,5 @@ def _tokens(frames: Sequence[Sequence[tuple[bytes, ...]]], lit: Sequence[set]) -
                 texts[-1].append(piece(token))
                 shades[-1].append(0.45 if pairs & {line[i - 1 : i + 1], line[i : i + 2]} else 0.12)
     boxes = Polygons(cells, color="accent", opacity=shades, glide=False)
-    return [boxes, Text(centers, texts, size=16, glide=False)] if any(texts) else []
+    names = Text(centers, texts, size=16, glide=False, numbers={"token": texts})
+    return [boxes, names] if any(texts) else []

@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 import run
-from lecturekit.course._site.hosted import _SET_UP
+from lecturekit.course._site.hosted import SET_UP
 from lecturekit.datasets import read_table
 from tests.course.test_command import PLAYER, write
 from tests.lessons.running import LESSONS, ROOT, cells_of
@@ -48,8 +48,8 @@ def test_colabs_versions_are_within_our_bounds():
     colab = dict(line.split("==") for line in lines if not line.startswith("#"))
     needed = bounds(PROJECT["dependencies"])
     # A lesson's Colab copy installs two libraries, and no lesson needs JupyterLab.
-    assert f'"chardet{needed.pop("chardet")}" mini-racer' in _SET_UP
-    assert needed.keys() - colab.keys() == {"jupyterlab", "mini-racer"}
+    assert f'"chardet{needed.pop("chardet")}" latex2mathml' in SET_UP
+    assert needed.keys() - colab.keys() == {"jupyterlab", "latex2mathml"}
     assert [name for name in needed.keys() & colab.keys() if colab[name] not in needed[name]] == []
 
 
