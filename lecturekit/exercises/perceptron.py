@@ -221,7 +221,7 @@ def film_accuracy() -> float:
     from lecturekit.features import listed_words
 
     films = datasets.load("film_reviews")
-    X = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
-    X_train, X_test, y_train, y_test = train_test_split(X, films["sentiment"], random_state=0)
+    counts = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
+    X_train, X_test, y_train, y_test = train_test_split(counts, films["sentiment"], random_state=0)
     model = linear_model.Perceptron(random_state=0).fit(X_train, y_train)
     return model.score(X_test, y_test)

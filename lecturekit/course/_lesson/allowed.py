@@ -16,6 +16,7 @@ _TAGS_WITH_VALUES = {"cover", "frame", "lecture", "points", "still"}
 _TAGS = {
     *("public", "practice", "given", "written"),
     *("predict", "try", "optional", "summary", "glossary", "readme"),
+    *("setup", "shared", "notice", "hands-on", "no-homework"),
     *("needs-jupyter", "jupyter-only", "hide-input", "hide-stdout"),
     *("shows-work", "raises-exception", "skip-execution"),
 }
