@@ -323,3 +323,15 @@ def test_a_students_check_offers_no_solution_and_tries_the_examples(monkeypatch,
     assert shown[0].hints and not shown[0].solution
     assert shown[1].evidence["Input"] == "x = [1, 2]\nk = 3"
     assert "right on the examples" in capsys.readouterr().out
+
+
+@pytest.mark.subprocess
+def test_inputs_may_be_of_the_lessons_class_and_nbgraders_own_tests_still_count(tmp_path):
+    point = "from dataclasses import dataclass\n@dataclass\nclass Point:\n    x: int"
+    own = "@exercise(cases=[(Point(2),), (Point(5),)])\ndef size(p):\n    return p.x"
+    tests = [tagged(f"assert size(Point({x})) == 1") for x in (1, 2)]
+    for test, name in zip(tests, "ab"):
+        test.metadata.nbgrader = {"grade": True, "points": 1, "grade_id": name}
+    set_homework(tmp_path, IMPORTS, tagged(point, "public"), own, *tests)
+    passed = passed_tests(tmp_path / "course", NAME, lambda _: "size = lambda p: p.x")
+    assert passed == {"size": True, "a": True, "b": False}

@@ -21,7 +21,6 @@ from lecturekit.course._marking.assignment import Assignment, digest, notebooks_
 from lecturekit.course._marking.hidden_tests import declared_in, is_test
 from lecturekit.course._marking.notebooks import label
 from lecturekit.course._markup import STYLESHEET, fragment
-from lecturekit.course._material import CourseError
 
 _MACRO = re.compile(r"\\(def|let|(re)?newcommand|DeclareMathOperator)\b")
 
@@ -119,7 +118,7 @@ def _title(name: str, cell: NotebookNode) -> str:
 def _with_pictures(cell: NotebookNode) -> str:
     def address(found: re.Match[str]) -> str:
         for kind, content in cell.get("attachments", {}).get(found[1], {}).items():
-            return f"data:{kind};base64,{''.join(content.split())}"
+            return f"data:{kind};base64,{''.join(str(content).split())}"
         return "data:,"
 
     return re.sub(r"attachment:([^\s)\"'>]+)", address, cell.source)
@@ -130,7 +129,7 @@ def _markdown(text: str, macros: str) -> str:
     """`macros` is earlier text that defines some. Text that cannot be typeset is shown as typed."""
     try:
         html = fragment(f'{macros}<hr id="macros-end">\n\n{text}')
-    except CourseError:
+    except Exception:  # A student's text can fail in the typesetter, the parser or a picture.
         return f"<pre>{escape(text)}</pre>"
     page = BeautifulSoup(html, "html.parser")
     for end in page.select("#macros-end")[:1]:

@@ -108,15 +108,12 @@ class Marker:
         ):
             key = key_from(exercises)
             runner = Runner(key, assignment.answers, self._sandbox, seconds, Path(scratch))
-            with tqdm(desc="Marking", total=len(due), unit="notebook") as bar:
-                for student, work, notebooks, doubt, failure in pool.imap_unordered(
-                    partial(self._run, runner), due
-                ):
-                    if failure:
-                        record_failure(assignment, student, failure)
-                    else:
-                        record_marks(assignment, book, student, work, notebooks, doubt)
-                    bar.update()
+            results = pool.imap_unordered(partial(self._run, runner), due)
+            for one in tqdm(results, "Marking", len(due), unit="notebook"):
+                if one.failure:
+                    record_failure(assignment, one.student, one.failure)
+                else:
+                    record_marks(assignment, book, one.student, one.work, one.notebooks, one.doubt)
 
     def _run(self, runner: Runner, student_and_work: tuple[str, Work]) -> _Result:
         student, work = student_and_work
@@ -130,6 +127,11 @@ class Marker:
             doubts = [runner.run(notebook, files | given) for notebook in notebooks.values()]
         except NoMark as reason:
             return _Result(student, work, {}, failure=str(reason))
+        except OSError:  # A full disk is nobody's fault, and stops the command.
+            raise
+        except Exception as error:  # One odd notebook must not hold up the class.
+            cause = f"{type(error).__name__}: {str(error)[:200]}"
+            return _Result(student, work, {}, failure=f"Marking failed with {cause}")
         return _Result(student, work, notebooks, doubt=max(doubts))
 
 

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from nbformat import NotebookNode
 from nbgrader.api import Grade, Gradebook, MissingEntry
-from nbgrader.utils import compute_checksum, determine_grade, is_grade, is_solution
+from nbgrader.utils import compute_checksum, determine_grade, is_grade, is_solution, remove, rmtree
 
 from lecturekit._files import replacing
 from lecturekit.course._marking.assignment import (
     Assignment,
     Record,
     Work,
-    files_in,
     grades_of,
     is_outdated,
 )
@@ -104,10 +103,11 @@ def _write(
     folder = assignment.marked_folder(student)
     folder.mkdir(parents=True, exist_ok=True)
     notebooks = {f"{name}.ipynb": notebook for name, notebook in marked.items()}
-    for name, path in files_in(folder).items():
-        if name not in notebooks:
-            path.chmod(0o600)  # nbgrader made them read-only, and Windows then keeps them.
-            path.unlink()
+    for path in folder.iterdir():  # nbgrader's own functions also remove what it made read-only.
+        if path.is_dir():
+            rmtree(str(path))
+        elif path.name not in notebooks:
+            remove(str(path))
     for name, notebook in notebooks.items():
         with replacing(folder / name) as draft:
             draft.write_text(json.dumps(notebook, indent=1), "utf-8")

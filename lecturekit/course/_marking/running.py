@@ -88,9 +88,9 @@ class Runner:
         """Run the code, set the cell's outputs, and tell whether it was stopped for waiting."""
         match kernel.run_cell(source, self.seconds or math.inf):
             case [list(outputs), str(cause), bool(waited)]:
-                if is_test(cell):  # What a lecturer's own test prints may be its hidden inputs.
-                    outputs = [one for one in outputs if _kind_of(one) in ("error", "result")]
                 cell.outputs = [_output(one, cell.execution_count) for one in outputs[:1000]]
+                if is_test(cell):
+                    cell.outputs = list(_without_hidden_parts(cell.outputs))
                 if cause:
                     note = {"text/plain": f"This cell was stopped, since it {cause}."}
                     cell.outputs.append(new_output("display_data", note))
@@ -109,8 +109,13 @@ def _is_run(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and not is_skipped
 
 
-def _kind_of(output: Any) -> Any:
-    return output[0] if isinstance(output, tuple) and output else None
+def _without_hidden_parts(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
+    """Keep what nbgrader scores a lecturer's own test by, but not its lines or what it printed."""
+    for output in outputs:
+        if output.output_type == "error":
+            output.traceback = [output.evalue]
+        if output.output_type in ("error", "execute_result"):
+            yield output
 
 
 def _output(output: Any, count: int) -> NotebookNode:

@@ -10,6 +10,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -163,7 +164,7 @@ def _built(kind: str, parts: list[Any]) -> Any:
         case "plot", [points, bars, *rest]:
             return Plot(points, [Bar(*bar) for bar in bars], *rest)
         case "opaque", [str(name), str(text)]:
-            return type(name[:80] or "object", (Opaque,), {})(text)
+            return _opaque_type(name[:80] or "object")(text)
         case "sparse", [np.ndarray() as array]:
             from scipy.sparse import csr_array
 
@@ -184,6 +185,11 @@ def _built(kind: str, parts: list[Any]) -> Any:
             arrays = {place: column.reshape(len(index)) for place, column in enumerate(columns)}
             return pd.DataFrame(arrays, index).set_axis(names, axis="columns")
     raise ValueError("This is no value")
+
+
+@lru_cache
+def _opaque_type(name: str) -> type[Opaque]:
+    return type(name, (Opaque,), {})
 
 
 def _hashable(key: Any) -> Any:

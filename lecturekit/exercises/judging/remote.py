@@ -32,7 +32,7 @@ VARIABLES = {
     "MKL_NUM_THREADS": "1",
 }
 _SPARE_SECONDS = 60  # by the clock, beyond any limit that the kernel keeps itself
-_GARBLED = "The notebook broke the connection to the marker, or gave over 16 MB at once."
+GARBLED = "The notebook broke the connection to the marker, or gave over 16 MB at once."
 
 
 class Lost(BaseException):
@@ -85,7 +85,7 @@ class Connection:
                             number, partial(self._functions[place], *arguments, **_by_name(named))
                         )
                     case _:
-                        raise Lost(_GARBLED)
+                        raise Lost(GARBLED)
         finally:
             timer.cancel()
 
@@ -117,7 +117,7 @@ class Connection:
         try:
             return [decoded(part) for part in json.loads(line)]
         except Exception:
-            raise Lost(_GARBLED) from None
+            raise Lost(GARBLED) from None
 
     def _give_up(self) -> None:
         self._is_overdue = True
@@ -176,7 +176,7 @@ class RemoteAnswer:
         match self._request("outline", inputs):
             case [bool(), bool(), bool(), bool(), list(), list(), list()] as parts:
                 return Outline(*parts)
-        raise Lost(_GARBLED)
+        raise Lost(GARBLED)
 
     def attempt(self, case: Case, limits: Limits, probe: Function | None = None) -> Attempt:
         match self._request("attempt", case, limits, probe, limits=limits):
@@ -195,7 +195,7 @@ class RemoteAnswer:
                     run.error = error_from(*map(str, error))
                     self.errors.add(type(run.error).__name__)
                 return run
-        raise Lost(_GARBLED)
+        raise Lost(GARBLED)
 
     def ready_made(self, case: Case, limits: Limits) -> set[str]:
         return {

@@ -7,7 +7,7 @@ from lecturekit.exercises._checker.exercise import Exercise
 from lecturekit.exercises._checker.feedback import NOT_ATTEMPTED, RIGHT, Feedback
 from lecturekit.exercises._checker.project import Step
 from lecturekit.exercises._checker.task import Task
-from lecturekit.exercises.judging.remote import Connection, Failed, Lost, RemoteAnswer
+from lecturekit.exercises.judging.remote import GARBLED, Connection, Failed, Lost, RemoteAnswer
 
 _UNWRITTEN = "The `...` was not replaced."
 
@@ -103,7 +103,7 @@ class Judge:
                     f"`{missing[:80]}` is not defined. Its cell was deleted, or ended in an error."
                 )
                 return Verdict.of(Feedback(NOT_ATTEMPTED, message))
-        raise Lost("The notebook broke the connection to the marker.")
+        raise Lost(GARBLED)
 
     def _tried(self, name: str, exercise: Exercise) -> Verdict:
         earlier = exercise.earlier if isinstance(exercise, Step) else {}
