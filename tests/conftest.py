@@ -1,9 +1,16 @@
+import atexit
 import os
+import shutil
+import tempfile
 from importlib.util import find_spec
 
 # Small matrices gain nothing from threads, and tests already run side by side.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# The tests' builds share their records with each other, and never with the user's.
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    os.environ["LECTUREKIT_RECORDS"] = tempfile.mkdtemp(prefix="lecturekit-records-")
+    atexit.register(shutil.rmtree, os.environ["LECTUREKIT_RECORDS"], ignore_errors=True)
 
 import matplotlib  # noqa: E402
 import pytest  # noqa: E402

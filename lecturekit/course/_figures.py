@@ -1,58 +1,67 @@
 """Save the lessons' players as pictures."""
 
-import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from lecturekit.course._course import Course
-from lecturekit.course._lesson import Cell, Lesson
-from lecturekit.course._running import for_each, in_kernel, run
+import joblib
+
+from lecturekit.course._publishing import publish, write_files, written_before
+from lecturekit.course._record.hook import unpacked_drawing
+from lecturekit.course._record.outputs import StoredPlayer
+from lecturekit.course._record.record import Record
+from lecturekit.course._record.recording import Recorder
+from lecturekit.player.wire import seconds_per_frame
+from lecturekit.scene.stills import save_gif, save_still
+
+_LISTING = ".lecturekit-figures.json"
 
 
-def write_figures(course: Course, folder: Path, headers_only: bool) -> None:
+def write_figures(recorder: Recorder, folder: Path, headers_only: bool) -> None:
     """Write each lesson's title picture, and a folder with all its players for slides."""
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as draft:
+    records = recorder.records_of(recorder.handout.lessons, quick=True, or_full=True)
+    with tempfile.TemporaryDirectory() as temporary:
+        draft = Path(temporary)
+        for record in records:
+            if record.title_picture:
+                write_files(draft, {f"{record.lesson.stem}.png": record.title_picture})
+        joblib.Parallel(n_jobs=-1)(
+            joblib.delayed(_paint)(player.drawing, draft / name)
+            for record in records
+            for name, player in _pictures_of(record, headers_only)
+        )
+        # What this build does not cover stays, unless its lesson is gone.
+        others = set(recorder.stems) - {record.lesson.stem for record in records}
+        folders = set(recorder.stems) if headers_only else others
+        kept = [
+            name
+            for name in written_before(folder, _LISTING)
+            if Path(name).parent.name in folders or ("/" not in name and Path(name).stem in others)
+        ]
+        publish(draft, folder, _LISTING, kept)
 
-        def export(lesson: Lesson) -> None:
-            run(lesson, lambda cell: saving_code(cell, Path(draft, lesson.stem), not headers_only))
 
-        for_each(export, course.lessons)
-        for picture in Path(draft).rglob("*.*"):
-            target = folder / picture.relative_to(draft)
-            if picture.is_file():
-                target.parent.mkdir(exist_ok=True)
-                shutil.copyfile(picture, target)
-
-
-def saving_code(cell: Cell, stem: Path, slides: bool, gif: bool = True) -> str:
-    """Return the code by which a kernel saves the result of the cell that it has just run."""
-    cover = [*cell.frames("cover"), -1][0] if cell.has("cover") else None
-    name = cell.node.get("id", f"cell-{cell.number}")
-    return in_kernel(save_result, str(stem), name, cover, gif and cell.has("readme"), slides)
-
-
-def save_result(
-    player: Any, stem: str, name: str, cover: int | None, gif: bool, slides: bool
-) -> None:
-    """In the kernel: save a cell's result, if that is a player.
-
-    The title picture is the last frame of the cell tagged `cover`, or frame N for `cover:N`, or
-    else that of the lesson's first player. A cell tagged `readme` also gives a GIF.
-    """
-    from lecturekit.player import Player
-    from lecturekit.scene.stills import bitmap
-
-    if not isinstance(player, Player):
+def _pictures_of(record: Record, headers_only: bool) -> Iterator[tuple[str, StoredPlayer]]:
+    """Yield each picture's path, and its player. That of a cell tagged `readme` is a header too."""
+    stem = record.lesson.stem
+    results = [(cell, player) for cell, player in record.players() if player.is_result]
+    for_readme = [player for cell, player in results if cell.has("readme")]
+    if for_readme:
+        yield f"{stem}.gif", for_readme[-1]
+    if headers_only:
         return
-    player.frame = -1 if cover is None else cover
-    picture = Path(f"{stem}.png")
-    if cover is not None or not picture.exists():
-        picture.parent.mkdir(parents=True, exist_ok=True)
-        bitmap(player._drawing, player.frame, caption=False).save(picture, optimize=True)
-    if gif:
-        player.save(f"{stem}.gif")
-    if slides:
-        for suffix in ("png", "pdf", "gif") if len(player.scene) > 1 else ("png", "pdf"):
-            player.save(Path(stem, f"{name}.{suffix}"))
+    for cell, player in results:
+        yield f"{stem}/{cell.id}.png", player
+        yield f"{stem}/{cell.id}.pdf", player
+        if player.frame_count > 1:
+            yield f"{stem}/{cell.id}.gif", player
+
+
+def _paint(packed: bytes, path: Path) -> None:
+    drawing = unpacked_drawing(packed)
+    path.parent.mkdir(exist_ok=True)
+    if path.suffix == ".gif":
+        save_gif(drawing, path, seconds_per_frame(drawing.scene))
+    else:
+        save_still(drawing, len(drawing.scene) - 1, path)

@@ -1,14 +1,19 @@
 """The command line. Each command's libraries are imported only when it runs."""
 
 import argparse
+import errno
 import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lecturekit.course._extras import require
 from lecturekit.course._material import MATERIAL, OWN_COPY, CourseError
+
+if TYPE_CHECKING:
+    from lecturekit.course._course import Course
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,57 +25,96 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
         if given.command == "lab":
-            from lecturekit.course._lab import copy_course, open_lab
-
-            usual = f"my-{given.lessons.resolve().name}" if given.lessons else OWN_COPY
-            folder = given.folder or Path(usual)
-            first = copy_course(folder, given.add_newer, given.lessons)
-            return 0 if given.copy_only else open_lab(folder, first, others)
-        if given.command == "mark":
-            if not find_spec("nbgrader"):
-                raise CourseError("Marking needs nbgrader. Install the extra lecturekit[teach].")
-            from lecturekit.course._marking.command import mark
-
-            places = given.course, given.assignment, given.submissions
-            mark(*places, given.roster, given.column, given.trust)
-            return 0
-        if given.command == "exam":
-            from lecturekit.course._exam import write_exam
-
-            choices = given.only, given.plan, given.variants, given.seed, given.again
-            write_exam(given.folder, *choices)
-            return 0
-        from lecturekit.course._course import Course
-
-        course = Course(given.lessons, given.only)
-        if given.command == "site":
-            from lecturekit.course._site import build_site
-
-            build_site(course, given.folder, given.repository, given.quick)
-            print(f"The course is ready: open {given.folder / 'index.html'}")
-        elif given.command == "slides":
-            from lecturekit.course._slides import build_slides
-
-            build_slides(course, given.folder, given.pdf, given.quick)
-            print(f"The slides are ready: open {given.folder / 'index.html'}")
-        elif given.command == "homework":
-            from lecturekit.course._homework import write_homework
-
-            write_homework(course, given.folder)
-        else:
-            from lecturekit.course._figures import write_figures
-
-            write_figures(course, given.folder, given.headers)
-            print(f"The pictures are in {given.folder}")
+            return _lab(given, others)
+        require("teach" if given.command == "mark" else "publish", given.command)
+        given.work(given)
     except CourseError as error:
         print(f"lecturekit: {error}", file=sys.stderr)
         return 1
     except OSError as error:
-        print(f"lecturekit: {error}. Choose a folder that you can write to.", file=sys.stderr)
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        remedy = "Make room on the disk" if is_full else "Choose a folder that you can write to"
+        print(f"lecturekit: {error}. {remedy}.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _lab(given: argparse.Namespace, options: list[str]) -> int:
+    from lecturekit.course._lab import copy_course, open_lab
+
+    usual = f"my-{given.lessons.resolve().name}" if given.lessons else OWN_COPY
+    folder = given.folder or Path(usual)
+    first = copy_course(folder, given.add_newer, given.lessons)
+    return 0 if given.copy_only else open_lab(folder, first, options)
+
+
+def _site(given: argparse.Namespace) -> None:
+    from lecturekit.course._record.recording import Recorder
+    from lecturekit.course._site import build_site
+    from lecturekit.course._site.hosted import repository_at
+
+    course = _course_to_publish(given)
+    repository = None if given.repository is None else repository_at(given.repository, course)
+    build_site(Recorder(course, given.fresh), given.folder, repository, given.quick)
+    print(f"The course is ready: open {given.folder / 'index.html'}")
+
+
+def _slides(given: argparse.Namespace) -> None:
+    from lecturekit.course._record.recording import Recorder
+    from lecturekit.course._slides import build_slides
+
+    recorder = Recorder(_course_to_publish(given), given.fresh)
+    build_slides(recorder, given.folder, given.pdf, given.quick)
+    print(f"The slides are ready: open {given.folder / 'index.html'}")
+
+
+def _figures(given: argparse.Namespace) -> None:
+    from lecturekit.course._figures import write_figures
+    from lecturekit.course._record.recording import Recorder
+
+    write_figures(Recorder(_course_to_publish(given), given.fresh), given.folder, given.headers)
+    print(f"The pictures are in {given.folder}")
+
+
+def _course_to_publish(given: argparse.Namespace) -> "Course":
+    """Read the course, and tell its author which cells students will not get."""
+    from lecturekit.course._course import Course
+
+    course = Course(given.lessons, given.only)
+    for lesson in course.lessons:
+        if withheld := lesson.withholding():
+            print(withheld)
+    return course
+
+
+def _homework(given: argparse.Namespace) -> None:
+    from lecturekit.course._course import Course
+    from lecturekit.course._homework import write_homework
+
+    write_homework(Course(given.lessons, given.only), given.folder)
+
+
+def _exam(given: argparse.Namespace) -> None:
+    from lecturekit.course._exam import write_exam
+
+    write_exam(given.folder, given.only, given.plan, given.variants, given.seed, given.again)
+
+
+def _mark(given: argparse.Namespace) -> None:
+    from lecturekit.course._marking.command import mark
+
+    mark(
+        given.course,
+        given.assignment,
+        given.submissions,
+        given.roster,
+        given.column,
+        given.trust,
+        maximum=given.maximum,
+        names=given.names,
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -109,6 +153,10 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--only", nargs="+", default=(), metavar="NN", help="just these lessons"
         )
+    for command in (site, slides, figures):
+        command.add_argument(
+            "--fresh", action="store_true", help="run every lesson, and reuse no earlier run"
+        )
     for command in (site, slides):
         command.add_argument(
             "--quick", action="store_true", help="store few settings beyond those that prompts name"
@@ -138,6 +186,19 @@ def _parser() -> argparse.ArgumentParser:
     )
     mark.add_argument("--column", metavar="TITLE", help="the roster's column for the marks")
     mark.add_argument(
+        "--maximum", metavar="TITLE", help="its column of the most points, or that number"
+    )
+    mark.add_argument(
+        "--names", metavar="TITLE", help="its column of the names that the submissions bear"
+    )
+    mark.add_argument(
         "--trust", action="store_true", help="run the students' code unconfined, with your rights"
     )
+
+    site.set_defaults(work=_site)
+    slides.set_defaults(work=_slides)
+    figures.set_defaults(work=_figures)
+    homework.set_defaults(work=_homework)
+    exam.set_defaults(work=_exam)
+    mark.set_defaults(work=_mark)
     return parser

@@ -49,25 +49,34 @@ def fragment(
     name: str, packed: bytes, poster: bytes, caption: str, settings: dict[str, Any] | None = None
 ) -> str:
     """Return a poster, and the script that replaces it with a player."""
-    host = (
-        f'<div class="lk-static" data-name="{name}" data-scene="{b64encode(packed).decode()}">'
+    element = host(name, packed, poster, caption, settings)
+    if settings is None:
+        return element + own_script(name)
+    return f"{element}<style>{stylesheet('settings')}</style><script>{page_script()}</script>"
+
+
+def host(
+    name: str, packed: bytes, poster: bytes, caption: str, settings: dict[str, Any] | None
+) -> str:
+    """Return a poster that carries its scene, and any stored settings, for a script to play."""
+    data = f'data-name="{name}" data-scene="{b64encode(packed).decode()}"'
+    if settings is not None:
+        data += f' data-settings="{escape(json.dumps(settings, separators=(",", ":")))}"'
+    return (
+        f'<div class="lk-static" {data}>'
         f'<img class="lk-poster" style="max-width:100%" alt="{escape(caption)}" '
         f'src="data:image/png;base64,{b64encode(poster).decode()}"></div>'
     )
-    if settings is None:
-        code = f'{script("static")}\nmountStatic("{name}");'
-        return f"{host}<style>{stylesheet()}</style><script>(() => {{\n{code}\n}})();</script>"
-    assets = f"<style>{stylesheet('settings')}</style><script>{page_script()}</script>"
-    return with_settings(host, settings) + assets
 
 
-def with_settings(html: str, settings: dict[str, Any]) -> str:
-    """Return a fragment's poster with its stored settings. `page_script` makes it a player."""
-    attribute = f' data-settings="{escape(json.dumps(settings, separators=(",", ":")))}">'
-    return html[: html.index("</div>")].replace(">", attribute, 1) + "</div>"
+def own_script(name: str) -> str:
+    """Return the style and the script that play the `host` of this name, with no settings."""
+    code = f'{script("static")}\nmountStatic("{name}");'
+    return f"<style>{stylesheet()}</style><script>(() => {{\n{code}\n}})();</script>"
 
 
 def page_script() -> str:
+    """Return the script that plays every `host` with settings on its page."""
     return f"(() => {{\n{script('page')}\n}})();"
 
 

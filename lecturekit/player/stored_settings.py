@@ -7,7 +7,6 @@ from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import ipywidgets
@@ -108,17 +107,16 @@ class Settings:
         """Return everything, for a page that stands alone."""
         return self._described([{"packed": b64encode(p).decode()} for _, p in self._parcels])
 
-    def write(self, root: Path, folder: str) -> dict[str, Any]:
-        """Write the parcels as scripts, which a page may load even from a disk, and list them."""
-        files = []
+    def in_files(self, folder: str) -> tuple[dict[str, Any], dict[str, bytes]]:
+        """Return a description, and the files that it names. Scripts load even from a disk."""
+        names = []
+        files = {}
         for _, packed in self._parcels:
             # A new name for new content, or a browser's cache could pair it with an old page.
             name = f"{folder}/{hashlib.sha256(packed).hexdigest()[:16]}.js"
-            (root / folder).mkdir(parents=True, exist_ok=True)
-            code = b'document.currentScript.dataset.packed = "%b";' % b64encode(packed)
-            (root / name).write_bytes(code)
-            files.append({"file": name})
-        return self._described(files)
+            names.append({"file": name})
+            files[name] = b'document.currentScript.dataset.packed = "%b";' % b64encode(packed)
+        return self._described(names), files
 
     def _described(self, parcels: list[dict[str, str]]) -> dict[str, Any]:
         controls = self._player.controls

@@ -10,6 +10,7 @@ from collections import Counter
 import pytest
 
 from lecturekit.course._course import Course
+from lecturekit.course._handing_out import handout_of
 from lecturekit.course._site.exercises import Practice
 from lecturekit.course._site.exercises.finding import stubs_in
 from lecturekit.exercises import Exercise
@@ -18,7 +19,7 @@ from tests.browser.serving import need_the_downloads, served
 from tests.exercises.test_checker_limits import ENDLESS, HELPERS
 
 NEED_JUPYTER = ["project_2_logistic_regression", "project_3_your_study"]
-COURSE = Course()
+COURSE = handout_of(Course())
 
 
 def exercise_of(stub):

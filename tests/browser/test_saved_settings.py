@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lecturekit import explore
+from lecturekit.course._publishing import write_files
 from lecturekit.player import Handle, static_page
 from lecturekit.player.stored_settings import Settings
 from tests.player.test_settings import echo
@@ -96,7 +97,8 @@ def test_a_handle_and_the_probe_snap_to_named_spots(show):
 
 def test_settings_load_from_the_disk_when_asked_for_and_may_be_missing(show, tmp_path):
     player = explore(echo, a=(20, 90))
-    stored = Settings(player).write(tmp_path, "settings/å #1")
+    stored, files = Settings(player).in_files("settings/å #1")
+    write_files(tmp_path, files)
     lost = tmp_path / stored["parcels"][0]["file"]
     lost.rename(tmp_path / "away")
     page, caption = show(player, stored)

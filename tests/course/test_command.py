@@ -12,9 +12,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
-from lecturekit.course import _lab
+from lecturekit.course import _extras, _lab
 from lecturekit.course._material import find_lessons
 from lecturekit.course.command import main
+from tests.lessons.running import ROOT
 from tests.selection import number_of
 
 PLAYER = """
@@ -36,7 +37,7 @@ def contents(folder):
 
 
 def test_help_and_version_import_nothing_heavy():
-    for option, words in [("--help", "figures"), ("--version", "lecturekit 1.")]:
+    for option, words in [("--help", "figures"), ("--version", "lecturekit 2.")]:
         command = [sys.executable, "-X", "importtime", "-m", "lecturekit", option]
         result = subprocess.run(command, capture_output=True, text=True, check=True)
         assert words in result.stdout
@@ -135,8 +136,33 @@ def test_figures_are_written_in_three_formats(tmp_path):
     names = sorted(
         path.relative_to(tmp_path / "out").as_posix() for path in contents(tmp_path / "out")
     )
-    assert names == ["01_a.png", "01_a/work.gif", "01_a/work.pdf", "01_a/work.png"]
-    assert Image.open(tmp_path / "out/01_a/work.gif").n_frames == 2
+    pictures = ["01_a.png", "01_a/work.gif", "01_a/work.pdf", "01_a/work.png"]
+    assert names == [".lecturekit-figures.json", *pictures]
+    with Image.open(tmp_path / "out/01_a/work.gif") as animation:
+        assert animation.n_frames == 2
+    write(tmp_path, "01_a", "")
+    assert main(["figures", str(tmp_path / "out"), "--lessons", str(tmp_path)]) == 0
+    assert [path.name for path in contents(tmp_path / "out")] == [".lecturekit-figures.json"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_in_clone", "line"),
+    [
+        (["site", "out"], True, "run.py --author"),
+        (["exam", "out"], False, "-m pip install .mini-racer>=0.14. .typst>=0.14.3."),
+        (["mark", "a", "b", "c"], True, "-m pip install .*mini-racer.*nbgrader[<>]"),
+    ],
+)
+def test_a_missing_extra_is_named_with_the_line_to_run(
+    tmp_path, monkeypatch, capsys, arguments, is_in_clone, line
+):
+    missing = ("mini-racer", "typst", "nbgrader")
+    monkeypatch.setattr(_extras, "_is_installed", lambda name: name not in missing)
+    monkeypatch.setattr(sys, "prefix", str(ROOT / ".venv" if is_in_clone else tmp_path))
+    monkeypatch.chdir(tmp_path)
+    assert main(arguments) == 1
+    assert re.search(line, capsys.readouterr().err.splitlines()[-1])
+    assert main(["lab", "mine", "--copy-only"]) == 0
 
 
 @pytest.mark.parametrize(

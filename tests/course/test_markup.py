@@ -8,6 +8,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from lecturekit.course._lesson import Lesson
 from lecturekit.course._markup import Markup, text_of
 from lecturekit.course._material import CourseError
+from lecturekit.course._record.record import Record
 
 
 @pytest.fixture
@@ -17,8 +18,8 @@ def shown(tmp_path):
     def shown(*sources, **more):
         cells = [new_markdown_cell(source, **more) for source in sources]
         nbformat.write(new_notebook(cells=cells), tmp_path / "a.ipynb")
-        lesson = Lesson(tmp_path / "a.ipynb")
-        html = Markup(lesson).html(sources[-1], lesson.cells[-1])
+        lesson = Lesson(tmp_path / "a.ipynb").edition()
+        html = Markup(Record(lesson)).html(sources[-1], lesson.cells[-1])
         return BeautifulSoup(html, "html.parser")
 
     return shown

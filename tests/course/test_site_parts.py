@@ -1,17 +1,17 @@
-"""The site's downloads, its table of contents and its outputs, without a build."""
+"""The site's downloads, its table of contents and its exercises, without a build."""
 
 import hashlib
 import sys
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
-from tqdm import tqdm
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lecturekit.course._course import Course
+from lecturekit.course._handing_out import handout_of
 from lecturekit.course._lesson import Lesson
-from lecturekit.course._markup import static_outputs
-from lecturekit.course._site import _entry
+from lecturekit.course._record.record import Record
+from lecturekit.course._site import entry_of
 from lecturekit.course._site.exercises.downloads import Download, Unavailable
 from lecturekit.course._site.exercises.finding import stubs_in
 
@@ -47,8 +47,9 @@ def test_a_failed_download_is_named_and_leaves_nothing(cache, client, words):
 def test_a_lesson_of_ones_own_gets_its_opening_paragraph_as_a_card(tmp_path):
     text = "# `Mine` for \\$5\n\n![A bird](https://a.example/b.png)\n\nA *bird* sings.\n\nMore."
     nbformat.write(new_notebook(cells=[new_markdown_cell(text)]), tmp_path / "01_mine.ipynb")
-    course = Course(tmp_path)
-    assert _entry(course.lessons[0], course) == ("01_mine", "Mine for $5", "A bird sings.")
+    course = handout_of(Course(tmp_path))
+    entry = entry_of(Record(course.lessons[0]), course)
+    assert entry == ("01_mine", "Mine for $5", "A bird sings.")
 
 
 def test_only_a_public_exercise_with_its_check_beside_it_may_become_an_editor(tmp_path):
@@ -61,23 +62,6 @@ def test_only_a_public_exercise_with_its_check_beside_it_may_become_an_editor(tm
         "def mine(y, y_hat):\n    ...\n\n\nown.mine.check(mine)",
     ]
     nbformat.write(new_notebook(cells=list(map(new_code_cell, cells))), tmp_path / "a.ipynb")
-    [stub] = stubs_in(Lesson(tmp_path / "a.ipynb"))
+    [stub] = stubs_in(Lesson(tmp_path / "a.ipynb").edition())
     assert (stub.cell, stub.code) == (2, "def accuracy(y, y_hat):\n    ...")
     assert stub.setup == "from lecturekit.exercises import linear as tasks"
-
-
-@pytest.mark.parametrize("leave", [True, False])
-@pytest.mark.parametrize("counted", [True, False])
-def test_progress_bars_are_dropped_and_other_text_is_kept(leave, counted):
-    class Stream(list):
-        write = list.append
-
-    written = Stream(["Before\n"])
-    steps = range(3) if counted else iter(range(3))
-    for _ in tqdm(steps, "Fitting", file=written, leave=leave, mininterval=0):
-        pass
-    written.append("After: 50% | done\n")
-    for pieces in (written, ["".join(written)]):
-        outputs = static_outputs([new_output("stream", name="stderr", text=t) for t in pieces])
-        lines = "".join(output.text for output in outputs).splitlines()
-        assert list(filter(None, lines)) == ["Before", "After: 50% | done"]

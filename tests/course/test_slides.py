@@ -1,22 +1,24 @@
 """What goes on a slide, where a clicker stops, and what `lecturekit slides` refuses."""
 
-import sys
+import json
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lecturekit import Handle, explore
-from lecturekit.course._lesson import Lesson
-from lecturekit.course._slides import stops
+from lecturekit.course._lesson import Cell, Lesson
+from lecturekit.course._material import CourseError
+from lecturekit.course._record.hook import changes_of
+from lecturekit.course._record.outputs import Printed, StoredPlayer
+from lecturekit.course._record.record import Record, Result
 from lecturekit.course._slides.deck import has_slide_types, slides_of
-from lecturekit.course._slides.stops import STOPS, key_frames, show_stops
+from lecturekit.course._slides.stops import key_frames, stops_of
 from lecturekit.course.command import main
 from lecturekit.player.stored_settings import Settings
 from lecturekit.scene import Axis, Panel, Scene
+from tests.course.authoring import tagged
 from tests.lessons.running import LESSONS, is_project
-
-LONG = [f"Epoch {number}." for number in range(240)]
 
 
 def scene(captions, **options):
@@ -29,40 +31,39 @@ def cell(source, how="-", make=new_markdown_cell, **slideshow):
 
 @pytest.fixture
 def slides(tmp_path):
-    """Return the slides of some cells, as if they had run and given these outputs."""
+    """Return the slides of some cells, as if each `print` had run and given `printed`."""
 
-    def slides(*cells):
+    def slides(*cells, printed="1\n"):
         nbformat.write(new_notebook(cells=list(cells)), tmp_path / "Title.ipynb")
-        lesson = Lesson(tmp_path / "Title.ipynb")
-        for read, given in zip(lesson.cells, cells):
-            read.node.update(given)
-        return slides_of(lesson)
+        lesson = Lesson(tmp_path / "Title.ipynb").edition()
+        result = Result([Printed(printed, is_stream=True)])
+        return slides_of(Record(lesson, {c: result for c in lesson.cells if "print" in c.source}))
 
     return slides
 
 
 def test_a_short_run_stops_everywhere_and_a_long_one_six_times():
-    assert key_frames(scene(LONG[:1])) == [0]
-    assert key_frames(scene(LONG[:8])) == list(range(8))
-    assert key_frames(scene(LONG)) == [0, 48, 96, 143, 191, 239]
+    assert key_frames(1) == [0]
+    assert key_frames(8) == list(range(8))
+    assert key_frames(240) == [0, 48, 96, 143, 191, 239]
 
 
 def test_key_frames_are_those_that_the_tags_name():
-    assert key_frames(scene(LONG), chosen=[5, -2]) == [0, 5, 238, 239]
-    assert key_frames(scene(LONG, start=100), chosen=[150]) == [100, 150, 239]
-    with pytest.raises(ValueError, match="frame:240 names no frame"):
-        key_frames(scene(LONG), chosen=[240])
+    assert key_frames(240, chosen=[5, -2]) == [0, 5, 238, 239]
+    assert key_frames(240, opening=100, chosen=[150]) == [100, 150, 239]
+    player = StoredPlayer(b"", 240, 0, None, [], b"", settings={"start": ()})
+    with pytest.raises(CourseError, match="cell 3 of a.ipynb, the tag frame:240 names no frame"):
+        stops_of(player, Cell(tagged("player", "frame:240"), 3, "a.ipynb"))
 
 
 def test_a_run_begins_where_it_opens_unless_that_gives_away_the_end():
-    assert key_frames(scene(LONG[:4], start=2)) == [2, 0, 1, 3]
-    assert key_frames(scene(LONG[:3], start=1)) == [1, 2]
-    assert key_frames(scene(LONG[:3], start=-1)) == [0, 1, 2]
+    assert key_frames(4, opening=2) == [2, 0, 1, 3]
+    assert key_frames(3, opening=1) == [1, 2]
+    assert key_frames(3, opening=2) == [0, 1, 2]
 
 
-def test_each_change_of_the_controls_is_a_stop_and_is_undone(monkeypatch):
-    shown, seen = [], []
-    monkeypatch.setattr(stops, "display", lambda data, raw: shown.append(data[STOPS]))
+def test_each_change_of_the_controls_is_a_stop_and_is_undone():
+    seen = []
 
     def view(spot, k=1, size=1):
         seen.append((spot, k, size))
@@ -72,9 +73,8 @@ def test_each_change_of_the_controls_is_a_stop_and_is_undone(monkeypatch):
     changes = [{"k": 3, "size": "large"}, {"spot": [0.1, 0.2]}]
     settings = Settings(player, quick=True, changes=changes)
     seen.clear()
-    show_stops(settings, [])
-    assert all(tuple(stop["setting"]) in settings.held for stop in shown[0]["stops"])
-    assert [stop["scene"] for stop in shown[0]["stops"]] == [0, 1, 2]
+    made = changes_of(settings)
+    assert [change.setting in settings.held for change in made] == [True, True]
     assert {((0.5, 0.5), 3, 9), ((0.1, 0.2), 1, 1)} <= set(seen)
     assert seen[-1] == ((0.5, 0.5), 1, 1)
     with pytest.raises(ValueError, match="no control 'eta'. It has: spot, k, size"):
@@ -109,8 +109,7 @@ def test_long_source_goes_on_several_slides_and_printed_text_stays_text(slides):
         new_code_cell,
     )
     printing = cell("print(text)", "slide", new_code_cell)
-    printing.outputs = [new_output("stream", text="<b>$5</b>\n")]
-    *parts, printed = slides(source, printing)
+    *parts, printed = slides(source, printing, printed="<b>$5</b>\n")
     assert [part.blocks[0].html.count("\n") + 1 for part in parts] == [15, 15]
     assert {part.heading for part in parts} == {"<code>long</code>"}
     assert '<span class="k">pass</span>' in parts[1].blocks[0].html
@@ -122,7 +121,7 @@ def test_long_source_goes_on_several_slides_and_printed_text_stays_text(slides):
 
 
 def test_a_notebook_without_slide_types_is_cut_at_its_headings_and_where_a_slide_is_full(slides):
-    printing = new_code_cell("print(1)", outputs=[new_output("stream", text="1\n")])
+    printing = new_code_cell("print(1)")
     prose = "## Regel\nKurz.\n\n## Mehr\n\n" + "\n\n".join(["Ein Satz. " * 25] * 3)
     made = slides(new_markdown_cell(prose), new_code_cell("x = 1"), printing)
     assert [slide.heading for slide in made] == ["Regel", "Mehr", "Mehr"]
@@ -168,7 +167,45 @@ def test_slides_overwrite_neither_a_site_nor_anything_else(build, tmp_path, caps
     assert (tmp_path / "out/index.html").read_text("utf-8") == "mine"
 
 
-def test_notes_without_typst_say_what_to_install(build, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "typst", None)
-    assert build("--pdf") == 1
-    assert "pip install typst" in capsys.readouterr().err
+def rewrite(folder, name, *cells):
+    nbformat.write(new_notebook(cells=list(cells)), folder / f"{name}.ipynb")
+
+
+def published(folder):
+    return {path.name: path.read_bytes() for path in (folder / "out").iterdir()}
+
+
+@pytest.mark.parametrize("only", ["01", "02"])
+@pytest.mark.parametrize("listing_is_old", [False, True])
+def test_a_cell_made_private_leaves_every_deck_and_pdf(build, tmp_path, only, listing_is_old):
+    title = tagged("md # One", "lecture:week")
+    secret = tagged("md SECRET", "lecture:week")
+    rewrite(tmp_path, "01_a", title, secret)
+    assert build("--pdf") == 0
+    before = published(tmp_path)
+    assert b"SECRET" in before["lecture_week.html"] and b"lecture-notes.pdf" in before["index.html"]
+    if listing_is_old:
+        listing = {"format": 1, "files": json.loads(before[".lecturekit-slides.json"])["files"]}
+        (tmp_path / "out/.lecturekit-slides.json").write_text(json.dumps(listing))
+    secret.metadata.tags.append("private")
+    rewrite(tmp_path, "01_a", title, secret)
+    assert build("--pdf", "--only", only) == 0
+    after = published(tmp_path)
+    assert set(before) - set(after) == {"lecture_week.html", "lecture-notes.pdf"}
+    assert after["01_a.pdf"] != before["01_a.pdf"]
+    assert not [name for name in after if b"SECRET" in after[name]]
+    assert b"lecture-notes" not in after["index.html"] and b"02_b.pdf" in after["index.html"]
+
+
+def test_what_is_current_stays_and_a_lesson_that_is_gone_goes(build, tmp_path, capsys):
+    rewrite(tmp_path, "01_a", tagged("md # One", "lecture:week"))
+    assert build("--pdf") == 0
+    before = published(tmp_path)
+    assert build("--pdf", "--only", "02") == 0
+    assert published(tmp_path)["index.html"] == before["index.html"]
+    assert set(published(tmp_path)) == set(before)
+    (tmp_path / "02_b.ipynb").unlink()
+    assert build("--only", "01") == 0
+    assert "Removed 02_b.html, lecture-notes.pdf" in capsys.readouterr().out
+    left = {".lecturekit-slides.json", "index.html", "01_a.html", "lecture_week.html"}
+    assert set(published(tmp_path)) == left

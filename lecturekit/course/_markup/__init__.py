@@ -1,26 +1,27 @@
 """Markdown and mathematics as JupyterLab shows them, as HTML that needs no script or network."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
+from html import unescape
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bs4 import BeautifulSoup
 
+from lecturekit.course._lesson import Cell
 from lecturekit.course._markup.engine import call
-from lecturekit.course._markup.outputs import static_outputs
-from lecturekit.course._markup.tidying import tidied, tidied_output
+from lecturekit.course._markup.tidying import Attachments, scrollable, tidied
 from lecturekit.course._material import CourseError
+from lecturekit.course._record.outputs import Prose
+from lecturekit.course._record.record import Record
 
-if TYPE_CHECKING:  # Every lesson imports this module, and nbformat takes seconds to load.
-    from lecturekit.course._lesson import Cell, Lesson
+__all__ = ["ARRAY_STYLE", "STYLESHEET", "Markup", "fragment", "scrollable", "text_of"]
 
-__all__ = ["STYLESHEET", "Markup", "fragment", "static_outputs", "text_of", "tidied_output"]
-
-STYLESHEET = Path(__file__).with_name("markup.css").read_text("utf-8")
+_HERE = Path(__file__).parent
+ARRAY_STYLE = (_HERE / "arrays.css").read_text("utf-8")
+STYLESHEET = "".join(
+    (_HERE / name).read_text("utf-8") for name in ("markup.css", "arrays.css", "outputs.css")
+)
 # The TeX commands whose effect outlasts their formula.
 _LASTING = re.compile(r"\\(def|let|(re)?new|Declare|New|label|require|mathtoolsset|usetagform)")
 
@@ -31,73 +32,62 @@ class Markup:
     A link to a notebook leads to its page if its stem is among `pages`, and else becomes text.
     """
 
-    def __init__(self, lesson: Lesson, pages: Collection[str] = ()) -> None:
-        self._lesson, self._pages = lesson, pages
+    def __init__(self, record: Record, pages: Collection[str] = ()) -> None:
+        self._lesson = record.lesson
+        self._pages = pages
+        self._pictures = record.pictures | record.lesson.pictures
+        self._defining = [
+            (cell, text)
+            for cell in record.lesson.cells
+            for text in _texts_of(cell, record)
+            if _LASTING.search(unescape(text))
+        ]
 
     def html(self, source: str, cell: Cell | None = None) -> str:
         """Return Markdown as HTML: a cell's text, a part of it, or one of its outputs."""
-        place = f"In {cell or self._lesson.path.name}"
         attachments = cell.node.get("attachments", {}) if cell else {}
+        definitions = self._definitions(source, cell)
         try:
-            html = tidied(call("markdown", source), self._lesson.folder, attachments, self._pages)
-            return _typeset(html, self._definitions(source, cell))
+            return _rendered(source, definitions, self._pictures.get, attachments, self._pages)
         except CourseError as error:
-            raise CourseError(f"{place}, {error}") from None
+            raise CourseError(f"In {cell or self._lesson.name}, {error}") from None
 
     def inline(self, source: str, cell: Cell | None = None) -> str:
         """Return one line, such as a heading's text, as HTML with no element around it."""
         html = self.html(f"# {' '.join(source.split())}", cell)
         return re.sub(r'^<h1 id="[^"]*">|</h1>$', "", html.strip())
 
-    def text(self, source: str, cell: Cell | None = None) -> str:
-        """Return one line, such as a title, as plain text."""
-        return text_of(self.inline(source, cell))
+    def title(self) -> str:
+        """Return the lesson's title as plain text."""
+        return text_of(self.inline(self._lesson.title))
 
     def first_paragraph(self) -> str:
         """Return the lesson's first paragraph that has words in it, as plain text."""
-        for cell in (cell for cell in self._lesson.cells if cell.is_markdown):
+        for cell in self._lesson.cells:
+            if not cell.is_markdown:
+                continue
             page = BeautifulSoup(self.html(cell.source, cell), "html.parser")
-            if texts := [t for p in page.find_all("p", recursive=False) if (t := text_of(str(p)))]:
-                return texts[0]
+            for paragraph in page.find_all("p", recursive=False):
+                if text := text_of(str(paragraph)):
+                    return text
         return ""
 
     def _definitions(self, source: str, cell: Cell | None) -> list[str]:
-        """Return the HTML that may define macros for some text. With no cell, all of it may."""
-        texts = [
+        """Return the Markdown that may define macros for some text. With no cell, all of it may."""
+        return [
             text
-            for other in self._lesson.cells
-            if not cell or other.number <= cell.number
-            for text in _texts_of(other)
-            if _LASTING.search(text) and not (other is cell and text == source)
+            for other, text in self._defining
+            if not cell or other.number < cell.number or (other is cell and text != source)
         ]
-        return [call("markdown", text) for text in texts]
 
 
 @lru_cache(maxsize=50_000)
 def fragment(source: str) -> str:
     """Return Markdown that belongs to no lesson as HTML, such as a problem's statement."""
     try:
-        return _typeset(tidied(call("markdown", source), Path(), {}, ()), [])
+        return _rendered(source, [], _file_at, {}, ())
     except CourseError as error:
         raise CourseError(f"In {source[:40]!r}, {error}") from None
-
-
-def _typeset(html: str, definitions: list[str]) -> str:
-    if not re.search(r"[$\\]", html):  # Setting up TeX takes longer than all the rest.
-        return html
-    result = call("typeset", html, definitions)
-    if "error" in result:
-        raise CourseError(
-            f"the formula {result['formula']} cannot be shown: {result['error']}.\n"
-            "Mend its LaTeX. For a plain dollar sign, write \\$."
-        )
-    return str(result["html"])
-
-
-def _texts_of(cell: Cell) -> list[str]:
-    shown = (output.get("data", {}) for output in cell.outputs)
-    outputs = [data.get("text/latex") or data.get("text/markdown", "") for data in shown]
-    return [cell.source] if cell.is_markdown else outputs
 
 
 def text_of(html: str) -> str:
@@ -106,3 +96,32 @@ def text_of(html: str) -> str:
     for picture in page.select("svg, style, script"):
         picture.extract()
     return " ".join(re.sub("[\u2061-\u2064]", "", page.get_text()).split())  # invisible operators
+
+
+def _rendered(
+    source: str,
+    definitions: list[str],
+    read: Callable[[str], bytes | None],
+    attachments: Attachments,
+    pages: Collection[str],
+) -> str:
+    html = tidied(call("markdown", source), read, attachments, pages)
+    if not re.search(r"[$\\]", html):  # Setting up TeX takes longer than all the rest.
+        return html
+    result = call("typeset", html, [call("markdown", text) for text in definitions])
+    if "error" in result:
+        raise CourseError(
+            f"the formula {result['formula']} cannot be shown: {result['error']}.\n"
+            "Mend its LaTeX. For a plain dollar sign, write \\$."
+        )
+    return str(result["html"])
+
+
+def _file_at(path: str) -> bytes | None:
+    return Path(path).read_bytes() if Path(path).is_file() else None
+
+
+def _texts_of(cell: Cell, record: Record) -> list[str]:
+    if cell.is_markdown:
+        return [cell.source]
+    return [output.markdown for output in record.outputs_of(cell) if isinstance(output, Prose)]

@@ -1,5 +1,5 @@
 // Markdown and formulas, by the libraries that JupyterLab uses and with its settings.
-// `_engine.py` runs this in V8, after the files in `vendor/`.
+// `engine.py` runs this in V8, after the files in `vendor/`.
 /* global MathJax, marked, PACKAGES */
 
 const { mathjax, adaptors, core, handlers, input, output, ui } = /** @type {any} */ (MathJax)._;

@@ -1,7 +1,7 @@
 """What JupyterLab does to Markdown's HTML before it typesets the formulas."""
 
 from base64 import b64encode
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from mimetypes import guess_type
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -26,8 +26,16 @@ _SHOWN = """a abbr acronym address area article aside audio b bdi bdo big blockq
     tfoot th thead time tr track tt u ul var video wbr""".split()  # noqa: SIM905
 
 
-def tidied(html: str, folder: Path, attachments: Attachments, lessons: Collection[str]) -> str:
-    """Return HTML with closed tags, embedded pictures, colored code, and no scripts or comments."""
+def tidied(
+    html: str,
+    read: Callable[[str], bytes | None],
+    attachments: Attachments,
+    lessons: Collection[str],
+) -> str:
+    """Return HTML with closed tags, embedded pictures, colored code, and no scripts or comments.
+
+    `read` gives the content of the picture at a path, or None if there is none.
+    """
     page = BeautifulSoup(html, "html.parser")
     comments = page.find_all(string=lambda text: isinstance(text, PreformattedString))
     for hidden in [*comments, *page.select("script, style")]:
@@ -39,29 +47,24 @@ def tidied(html: str, folder: Path, attachments: Attachments, lessons: Collectio
     for heading in page.select("h1, h2, h3, h4, h5, h6"):
         heading.attrs.setdefault("id", heading.get_text().replace(" ", "-"))
     for tag in page.select("[src]"):
-        tag["src"] = _embedded(str(tag["src"]), folder, attachments)
+        tag["src"] = _embedded(str(tag["src"]), read, attachments)
     for picture in page.select("img:not([alt])"):
         picture["alt"] = ""
     for link in page.select("a[href]"):
         _redirect(link, lessons)
     for code in page.select("pre > code[class^=language-]"):
         _color(code)
-    return _scrollable(page)
+    return scrollable(page)
 
 
-def tidied_output(html: str) -> str:
-    """Return the HTML that a cell displays, with its tags closed."""
-    return _scrollable(BeautifulSoup(html, "html.parser"))
-
-
-def _scrollable(page: BeautifulSoup) -> str:
-    """Let the keyboard reach whatever may be wider than the screen."""
+def scrollable(page: BeautifulSoup) -> str:
+    """Return a page's HTML, in which the keyboard reaches whatever may be wider than the screen."""
     for wide in page.select("table, pre"):
         wide["tabindex"] = "0"
     return str(page)
 
 
-def _embedded(address: str, folder: Path, attachments: Attachments) -> str:
+def _embedded(address: str, read: Callable[[str], bytes | None], attachments: Attachments) -> str:
     if address.startswith("attachment:"):
         name = address.removeprefix("attachment:")
         for kind, data in (attachments.get(name) or attachments.get(unquote(name), {})).items():
@@ -70,11 +73,12 @@ def _embedded(address: str, folder: Path, attachments: Attachments) -> str:
         raise CourseError(f"the pasted picture {unquote(name)} is gone. Paste it again.")
     if address.startswith(("http:", "https:", "data:", "//")):
         return address
-    path = folder / unquote(urlsplit(address).path)
+    path = unquote(urlsplit(address).path)
     kind = guess_type(path)[0] or ""
-    if not (path.is_file() and kind.startswith(("image/", "audio/", "video/"))):
+    content = read(path) if kind.startswith(("image/", "audio/", "video/")) else None
+    if content is None:
         raise CourseError(f"there is no picture at {path}. Put it there, or mend its name.")
-    return f"data:{kind};base64,{b64encode(path.read_bytes()).decode()}"
+    return f"data:{kind};base64,{b64encode(content).decode()}"
 
 
 def _redirect(link: Tag, lessons: Collection[str]) -> None:

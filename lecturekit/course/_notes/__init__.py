@@ -1,59 +1,83 @@
 """Lecture notes: each lesson as a tagged PDF, and the course as one book."""
 
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from lecturekit.course._course import Course
-from lecturekit.course._lesson import Lesson
-from lecturekit.course._markup import Markup, text_of
+from lecturekit.course._handing_out import Handout
+from lecturekit.course._markup import text_of
 from lecturekit.course._notes.chapter import chapter_of
-from lecturekit.course._notes.stills import still_code
-from lecturekit.course._notes.tree import tree_of
+from lecturekit.course._notes.tree import Tree, tree_of
 from lecturekit.course._notes.typesetter import Typesetter
+from lecturekit.course._record.record import Record
 
-__all__ = ["BOOK", "Notes", "Typesetter", "still_code", "tree_of"]
+__all__ = ["BOOK", "Typesetter", "tree_of", "write_notes"]
 
 BOOK = "lecture-notes.pdf"
 
 
-class Notes:
-    """Several threads may add lessons, in any order."""
+class Chapter(NamedTuple):
+    """`files` are the pictures that the tree names."""
 
-    def __init__(self, course: Course) -> None:
-        self._course = course
-        self._write = Typesetter(course.language, course.title, course.author).write
-        self._chapters: dict[str, Any] = {}
-        self._glossaries: dict[str, list[Any]] = {}
-        self._files: dict[str, dict[str, bytes]] = {}
-
-    def add(self, lesson: Lesson, folder: Path) -> None:
-        """Write STEM.pdf for a lesson that has run with `still_code`, and keep it for the book."""
-        public = lesson.for_students()
-        page = chapter_of(public, Markup(public))
-        title = text_of(str(page.h1))
-        files = self._files[lesson.stem] = {}
-        chapter = tree_of(page, files)
-        self._glossaries[lesson.stem] = list(_glossaries_in(chapter))
-        self._chapters[lesson.stem] = chapter
-        self._write(folder / f"{lesson.stem}.pdf", files, title=title, chapter=chapter)
-
-    def write_book(self, folder: Path) -> None:
-        """Write the lessons that were added as one PDF, in the course's order."""
-        parts = [
-            {"title": part.title, "chapters": [self._chapters[stem] for stem in stems]}
-            for part in self._course.parts
-            if (stems := [lesson.stem for lesson in part.lessons if lesson.stem in self._chapters])
-        ]
-        stems = [lesson.stem for lesson in self._course.lessons]
-        glossary = [tree for stem in stems for tree in self._glossaries.get(stem, [])]
-        files = {name: data for own in self._files.values() for name, data in own.items()}
-        if logo := self._course.logo:
-            files["logo"] = logo.read_bytes()
-        book = {"parts": parts, "glossary": glossary, "about": self._course.about}
-        self._write(folder / BOOK, files, title=self._course.title, has_logo=bool(logo), **book)
+    title: str
+    tree: Tree
+    files: dict[str, bytes]
 
 
-def _glossaries_in(tree: Any) -> Any:
-    for child in tree.get("children", []) if isinstance(tree, dict) else []:
-        is_glossary = isinstance(child, dict) and child["tag"] == "glossary"
-        yield from [child] if is_glossary else _glossaries_in(child)
+def write_notes(records: Sequence[Record], course: Handout, folder: Path, with_book: bool) -> None:
+    """Write STEM.pdf for each lesson, and perhaps all of them as a book."""
+    typesetter = Typesetter(course.language, course.title, course.author)
+    chapters = {record.lesson.stem: _chapter(record) for record in records}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:  # Typst lets other threads run.
+        jobs = []
+        if with_book:  # It takes longest, so it starts first.
+            jobs.append(pool.submit(_write_book, chapters, course, folder / BOOK, typesetter))
+        for stem, (title, tree, files) in chapters.items():
+            path = folder / f"{stem}.pdf"
+            jobs.append(pool.submit(typesetter.write, path, files, title=title, chapter=tree))
+        try:
+            for job in jobs:
+                job.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _chapter(record: Record) -> Chapter:
+    page = chapter_of(record)
+    title = text_of(str(page.h1))
+    files: dict[str, bytes] = {}
+    return Chapter(title, tree_of(page, files), files)
+
+
+def _write_book(
+    chapters: dict[str, Chapter], course: Handout, path: Path, typesetter: Typesetter
+) -> None:
+    parts = []
+    for part in course.parts:
+        trees = [chapters[lesson.stem].tree for lesson in part.lessons if lesson.stem in chapters]
+        if trees:
+            parts.append({"title": part.title, "chapters": trees})
+    files = {name: data for chapter in chapters.values() for name, data in chapter.files.items()}
+    if course.logo:
+        files["logo"] = course.logo.content
+    typesetter.write(
+        path,
+        files,
+        title=course.title,
+        about=course.about,
+        has_logo=bool(course.logo),
+        parts=parts,
+        glossary=[tree for chapter in chapters.values() for tree in _glossaries_in(chapter.tree)],
+    )
+
+
+def _glossaries_in(tree: Tree) -> Iterator[Tree]:
+    if isinstance(tree, str):
+        return
+    if tree["tag"] == "glossary":
+        yield tree
+        return
+    for child in tree.get("children", []):
+        yield from _glossaries_in(child)

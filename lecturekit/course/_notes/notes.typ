@@ -1,4 +1,5 @@
-// The pages of a lesson's notes, the book, or an exam. `_typesetter.py` writes notes.json and the pictures.
+// The pages of a lesson's notes, the book, or an exam. `typesetter.py` writes notes.json and the pictures.
+#import "tables.typ": fitted-table
 #let notes = json("notes.json")
 #let is-book = "parts" in notes
 #let (accent, muted, column) = (rgb("#6429b5"), luma(90), 16.2cm)
@@ -85,15 +86,8 @@
   }
   else if tag == "code" { raw(node.text) }
   else if tag == "table" {
-    let cells(test) = node.cells.filter(cell => test(cell.place.y))
-      .map(cell => table.cell(again(cell.body), ..cell.place))
-    let header = cells(y => y < node.header)
-    set text(calc.min(9.5, 105 / node.columns) * 1pt)
-    align(center, body + table(
-      columns: node.columns, align: left, inset: 0.45em,
-      stroke: (_, y) => (bottom: if y == node.header - 1 { 0.7pt } else { 0.3pt + silver }),
-      ..if header.len() > 0 { (table.header(..header),) }, ..cells(y => y >= node.header),
-    ))
+    if parts.len() > 0 { block(width: 100%, sticky: true, align(center, body)) } // its caption
+    fitted-table(node, again)
   }
   else if tag == "ul" { list(..parts) }
   else if tag == "ol" {

@@ -7,8 +7,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import matplotlib
-
 from lecturekit.course._material import CourseError
 
 
@@ -16,10 +14,9 @@ class Typesetter:
     """`course` stands at the foot of each page."""
 
     def __init__(self, language: str, course: str = "", author: str = "") -> None:
-        try:
-            import typst
-        except ImportError:
-            raise CourseError("A PDF needs the typesetter. Run: pip install typst") from None
+        import matplotlib  # Both are slow to import, and a deck without notes needs neither.
+        import typst
+
         self._typst = typst
         self._fonts = typst.Fonts(font_paths=[str(Path(matplotlib.get_data_path(), "fonts/ttf"))])
         language = re.split("[-_]", language)[0].lower()
@@ -28,6 +25,7 @@ class Typesetter:
     def write(self, path: Path, files: dict[str, bytes], **content: Any) -> None:
         with tempfile.TemporaryDirectory() as folder:
             template = shutil.copy(Path(__file__).with_name("notes.typ"), folder)
+            shutil.copy(Path(__file__).with_name("tables.typ"), folder)
             notes = json.dumps(self._facts | content).encode()
             for name, data in (files | {"notes.json": notes}).items():
                 Path(folder, name).write_bytes(data)

@@ -2,36 +2,34 @@
 
 import shutil
 import tempfile
-import zipfile
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-import nbformat
 from jinja2 import Environment, FileSystemLoader
 from pygments.formatters import HtmlFormatter
 
-from lecturekit.course._course import Course
-from lecturekit.course._figures import saving_code
-from lecturekit.course._handing_out import handout_of, student_files
-from lecturekit.course._lesson import Cell, Lesson
+from lecturekit.course._cache import PACKAGE
+from lecturekit.course._handing_out import Handout
+from lecturekit.course._lesson import Cell
 from lecturekit.course._markup import STYLESHEET, Markup
-from lecturekit.course._publishing import check_room, publish
-from lecturekit.course._running import for_each, run
-from lecturekit.course._settings import storing_code
+from lecturekit.course._markup.problems import problems_html
+from lecturekit.course._publishing import check_room, files_in, publish, write_files, zipped
+from lecturekit.course._record.record import Record
+from lecturekit.course._record.recording import Recorder
 from lecturekit.course._site.exercises import Practice
-from lecturekit.course._site.hosted import Repository, repository_at
-from lecturekit.course._site.page import Page, folds_code
+from lecturekit.course._site.hosted import Repository
+from lecturekit.course._site.page import Page, player_html
 from lecturekit.course._site.scripts import joined, write_data
 from lecturekit.course._site.search import sections_of
 from lecturekit.player import static_page
-from lecturekit.problems.page import element
 
+_LISTING = ".lecturekit-site.json"
 _TEMPLATES = Path(__file__).parent / "templates"
 _STYLES = ["site.css", "front.css", "exercise.css"]
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     """A lesson in the menus: its title as plain text, and the text of its card."""
 
     stem: str
@@ -40,84 +38,79 @@ class _Entry(NamedTuple):
 
 
 def build_site(
-    course: Course, folder: Path, address: str | None = None, quick: bool = False
+    recorder: Recorder, folder: Path, repository: Repository | None, quick: bool
 ) -> None:
-    """Run the lessons and write their pages. The folder changes only if all of them succeed."""
-    repository = None if address is None else repository_at(address, course)
-    check_room(folder, ["index.html", "site.css"])
-    entries = {lesson: _entry(lesson, course) for lesson in course.lessons}
+    """Write the lessons' pages. The folder changes only if all of them succeed."""
+    course = recorder.handout
+    check_room(folder, ["index.html", "site.css"], _LISTING)
+    records = recorder.records_of(course.lessons, quick)
+    entries = {record.lesson: entry_of(record, course) for record in records}
     stems = [lesson.stem for lesson in course.lessons]
     templates = Environment(loader=FileSystemLoader(_TEMPLATES), autoescape=True)
     templates.globals |= {"course": course, "repository": repository}
     templates.globals |= {"entries": list(entries.values()), "entry_of": entries}
     with tempfile.TemporaryDirectory() as temporary:
         draft = Path(temporary)
+        practice = Practice(course, draft / "python", recorder.is_fresh)
+        pages = {}
+        for number, record in enumerate(records):
+            page = Page(record, stems, practice, templates)
+            html = templates.get_template("lesson.html").render(number=number, body=page.body)
+            _write_lesson(record, page, html, draft)
+            pages[entries[record.lesson]] = page
         _write_downloads(course, draft, repository)
-        practice, pages = Practice(course, draft / "python"), dict[Lesson, Page]()
-
-        def write_lesson(lesson: Lesson) -> None:
-            _run(lesson, draft, quick)
-            pages[lesson] = Page(lesson.for_students(), stems, practice, templates)
-            number, body = stems.index(lesson.stem), pages[lesson].body
-            html = templates.get_template("lesson.html").render(number=number, body=body)
-            (draft / "lessons" / f"{lesson.stem}.html").write_text(html, "utf-8")
-
-        for_each(write_lesson, course.lessons)
-        _write_front_page({entries[one]: pages[one] for one in entries}, practice, templates, draft)
+        _write_front_page(pages, practice, templates, draft)
         _write_shared_files(course, draft)
-        publish(draft, folder)
-    for line in filter(None, (lesson.withholding() for lesson in course.lessons)):
-        print(line)
+        check_room(folder, files_in(draft), _LISTING)
+        publish(draft, folder, _LISTING)
     practice.report()
 
 
-def _entry(lesson: Lesson, course: Course) -> _Entry:
-    markup = Markup(lesson.for_students())
-    card = course.cards.get(lesson.stem) or markup.first_paragraph()
-    return _Entry(lesson.stem, markup.text(lesson.title), card)
+def entry_of(record: Record, course: Handout) -> Entry:
+    markup = Markup(record)
+    stem = record.lesson.stem
+    return Entry(stem, markup.title(), course.cards.get(stem) or markup.first_paragraph())
 
 
-def _run(lesson: Lesson, draft: Path, quick: bool) -> None:
-    """Run a lesson, and save its title picture, its players' settings and its exercises' help."""
+def _write_lesson(record: Record, page: Page, html: str, draft: Path) -> None:
+    stem = record.lesson.stem
+    files = {f"lessons/{stem}.html": html.encode()}
+    for _, player in page.players:
+        files |= player.parcels
+    if record.title_picture:
+        files[f"figures/{stem}.png"] = record.title_picture
+    write_files(draft, files)
 
-    def afterward(cell: Cell) -> str:
-        picture = saving_code(cell, draft / "figures" / lesson.stem, slides=False, gif=False)
-        settings = storing_code(cell, draft, lesson.stem, quick)
-        return "\n".join([settings, picture, folds_code(lesson, cell)])
 
-    run(lesson, afterward)
-
-
-def _write_downloads(course: Course, draft: Path, repository: Repository | None) -> None:
-    for name in ("lessons", "notebooks", "figures"):
-        (draft / name).mkdir()
-    with zipfile.ZipFile(draft / "course.zip", "w") as archive:
-        files = student_files(course) | {"README.txt": (_TEMPLATES / "README.txt").read_bytes()}
-        for name, content in files.items():  # With no dates, two builds give the same bytes.
-            archive.writestr(zipfile.ZipInfo(f"course/{name}"), content, zipfile.ZIP_DEFLATED)
+def _write_downloads(course: Handout, draft: Path, repository: Repository | None) -> None:
+    files = course.archive() | {"README.txt": (_TEMPLATES / "README.txt").read_bytes()}
+    archive = zipped({f"course/{name}": content for name, content in files.items()})
+    (draft / "course.zip").write_bytes(archive)
     for lesson in course.lessons:
-        notebook = lesson.for_students().notebook
-        nbformat.write(notebook, draft / "notebooks" / lesson.path.name)
-        write_data(draft / "notebooks" / f"{lesson.stem}.js", "lessonNotebook", notebook)
+        name = f"notebooks/{lesson.name}"
+        write_files(draft, {name: files[name]})
+        write_data(draft / "notebooks" / f"{lesson.stem}.js", "lessonNotebook", lesson.notebook)
     if repository:
-        repository.write_colab_copies(handout_of(course), draft / "colab")
+        repository.write_colab_copies(course, draft / "colab")
 
 
 def _write_front_page(
-    pages: dict[_Entry, Page], practice: Practice, templates: Environment, draft: Path
+    pages: dict[Entry, Page], practice: Practice, templates: Environment, draft: Path
 ) -> None:
-    players = [(entry, *player) for entry, page in pages.items() for player in page.players]
-    # The README's animation opens the site too. Without it, the first title picture's does.
-    players.sort(key=lambda player: (not player[1].has("readme"), not player[1].has("cover")))
-    kinds = {k["name"]: k | {"group": e.title} for e, page in pages.items() for k in page.problems}
+    kinds = {
+        kind["name"]: kind | {"group": entry.title}
+        for entry, page in pages.items()
+        for problems in page.problems
+        for kind in problems.pool
+    }
     if kinds:
-        problems = element(list(kinds.values()), is_review=True)
-        review = templates.get_template("review.html").render(problems=problems)
+        mixed = problems_html(list(kinds.values()), is_review=True)
+        review = templates.get_template("review.html").render(problems=mixed)
         (draft / "review.html").write_text(review, "utf-8")
     index = templates.get_template("index.html").render(
         has_review=bool(kinds),
-        pictures={path.stem for path in (draft / "figures").iterdir()},
-        opening=players[0] if players else None,
+        pictures={path.stem for path in draft.glob("figures/*.png")},
+        opening=_opening(pages),
         practice=practice,
     )
     (draft / "index.html").write_text(index, "utf-8")
@@ -129,21 +122,28 @@ def _write_front_page(
     write_data(draft / "search.js", "courseSections", sections)
 
 
-def _write_shared_files(course: Course, draft: Path) -> None:
+def _opening(pages: dict[Entry, Page]) -> tuple[Entry, Cell, str] | None:
+    """Return the player that opens the site: the README's, or else a title picture's, or any."""
+    players = [(entry, *shown) for entry, page in pages.items() for shown in page.players]
+    if not players:
+        return None
+    entry, cell, player = max(players, key=lambda one: (one[1].has("readme"), one[1].has("cover")))
+    return entry, cell, player_html(player)
+
+
+def _write_shared_files(course: Handout, draft: Path) -> None:
     (draft / "site.css").write_text(_stylesheet(), "utf-8")
     (draft / "player.js").write_text(static_page.page_script(), "utf-8")
     for name in ("front.js", "lesson.js"):
         (draft / name).write_text(joined(name), "utf-8")
-    shutil.copyfile(Path(__file__).parents[2] / "datasets/data/CREDITS.md", draft / "credits.txt")
+    shutil.copyfile(PACKAGE / "datasets/data/CREDITS.md", draft / "credits.txt")
     if course.logo:
-        shutil.copyfile(course.logo, draft / f"logo{course.logo.suffix}")
+        (draft / f"logo{course.logo.suffix}").write_bytes(course.logo.content)
 
 
 def _stylesheet() -> str:
-    light, dark = (
-        HtmlFormatter(style=name).get_token_style_defs(".highlight")
-        for name in ("xcode", "github-dark")
-    )
+    light = HtmlFormatter(style="xcode").get_token_style_defs(".highlight")
+    dark = HtmlFormatter(style="github-dark").get_token_style_defs(".highlight")
     return "\n".join(
         [
             *[(_TEMPLATES / name).read_text("utf-8") for name in _STYLES],

@@ -9,19 +9,30 @@ from textwrap import dedent
 from typing import Any
 
 from bs4 import BeautifulSoup
-from nbconvert.filters import strip_ansi
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from lecturekit.course._lesson import Cell
-from lecturekit.course._markup import Markup, static_outputs
-from lecturekit.course._settings import SETTINGS
-from lecturekit.course._slides.stops import STOPS
+from lecturekit.course._markup import Markup
+from lecturekit.course._markup.problems import problems_html
+from lecturekit.course._record.outputs import (
+    Failure,
+    Html,
+    Note,
+    Output,
+    Picture,
+    Printed,
+    Problems,
+    Prose,
+    StoredPlayer,
+)
+from lecturekit.course._slides.stops import stops_of
 
 _LINES = 22  # of code on one slide
 _LINES_WITH_OUTPUT = 8
 _IMPORT = re.compile("(import|from) ")
+_SOURCE = re.compile(r"````python\n(.*)\n````", re.DOTALL)  # as `show_source` gives it
 
 
 @dataclass
@@ -32,6 +43,7 @@ class Block:
     html: str = ""
     on_click: bool = False
     player: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)  # that hold a player's settings
     names: list[str] = field(default_factory=list)  # of the functions in a "source"
 
 
@@ -41,38 +53,43 @@ def prose_block(html: str, cell: Cell) -> Block:
     folds = page.select("details:has(> summary)")
     if len(folds) < 2 or not any("✓" in fold.get_text() for fold in folds):
         return Block("predict" if cell.has("predict") else "text", html)
-    options = reasons = ""
+    options = []
+    reasons = []
     for fold in folds:
         option = fold.select("summary")[0].extract().decode_contents()
-        is_right = "✓" in fold.get_text()
-        options += f'<li class="{"right" * is_right}">{option}</li>'
-        reasons += fold.extract().decode_contents() * is_right
-    answer = f'<div class="answer fragment">{reasons}</div>'
-    return Block("question", f'{page}<ol class="options" type="A">{options}</ol>{answer}')
+        fold.extract()
+        if "✓" in fold.get_text():
+            options.append(f'<li class="right">{option}</li>')
+            reasons.append(fold.decode_contents())
+        else:
+            options.append(f"<li>{option}</li>")
+    listed = f'<ol class="options" type="A">{"".join(options)}</ol>'
+    answer = f'<div class="answer fragment">{"".join(reasons)}</div>'
+    return Block("question", f"{page}{listed}{answer}")
 
 
-def result_blocks(cell: Cell, markup: Markup) -> Iterator[Block]:
+def result_blocks(cell: Cell, outputs: list[Output], markup: Markup) -> Iterator[Block]:
     """Yield what a code cell shows. The code is among that if it is short and only prints."""
-    blocks, printed = [], ""
-    for output in static_outputs(cell.outputs):
-        data = output.get("data", {})
-        if shown := list(_displayed(data, cell, markup)):
-            blocks += shown
-        elif output.output_type == "error":
-            printed += f"{output.ename}: {output.evalue}\n"
-        elif output.get("name") != "stderr":
-            printed += output.get("text") or f"{data.get('text/plain', '')}\n"
-    extras = {k: v for out in cell.extra_outputs for k, v in out.get("data", {}).items()}
-    if STOPS in extras and (players := [block for block in blocks if block.kind == "player"]):
-        players[-1].player = {**extras[STOPS], "settings": extras[SETTINGS]["stored"]}
-    if not blocks and not cell.has("hide-input"):
-        if not printed:
+    only_prints = all(isinstance(output, Printed | Failure) for output in outputs)
+    if only_prints and not cell.has("hide-input"):
+        if not outputs:
             yield from _sources(cell.source)
         elif len(cell.source.splitlines()) <= _LINES_WITH_OUTPUT:
             yield Block("text", code_html(cell.source))
-    if printed.strip() and not cell.has("hide-stdout"):
-        yield Block("text", code_html(strip_ansi(printed).rstrip(), plain=True))
-    yield from blocks
+    texts: list[str] = []  # Those that follow each other share a block.
+    for output in outputs:
+        if isinstance(output, Printed | Failure):
+            texts.append(output.text.rstrip())
+        else:
+            yield from _printed(texts)
+            texts = []
+            yield from _displayed(output, cell, markup)
+    yield from _printed(texts)
+
+
+def _printed(texts: list[str]) -> Iterator[Block]:
+    if texts:
+        yield Block("text", code_html("\n".join(texts), plain=True))
 
 
 def code_html(source: str, plain: bool = False, lines: slice = slice(None)) -> str:
@@ -85,21 +102,21 @@ def code_html(source: str, plain: bool = False, lines: slice = slice(None)) -> s
     return f'<pre class="{kind}" style="--letters:{min(width, 100)}">{body}</pre>'
 
 
-def _displayed(data: dict[str, Any], cell: Cell, markup: Markup) -> Iterator[Block]:
-    html, markdown = data.get("text/html", ""), data.get("text/markdown", "")
-    if packed := re.match(r'<div class="lk-static" [^>]*data-scene="([^"]+)', html):
-        # Only a cell's result has key frames. A player that it displays has its two ends.
-        ends = [{"scene": 0, "frame": frame} for frame in (0, -1)]
-        yield Block("player", player={"scenes": [packed[1]], "stops": ends})
-    elif source := re.fullmatch(r"````python\n(.*)\n````", markdown, re.DOTALL):
-        yield from _sources(source[1])
-    elif kind := next((kind for kind in ("image/png", "image/jpeg") if kind in data), ""):
-        yield Block("text", f'<img alt="" src="data:{kind};base64,{data[kind]}">')
-    elif html := html or data.get("image/svg+xml", ""):
-        # An open tag would swallow the later slides.
-        yield Block("text", str(BeautifulSoup(html, "html.parser")))
-    elif markdown:
-        yield Block("text", markup.html(markdown, cell))
+def _displayed(output: Output, cell: Cell, markup: Markup) -> Iterator[Block]:
+    match output:
+        case StoredPlayer():
+            yield Block("player", player=stops_of(output, cell), files=output.parcels)
+        case Problems():
+            yield Block("text", problems_html(output.pool))
+        case Html() | Picture():
+            yield Block("text", output.html)
+        case Note():
+            yield Block("text", f'<p class="needs-kernel" lang="en">{output.text}</p>')
+        case Prose():
+            if source := _SOURCE.fullmatch(output.markdown):
+                yield from _sources(source[1])
+            else:
+                yield Block("text", markup.html(output.markdown, cell))
 
 
 def _sources(source: str) -> Iterator[Block]:
@@ -114,7 +131,8 @@ def _sources(source: str) -> Iterator[Block]:
         else:
             groups.append(code)
     for code in groups:
-        count, names = len(code.splitlines()), re.findall(r"^(?:def|class) (\w+)", code, re.M)
+        count = len(code.splitlines())
+        names = re.findall(r"^(?:def|class) (\w+)", code, re.M)
         size = ceil(count / ceil(count / _LINES))
         for start in range(0, count, size):
             yield Block("source", code_html(code, lines=slice(start, start + size)), names=names)

@@ -7,13 +7,17 @@ from math import ceil
 
 from bs4 import BeautifulSoup, Tag
 
-from lecturekit.course._lesson import Cell, Lesson
+from lecturekit.course._lesson import Cell, Edition
 from lecturekit.course._markup import Markup, text_of
+from lecturekit.course._record.record import Record
 from lecturekit.course._slides.blocks import Block, code_html, prose_block, result_blocks
 
 _STARTS = ("slide", "subslide")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_ROOM, _LETTERS = 12, 65  # lines of text on a slide, and letters in a line
+_ROOM = 12  # lines of text on a slide
+_LETTERS = 65  # in a line
+
+Section = tuple[Tag | None, list[Block]]  # a heading, if it has one, and what stands under it
 
 
 @dataclass
@@ -32,32 +36,40 @@ class Slide:
         return any(block.kind == "player" for block in self.blocks)
 
 
-def has_slide_types(lesson: Lesson) -> bool:
+def has_slide_types(lesson: Edition) -> bool:
     return any(cell.slide_type in _STARTS for cell in lesson.cells)
 
 
-def slides_of(lesson: Lesson) -> list[Slide]:
-    """Return the slides of a lesson that has run. One with no heading repeats the last."""
-    by_rule, public = not has_slide_types(lesson), lesson.for_students()
-    markup, slides, notes = Markup(public), list[Slide](), list[str]()
-    section = markup.inline(lesson.title)
-    exercises = {cell.number for q in lesson.questions for cell in (q.cell, q.place.cell)}
-    for cell in public.cells:
-        how = _type_by_rule(cell, exercises) if by_rule else cell.slide_type
+def slides_of(record: Record) -> list[Slide]:
+    """Return a lesson's slides. One with no heading repeats the last."""
+    by_rule = not has_slide_types(record.lesson)
+    markup = Markup(record)
+    slides: list[Slide] = []
+    notes: list[str] = []  # from before the first slide
+    section = markup.inline(record.lesson.title)
+    for cell in record.lesson.cells:
+        how = _type_by_rule(cell, record) if by_rule else cell.slide_type
         if how == "skip" or not (cell.is_code or cell.is_markdown):
             continue
         if how == "notes":
             note = code_html(cell.source) if cell.is_code else markup.html(cell.source, cell)
             (slides[-1].notes if slides else notes).append(note)
             continue
-        for number, (heading, blocks) in enumerate(_sections(cell, markup, by_rule)):
+        if cell.is_code:
+            sections: list[Section] = [
+                (None, list(result_blocks(cell, record.outputs_of(cell), markup)))
+            ]
+        else:
+            sections = _sections(cell, markup, by_rule)
+        for number, (heading, blocks) in enumerate(sections):
             section = heading.decode_contents() if heading else section
             if heading or not slides or (how in _STARTS and number == 0):
                 slides.append(Slide(section, is_title=bool(heading and heading.name == "h1")))
             slide = slides[-1]
             slide.lectures += cell.values("lecture")
             if own := cell.slideshow.get("heading"):
-                slide.section, slide.heading = section, markup.inline(str(own), cell)
+                slide.section = section
+                slide.heading = markup.inline(str(own), cell)
             for block in blocks:
                 block.on_click = how == "fragment" and block.kind != "player"
             slide.blocks += blocks
@@ -66,18 +78,16 @@ def slides_of(lesson: Lesson) -> list[Slide]:
     return [_named(part) for slide in slides for part in _parts(slide, by_rule)]
 
 
-def _type_by_rule(cell: Cell, exercises: set[int]) -> str:
+def _type_by_rule(cell: Cell, record: Record) -> str:
     if cell.slide_type != "-":
         return cell.slide_type
-    if cell.number in exercises or cell.has("jupyter-only") or (cell.is_code and not cell.outputs):
+    if cell.has("jupyter-only") or (cell.is_code and not record.outputs_of(cell)):
         return "skip"
     return "notes" if cell.has("try") else "-"
 
 
-def _sections(cell: Cell, markup: Markup, by_rule: bool) -> list[tuple[Tag | None, list[Block]]]:
-    """Return a cell's blocks, after each heading that starts a slide."""
-    if cell.is_code:
-        return [(None, list(result_blocks(cell, markup)))]
+def _sections(cell: Cell, markup: Markup, by_rule: bool) -> list[Section]:
+    """Return the blocks of a cell's text, after each heading that starts a slide."""
     page = BeautifulSoup(markup.html(cell.source, cell), "html.parser")
     sections: list[tuple[Tag | None, list[str]]] = []
     for part in page.children:
@@ -102,7 +112,8 @@ def _parts(slide: Slide, by_rule: bool) -> Iterator[Slide]:
         is_second = block.kind in ("player", "source") and any(b.kind == block.kind for b in blocks)
         if is_second or (by_rule and blocks and sum(map(_lines, [*blocks, block])) > _ROOM):
             yield replace(slide, blocks=blocks)
-            slide, blocks = replace(slide, is_title=False), []
+            slide = replace(slide, is_title=False)
+            blocks = []
         blocks.append(block)
     yield replace(slide, blocks=blocks)
 
@@ -116,7 +127,8 @@ def _lines(block: Block) -> float:
     page = BeautifulSoup(block.html, "html.parser")
     code = sum(len(pre.extract().get_text().splitlines()) for pre in page.select("pre"))
     formulas = [formula.extract() for formula in page.select(".formula")]
-    rows, pictures = len(page.select("li, tr")), len(page.select("img, div > svg"))
+    rows = len(page.select("li, tr"))
+    pictures = len(page.select("img, div > svg"))
     text = ceil(len(text_of(str(page))) / _LETTERS)
     return 0.5 + max(text + rows / 2, 1.3 * rows) + 0.8 * code + 3 * len(formulas) + 9 * pictures
 
@@ -125,5 +137,6 @@ def _named(slide: Slide) -> Slide:
     """Head a slide of source, unless it has a heading of its own, with its functions' names."""
     names = [f"<code>{name}</code>" for block in slide.blocks for name in block.names]
     if names and not slide.section:
-        slide.section, slide.heading = slide.heading, ", ".join(names)
+        slide.section = slide.heading
+        slide.heading = ", ".join(names)
     return slide

@@ -4,51 +4,47 @@ from base64 import b64encode
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-from IPython.display import display
-
 from lecturekit.course._lesson import Cell
-from lecturekit.course._settings import IN_KERNEL
-from lecturekit.player.stored_settings import Settings
-from lecturekit.scene import Scene
+from lecturekit.course._material import CourseError
+from lecturekit.course._record.outputs import StoredPlayer
 
-STOPS = "application/vnd.lecturekit.stops+json"
-_SHORT_RUN, _EVENLY_SPACED = 8, 6
-
-
-def stops_code(cell: Cell) -> str:
-    """Return the code by which a kernel gives a cell's stops, once its settings are stored."""
-    module = f"__import__('importlib').import_module({__name__!r})"
-    return f"{module}.show_stops({IN_KERNEL}, {cell.frames('frame')})"
+_SHORT_RUN = 8  # frames, each of which is a stop
+_EVENLY_SPACED = 6  # stops in a longer run
 
 
-def show_stops(settings: Settings | None, chosen: list[int]) -> None:
-    """In the kernel: display the key frames, and then one stop for each change of the controls."""
-    if settings is None:
-        return
-    scenes: list[str] = []
-    stops: list[dict[str, Any]] = []
-    for change in [{}, *settings.changes]:
-        setting = settings.after(change)
-        player = settings.at(setting)
-        scene = player.scene
-        frames = [scene.start or len(scene) - 1] if change else key_frames(scene, chosen)
-        stops += [{"scene": len(scenes), "setting": setting, "frame": frame} for frame in frames]
-        scenes.append(b64encode(player._packed(compression=6)).decode())
-    if settings.changes:
-        settings.restore()
-    display({STOPS: {"scenes": scenes, "stops": stops}}, raw=True)
-
-
-def key_frames(scene: Scene, chosen: Sequence[int] = ()) -> list[int]:
-    """Return the opening frame, and then the chosen frames and the last, or a spread of them."""
-    count = len(scene)
+def stops_of(player: StoredPlayer, cell: Cell) -> dict[str, Any]:
+    """Return what `deck.html` needs: the key frames, then a stop for each change of controls."""
+    chosen = cell.frames("frame") if player.is_result else []
     for frame in chosen:
-        if not -count <= frame < count:
-            raise ValueError(f"The tag frame:{frame} names no frame. Choose 0 to {count - 1}.")
-    opening = scene.start if scene.start < count - 1 else 0  # The end would give the answer away.
-    if not chosen:
-        first = int(opening == 1)  # A player opens on frame 1 if frame 0 has nothing to show.
-        many = count - first if count <= _SHORT_RUN else _EVENLY_SPACED
-        chosen = np.linspace(first, count - 1, many).round().astype(int).tolist()
-    return [opening, *sorted({count - 1, *(frame % count for frame in chosen)} - {opening})]
+        if not -player.frame_count <= frame < player.frame_count:
+            raise CourseError(
+                f"In {cell}, the tag frame:{frame} names no frame. "
+                f"Choose 0 to {player.frame_count - 1}."
+            )
+    start = player.settings["start"] if player.settings else ()
+    frames = key_frames(player.frame_count, player.opening_frame, chosen)
+    stops = [{"scene": 0, "setting": start, "frame": frame} for frame in frames]
+    for number, change in enumerate(player.changes, start=1):
+        stops.append({"scene": number, "setting": change.setting, "frame": change.frame})
+    scenes = [player.scene, *(change.scene for change in player.changes)]
+    return {
+        "scenes": [b64encode(scene).decode() for scene in scenes],
+        "stops": stops,
+        "settings": player.settings,
+    }
+
+
+def key_frames(count: int, opening: int = 0, chosen: Sequence[int] = ()) -> list[int]:
+    """Return the opening frame, and then the chosen frames and the last, or a spread of them."""
+    last = count - 1
+    if opening == last:  # The end would give the answer away.
+        opening = 0
+    first = 1 if opening == 1 else 0  # A player opens on frame 1 if frame 0 has nothing to show.
+    if chosen:
+        frames = {frame % count for frame in chosen}
+    elif count <= _SHORT_RUN:
+        frames = set(range(first, count))
+    else:
+        gap = (last - first) / (_EVENLY_SPACED - 1)
+        frames = {round(first + number * gap) for number in range(_EVENLY_SPACED)}
+    return [opening, *sorted((frames | {last}) - {opening})]

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from lecturekit.course._course import Course
+from lecturekit.course._handing_out import Handout
 from lecturekit.course._site.exercises.downloads import Unavailable
 from lecturekit.course._site.exercises.finding import checkable, stubs_in
-from lecturekit.course._site.exercises.runtime import write_editor, write_own_code, write_python
+from lecturekit.course._site.exercises.runtime import own_code, write_editor, write_python
 from lecturekit.course._site.scripts import WEB
 from lecturekit.player.static_page import script, stylesheet
 
@@ -17,14 +17,15 @@ from lecturekit.player.static_page import script, stylesheet
 class Practice:
     """Finds the lessons' exercises, and writes what their pages need into a folder."""
 
-    def __init__(self, course: Course, folder: Path) -> None:
+    def __init__(self, course: Handout, folder: Path, is_fresh: bool = False) -> None:
         folder.mkdir()
-        write_own_code(folder / "lecturekit.zip", course)
+        (folder / "lecturekit.zip").write_bytes(own_code(course))
         found = [list(stubs_in(lesson)) for lesson in course.lessons]
-        kept = checkable(found, folder / "lecturekit.zip")
+        kept = checkable(found, folder / "lecturekit.zip", is_fresh)
         self.stubs = {lesson.stem: stubs for lesson, stubs in zip(course.lessons, kept)}
         self.missing: list[str] = []
-        self.has_python = self.has_editor = False
+        self.has_python = False
+        self.has_editor = False
         if any(kept):
             self.has_python = self._wrote(write_python, folder, "Exercises cannot be checked")
             self.has_editor = self._wrote(write_editor, folder, "Code is typed in plain text areas")

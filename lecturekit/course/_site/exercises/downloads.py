@@ -1,7 +1,6 @@
 """Fetch the libraries that the pages serve, through the user's own npm and pip."""
 
 import hashlib
-import os
 import shutil
 import subprocess
 import sys
@@ -9,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_cache_path
+from lecturekit.course._cache import cache_folder
 
 _SECONDS = 600
 _NPM = ["npm", "pack", "--ignore-scripts", "--fetch-retries=0", "--loglevel=error"]
@@ -31,7 +30,7 @@ class Download(NamedTuple):
 
     def fetched(self) -> Path:
         """Return the file in the cache. Only one with the pinned hash is ever used or kept."""
-        cache = Path(os.environ.get("LECTUREKIT_CACHE") or user_cache_path("lecturekit"))
+        cache = cache_folder()
         if self._is_intact(cache / self.file):
             return cache / self.file
         client = shutil.which(self.command[0])

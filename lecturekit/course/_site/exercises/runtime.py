@@ -4,11 +4,12 @@ import tarfile
 import zipfile
 from pathlib import Path
 
-from lecturekit.course._course import Course
+from lecturekit.course._cache import PACKAGE, key_of, remembered
+from lecturekit.course._handing_out import Handout
+from lecturekit.course._publishing import write_files, zipped
 from lecturekit.course._site.exercises.downloads import CODEMIRROR, NUMPY, PYODIDE
 from lecturekit.exercises._checker.absent import OWN_PARTS
 
-_PACKAGE = Path(__file__).parents[3]
 _PYODIDE_FILES = [
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -25,15 +26,19 @@ _EDITOR_SCRIPTS = [
 
 
 def write_python(folder: Path) -> None:
-    """Write Pyodide as it is published, and numpy without its tests and type stubs."""
     pyodide, numpy = PYODIDE.fetched(), NUMPY.fetched()
-    for name, content in _members(pyodide, _PYODIDE_FILES).items():
-        # A browser refuses a module whose type the server does not know, and nginx knows no .mjs.
-        (folder / name.replace(".mjs", ".js")).write_bytes(content)
-    with zipfile.ZipFile(numpy) as wheel, _new_zip(folder / "numpy.zip") as trimmed:
-        for name in wheel.namelist():
-            if "/tests/" not in name and not name.endswith((".pyi", ".a", ".h", "/")):
-                trimmed.writestr(_entry(Path(name)), wheel.read(name))
+    write_files(folder, remembered(key_of("python"), lambda: _python_files(pyodide, numpy)))
+
+
+def _python_files(package: Path, numpy_wheel: Path) -> dict[str, bytes]:
+    """Return Pyodide as it is published, and numpy without its tests and type stubs."""
+    pyodide = _members(package, _PYODIDE_FILES)
+    # A browser refuses a module whose type the server does not know, and nginx knows no .mjs.
+    files = {name.replace(".mjs", ".js"): content for name, content in pyodide.items()}
+    with zipfile.ZipFile(numpy_wheel) as wheel:
+        names = [name for name in wheel.namelist() if "/tests/" not in name]
+        numpy = {n: wheel.read(n) for n in names if not n.endswith((".pyi", ".a", ".h", "/"))}
+    return files | {"numpy.zip": zipped(numpy)}
 
 
 def write_editor(folder: Path) -> None:
@@ -43,28 +48,14 @@ def write_editor(folder: Path) -> None:
     (folder / "editor.css").write_bytes(notice + files["lib/codemirror.css"])
 
 
-def write_own_code(path: Path, course: Course) -> None:
+def own_code(course: Handout) -> bytes:
     """Zip the course's public modules, and those of the package that need no more than numpy."""
-    with _new_zip(path) as archive:
-        for module in (file for file in course.files if file.suffix == ".py"):
-            archive.writestr(_entry(module.relative_to(course.folder)), module.read_bytes())
-        for source in sorted(_PACKAGE.rglob("*.py")):
-            name = source.relative_to(_PACKAGE).as_posix()
-            if name.partition("/")[0] not in OWN_PARTS:
-                # A page packs scenes, but has no use for the widget that this file imports.
-                content = b"" if name == "player/__init__.py" else source.read_bytes()
-                archive.writestr(_entry(Path("lecturekit", name)), content)
-
-
-def _entry(name: Path) -> zipfile.ZipInfo:
-    """With no date, so that two builds give the same bytes."""
-    entry = zipfile.ZipInfo(name.as_posix())
-    entry.compress_type = zipfile.ZIP_DEFLATED
-    return entry
-
-
-def _new_zip(path: Path) -> zipfile.ZipFile:
-    return zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED)
+    modules = {name: content for name, content in course.files.items() if name.endswith(".py")}
+    for source in sorted(PACKAGE.rglob("*.py")):
+        name = source.relative_to(PACKAGE).as_posix()
+        if name.partition("/")[0] not in OWN_PARTS:
+            modules[f"lecturekit/{name}"] = source.read_bytes()
+    return zipped(modules)
 
 
 def _members(package: Path, names: list[str]) -> dict[str, bytes]:
