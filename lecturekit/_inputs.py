@@ -32,7 +32,8 @@ def as_rows(data: Any) -> Any:
         return pd.DataFrame(data)
     if isinstance(data, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(data), np.nan, data.astype(object))
-    if names := getattr(data, "column_names", None) or getattr(data, "columns", None):
+    names = getattr(data, "column_names", None) or getattr(data, "columns", None)
+    if names:
         return pd.DataFrame({name: np.asarray(data[name]) for name in names})  # Arrow, polars
     if hasattr(data, "__array__"):
         name = getattr(data, "name", None)
@@ -62,8 +63,9 @@ def as_numbers(data: Any, remedy: str, name: str = "X") -> Any:
         parts = [as_numbers(part, remedy, f"The column {key!r}") for key, part in rows.items()]
         return np.column_stack(parts)
     if isinstance(rows, pd.DataFrame) and all(isinstance(k, pd.SparseDtype) for k in rows.dtypes):
-        zeros = rows.shape[1] and all(kind.fill_value == 0 for kind in rows.dtypes)
-        rows = sparse.csr_array(rows.sparse.to_coo()) if zeros else rows
+        filled_with_zeros = all(kind.fill_value == 0 for kind in rows.dtypes)
+        if rows.shape[1] > 0 and filled_with_zeros:
+            rows = sparse.csr_array(rows.sparse.to_coo())
     cells = rows if sparse.issparse(rows) else np.asarray(rows)
     if cells.dtype.kind in "biuf":
         return cells.astype(float, copy=False)
@@ -171,7 +173,8 @@ def _is_number(value: Any) -> bool:
 
 
 def _plain_table(table: pd.DataFrame) -> pd.DataFrame:
-    if special := [j for j, kind in enumerate(table.dtypes) if _is_nullable(kind)]:
+    special = [j for j, kind in enumerate(table.dtypes) if _is_nullable(kind)]
+    if special:
         table = table.copy()
         for j in special:
             table.isetitem(j, _plain_column(table.iloc[:, j]).array)

@@ -1,12 +1,16 @@
 """Checks on the labels and scores that a metric is given, kept apart from the formulas."""
 
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lecturekit._inputs import as_column, as_numbers, check_one_kind
+
+
+class UnnamedPositiveError(ValueError):
+    """A metric of one class was not told which."""
 
 
 def encoded(
@@ -20,10 +24,12 @@ def encoded(
         if len(set(names)) < len(names):
             raise ValueError("classes names a class twice. List each one once.")
     position = {name: c for c, name in enumerate(names)}
-    if unlisted := [label for label in seen if label not in position]:
+    unlisted = [label for label in seen if label not in position]
+    if unlisted:
         raise ValueError(f"The label {unlisted[0]!r} is not in classes. Add it there.")
     codes = np.array([position[label] for label in seen])[codes]
-    return pd.Index(names), codes[: len(codes) // 2], codes[len(codes) // 2 :]
+    true, predicted = np.split(codes, 2)
+    return pd.Index(names), true, predicted
 
 
 def position_of_positive(classes: pd.Index, positive: Any) -> int | None:
@@ -31,7 +37,7 @@ def position_of_positive(classes: pd.Index, positive: Any) -> int | None:
     names = classes.tolist()
     if positive is None:
         if not (set(names) <= {0, 1} or set(names) <= {-1, 1}):
-            raise ValueError(
+            raise UnnamedPositiveError(
                 f"Which class is the positive one? Name it, as in positive={names[-1]!r}. "
                 'Precision, recall and F-score also take average="macro", "micro" or None.'
             )
@@ -51,13 +57,16 @@ def checked_scores(y_true: Any, scores: Any, positive: Any) -> tuple[np.ndarray,
     _need_same_length(codes, column, "scores")
     column = as_numbers(column, "Use predict_proba(X)[:, 1], not predict(X).", "scores")
     c = position_of_positive(classes, positive)
-    return codes == (-1 if c is None else c), column
+    if c is None:
+        return np.zeros(len(codes), dtype=bool), column
+    return codes == c, column
 
 
 def checked_probabilities(y_true: Any, p: Any, positive: Any) -> tuple[np.ndarray, np.ndarray]:
     """Return whether each example is positive, and the probability that was given for that."""
     is_positive, p = checked_scores(y_true, p, positive)
-    if len(outside := p[(p < 0) | (p > 1)]):
+    outside = p[(p < 0) | (p > 1)]
+    if len(outside):
         raise ValueError(
             f"Probabilities lie from 0 to 1, but one is {outside[0]}. Use predict_proba(X)[:, 1], "
             "not scores or percentages."
@@ -75,17 +84,13 @@ def aligned(**given: Any) -> list[Any]:
     return [pd.Categorical(c, dtype=names) if isinstance(c[0], str) else c for c in columns]
 
 
-def need_count(name: str, value: Any, least: int, most: int) -> None:
-    if not (isinstance(value, Integral) and least <= int(value) <= most):
-        raise ValueError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
-
-
 def _factorized(y_true: Any, y_predicted: Any) -> tuple[np.ndarray, np.ndarray]:
     """Return a code for each label of both, end to end, and the label that each code stands for."""
     if _coded_alike(y_true, y_predicted):
         codes, used = pd.factorize(np.concatenate([y_true.codes, y_predicted.codes]))
         return codes, np.asarray(y_true.categories, dtype=object)[used]
-    true, predicted = _column(y_true, "y_true"), _column(y_predicted, "y_predicted")
+    true = _column(y_true, "y_true")
+    predicted = _column(y_predicted, "y_predicted")
     _need_same_length(true, predicted, "y_predicted")
     whole = true.dtype == predicted.dtype and true.dtype.kind in "biu"  # these compare as they are
     codes, seen = pd.factorize(np.concatenate([true, predicted], dtype=None if whole else object))
@@ -121,7 +126,8 @@ def _need_same_length(
 
 def _sorted_classes(labels: np.ndarray) -> list[Any]:
     check_one_kind(labels.tolist())
-    if fractions := [label for label in labels if isinstance(label, Real) and float(label) % 1]:
+    fractions = [label for label in labels if isinstance(label, Real) and float(label) % 1]
+    if fractions:
         raise ValueError(
             f"{fractions[0]} looks like a score or another number, not a label. Use predict(X), "
             "or compare the scores with a threshold first."

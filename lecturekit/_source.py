@@ -35,7 +35,8 @@ def highlighted(code: str) -> "Markdown":
 def _imports(functions: tuple[Callable[..., Any], ...]) -> str:
     """Return the lines that import what the functions use, other than each other."""
     known = {function.__name__ for function in functions}
-    modules, members = [], defaultdict(list)
+    modules = []
+    members = defaultdict(list)
     for function in functions:
         home = sys.modules.get(function.__module__)
         if home is None or home.__name__ == "__main__":  # A notebook's own names are at hand.
@@ -43,7 +44,8 @@ def _imports(functions: tuple[Callable[..., Any], ...]) -> str:
         origins = dict(_origins(home))
         for name in sorted((_free_names(function) & vars(home).keys()) - known):
             known.add(name)
-            if inspect.ismodule(value := vars(home)[name]) and name not in origins:
+            value = vars(home)[name]
+            if inspect.ismodule(value) and name not in origins:
                 alias = f" as {name}" if name != value.__name__ else ""
                 modules.append(f"import {value.__name__}{alias}")
             else:

@@ -38,9 +38,12 @@ def read_table(
     _check_arguments(separator, decimal, header, skip)
     name, data = contents(path)
     notes: list[str] = []
-    if workbook := data.startswith(b"PK\x03\x04"):
+    workbook = data.startswith(b"PK\x03\x04")  # the mark of a ZIP archive
+    if workbook:
         rows, sheet = sheet_rows(data, sheet, decimal or ".", notes)
-        rows, separator, found = rows[skip:], ",", [f"sheet {sheet!r}"]
+        rows = rows[skip:]
+        separator = ","
+        found = [f"sheet {sheet!r}"]
     else:
         decoded, encoding = decode(data, encoding, notes)
         rows, separator = split_text(decoded, separator, quotes, skip or 0, notes)
@@ -50,10 +53,11 @@ def read_table(
     columns = [Column(title, cells[title], lines, _listed(missing)) for title in cells]
     table, marks = _typed(columns, decimal, separator, _listed(text) or [], notes)
 
-    found += ["decimal commas"] * ("," in marks)
+    if "," in marks:
+        found.append("decimal commas")
     found.append(f"header on line {header_line}" if header_line else "no header")
     m, n = table.shape
-    size = f"{m:,} row{'s' * (m != 1)}, {n:,} column{'s' * (n != 1)}"
+    size = f"{m:,} {'row' if m == 1 else 'rows'}, {n:,} {'column' if n == 1 else 'columns'}"
     numeric = table.select_dtypes("number").shape[1]
     _report(f"Read {name}: {size} ({numeric:,} numeric); {', '.join(found)}.", notes)
     return table
@@ -88,7 +92,8 @@ def _typed(
 ) -> tuple[pd.DataFrame, set[str]]:
     """Return the table, and the decimal marks that it uses."""
     names = [column.name for column in columns]
-    if unknown := [name for name in text if name not in names]:
+    unknown = [name for name in text if name not in names]
+    if unknown:
         raise ValueError(f"There is no column {unknown[0]!r}. There are {names}.")
     proven = {c.marks for c in columns if len(c.marks) == 1 and c.name not in text}
     table: dict[str, Any] = {}
@@ -100,6 +105,7 @@ def _typed(
             notes.append(f"{name!r} is kept as text: it does not fit decimal={decimal!r}.")
             table[name] = column.as_text([])
         else:
-            marks.add(mark := decimal or column.decimal_mark(proven, separator))
+            mark = decimal or column.decimal_mark(proven, separator)
+            marks.add(mark)
             table[name] = column.as_numbers(mark, notes)
     return pd.DataFrame(table), marks

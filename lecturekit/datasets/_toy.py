@@ -51,9 +51,15 @@ def two_clauses(m: int = 3000, seed: int = 0) -> pd.DataFrame:
 
     def clause() -> tuple[str, str]:
         is_praise, is_denied, is_stressed = (int(x) for x in rng.random(3) < [0.5, 0.5, 0.3])
-        thing, adjective = things[rng.integers(6)], adjectives[is_praise][rng.integers(4)]
-        words = f"the {thing} is {'not ' * is_denied}{'really ' * is_stressed}{adjective}"
-        return words, "positive" if is_praise != is_denied else "negative"
+        thing = things[rng.integers(6)]
+        adjective = adjectives[is_praise][rng.integers(4)]
+        words = ["the", thing, "is"]
+        if is_denied:
+            words.append("not")
+        if is_stressed:
+            words.append("really")
+        words.append(adjective)
+        return " ".join(words), "positive" if is_praise != is_denied else "negative"
 
     pairs = [(clause(), clause()) for _ in range(m)]
     rows = [(f"{first} but {second}", label) for (first, _), (second, label) in pairs]

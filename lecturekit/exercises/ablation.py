@@ -176,7 +176,8 @@ def product_drops() -> Any:
     from lecturekit import datasets
     from lecturekit.features import sentiment_features
 
-    lexicon, reviews = datasets.load("opinion_lexicon"), datasets.load("product_reviews")
+    lexicon = datasets.load("opinion_lexicon")
+    reviews = datasets.load("product_reviews")
     praise = set(lexicon["word"][lexicon["polarity"] == "positive"])
     blame = set(lexicon["word"][lexicon["polarity"] == "negative"])
     X = pd.DataFrame([sentiment_features(text, praise, blame) for text in reviews["text"]])

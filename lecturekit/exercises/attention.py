@@ -72,6 +72,7 @@ def with_a_hint() -> Any:
     from lecturekit.models import LogisticRegression
 
     made_up = datasets.two_clauses(3000)
-    clauses, labels = made_up["text"].str.split(" but ").str[1], made_up["sentiment"]
+    clauses = made_up["text"].str.split(" but ").str[1]
+    labels = made_up["sentiment"]
     linear = make_pipeline(CountVectorizer(ngram_range=(1, 3)), LogisticRegression())
     return linear.fit(clauses[:2500], labels[:2500]).score(clauses[2500:], labels[2500:])

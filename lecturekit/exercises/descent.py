@@ -1,6 +1,7 @@
 """Exercises for lesson 05."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -50,11 +51,12 @@ def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, *settings: Any) -> str
     eta, size, _epochs = settings
     earlier = [start, *train._solution(X, y, start, *settings)]
     done = int(np.abs(np.array(earlier) - w).sum(axis=1).argmin())
-    first = done % -(-len(y) // size) * size
+    batches_per_epoch = ceil(len(y) / size)
+    first = done % batches_per_epoch * size
     rows = list(range(len(y))[first : first + size])
     slopes = logistic_gradient(w, X[rows], y[rows])
     total = f"{vector(w, 3)} − {number(eta)} · {vector(slopes, 3)} = {vector(w - eta * slopes, 3)}"
-    return f"on row{'s' * (len(rows) > 1)} {listed(rows)}, w = {total}."
+    return f"on {'row' if len(rows) == 1 else 'rows'} {listed(rows)}, w = {total}."
 
 
 _RUNS = [(_X, _Y, _W, 0.5, 3, 4), (*_PAPER, 1.0, 1, 2), (_X, _Y, -_W, 0.3, 7, 3)]
@@ -171,7 +173,8 @@ def streaming_curve() -> Any:
     X = listed_words(reviews["text"], datasets.load("opinion_lexicon")).map(len)
     truth = reviews["sentiment"]
     sgd = SGDClassifier("log_loss", alpha=0, learning_rate="constant", eta0=0.01, shuffle=False)
-    seen, losses = range(500, 5001, 500), []
+    seen = range(500, 5001, 500)
+    losses = []
     for end in seen:
         sgd.partial_fit(
             X[end - 500 : end], truth[end - 500 : end], classes=["negative", "positive"]

@@ -183,7 +183,8 @@ _RANKED = (*_labels("10110100"), np.array([9, 8, 7, 6, 5, 4, 3, 2]) / 11)
     },
 )
 def cheapest_threshold(y_true: np.ndarray, scores: np.ndarray, alarm_cost: float) -> float:
-    thresholds, costs = sorted(scores), []
+    thresholds = sorted(scores)
+    costs = []
     for t in thresholds:
         false_alarms = np.sum((scores >= t) & (y_true == 0))
         misses = np.sum((scores < t) & (y_true == 1))

@@ -31,7 +31,8 @@ from lecturekit.exercises import exercise, task
 )
 def kappa(counts: np.ndarray) -> float:
     shares = counts / counts.sum()
-    observed, chance = np.trace(shares), shares.sum(axis=1) @ shares.sum(axis=0)
+    observed = np.trace(shares)
+    chance = shares.sum(axis=1) @ shares.sum(axis=0)
     return (observed - chance) / (1 - chance)
 
 
@@ -76,7 +77,8 @@ def both_domains() -> Any:
     from lecturekit.features import CountVectorizer
     from lecturekit.models import LogisticRegression
 
-    trains, held_out = [], []
+    trains = []
+    held_out = []
     for name in ["product_reviews", "film_reviews"]:
         whole = datasets.load(name)
         parts = train_test_split(whole, test_size=500, stratify=whole["sentiment"], random_state=0)

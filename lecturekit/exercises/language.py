@@ -173,7 +173,8 @@ def other_authors() -> Any:
         symbols = re.sub("[^a-z.]+", " ", " ".join(own["text"]).lower())
         triples[name] = [symbols[i : i + 3] for i in range(len(symbols) - 2)]
     known = triples.pop("Chesterton")
-    counts, totals = Counter(known), Counter(triple[:2] for triple in known)
+    counts = Counter(known)
+    totals = Counter(triple[:2] for triple in known)
 
     _, ax = plt.subplots()
     for name, own in triples.items():

@@ -127,7 +127,8 @@ def film_leads() -> Any:
     films = datasets.load("film_reviews")
     film_counts = listed_words(films["text"], datasets.load("opinion_lexicon")).map(len)
     lead = film_counts["positive words"] - film_counts["negative words"]
-    leads, accuracies = range(-2, 4), []
+    leads = range(-2, 4)
+    accuracies = []
     for least in leads:
         guesses = np.where(lead >= least, "positive", "negative")
         accuracies.append(np.mean(guesses == films["sentiment"]))

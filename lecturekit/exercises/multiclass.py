@@ -154,12 +154,14 @@ def danish_duels() -> dict[str, float]:
     from lecturekit import datasets
 
     sentences = datasets.load("languages")
-    lower, labels = sentences["text"].str.lower(), sentences["language"]
+    lower = sentences["text"].str.lower()
+    labels = sentences["language"]
     X = pd.DataFrame({c: 100 * lower.str.count(c) / lower.str.len() for c in "aeiouhjknstz"})
     X_train, X_test, y_train, y_test = train_test_split(X, labels, random_state=0)
     accuracies = {}
     for other in sorted(set(labels) - {"Danish"}):
-        train, test = y_train.isin(["Danish", other]), y_test.isin(["Danish", other])
+        train = y_train.isin(["Danish", other])
+        test = y_test.isin(["Danish", other])
         duel = linear_model.LogisticRegression(tol=1e-8, max_iter=1000).fit(
             X_train[train], y_train[train]
         )

@@ -32,7 +32,8 @@ def posterior(priors: np.ndarray, likelihoods: np.ndarray) -> np.ndarray:
     return joint / joint.sum()
 
 
-_COUNTS, _VOCABULARY = {"book": 3, "good": 1}, {"book", "free", "good", "now", "win"}
+_COUNTS = {"book": 3, "good": 1}
+_VOCABULARY = {"book", "free", "good", "now", "win"}
 
 
 @exercise(
@@ -139,7 +140,8 @@ def complaints() -> list[str]:
 
     from lecturekit import datasets
 
-    reviews, words = datasets.load("product_reviews"), sklearn_text.CountVectorizer()
+    reviews = datasets.load("product_reviews")
+    words = sklearn_text.CountVectorizer()
     model = naive_bayes.MultinomialNB().fit(
         words.fit_transform(reviews["text"]), reviews["sentiment"]
     )

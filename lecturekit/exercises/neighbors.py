@@ -143,8 +143,10 @@ def sex_curve() -> Any:
     from lecturekit import datasets
 
     penguins = datasets.load("penguins").dropna()
-    sizes, sex = penguins.select_dtypes("number"), penguins["sex"]
-    tried, accuracies = [1, 5, 15, 45, 135], []
+    sizes = penguins.select_dtypes("number")
+    sex = penguins["sex"]
+    tried = [1, 5, 15, 45, 135]
+    accuracies = []
     for k in tried:
         model = make_pipeline(StandardScaler(), KNeighborsClassifier(k))
         accuracies.append(cross_val_score(model, sizes, sex).mean())

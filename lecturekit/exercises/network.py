@@ -88,7 +88,8 @@ def weight_count(sizes: list[int]) -> int:
 
 _CORNERS = np.array([[1.0, -1, -1], [1, -1, 1], [1, 1, -1], [1, 1, 1]])
 _XOR = np.eye(2)[[0, 1, 1, 0]]
-_HIDDEN, _OUTPUT = np.array([[0.0, 2, 1], [0, -1, 1]]), np.array([[0.0, 1, -1], [0, -1, 2]])
+_HIDDEN = np.array([[0.0, 2, 1], [0, -1, 1]])
+_OUTPUT = np.array([[0.0, 1, -1], [0, -1, 2]])
 
 
 @exercise(

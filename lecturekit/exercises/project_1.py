@@ -11,11 +11,13 @@ import numpy as np
 from lecturekit.exercises._checker.project import Project
 
 _project = Project()
-ready, summary = _project.ready, _project.summary
+ready = _project.ready
+summary = _project.summary
 
 _Vocabulary = dict[str, int]
 _Model = dict[str, Any]
-_TEXTS, _LABELS = ["good good fun", "dull", "not good"], np.array([1, 0, 0])
+_TEXTS = ["good good fun", "dull", "not good"]
+_LABELS = np.array([1, 0, 0])
 _WORDS = {"dull": 0, "fun": 1, "good": 2, "not": 3}
 _MODEL = {
     "vocabulary": _WORDS,
@@ -197,7 +199,8 @@ def count_words(texts: list[str], labels: np.ndarray, vocabulary: _Vocabulary) -
     },
 )
 def smooth(counts: np.ndarray, alpha: float) -> np.ndarray:
-    totals, n = counts.sum(axis=1, keepdims=True), counts.shape[1]
+    totals = counts.sum(axis=1, keepdims=True)
+    n = counts.shape[1]
     return np.log((counts + alpha) / (totals + alpha * n))
 
 

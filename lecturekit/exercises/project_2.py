@@ -13,16 +13,22 @@ from lecturekit.exercises._checker.plots import Plot, as_read
 from lecturekit.exercises._checker.project import Named, Project
 
 _project = Project()
-ready, summary = _project.ready, _project.summary
+ready = _project.ready
+summary = _project.summary
 
 _Array = np.ndarray
 _Settings = dict[str, Any]
-_X, _Y, _W = np.array([[1.0, 1, 0], [1, 0, 1]]), np.array([1, 0]), np.array([0.0, 2, 1])
+_X = np.array([[1.0, 1, 0], [1, 0, 1]])
+_Y = np.array([1, 0])
+_W = np.array([0.0, 2, 1])
 _X5 = np.array([[1.0, 2, 0], [1, 0, 1], [1, 1, 1], [1, 0, 3], [1, 0.5, 0]])
-_Y5, _W5, _CLASSES5 = np.array([1, 0, 0, 1, 1]), np.array([0.3, -1, 0.5]), np.array([2, 0, 1, 3, 0])
+_Y5 = np.array([1, 0, 0, 1, 1])
+_W5 = np.array([0.3, -1, 0.5])
+_CLASSES5 = np.array([2, 0, 1, 3, 0])
 _ROWS = np.array([[0.0, 1, 0], [0, 0, 1], [0, 0, 0]])
 _ROWS4 = np.array([[0.5, -1, 0], [0, 2, 1], [-1, 0, 0.3], [0.2, 0.1, -2]])
-_ONCE, _OFTEN = {"eta": 1, "size": 2, "epochs": 1}, {"eta": 0.3, "size": 2, "epochs": 4}
+_ONCE = {"eta": 1, "size": 2, "epochs": 1}
+_OFTEN = {"eta": 0.3, "size": 2, "epochs": 4}
 
 
 def _sparse(X: _Array) -> Any:

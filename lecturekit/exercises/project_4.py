@@ -13,7 +13,8 @@ from lecturekit.exercises._checker.project import Named, Project
 from lecturekit.models.autodiff import Node, newest_first
 
 _project = Project()
-ready, summary = _project.ready, _project.summary
+ready = _project.ready
+summary = _project.summary
 
 _Array = np.ndarray
 _Weights = dict[str, Node]
@@ -96,8 +97,11 @@ def unbroadcast(g: _Array, shape: tuple[int, ...]) -> _Array:
 
 
 def _graphs() -> list[tuple[Node]]:
-    w, x, row = Node(3), Node(2.345), Node([[1, -2]])
-    square, scaled = multiply(w, w), multiply(row, w)
+    w = Node(3)
+    x = Node(2.345)
+    row = Node([[1, -2]])
+    square = multiply(w, w)
+    scaled = multiply(row, w)
     shared = add(multiply(square, x), add(square, multiply(add(square, w), w)))
     chain = x
     for _ in range(3):
@@ -109,7 +113,8 @@ def _judge_slopes(slopes: Any, _again: Any, result: Node) -> str:
     if not (isinstance(slopes, dict) and all(isinstance(node, Node) for node in slopes)):
         return "Return a dictionary from each node to its slopes."
     # The function was given a copy of the graph, whose nodes have the same times of birth.
-    found, wanted = {node.birth: g for node, g in slopes.items()}, backward(result)
+    found = {node.birth: g for node, g in slopes.items()}
+    wanted = backward(result)
     for node in newest_first(result):
         if node.birth not in found:
             return f"{node} is missing. Give the slopes of every node, the result included."
@@ -135,7 +140,8 @@ def _judge_slopes(slopes: Any, _again: Any, result: Node) -> str:
     exact=False,
 )
 def backward(result: Node) -> dict[Node, _Array]:
-    slopes, waiting = {result: np.ones(result.data.shape)}, [result]
+    slopes = {result: np.ones(result.data.shape)}
+    waiting = [result]
     while waiting:
         for source, _ in waiting.pop().inputs:
             if source not in slopes:
@@ -245,10 +251,8 @@ _SHAPES = {"words": (5, 2), "positions": (3, 2), "query": (2, 2), "key": (2, 2),
 _SHAPES |= {"hidden": (2, 4), "back": (4, 2), "output": (2, 3)}
 _W = {name: _random(*shape) for name, shape in _SHAPES.items()}
 _WIDE = {name: _random(3, 3) for name in ("query", "key")}
-_TOKENS, _Y = (
-    np.array([[1, 4, 0], [2, 2, 3], [3, 1, 1], [0, 4, 2], [4, 0, 1]]),
-    np.array([2, 0, 1, 1, 0]),
-)
+_TOKENS = np.array([[1, 4, 0], [2, 2, 3], [3, 1, 1], [0, 4, 2], [4, 0, 1]])
+_Y = np.array([2, 0, 1, 1, 0])
 
 
 def _only(*names: str) -> _Weights:
@@ -303,7 +307,8 @@ def class_scores(tokens: _Array, w: _Weights) -> Node:
     },
 )
 def adam(g: _Array, mean: _Array, square: _Array, t: int) -> tuple[_Array, _Array, _Array]:
-    mean, square = 0.9 * mean + 0.1 * g, 0.999 * square + 0.001 * g**2
+    mean = 0.9 * mean + 0.1 * g
+    square = 0.999 * square + 0.001 * g**2
     return mean / (1 - 0.9**t) / (np.sqrt(square / (1 - 0.999**t)) + 1e-8), mean, square
 
 
@@ -356,9 +361,12 @@ def _judge_history(history: Any, _again: Any, *case: Any) -> str:
     judge=_judge_history,
 )
 def train(start: dict[str, _Array], batches: list[tuple], eta: float) -> list[dict[str, _Array]]:
-    history, means, squares = [start], dict.fromkeys(start, 0), dict.fromkeys(start, 0)
+    history = [start]
+    means = dict.fromkeys(start, 0)
+    squares = dict.fromkeys(start, 0)
     for t, (tokens, y) in enumerate(batches, start=1):
-        w, weights = {name: Node(data) for name, data in history[-1].items()}, {}
+        w = {name: Node(data) for name, data in history[-1].items()}
+        weights = {}
         slopes = backward(cross_entropy(class_scores(tokens, w), y))
         for name, node in w.items():
             direction, means[name], squares[name] = adam(

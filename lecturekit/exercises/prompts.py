@@ -73,7 +73,8 @@ def film_prompt() -> Any:
     from lecturekit import datasets
 
     films = datasets.model_outputs("film_reviews")
-    known, is_right = films["part"] == "development", {}
+    known = films["part"] == "development"
+    is_right = {}
     for name in films.attrs["prompts"]:
         no, yes = films[f"{name}: negative"], films[f"{name}: positive"]
         p = yes / (no + yes)

@@ -159,7 +159,8 @@ def depth_curve() -> Any:
 
     penguins = datasets.load("penguins").dropna(subset="bill_length_mm")
     X, y = penguins[["bill_length_mm", "bill_depth_mm"]], penguins["species"]
-    depths, accuracies = range(1, 7), []
+    depths = range(1, 7)
+    accuracies = []
     for depth in depths:
         tree = DecisionTreeClassifier(max_depth=depth, random_state=0)
         accuracies.append(cross_val_score(tree, X, y).mean())

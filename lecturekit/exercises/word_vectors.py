@@ -115,7 +115,8 @@ def cosine(a: np.ndarray, b: np.ndarray) -> float:
 def skip_gram_update(
     v: np.ndarray, U: np.ndarray, y: np.ndarray, eta: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    new_v, new_U = v, []
+    new_v = v
+    new_U = []
     for u, label in zip(U, y):
         p = 1 / (1 + np.exp(-v @ u))
         error = p - label

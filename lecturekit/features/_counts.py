@@ -36,8 +36,6 @@ class CountVectorizer(Vectorizer):
     array([[2, 0, 1, 0]])
     """
 
-    emoji = False  # for a vectorizer that version 1.0 pickled
-
     def __init__(
         self,
         *,
@@ -78,7 +76,8 @@ class CountVectorizer(Vectorizer):
         X = self._count(alphabetical[columns], starts, len(names))
         kept = self._frequent_columns(X)
         if len(kept) < len(names):
-            X, names = X[:, kept], [names[column] for column in kept]
+            X = X[:, kept]
+            names = [names[column] for column in kept]
         self._set_columns(names)
         return X
 
@@ -128,7 +127,8 @@ class CountVectorizer(Vectorizer):
     def _why_empty(self, texts: list[Any]) -> str:
         if self.analyzer in ("word", "char"):
             single = clone(self).set_params(ngram_range=(1, 1)).build_analyzer()
-            if longest := max((len(list(single(text))) for text in texts), default=0):
+            longest = max((len(list(single(text))) for text in texts), default=0)
+            if longest > 0:
                 return (
                     f"No text is long enough for ngram_range={self.ngram_range}. Start the range "
                     f"at {longest} or below."
@@ -138,7 +138,9 @@ class CountVectorizer(Vectorizer):
             return "The texts hold only emoji. To count them, pass emoji=True."
         return "Give texts with words in them."
 
-    def _read(self, texts: Any, look_up: Callable[..., Any]) -> tuple[np.ndarray, list[int]]:
+    def _read(
+        self, texts: list[str], look_up: Callable[[Iterable[str]], Iterable[int]]
+    ) -> tuple[np.ndarray, list[int]]:
         """Return the column of every term in turn, and where each text starts among them."""
         analyze = self.build_analyzer()
         columns: list[int] = []
@@ -149,8 +151,9 @@ class CountVectorizer(Vectorizer):
         return np.fromiter(columns, dtype=int, count=len(columns)), starts
 
     def _count(self, columns: np.ndarray, starts: list[int], width: int) -> sparse.csr_array:
-        known = (columns >= 0).astype(np.int64)  # a known term counts 1, an unknown one 0
-        X = sparse_rows(known, columns * known, starts, width)
+        known = columns >= 0
+        # A known term adds 1 to its column. An unknown one adds 0, to column 0.
+        X = sparse_rows(known.astype(np.int64), np.where(known, columns, 0), starts, width)
         if self.binary:
             X.data[:] = 1
         return X
@@ -174,13 +177,14 @@ class CountVectorizer(Vectorizer):
         )
 
     def _check_limits(self) -> None:
-        least: Any = self.min_df
-        if not (isinstance(least, Real) and 0 <= float(least) <= (np.inf if _whole(least) else 1)):
+        least = self.min_df
+        highest = np.inf if _whole(least) else 1
+        if not (isinstance(least, Real) and 0 <= float(least) <= highest):
             raise ValueError(f"min_df must be a count, or a share from 0.0 to 1.0, not {least!r}.")
         most = self.max_features
         if most is not None and not (_whole(most) and most >= 1):
             raise ValueError(f"max_features must be a whole number above 0 or None, not {most!r}.")
 
 
-def _whole(value: Any) -> bool:
+def _whole(value: object) -> bool:
     return isinstance(value, Integral)

@@ -35,7 +35,9 @@ class DictVectorizer(Vectorizer):
     def transform(self, examples: Iterable[Features]) -> sparse.csr_array:
         """Return one row for each dictionary. Whatever `fit` did not see is dropped."""
         check_is_fitted(self)
-        values, columns, starts = [], [], [0]
+        values = []
+        columns = []
+        starts = [0]
         for example in _checked(examples):
             for name, value in _entries(example):
                 if name in self.vocabulary_:

@@ -10,7 +10,7 @@ import regex
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from lecturekit._labels import need_count
+from lecturekit._arguments import check_count
 from lecturekit._progress import progress
 from lecturekit.features._texts import listed_texts, not_a_text
 
@@ -47,8 +47,11 @@ def merge(word: Word, pair: Pair) -> Word:
 
 def merge_steps(words: Mapping[Word, int]) -> Iterator[tuple[Pair, Counter[Pair]]]:
     """Yield each pair that is merged, and the counts that it won. A tie goes to the first seen."""
-    while pairs := count_pairs(words):
-        ((best, _),) = pairs.most_common(1)
+    while True:
+        pairs = count_pairs(words)
+        if not pairs:  # every word is one token
+            return
+        best = max(pairs, key=lambda pair: pairs[pair])
         yield best, pairs
         words = {merge(w, best) if best[0] in w else w: count for w, count in words.items()}
 
@@ -66,10 +69,11 @@ class BytePairEncoder(BaseEstimator):
 
     def fit(self, texts: Any, y: Any = None) -> Self:
         """Learn up to `merges` pairs: fewer if every word has become one token by then."""
-        need_count("merges", self.merges, 0, 100_000)
+        check_count("merges", self.merges, least=0, most=100_000)
         texts = listed_texts(texts)
-        for other in (text for text in texts if not isinstance(text, str)):
-            raise not_a_text(other)
+        for text in texts:
+            if not isinstance(text, str):
+                raise not_a_text(text)
         words = Counter(word for text in texts for word in split_into_bytes(text))
         steps = progress(islice(merge_steps(words), self.merges), "Merging", "merge", self.merges)
         self.merges_ = [pair for pair, _ in steps]
@@ -83,8 +87,11 @@ class BytePairEncoder(BaseEstimator):
         ranks = {pair: rank for rank, pair in enumerate(self.merges_[:merges])}
         tokens: list[bytes] = []
         for word in split_into_bytes(text):
-            while known := [pair for pair in pairwise(word) if pair in ranks]:
-                word = merge(word, min(known, key=ranks.__getitem__))  # the earliest learned
+            while True:
+                known = [pair for pair in pairwise(word) if pair in ranks]
+                if not known:
+                    break
+                word = merge(word, min(known, key=lambda pair: ranks[pair]))  # the earliest learned
             tokens += word
         return tokens
 

@@ -75,15 +75,12 @@ def f_score(
 def report(y_true: Any, y_predicted: Any, *, classes: Any = None) -> pd.DataFrame:
     """Return precision, recall, F-score and size: a row for each class, then the two averages."""
     sizes = confusion_matrix(y_true, y_predicted, classes=classes).sum(axis=1)
-    columns = {
-        name: np.hstack(
-            [
-                metric(y_true, y_predicted, average=a, classes=classes)
-                for a in (None, "macro", "micro")
-            ]
-        )
-        for name, metric in {"precision": precision, "recall": recall, "F-score": f_score}.items()
-    }
+    columns = {}
+    for name, metric in {"precision": precision, "recall": recall, "F-score": f_score}.items():
+        each = metric(y_true, y_predicted, average=None, classes=classes)
+        macro = metric(y_true, y_predicted, average="macro", classes=classes)
+        micro = metric(y_true, y_predicted, average="micro", classes=classes)
+        columns[name] = np.r_[each, macro, micro]
     columns["examples"] = np.r_[sizes, sizes.sum(), sizes.sum()]
     return _Report(columns, index=[*sizes.index, "macro average", "micro average"])
 
@@ -94,7 +91,7 @@ class PrecisionRecall(NamedTuple):
     thresholds: np.ndarray
 
 
-class _Roc(NamedTuple):
+class Roc(NamedTuple):
     false_positive_rate: np.ndarray
     recall: np.ndarray
     thresholds: np.ndarray
@@ -119,11 +116,11 @@ def average_precision(y_true: Any, scores: Any, *, positive: Any = None) -> floa
     return float(np.diff(curve.recall, prepend=0) @ curve.precision)  # Σ (Rₜ − Rₜ₋₁) Pₜ
 
 
-def roc_curve(y_true: Any, scores: Any, *, positive: Any = None) -> _Roc:
+def roc_curve(y_true: Any, scores: Any, *, positive: Any = None) -> Roc:
     """Return false positive rate, recall and threshold, from (0, 0) at infinity to (1, 1)."""
     tp, fp, thresholds = sweep(y_true, scores, positive)
     tp, fp = np.r_[0, tp], np.r_[0, fp]
-    return _Roc(share(fp, fp[-1]), share(tp, tp[-1]), np.r_[np.inf, thresholds])
+    return Roc(share(fp, fp[-1]), share(tp, tp[-1]), np.r_[np.inf, thresholds])
 
 
 def roc_auc(y_true: Any, scores: Any, *, positive: Any = None) -> float:

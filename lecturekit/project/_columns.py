@@ -40,7 +40,8 @@ def split_of(model: Any, X: Any, y: Any, fold: Fold, names: Sequence[Any] | None
                 "X has no columns to remove. Give a table, or for texts a pipeline that begins "
                 "with a vectorizer: make_pipeline(CountVectorizer(), model)."
             )
-        vectorizer, model = clone(model[0]), model[1:]
+        vectorizer = clone(model[0])
+        model = model[1:]
         X_train, X_test = vectorizer.fit_transform(X_train, y_train), vectorizer.transform(X_test)
     X_train, X_test = _indexable(X_train), _indexable(X_test)
     if names is None and isinstance(X_train, pd.DataFrame):
@@ -67,14 +68,16 @@ def members_of(
         groups = {name: [name] for name in singles}
     if not groups:
         raise ValueError("groups is empty. Name a feature, or leave groups out to try them all.")
-    found, known = {}, set(names)
+    found = {}
+    known = set(names)
     for label, group in groups.items():
         members = list(filter(group, names)) if callable(group) else _listed(group)
         if not members:
             raise ValueError(f"The group {label!r} holds no feature. Correct it, or leave it out.")
-        for name in (name for name in members if name not in known):
-            close = get_close_matches(str(name), map(str, names)) or names[:5]
-            raise ValueError(f"There is no feature {name!r}. Some that exist: {close}.")
+        for name in members:
+            if name not in known:
+                close = get_close_matches(str(name), map(str, names)) or names[:5]
+                raise ValueError(f"There is no feature {name!r}. Some that exist: {close}.")
         found[str(label)] = set(members)
     return found
 
@@ -101,7 +104,8 @@ def take_columns(X: Any, columns: np.ndarray) -> Any:
 
 def narrowed(model: Any, names: list[Any], kept: np.ndarray) -> Any:
     """Return a copy of the model that asks for no removed column; with none left, a guess."""
-    model = first = clone(model)
+    model = clone(model)
+    first = model  # the step that meets the columns
     while isinstance(first, Pipeline) or hasattr(first, "estimator"):
         first = first[0] if isinstance(first, Pipeline) else first.estimator
     anything_left = len(kept) > 0
@@ -121,7 +125,8 @@ def _moved(columns: Any, names: list[Any], kept: np.ndarray) -> Any:
         return columns
     place = pd.Series(pd.Index(kept).get_indexer(range(len(names))), index=names)  # −1: removed
     keys = [columns.start, columns.stop] if isinstance(columns, slice) else _listed(columns)
-    found = (place.loc if any(isinstance(key, str) for key in keys) else place.iloc)[columns]
+    by_name = any(isinstance(key, str) for key in keys)
+    found = place.loc[columns] if by_name else place.iloc[columns]
     if np.ndim(found):
         return found[found >= 0].tolist()
     return int(found) if found >= 0 else []  # A text column is given bare, not in a list.

@@ -46,7 +46,8 @@ class Scoreboard:
             print(line)
         kept = {name: row for name, row in self.scores.items() if name not in self._reasons}
         folds = pd.DataFrame(kept).T.rename(columns=lambda number: f"fold {number + 1}")
-        mean, spread = folds.mean(axis=1, skipna=False), folds.std(axis=1, skipna=False)
+        mean = folds.mean(axis=1, skipna=False)
+        spread = folds.std(axis=1, skipna=False)
         order = np.argsort(-mean.round(12).to_numpy(), kind="stable")  # Ties: as given.
         table = pd.DataFrame({"score": mean, "spread": spread}).join(folds)
         return table.iloc[order].rename_axis("model")

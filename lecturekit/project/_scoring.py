@@ -35,13 +35,9 @@ def scorer_for(scoring: Any, y: np.ndarray, positive: Any) -> Scorer:
             _OF_ONE_CLASS[scoring], response_method=methods, pos_label=label
         )
     if callable(scoring) and not getattr(scoring, "__module__", "").startswith("sklearn."):
-        parameters = inspect.signature(scoring).parameters
-        defaults = {name: one.default for name, one in parameters.items()}
-        if sum(one.kind is one.POSITIONAL_OR_KEYWORD for one in parameters.values()) == 2:
-            of_one_class = "positive" in defaults and defaults.get("average", "binary") == "binary"
-            positive = defaults.get("positive") if positive is None else positive
-            named = {"positive": _positive_label(y, positive)} if of_one_class else {}
-            return _metric_scorer(scoring, named, ranks="scores" in parameters)
+        parameters = inspect.signature(scoring).parameters.values()
+        if sum(one.kind is one.POSITIONAL_OR_KEYWORD for one in parameters) == 2:
+            return _metric_scorer(scoring, y, positive)
     return reference.check_scoring(scoring=scoring)
 
 
@@ -55,14 +51,21 @@ def class_scores(model: Any, X: Any) -> np.ndarray:
     raise ValueError("This model gives no scores or probabilities to rank the examples by.")
 
 
-def _metric_scorer(metric: Callable[..., float], named: dict[str, Any], ranks: bool) -> Scorer:
+def _metric_scorer(metric: Callable[..., float], y: np.ndarray, positive: Any) -> Scorer:
     """Return a scorer for a metric of the true labels and either predictions or scores."""
+    defaults = {name: one.default for name, one in inspect.signature(metric).parameters.items()}
+    named = {}
+    if "positive" in defaults and defaults.get("average", "binary") == "binary":
+        chosen = defaults["positive"] if positive is None else positive
+        named["positive"] = _positive_label(y, chosen)
 
     def score(model: Any, X: Any, y: Any) -> float:
-        if not ranks:
+        if "scores" not in defaults:
             return metric(y, model.predict(X), **named)
-        scores, own = class_scores(model, X), model.classes_ == named.get("positive", 1)
-        return metric(y, scores[:, own][:, 0] - scores[:, ~own].max(axis=1), **named)
+        scores = class_scores(model, X)
+        is_positive = model.classes_ == named.get("positive", 1)
+        lead = scores[:, is_positive][:, 0] - scores[:, ~is_positive].max(axis=1)
+        return metric(y, lead, **named)
 
     return score
 

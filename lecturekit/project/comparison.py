@@ -27,7 +27,8 @@ def compare(
     metric or its name in scikit-learn, and `positive` the class that one such as "f1" judges.
     """
     X, y = examples(X, y)
-    board, score = Scoreboard(models), scorer_for(scoring, y, positive)
+    board = Scoreboard(models)
+    score = scorer_for(scoring, y, positive)
     for X_train, y_train, X_held_out, y_held_out in folds_of(X, y, cv):
         if features is not None:
             encoder = clone(features)  # a fresh one, which learns from the training rows alone

@@ -33,11 +33,13 @@ def examples_from(
     table = as_rows(table) if hasattr(table, "shape") else table
     _check_columns(table, label, ignore)
     as_column(table[label].dropna(), repr(label))  # refuses lists, and labels of mixed types
-    if alike := near_duplicates(table[label].dropna().unique()):
+    alike = near_duplicates(table[label].dropna().unique())
+    if alike:
         advice = merger(label)
         warnings.warn(f"Some labels are nearly the same: {alike}. To merge: {advice}", stacklevel=2)
     kept, notes = _usable_rows(table[label])
-    X, y = table.loc[kept].drop(columns=[label, *ignore]), _as_classes(table.loc[kept, label])
+    X = table.loc[kept].drop(columns=[label, *ignore])
+    y = _as_classes(table.loc[kept, label])
     kinds = column_kinds(X)
     sizes = ", ".join(f"{name} {size:,}" for name, size in y.value_counts().items())
     print(f"{len(y):,} examples in {y.nunique()} classes: {sizes}.")
@@ -59,10 +61,10 @@ def _check_columns(table: Any, label: Any, ignore: list[Any]) -> None:
     if table.columns.has_duplicates:
         raise ValueError("Two columns have the same name. Rename one of them.")
     for role, names in [("the label", [label]), ("`ignore`", ignore)]:
-        for name in (name for name in names if name not in list(table.columns)):
-            raise ValueError(
-                f"There is no column {name!r}. For {role}, choose from {list(table.columns[:30])}."
-            )
+        for name in names:
+            if name not in list(table.columns):
+                choices = list(table.columns[:30])
+                raise ValueError(f"There is no column {name!r}. For {role}, choose from {choices}.")
     if set(table.columns) <= {label, *ignore}:
         raise ValueError("No column is left to learn from. Ignore fewer, or check the separator.")
 
@@ -71,7 +73,8 @@ def _usable_rows(labels: pd.Series) -> tuple[np.ndarray, list[str]]:
     sizes = labels.astype(object).value_counts()
     rare = sizes[sizes < _LEAST_ROWS]
     mostly_rare = 2 * rare.sum() > sizes.sum()
-    if len(sizes) - (0 if mostly_rare else len(rare)) > _MOST_CLASSES:
+    classes = len(sizes) if mostly_rare else len(sizes) - len(rare)
+    if classes > _MOST_CLASSES:
         raise ValueError(
             f"{labels.name!r} has {len(sizes):,} different values, so it looks like a number or an "
             f"identifier. A comparison takes up to {_MOST_CLASSES} classes: choose another label, "
@@ -83,7 +86,8 @@ def _usable_rows(labels: pd.Series) -> tuple[np.ndarray, list[str]]:
             f"has {sizes.head(5).to_dict()}. Add examples, or choose another label."
         )
     notes = []
-    if unlabeled := labels.isna().sum():
+    unlabeled = labels.isna().sum()
+    if unlabeled:
         notes.append(f"Rows set aside for having no label: {unlabeled:,}.")
     if len(rare):
         names = ", ".join(f"{name!r} ({size})" for name, size in rare.head(10).items())

@@ -33,7 +33,8 @@ def make_folds(X: Any, y: Any, cv: Any, *, stratify: bool = True) -> list[Fold]:
     number, the rows are shuffled with a fixed seed, since a table is often sorted by its label.
     """
     if isinstance(cv, Integral):
-        cv = (StratifiedKFold if stratify else KFold)(cv, shuffle=True, random_state=0)
+        splitter = StratifiedKFold if stratify else KFold
+        cv = splitter(cv, shuffle=True, random_state=0)
     folds = list(check_cv(cv, y, classifier=stratify).split(X, y))
     if len(folds) < 2:
         raise ValueError("A spread needs at least two folds. Use cv=5, for example.")

@@ -34,13 +34,15 @@ def explain_errors(
     errors = _rows_of(X if show is None else as_rows(show), rows).rename(columns={0: "text"})
     features = take_rows(X, rows)
     if isinstance(model, Pipeline):
-        encoder, model = model[:-1], model[-1]
+        encoder = model[:-1]
+        model = model[-1]
         names = encoder.get_feature_names_out() if names is None else names
         features = encoder.transform(features) if len(rows) else np.empty((0, len(names)))
     names = getattr(features, "columns", None) if names is None else names
     features = sparse.csr_array(as_numbers(features, "Give the pipeline that counts it."))
     names = [f"column {j}" for j in range(features.shape[1])] if names is None else list(names)
     W = dict(zip(model.classes_.tolist(), class_weights(model)))
+    # A true class that training never saw has no weights, so it counts as 0.
     pushes = [
         features[[i]].toarray()[0] * (W[wrong] - W.get(right, 0))
         for i, (right, wrong) in enumerate(zip(true.tolist(), predicted.tolist()))
@@ -69,7 +71,8 @@ def telling_features(pipeline: Any, count: int = 8) -> pd.DataFrame:
 
 def _worst(model: Any, X: Any, y: Any, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the positions of the worst errors, their true labels and their predictions."""
-    predicted, scores = model.predict(X), class_scores(model, X)
+    predicted = model.predict(X)
+    scores = class_scores(model, X)
     y = one_per_row(as_column(y, "y"), len(predicted))
     check_one_kind([*y[:1].tolist(), *predicted[:1].tolist()])
     true = pd.Index(model.classes_).get_indexer(y)

@@ -86,7 +86,9 @@ class TableFeatures(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """Learn from a table, or a list of dictionaries, and return its rows of numbers."""
         X = _table(X)
-        self._encoders, self.groups_, parts = {}, {}, []
+        self._encoders = {}
+        self.groups_ = {}
+        parts = []
         for name in X.columns:
             kind = self._kind_of(name)
             encoder = clone(_ENCODERS[kind] if isinstance(kind, str) else kind)
@@ -94,7 +96,8 @@ class TableFeatures(TransformerMixin, BaseEstimator):
             if isinstance(encoder, CountVectorizer) and not _has_terms(encoder, cells):
                 continue  # A column of remarks may be empty in all of one fold's training rows.
             parts.append(encoder.fit_transform(cells))
-            self._encoders[name], self.groups_[name] = encoder, _names(name, kind, encoder)
+            self._encoders[name] = encoder
+            self.groups_[name] = _names(name, kind, encoder)
         if not parts:
             raise ValueError("There are no features: every column is empty.")
         return self._joined(parts)
@@ -103,10 +106,14 @@ class TableFeatures(TransformerMixin, BaseEstimator):
         """Return rows of numbers: sparse if there is text or a great many features."""
         check_is_fitted(self)
         X = _table(X)
-        if absent := [name for name in self._encoders if name not in X.columns]:
+        absent = [name for name in self._encoders if name not in X.columns]
+        if absent:
             raise ValueError(f"The table lacks the columns {absent}, which it had in training.")
-        encoders = self._encoders.items()
-        return self._joined([e.transform(_cells(X[n], self.kinds[n])) for n, e in encoders])
+        parts = [
+            encoder.transform(_cells(X[name], self.kinds[name]))
+            for name, encoder in self._encoders.items()
+        ]
+        return self._joined(parts)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Return names such as "mass", "island=Dream" and "text: whale"."""

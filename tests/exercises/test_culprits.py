@@ -130,7 +130,8 @@ SQUARES = "((X - q) ** 2).sum(axis=1)"
             prompts,
             "best_cut",
             "np.sum((p >= cut) == y) for cut in cuts",
-            "np.sum((np.arange(len(p)) >= i) == y[np.argsort(p, stable=True)]) for i in range(len(p))",
+            "np.sum((np.arange(len(p)) >= i) == y[np.argsort(p, stable=True)]) "
+            "for i in range(len(p))",
         ),
         (language, "bigram_perplexity", "zip(text, text[1:])", "set(zip(text, text[1:]))"),
         (

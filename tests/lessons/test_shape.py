@@ -77,7 +77,7 @@ def test_the_main_path_takes_about_an_hour_and_the_lesson_gives_its_estimate(pat
     stated = f"About {main} minutes" + f", and {optional} more for the optional" * bool(optional)
     assert any(stated in cell.source for cell in lesson.cells[:4]), stated
     for cell in (cell for cell in lesson.cells if cell.heading):
-        assert cell.has("optional") == cell.heading[1].endswith("(optional)"), cell.node.id
+        assert cell.has("optional") == cell.heading[1].endswith("(optional)"), cell.id
 
 
 @each_lesson
@@ -88,7 +88,7 @@ def test_any_section_can_be_dropped(path):
         section += bool(cell.heading and (cell.heading[0] == 2 or cell.has("optional")))
         sections[cell] = section
     borrowed = {
-        f"{statement.cell.node.id} takes {name} from {source.cell.node.id}"
+        f"{statement.cell.id} takes {name} from {source.cell.id}"
         for statement in lesson.code
         for name, source in statement.needs.items()
         if sections[source.cell] not in (0, sections[statement.cell])
@@ -106,4 +106,4 @@ def test_students_get_all_of_a_notebook_even_beside_a_lecturers_own_exercise(pat
     lesson = Lesson(path)
     assert not lesson.withholding()
     for cell in (cell for cell in lesson.cells if "<details" in cell.source):
-        assert cell.has("predict", "try", "practice"), cell.node.id
+        assert cell.has("predict", "try", "practice"), cell.id
