@@ -1,7 +1,9 @@
 """How long a lesson takes, by the count that docs/teaching.md states."""
 
 WORDS_A_MINUTE = 150
-MINUTES_FOR_CODE, MINUTES_FOR_PROMPT, MINUTES_FOR_PROGRAM = 1, 2, 7
+MINUTES_FOR_CODE = 1
+MINUTES_FOR_PROMPT = 2
+MINUTES_FOR_PROGRAM = 7
 
 
 def minutes(lesson, optional):

@@ -1,26 +1,42 @@
 """The numbers that a lesson's prose quotes, and those that something vouches for."""
 
 import re
+from typing import NamedTuple
 
 from tests.lessons.running import plain
 
 _NUMBER = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(e-?\d+)?")
 _NO_CLAIM = re.compile(
-    r"\]\(.*?\)|\[\d\db? ·|^# .*|[Ll]essons? \d\db?((,| and| to| or) \d\db?)*|\b(18|19|20)\d\d\b"
-    r"|About \d+ minutes.*|Further reading.*|^%pip .*",
+    r"\]\(.*?\)|\[\d\db? ·|^# .*|[Ll]essons? \d\db?((,| and| to| or) \d\db?)*|\((19|20)\d\d\)"
+    r"|[Ss]teps? \d\d\b|About \d+ minutes.*|Further reading.*|^%pip .*",
     re.M,
 )
+_PERCENT = re.compile(r"( (to|and|or) [\d.]+)?(\\?%| (percentage )?points?\b)")
 _SMALL = 12  # Counts up to this are in every lesson, so finding them would prove nothing.
 
 
+class Quote(NamedTuple):
+    """A number, and the place of its last digit: 0.01 for 0.84, and 100 for 4,500."""
+
+    value: float
+    place: float
+    is_percentage: bool
+
+    def rounds_from(self, result):
+        results = (result, 100 * result) if self.is_percentage else (result,)
+        return any(abs(one - self.value) <= 0.5001 * self.place for one in results)
+
+
 def quoted(text):
-    """Yield each number with the place of its last digit: 0.01 for 0.84, and 100 for 4,500."""
-    for whole, part, power in _NUMBER.findall(_NO_CLAIM.sub("", text.replace("{,}", ","))):
+    text = _NO_CLAIM.sub("", text.replace("{,}", ","))
+    for found in _NUMBER.finditer(text):
+        whole, part, power = found.groups("")
         digits = whole.replace(",", "")
         value = float(digits + part + power)
         zeros = min(len(digits) - len(digits.rstrip("0")), max(len(digits) - 2, 0))
+        place = 10.0 ** (1 - len(part) if part else zeros)
         if part or value > _SMALL:
-            yield value, 10.0 ** (1 - len(part) if part else zeros)
+            yield Quote(value, place, bool(_PERCENT.match(text, found.end())))
 
 
 def numbers_in(*texts):
@@ -39,12 +55,6 @@ def number_in(text, pattern):
     return number
 
 
-def unsupported(text, known):
-    """Return the quoted numbers to which no known one rounds, as it is or as a percentage."""
-    return [
-        value
-        for value, place in quoted(text)
-        if not any(
-            abs(scale * one - value) <= 0.5001 * place for one in known for scale in (1, 100)
-        )
-    ]
+def unsupported(text, results):
+    """Return the quoted numbers to which no result rounds."""
+    return [quote.value for quote in quoted(text) if not any(map(quote.rounds_from, results))]

@@ -24,7 +24,7 @@ LESSONS = [path for path in sorted(ROOT.glob("notebooks/*.ipynb")) if number_of(
 
 @dataclass
 class Lesson:
-    """`names` are the variables at the end. The others are keyed by cell id."""
+    """`names` are the variables at the end. `said` is what `says` found. The rest is by cell id."""
 
     names: dict = field(default_factory=lambda: {"__name__": "__main__"})
     players: dict = field(default_factory=dict)
@@ -33,21 +33,23 @@ class Lesson:
     warned: dict = field(default_factory=dict)
     texts: dict = field(default_factory=dict)
     captions: dict = field(default_factory=dict)
+    said: list = field(default_factory=list)
 
     def shown(self, cell):
-        """Return a cell's code, what it printed and returned, and its player's captions."""
+        """Return what a cell printed and returned, and its player's captions."""
         captions = self.captions.get(cell.id, [])
         value = "" if captions else self.values.get(cell.id, "")
         value = value.to_string() if hasattr(value, "to_string") else getattr(value, "data", value)
-        return "\n".join([cell.source, self.printed[cell.id], str(value), *captions])
+        return "\n".join([self.printed[cell.id], str(value), *captions])
 
     def says(self, cell_id, *phrases):
         """Assert that a cell's text has each phrase. "4 updates" is not in "24 updates"."""
         text = plain(self.texts[cell_id])
         for phrase in map(plain, phrases):
-            before = r"(?<![\d.,-])" * phrase[0].isdigit()
-            after = r"(?![.,]?\d)" * phrase[-1].isdigit()
+            before = r"(?<![\d.,-])" if phrase[0].isdigit() else ""
+            after = r"(?![.,]?\d)" if phrase[-1].isdigit() else ""
             assert re.search(before + re.escape(phrase) + after, text), f"{phrase!r} in {text!r}"
+            self.said.append(phrase)
 
 
 def plain(text):
@@ -100,7 +102,8 @@ def run_cells(cells):
 
     def keep(player, *arguments):
         make_player(player, *arguments)
-        lesson.players[cell.id + "'" * (cell.id in lesson.players)] = player
+        is_second = cell.id in lesson.players
+        lesson.players[f"{cell.id}'" if is_second else cell.id] = player
         captions = player.scene.captions  # Of a long run, a reader is pointed to the ends.
         lesson.captions[cell.id] = (
             captions if len(captions) <= 30 else [*captions[:3], captions[-1]]

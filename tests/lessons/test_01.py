@@ -136,8 +136,14 @@ def test_wrong_use_names_its_cause(call, words):
         call()
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "plane-notice": [50_000],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     return [43 + 2 * 5]
 
 

@@ -62,9 +62,11 @@ def test_on_reviews_the_accuracy_jumps_and_a_negation_misleads():
     assert lesson.values["reviews-errors"]["text"].str.contains("Not perfect").any()
 
 
-def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [10_000]
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "xor-notes-2-text-2": [1958, 1969],
+    "question-2": [10_000],
+}
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

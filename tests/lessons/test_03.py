@@ -78,12 +78,22 @@ def test_the_answers_about_rings_gradients_and_one_heavy_man(lesson):
     assert np.polyfit(x, y, 1)[0] == pytest.approx(17, abs=0.2)
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "title": [180],
+    "hand-data": [80, 180],
+    "slope-notes": [0.001],
+    "fit-notice-try-2": [200],
+    "answer": [180],
+    "question-2": [900, 1400, 2300, 3900],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     steep = lesson.names["line_scene"]((70, 48), lesson.names["data"]).captions[-1]
-    nudged, rising = [0.001, 3.001**2], [900, 2300, 3900]
     step, losses = np.array([0, 1]) - 0.1 * np.array([-4, -6]), np.array([1, 1, 4]) ** 2
-    return [180, 10**5, 84.36 + 13.62, *losses, sum(losses), *nudged, *step, *rising, steep]
+    return [10**5, 84.36 + 13.62, *losses, sum(losses), 3.001**2, *step, steep]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

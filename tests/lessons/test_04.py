@@ -63,11 +63,18 @@ def test_sure_answers_are_more_often_right_but_not_always(lesson):
     assert names["reader"].predict_proba(names["X_test"].loc[errors.index]).max(axis=1).min() > 0.9
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "far-notice-try-2": [401],
+    "logit-notes-2": [34, 180],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     odds = np.exp(-34 + 0.2 * 180)
-    paper = [34, 180, odds, 1 + odds, np.exp(0.25), 165.9 - 163.5, expit(-41.244 + 0.24755 * 170)]
-    return [401, np.e, len(datasets.load("height_weight")), np.log(2), 2 / 3, np.log(9), *paper]
+    paper = [odds, 1 + odds, np.exp(0.25), 165.9 - 163.5, expit(-41.244 + 0.24755 * 170)]
+    return [np.e, len(datasets.load("height_weight")), np.log(2), 2 / 3, np.log(9), *paper]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -76,14 +76,25 @@ def test_counts_say_little_about_films(lesson):
     assert errors["text"].str.contains("free ticket").sum() == 1
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "loss-table": [34, 180, 170],
+    "source-intro": [40],
+    "chain-notes-2": [202, 200],
+    "field-notice-try-1": [185, 80],
+    "question-2": [0.001],
+    "question-3": [50],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     z, few = np.array([0, 2, -1]), lesson.names["few"]
     best = reference.LogisticRegression(C=1e9, tol=1e-10, max_iter=9999).fit(
         few[["height (cm)"]], few["sex"]
     )
-    nudged = [*expit(z), *expit(z + 0.01), 202, np.log(202 / 200), 0.01 / 0.25]
-    quiz = [-np.log(0.01), 0.001, 0.001 - 1, 1 / 0.001]
+    nudged = [*expit(z), *expit(z + 0.01), np.log(202 / 200), 0.01 / 0.25]
+    quiz = [-np.log(0.01), 0.001 - 1, 1 / 0.001]
     return [0.5**4, expit(-2), best.intercept_[0] / best.coef_[0, 0], best.coef_, *nudged, *quiz]
 
 

@@ -62,9 +62,23 @@ def test_letter_counts_confuse_the_scandinavian_languages(lesson):
     assert swedish.predicted == "Danish" and {"ä", "ö"} <= set(swedish.text)
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "curves-notice-try-1": [4.4],
+    "question-2": [500],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [*expit([2, 1, -1]), scipy.special.softmax([3, -3, -3])[0], 10 * 501, 501, 5001]
+    """The results in the prose that no cell shows."""
+    return [
+        *expit([2, 1, -1]),
+        scipy.special.softmax([3, -3, -3])[0],
+        10 * 501,
+        lesson.names["letters"].shape[1],
+        500 + 1,
+        10 * 500 + 1,
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

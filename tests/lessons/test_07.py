@@ -76,8 +76,20 @@ def test_languages_are_confused_when_short_or_alike():
     assert max(confused, key=confused.count) == {"Danish", "Norwegian"}
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "confidence-table": [0.5, 1.5],
+    "ovo-heading": [0.5],
+    "ovo-notes-2": [0.5, 1.5],
+    "multilabel-notice-try-1": [1.5],
+    "task-intro": [1000],
+    "question-1": [20],
+    "question-2": [0.2],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     second = expit([-2, 0.5, -1])
     totals = [2 - second[0] - second[1], second[0] + 1 - second[2], second[1] + second[2]]
     pairs = [math.comb(classes, 2) for classes in (8, 10, 20)]
@@ -87,10 +99,8 @@ def worked(lesson):
         *totals,
         *pairs,
         len(datasets.load("languages")),
-        20,
-        19,
-        380,
-        0.2,
+        20 - 1,
+        20 * 19,
     ]
 
 

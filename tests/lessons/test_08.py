@@ -102,7 +102,7 @@ def test_the_errors_are_negative_reviews_with_friendly_words(lesson):
 
 
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     return [2 * (1 + np.log(4 / 3)), 3 * 2.5, 3 * 0.5, 0.7 * np.log(64)]
 
 

@@ -88,15 +88,21 @@ def test_the_worst_mistakes_are_ham(lesson):
         assert errors["misled by"].str.contains(f"{word} (", regex=False).any()
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "question-4": [1000, 100],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     joints = np.array([2 / 5 * 2 / 5 / 5, 3 / 5 / 9 / 9])
     return [
         90 / 200,
         joints.sum(),
         joints[1] / joints.sum(),
         len(datasets.load("spam_subjects")),
-        1000,
+        50 + 90,
     ]
 
 

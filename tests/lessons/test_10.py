@@ -97,10 +97,18 @@ def test_two_equal_models_often_split_the_folds_four_to_one(lesson):
     lesson.says("equal-notice", f"{2 * (5 + 1) / 2**5:.1%}", f"about {2 / 2**5:.0%}")
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "three-notice-try-2": [1200],
+    "question-3": [0.6],
+    "question-4": [0.75, 0.85, 0.72],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     lopsided = 2 * (math.comb(5, 4) + math.comb(5, 5))
-    return [(0.01 + 1) / 2, 2**5, lopsided / 2**5, 0.60, 0.75, 0.85, 0.72]
+    return [(0.01 + 1) / 2, 2**5, lopsided / 2**5, 8 + 32]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

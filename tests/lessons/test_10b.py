@@ -67,12 +67,29 @@ def test_the_choice_and_the_final_results(lesson):
     assert (lesson.names["spam_filter"].predict_proba(errors["text"])[:, 1] >= 0.7).all()
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "threshold-notice-try-1": [0.72],
+    "question-3": [1000, 0.9, 0.01, 10_000],
+    "question-4": [50],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     p, is_spam = lesson.names["p"], np.asarray(lesson.names["y"] == "spam")
     missed = [np.sum(is_spam & (p < threshold)) for threshold in (0.5, 0.72)]
     rates = [np.mean(p[is_spam] >= 0.5), np.mean(is_spam[p >= 0.7])]
-    return [*missed, *rates, 10 * np.sum(p[~is_spam] >= 0.5), 0.01, 0.99, 0.9, 10_000, 109, 9 / 109]
+    return [
+        *missed,
+        *rates,
+        10 * np.sum(p[~is_spam] >= 0.5),
+        9 / 109,
+        np.sum(p[~is_spam] >= 0.5),
+        1 - 0.01,
+        9990 * 0.01,
+        9 + 100,
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -148,9 +148,18 @@ def test_the_answers_on_made_up_points(lesson):
     assert ends == approx([0.10, 1.05, 0.20, 0.28], abs=0.006)
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "exercises": [1.8],
+    "task-intro": [0.01, 100],
+    "question-1": [0.01],
+    "question-2": [80],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [3**2 + 4**2]
+    """The results in the prose that no cell shows."""
+    return [3**2 + 4**2, lesson.names["fits"][1000][0].n_output_features_]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -152,9 +152,15 @@ def test_the_texts_that_the_prose_quotes(lesson):
     assert "familiar enemy dirty" in " ".join(written)
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "copies-notice-try-1": [90],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [5 + 9, 0.5 / 0.2 * 0.1 / 0.4 * 0.3 / 0.5, 90]
+    """The results in the prose that no cell shows."""
+    return [5 + 9, 0.5 / 0.2 * 0.1 / 0.4 * 0.3 / 0.5, 9 + 9]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -117,8 +117,14 @@ def test_the_errors_that_the_prose_describes(lesson):
     assert misled == ["gross", "ya", "y"]
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "recipe-table": [70, 80, 90, 69, 78, 87, 72],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     pairs = lesson.names["pairs"]
     return [100 * pairs["spread"][pairs["drop"].idxmax()]]
 

@@ -108,10 +108,23 @@ def test_a_race_on_overlapping_classes_never_settles_the_perceptron(lesson):
     assert "stopped" not in last
 
 
+def test_the_limit_on_rows_is_the_one_that_the_text_states():
+    with pytest.raises(ValueError) as refusal:
+        SupportVectorMachine().fit(np.zeros((10_000, 1)), [0, 1] * 5000)
+    assert "at most 6,000" in str(refusal.value)
+
+
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "many-notice-try-2": [30],
+    "task-intro": [2000, 0.01],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     length = np.hypot(0.5, 0.5)
-    return [length, 1.5 / length, 2 / length, 24 - 3, 6000, 0.01]
+    return [length, 1.5 / length, 2 / length, 24 - 3]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

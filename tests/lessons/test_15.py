@@ -102,12 +102,32 @@ def test_animate_survives_odd_data_and_edits(max_depth, X, y):
     drive(animate(DecisionTree(max_depth=max_depth), X, y))
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "grow-notice-try-1": [50, 14],
+    "exercise-classify": [42],
+    "question-2": [1000],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     shallow = lesson.names["penguins"].query("bill_depth_mm <= 16.45")["species"]
     ginis = [2 * a * b / (a + b) ** 2 for a, b in [(3, 1), (2, 3), (4, 3)]]
     entropy = scipy.stats.entropy([3, 1], base=2)
-    return [3 / 4, *ginis, 7 / 8 * ginis[2], entropy, sum(shallow == "Gentoo"), 42]
+    X = lesson.names["penguins"][["bill_length_mm", "bill_depth_mm"]]
+    y = lesson.names["penguins"]["species"]
+    leaves = [node for node in DecisionTree(max_depth=8).fit(X, y).nodes_ if node.feature is None]
+    depth_cut = DecisionTree(max_depth=1).fit(X[["bill_depth_mm"]], y).nodes_[0].threshold
+    return [
+        3 / 4,
+        *ginis,
+        7 / 8 * ginis[2],
+        entropy,
+        sum(shallow == "Gentoo"),
+        len(leaves),
+        depth_cut,
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

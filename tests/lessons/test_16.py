@@ -71,12 +71,20 @@ def test_cosine_helps_but_learned_weights_help_more(lesson):
     assert [sum(word in line for line in lines) for word in ("style", "quality")] == [2, 3]
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "sweep-notice-try-2": [0.1],
+    "task-intro": [45, 135],
+    "question-4": [7000],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     clean, fresh = (datasets.moons(m, noise=0.1, seed=seed) for m, seed in [(125, 1), (1000, 2)])
     accuracy, mass = KNeighborsClassifier(1).fit(*clean).score(*fresh), lesson.names["mass"]
     paper = [np.hypot(10, 100), np.hypot(10 - 1, 20 - 2), 1 / np.hypot(1, 2), 100**2]
-    return [accuracy, len(mass), mass.mean(), *paper, 45, 135, 7000]
+    return [accuracy, len(mass), mass.mean(), *paper, (5 - 1) ** 2]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

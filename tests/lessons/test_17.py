@@ -75,9 +75,20 @@ def test_the_hidden_layer_gains_next_to_nothing_on_the_real_data(lesson):
     assert "negative: good looking" in missed and "positive: no contracts" in missed
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "task-intro": [2000],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [lesson.players["xor"].scene.captions[-1], len(lesson.names["test"]), 3 * 3 + 3 * 4]
+    """The results in the prose that no cell shows."""
+    return [
+        lesson.players["xor"].scene.captions[-1],
+        len(lesson.names["test"]),
+        3 * 3 + 3 * 4,
+        3 * 2 + 3 * 3,
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

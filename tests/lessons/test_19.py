@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from lecturekit import metrics
 from lecturekit.exercises import uncertainty
+from tests.lessons.projects import prose_of
 from tests.lessons.running import cells_of, path_of, run_lesson, scene_with
 
 
@@ -83,7 +84,9 @@ def test_the_sigmoid_mends_it_only_from_held_out_scores():
     scaler, y = lesson.names["scaler"], lesson.names["y"]
     assert scaler.coef_.item() == approx(0.52, abs=0.01)
     assert scaler.predict_proba([[4.6]])[0, 1] == approx(0.92, abs=0.005)
-    assert scaler.score(lesson.names["z_test"], y) == approx(0.7765, abs=0.002)
+    accuracy = scaler.score(lesson.names["z_test"], y)
+    assert accuracy == approx(0.7765, abs=0.002)
+    assert f"lesson 19's models had {accuracy:.2f}" in prose_of("25")
     assert numbers(lesson.players["remedy"].scene.captions[-1]) == approx([0.086, 0.024], abs=0.002)
     names, scene = rerun(
         "remedy", "\nlog_P =", "\nheld_out = bayes.predict_log_proba(X_train)\nlog_P ="
@@ -101,9 +104,26 @@ def test_the_sign_test_agrees_with_scipy(wins, losses):
     assert ours == approx(binomtest(wins, wins + losses).pvalue)
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "title-goals": [90],
+    "pile-notice-try-2": [20_000],
+    "calibration-notes": [100, 70],
+    "calibration-notice-try-2": [0.55],
+    "question-2": [0.3, 70],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [2000 - 500, 70, 0.55, expit(4.6), 0.30, 2 / 0.05]
+    """The results in the prose that no cell shows."""
+    return [
+        2000 - 500,
+        expit(4.6),
+        2 / 0.05,
+        lesson.names["scaler"].decision_function([[4.6]]),
+        np.log(0.99 / 0.01),
+        (100 - 95) / 2,
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

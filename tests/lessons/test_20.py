@@ -5,6 +5,7 @@ import pytest
 
 from lecturekit import datasets
 from lecturekit.exercises import word_vectors
+from lecturekit.features._pretrained import DIMENSIONS, FROZEN
 from lecturekit.models import SkipGram
 from lecturekit.views import word_vectors as views
 from tests.features.test_pretrained import needs_extra
@@ -135,10 +136,24 @@ def test_the_views_refuse_what_they_cannot_draw():
         views.map_scene(SkipGram(), corpus, {"x": ["a", "good"], "y": ["flim", "indeed"]})
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "prejudice-notes": [1800, 1900],
+    "question-4": [50],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     tokens = lesson.names["token_lists"]
-    return [len(tokens), round(sum(map(len, tokens)), -3), 24 / 25, 1800, 1900, 384, 23]
+    return [
+        len(tokens),
+        round(sum(map(len, tokens)), -3),
+        24 / 25,
+        DIMENSIONS,
+        FROZEN.megabytes,
+        5 * 5,
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

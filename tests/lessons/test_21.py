@@ -115,12 +115,19 @@ def test_the_task_can_be_done_with_the_lessons_own_functions():
     plt.close("all")
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "overfit-notes-2": [0.75, 0.25],
+    "llm": [100_000],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     losses = -np.log([1 / 2, 1 / 4, 1 / 8])
     smoothing = [6 + 0.02, 10 + 0.02 * 28, 6.02 / 10.56, 0.7 * 0.6 + 0.3 * 0.2]
     weights = [64 * (1 + memory * 28) + 28 * 65 for memory in (3, 10)]
-    return [*losses, *smoothing, *weights, 4.4**4, 100_000]
+    return [*losses, *smoothing, *weights, 4.4**4, len(lesson.names["austen"]), 1 - 0.7]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

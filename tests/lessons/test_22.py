@@ -43,9 +43,17 @@ def test_adam_is_far_ahead_unless_plain_descent_gets_a_better_rate(lesson):
     assert adam < loss.data < plain / 5
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "torch-table": [0.1],
+    "exercise-pass-back": [0.5],
+    "task-intro": [100, 0.1],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [np.exp(-4.5), 1.6, 2 * 1.6, 4**2, 0.01, 3 * 5, 0.5 * 3]
+    """The results in the prose that no cell shows."""
+    return [np.exp(-4.5), 2 * 1.6, 4**2, 3 * 5, 0.5 * 3]
 
 
 def forward_order(edges, last):

@@ -11,11 +11,10 @@ import pytest
 
 from lecturekit import exercises
 from lecturekit.exercises import Exercise, Task
+from tests.lessons import evidence
 from tests.lessons.driving import drive
-from tests.lessons.numbers import numbers_in, unsupported
 from tests.lessons.running import (
     LESSONS,
-    ROOT,
     cells_of,
     code_of,
     exercises_checked_in,
@@ -94,22 +93,20 @@ def test_stubs_are_not_attempted_and_every_control_reaches_both_ends(number):
 
 
 @pytest.mark.parametrize("number", [pytest.param(n, marks=pytest.mark.drives(n)) for n in NUMBERS])
-def test_every_number_in_the_prose_is_shown_by_its_section_or_stands_in_a_test(number):
-    """A number in the lesson's own test file is there to be compared with a computed one."""
-    lesson, sections = run_lesson(number), [[]]
-    for cell in cells_of(path_of(number)):
-        sections += [[]] * cell.source.startswith("## ")
-        sections[-1].append(cell)
-    tested = numbers_in(ROOT.joinpath(f"tests/lessons/test_{number}.py").read_text("utf-8"))
-    worked = import_module(f"tests.lessons.test_{number}").worked(lesson)
-    tested |= numbers_in(*map(str, worked))
-    faults = {}
-    for cells in sections:
-        code = [cell for cell in sections[0] + cells if cell.cell_type == "code"]
-        known = tested | numbers_in(*(lesson.shown(cell) for cell in code))
-        prose = [cell for cell in cells if cell.cell_type == "markdown"]
-        faults |= {c.id: found for c in prose if (found := unsupported(c.source, known))}
-    assert not faults
+def test_every_number_in_the_prose_is_shown_tested_or_declared(number, passed_tests):
+    lesson = run_lesson(number)
+    own_file = import_module(f"tests.lessons.test_{number}")
+    tests = passed_tests(own_file)
+    tested = evidence.said_by(tests, lesson.said).union(*map(evidence.compared_by, tests))
+    if hasattr(own_file, "worked"):
+        tested |= evidence.computed_by(own_file.worked, lesson)
+    cells = cells_of(path_of(number))
+    given = getattr(own_file, "GIVEN", {})
+    assert not evidence.without_evidence(cells, lesson, tested, given), (
+        "Compare these with computed values in a test, or work them out in `worked`. "
+        "If they are no results, list them under GIVEN."
+    )
+    assert not evidence.given_in_vain(cells, given)
 
 
 def test_every_exercise_module_belongs_to_a_lesson():

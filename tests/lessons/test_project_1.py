@@ -89,10 +89,22 @@ def test_one_change_adds_bigrams(solved):
     assert "not bad" in names["train"](["Not bad", "bad"], np.array([1, 0]), 1)["vocabulary"]
 
 
+def test_a_row_has_some_20000_columns_and_about_20_ones(lesson):
+    rows = [set(ours["tokenize"](text)) for text in lesson.names["all_texts"]]
+    assert len(set().union(*rows)) == pytest.approx(20_000, rel=0.1)
+    assert np.mean([len(row) for row in rows]) == pytest.approx(20, rel=0.1)
+
+
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "title": [2012],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     m = len(lesson.names["all_texts"])
-    return [m, m - 9000, len(exercises_checked_in(path_of("project_1"))), 20_000]
+    return [m, m - 9000, len(exercises_checked_in(path_of("project_1"))), 5 * 10]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

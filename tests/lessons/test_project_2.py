@@ -79,8 +79,14 @@ def test_solved_every_step_is_own_and_every_player_works(solved):
         drive(player)
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "step-numeric": [5],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     p, P = expit([2, 1]), scipy.special.softmax([1, 0, 0])
     losses = [*-np.log([p[0], 1 - p[1], 0.5]), 1.1**2 + 15, 0.9**2 + 15]
     return [
@@ -90,7 +96,6 @@ def worked(lesson):
         *P,
         1 - P[0],
         1 / 3,
-        13,
         len(exercises_checked_in(path_of("project_2"))),
     ]
 

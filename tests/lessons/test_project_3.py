@@ -104,9 +104,18 @@ def test_a_file_without_groups_and_a_test_set_left_unused(tmp_path):
     assert own.printed["test"] == "The test set is still unused.\n"
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "how-text-4": [15, 45],
+    "step-tune": [0.1],
+    "step-ablate": [0.85],
+    "report-written-1": [400, 600],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [45, 3 / 4, 1 / 4, 0.8, 0.85, 4 + 2 + 4 + 3 + 3 + 2 + 2]
+    """The results in the prose that no cell shows."""
+    return [3 / 4, 1 / 4, 4 + 2 + 4 + 3 + 3 + 2 + 2, 0.8 - 0.85]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -49,23 +49,20 @@ def test_borrowing_gives_the_same(solved):
     projects.assert_borrowing_gives_the_same(borrowed, solved, NUMBER)
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "step-unbroadcast": [20, 30],
+    "step-softmax": [1000],
+    "step-adam": [0.9, 0.1, 0.999, 0.001],
+    "run-intro": [500],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     p = softmax([1, 0, 0])
-    paper = [*p, 1 - p[0], -np.log(p[0]), 20, 30, 1 + 10, 2 + 20, 3 + 30, 10 + 20 + 30, 0.5]
-    return [
-        *range(len(ours) + 1),
-        len(lesson.names["batches"]),
-        500,
-        1000,
-        0.9,
-        0.1,
-        0.999,
-        0.001,
-        0.01,
-        0.4,
-        *paper,
-    ]
+    paper = [*p, 1 - p[0], -np.log(p[0]), 1 + 10, 2 + 20, 3 + 30, 10 + 20 + 30]
+    return [*range(len(ours) + 1), len(lesson.names["batches"]), *paper]
 
 
 def same_slope(g):

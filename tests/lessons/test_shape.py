@@ -74,7 +74,9 @@ def test_the_main_path_takes_about_an_hour_and_the_lesson_gives_its_estimate(pat
     lesson = Lesson(path)
     main, optional = minutes(lesson, optional=False), minutes(lesson, optional=True)
     assert main <= 70
-    stated = f"About {main} minutes" + f", and {optional} more for the optional" * bool(optional)
+    stated = f"About {main} minutes"
+    if optional:
+        stated += f", and {optional} more for the optional"
     assert any(stated in cell.source for cell in lesson.cells[:4]), stated
     for cell in (cell for cell in lesson.cells if cell.heading):
         assert cell.has("optional") == cell.heading[1].endswith("(optional)"), cell.id
