@@ -44,7 +44,8 @@ def count_updates(m: int, size: int, epochs: int) -> int:
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, *settings: Any) -> str:
-    from lecturekit.views.words import listed, number, vector
+    from lecturekit.views.kit.arithmetic import calculation, step_against
+    from lecturekit.views.words import listed
 
     # The batch depends on how far the run has come, which is found by running it again.
     (start,) = (case[2] for case in _RUNS if case[3:] == settings)
@@ -55,7 +56,7 @@ def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, *settings: Any) -> str
     first = done % batches_per_epoch * size
     rows = list(range(len(y))[first : first + size])
     slopes = logistic_gradient(w, X[rows], y[rows])
-    total = f"{vector(w, 3)} − {number(eta)} · {vector(slopes, 3)} = {vector(w - eta * slopes, 3)}"
+    total = calculation("{} − {} · {} = {}", step_against, w, eta, slopes, digits=3)
     return f"on {'row' if len(rows) == 1 else 'rows'} {listed(rows)}, w = {total}."
 
 

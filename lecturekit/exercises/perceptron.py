@@ -92,12 +92,13 @@ def _wrong(X: np.ndarray, y: Any, w: np.ndarray) -> Any:
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> str:
-    from lecturekit.views.words import number, vector
+    from lecturekit.views.kit.arithmetic import calculation
 
     i = np.flatnonzero(_wrong(X, y, w))[0]
-    change = f"{number(eta)} · ({number(y[i], signed=True)}) · {vector(X[i])}"
-    result = vector(w + eta * y[i] * X[i])
-    return f"point {i} is the first mistake, so w = {vector(w)} + {change} = {result}."
+    total = calculation(
+        "{} + {} · ({:+}) · {} = {}", lambda w, eta, y, x: w + eta * y * x, w, eta, y[i], X[i]
+    )
+    return f"point {i} is the first mistake, so w = {total}."
 
 
 @loop_exercise(

@@ -52,11 +52,10 @@ def best_line(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float, _epochs: int) -> str:
-    from lecturekit.views.words import number, vector
+    from lecturekit.views.kit.arithmetic import calculation, step_against
 
     slopes = squared_gradient(w, X, y)
-    change = f"{number(eta)} · {vector(slopes, 3)}"
-    return f"w = {vector(w, 3)} − {change} = {vector(w - eta * slopes, 3)}."
+    return calculation("w = {} − {} · {} = {}.", step_against, w, eta, slopes, digits=3)
 
 
 @loop_exercise(

@@ -93,12 +93,12 @@ def class_features(x: np.ndarray, c: int, K: int) -> np.ndarray:
 
 
 def _explain(X: np.ndarray, Y: np.ndarray, W: np.ndarray, eta: float, _epochs: int) -> str:
-    from lecturekit.views.words import number, vector
+    from lecturekit.views.kit.arithmetic import calculation, step_against
 
     gradient = softmax_gradient(W, X, Y)
     c = np.abs(gradient).sum(axis=1).argmax()
-    change = f"{number(eta)} · {vector(gradient[c], 3)}"
-    return f"row {c} of W = {vector(W[c], 3)} − {change} = {vector(W[c] - eta * gradient[c], 3)}."
+    total = calculation("{} − {} · {} = {}", step_against, W[c], eta, gradient[c], digits=3)
+    return f"row {c} of W = {total}."
 
 
 @loop_exercise(

@@ -83,8 +83,6 @@ class LinearRegression(RegressorMixin, Model):
         X, y = self._numeric_data(X, y)
         return X, y, Objective(squared_loss, squared_gradient, curvature=2)
 
-    _problem = problem  # OLD NAME
-
     def _training(self, X: Any, y: Any) -> Training:
         X, y, J = self.problem(X, y)
         check_choice("solver", self.solver, ("analytic", *DESCENT_SOLVERS))

@@ -114,8 +114,6 @@ class LogisticRegression(Classifier):
         J = Objective(logistic_loss, logistic_gradient, logistic_hessian, curvature=1 / 4)
         return X, codes, penalized(J, X, self.C, self.l1_ratio)
 
-    _problem = problem  # OLD NAME
-
     def _training(self, X: Any, y: Any) -> Training:
         X, y, J = self.problem(X, y)
         check_choice("solver", self.solver, ("lbfgs", "newton", *DESCENT_SOLVERS))

@@ -51,8 +51,6 @@ class _Committee(MetaEstimatorMixin, Classifier):
         X = self._query_data(X)
         return np.column_stack([confidence(model, X) for model in self.estimators_])
 
-    _confidences = confidences  # OLD NAME
-
     def _answers(self, X: Any) -> Array:
         X = self._query_data(X)
         return np.column_stack([model.predict(X) == 1 for model in self.estimators_])

@@ -124,8 +124,6 @@ class NeuralNetwork(Classifier):
             start += units * n
         return layers
 
-    _layers = layers_of  # OLD NAME
-
     def _scores(self, X: Any) -> Array:
         X = self._query_data(X)
         return forward(self.layers_, X, ACTIVATIONS[self.activation])[1]
@@ -147,7 +145,6 @@ class NeuralNetwork(Classifier):
         enough = max(5, ceil(_AUTO_UPDATES / self._batches))
         epochs = enough if self.max_iter == "auto" else int(self.max_iter)
         self.max_updates_ = epochs * self._batches
-        self._epochs, self._shapes = epochs, self.layer_shapes_  # OLD NAME
         self.eta_ = self._suitable_rate(J, len(Y)) if self.eta == "auto" else float(self.eta)
         steps = descent_steps(J, X, Y, w, self.eta_, self.batch_size, rng)
         run = until_settled(steps, J, X, Y, w, epochs, self.tol)

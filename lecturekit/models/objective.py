@@ -53,8 +53,6 @@ class Objective:
         at_zero = np.maximum(np.abs(gradient) - self.l1, 0)
         return np.where(w == 0, at_zero, np.abs(gradient + self.l1 * np.sign(w)))
 
-    _penalties = penalties  # OLD NAME
-
 
 def penalized(J: Objective, X: Matrix, C: float, l1_ratio: float = 0.0) -> Objective:
     """Add scikit-learn's penalty, which leaves the bias out, to a mean loss over X."""

@@ -116,8 +116,6 @@ class SkipGram(BaseEstimator):
         W = rng.normal(0, 0.5 / self.dimensions, (2, len(corpus.counts), self.dimensions))
         return corpus.vocabulary, skip_gram_steps(W, self._batches(corpus, rng))
 
-    _start = start  # OLD NAME
-
     def _batches(self, corpus: Corpus, rng: np.random.Generator) -> Iterator[Batch]:
         # A word's steps in one batch add up, so a batch must not hold it too many times.
         size = min(256, len(corpus.counts))

@@ -116,8 +116,6 @@ class SoftmaxRegression(Classifier):
         Y = np.eye(len(self.classes_))[codes]
         return X, np.asfortranarray(Y), penalized(J, X, self.C, self.l1_ratio)
 
-    _problem = problem  # OLD NAME
-
     def _training(self, X: Any, y: Any) -> Training:
         X, y, J = self.problem(X, y)
         check_choice("solver", self.solver, ("lbfgs", "newton", *DESCENT_SOLVERS))

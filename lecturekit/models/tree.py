@@ -130,10 +130,6 @@ class DecisionTree(Classifier):
         self.nodes_ = grow(X, Y, IMPURITIES[self.criterion], self.max_depth)
         return self
 
-    @property
-    def _impurity(self) -> Impurity:  # OLD NAME
-        return IMPURITIES[self.criterion]
-
     def apply(self, X: Any) -> Array:
         """Return for each row the position in `nodes_` of the leaf that it ends in."""
         X = self._query_data(X)

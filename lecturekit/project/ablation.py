@@ -96,9 +96,6 @@ def pair_label(a: str, b: str) -> str:
     return f"{a} + {b}"
 
 
-_pair_label = pair_label  # OLD NAME
-
-
 def _scores(
     removals: dict[str, set[Any]], splits: list[Split], scorer: Callable[..., float]
 ) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""What vouches for a number in a lesson's prose. A comment or a bare constant in a test never does."""
+"""What vouches for a number in a lesson's prose. A comment or an unused constant never does."""
 
 import ast
 import inspect

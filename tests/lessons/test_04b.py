@@ -33,7 +33,7 @@ def test_the_target_by_hand_needs_a_middling_steepness(lesson):
 
 def test_the_chain_settles_at_the_gradient(lesson):
     player = lesson.players["chain"]
-    assert "2 · 0.197 · (−3.718) ≈ −1.462." in player.scene.captions[-1]
+    assert "2 · 0.1966 · (−3.718) ≈ −1.462." in player.scene.captions[-1]
     assert "2 · 0.197 · 1.368 ≈ 0.538." in scene_with(player, y=0).captions[-1]
     assert "≈ 0.\n" in scene_with(player, x1=0).captions[-1]
 

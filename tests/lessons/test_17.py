@@ -36,7 +36,7 @@ def test_the_paper_table(lesson):
 def test_one_update_in_numbers(lesson):
     captions = lesson.players["back"].scene.captions
     assert "tanh(0 + 2 · 1 + 1 · (−1)) = 0.76" in captions[1]
-    assert "= 1.8. Times its slope 1 − 0.76² = 0.42, that is δ = 0.76." in captions[4]
+    assert "= 1.8. Its slope is 1 − 0.76² = 0.42, so δ = 1.8 · 0.42 = 0.76." in captions[4]
     assert "2 − 0.2 · 0.76 = 1.85. The loss goes from 2.32 to 0.86." in captions[6]
     assert "= (−0.1, 0.1)" in scene_with(lesson.players["back"], true_class=0).captions[3]
     saturated = [[[0, 5, 1], [0, -1, -0.5]], lesson.names["layers"][1]]

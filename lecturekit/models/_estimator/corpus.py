@@ -1,4 +1,0 @@
-"""OLD NAME."""
-
-# ruff: noqa
-from lecturekit.models.corpus import Corpus, checked_token_lists, row_of

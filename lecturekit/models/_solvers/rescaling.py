@@ -1,4 +1,0 @@
-"""OLD NAME."""
-
-# ruff: noqa
-from lecturekit.models.rescaling import Rescaled
