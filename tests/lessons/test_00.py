@@ -80,9 +80,16 @@ def test_wrong_use_names_its_cause(call, words):
         call()
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "question-1": [20, 35],
+    "glossary": [95, 0.05],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [0.5**3, 6 / 8, np.e, -20, -35, 95, 0.05]
+    """The results in the prose that no cell shows."""
+    return [0.5**3, 6 / 8, np.e]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -139,6 +139,7 @@ def test_wrong_use_names_its_cause(call, words):
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "plane-notice": [50_000],
+    "split-intro": [43],
 }
 
 

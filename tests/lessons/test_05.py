@@ -110,8 +110,18 @@ def test_the_comparison_names_the_rows_of_each_batch():
     assert rows == ["rows 0, 1 and 2", "rows 3, 4 and 5", "row 6", "rows 0, 1 and 2"]
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "batch-notice-try-1": [20],
+    "rates-notice-try-2": [30],
+    "task-intro": [500],
+    "question-1": [1000, 50, 20],
+    "question-3": [50_000],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     return [100 - 20, 100 * 50]
 
 

@@ -155,9 +155,16 @@ def test_a_drawing_from_an_empty_canvas_to_another_lesson(tmp_path, monkeypatch)
     assert "7 points in 5 classes" in click(0, 0.5, 0.5)  # two labels on one spot
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "task-intro": [0.1],
+    "question-1": [30],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [30]
+    """The results in the prose that no cell shows."""
+    return [sum(lesson.names["y_test"] == "Edgeworth")]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -47,9 +47,15 @@ def test_subwords_survive_the_spoiling(lesson):
     assert spoiled[0] < 0.6 < 0.75 < spoiled[1] and abs(spoiled[2] - clean[2]) < 0.02
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "encode-notice": [100_000],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
-    return [len(lesson.names["test"]), ord("a"), 255, 256, 256 + 300, 256 + 1000, 100_000]
+    """The results in the prose that no cell shows."""
+    return [len(lesson.names["test"]), ord("a"), 256 + 300, 256 + 1000, 2**8]
 
 
 def first_only(tokens, merges):

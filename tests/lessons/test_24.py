@@ -5,6 +5,7 @@ from pytest import approx
 from scipy.special import softmax
 
 from tests.lessons.numbers import numbers_at
+from tests.lessons.projects import prose_of
 from tests.lessons.running import scene_with
 
 
@@ -56,13 +57,21 @@ def test_the_most_attended_word_does_not_decide(lesson):
 
 
 def test_real_reviews_gain_nothing(lesson):
+    bag = numbers_at(lesson.printed["real"], "logistic regression: #%")[0] / 100
+    assert f"reached about {bag:.2f}, with 4,500" in prose_of("25")
     linear, mean, transformer = numbers_at(lesson.printed["real"], "#%")
     assert transformer <= linear and np.ptp([linear, mean, transformer]) < 1.5
     assert round(linear) == 92
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "question-3": [2000],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     power = np.exp(4 / np.sqrt(2))
     return [
         np.log(power),
@@ -70,8 +79,6 @@ def worked(lesson):
         power + 2,
         len(lesson.names["known"]),
         lesson.names["model"].max_length,
-        2000,
-        0.5,
     ]
 
 

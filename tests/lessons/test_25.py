@@ -51,19 +51,30 @@ def test_the_students_own_prompt_runs(lesson, capsys):
     assert 0.4 < numbers_at(capsys.readouterr().out, "accuracy: #")[0] <= 1
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "shared-intro": [22, 77],
+    "curves-notice": [0.92, 4500],  # lesson 24's, which test_24.py compares
+    "compare-heading": [95],
+    "seen-notes": [2005],
+    "seen-notice": [0.78],  # lesson 19's result, which test_19.py compares
+    "question-1": [0.06, 0.02],
+    "question-2": [30],
+    "question-3": [97],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     sizes = [source["MB"] for source in lesson.names["outputs"].attrs["models"].values()]
     parts = lesson.names["outputs"]["part"].value_counts()
-    premises = [22, 77, 0.3, 0.1, 0.6, 0.4, 0.3 / 0.4, 0.06, 0.02, 30, 97, 95, 2.6]
     return [
         *sizes,
         *parts,
         len(lesson.names["test"]["vector"].iloc[0]),
-        4500,
-        0.916,
-        0.777,
-        *premises,
+        1 - 0.3 - 0.1,
+        0.3 / 0.4,
+        0.3 + 0.1,
     ]
 
 

@@ -62,8 +62,18 @@ def test_the_slice_and_the_behavior(lesson):
     assert "ahmed" not in names["film_model"][0].vocabulary_
 
 
+# The numbers that are no results, by cell: settings, premises and years.
+GIVEN = {
+    "kappa-paper": [20, 15],
+    "agree-try-2": [100],
+    "slices-heading": [95],
+    "card": [4500],
+    "question-2": [99],
+}
+
+
 def worked(lesson):
-    """The numbers of the prose that no cell shows: premises, and what follows from them."""
+    """The results in the prose that no cell shows."""
     rare = cohen_kappa_score([0, 0, 1], [0, 1, 0], sample_weight=[96, 2, 2])
     paper = cohen_kappa_score([0, 0, 1, 1], [0, 1, 0, 1], sample_weight=[20, 5, 10, 15])
     model, chance = lesson.names["product_model"], 0.98**2 + 0.02**2
@@ -73,17 +83,13 @@ def worked(lesson):
         rare,
         paper,
         chance,
-        35,
         35 / 50,
-        0.6,
-        100,
-        4500,
-        0.916,
         accuracy,
-        95,
-        90,
-        99,
         5 / 8,
+        20 + 15,
+        20 + 5 + 10 + 15,
+        1 - 0.02,
+        100 - 2 - 2,
     ]
 
 
