@@ -3,6 +3,7 @@
 import ast
 import re
 import runpy
+import tomllib
 from importlib import import_module
 
 import pytest
@@ -13,13 +14,14 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob
 # What the parts of the package share with one another. Users get it through each `__init__`.
 MACHINERY = [
     "course/*.py",
+    "exercises/browser/*.py",
+    "exercises/judging/*.py",
     "player/[a-z]*.py",
     "problems/page/*.py",
     "project/folds.py",
     "scene/[a-z]*.py",
-    "views/comparison.py",
+    "views/*.py",
     "views/kit/[a-z]*.py",
-    "views/words.py",
 ]
 
 
@@ -61,6 +63,15 @@ def test_links_lead_somewhere(page):
         if anchor:
             text = target.read_text("utf-8").lower().replace(".", "")
             assert f"# {anchor.replace('-', ' ')}\n" in text
+
+
+def test_the_changelog_and_the_manual_name_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    headings = re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.M)
+    assert headings[0] == version and len(set(headings)) == len(headings)
+    assert all(re.fullmatch(r"\d+\.\d+\.\d+", heading) for heading in headings)
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert set(re.findall(r"lecturekit-([\d.]+)-py3", manual)) == {version}
 
 
 def test_the_reference_lists_every_public_name():

@@ -27,8 +27,8 @@ from tests.lessons.running import LESSONS, ROOT, exercises_checked_in, path_of
 
 @pytest.mark.subprocess
 def test_the_wheel_carries_the_whole_course_and_a_lecturers_week(tmp_path, monkeypatch):
-    def call(*command, folder=tmp_path):
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    def call(*command):
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
 
     subprocess.run(
         [sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, ROOT],
@@ -64,15 +64,12 @@ def test_the_wheel_carries_the_whole_course_and_a_lecturers_week(tmp_path, monke
     assert "lk-static" in (tmp_path / "site/lessons/02_perceptron.html").read_text("utf-8")
 
     week = (ROOT / "docs/teaching.md").read_text("utf-8").split("## One week")[1].split("\n## ")[0]
-    folder, name = tmp_path, "09_naive_bayes"
+    folder, name = tmp_path / "course", "09_naive_bayes"
     right = {n: solution_of(getattr(naive_bayes, n)) for n in exercises_checked_in(path_of("09"))}
     search = [str(scripts), sysconfig.get_path("scripts"), os.environ["PATH"]]
     monkeypatch.setenv("PATH", os.pathsep.join(search))
     for line in "".join(re.findall(r"```bash\n(.*?)```", week, re.DOTALL)).splitlines():
         program, *arguments = line.split()
-        if program == "cd":
-            folder /= arguments[0]
-            continue
         if arguments[0] == "mark":
             with zipfile.ZipFile(tmp_path / "download.zip", "w") as download:
                 for student, answers in {"right": right, "untouched": {}}.items():
@@ -80,11 +77,12 @@ def test_the_wheel_carries_the_whole_course_and_a_lecturers_week(tmp_path, monke
             (tmp_path / "roster.csv").write_text("Name,Grade\nright,\nuntouched,\n")
             if not shutil.which("bwrap"):
                 arguments.append("--trust")
-        call(python, "-m", program, *arguments, folder=folder)
+        call(python, "-m", program, *arguments)
     assert "data:image/png" in (tmp_path / f"week/{name}.html").read_text("utf-8")
     assert (tmp_path / f"week/{name}.pdf").read_bytes().startswith(b"%PDF")
     marks = pd.read_csv(folder / "marked" / name / "grades.csv", index_col="Name")["Grade"]
     assert marks.to_dict() == {"right": len(right), "untouched": 0}
+    assert zipfile.is_zipfile(folder / f"release/{name}.zip")
     assert (folder / f"feedback/right/{name}/{name}.html").exists()
     call(python, "-c", "import sys, lecturekit; assert lecturekit.__file__.startswith(sys.prefix)")
 
