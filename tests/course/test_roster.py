@@ -22,7 +22,7 @@ from lecturekit.course._marking import command, downloads
 from lecturekit.course._marking.collecting import collect
 from lecturekit.course._marking.downloads import read_download
 from lecturekit.course._marking.matching import check_match
-from lecturekit.course._marking.results import write_grades
+from lecturekit.course._marking.results import Marks, write_grades
 from lecturekit.course._marking.roster import Roster, Titles, read_cells
 from lecturekit.course._material import CourseError
 
@@ -63,7 +63,7 @@ class Desk:
         folder.mkdir(exist_ok=True)
         self.folder, self.grades, self.to_do = folder, folder / "grades.csv", ""
 
-    def mark(self, files, rows=None, **named):
+    def mark(self, files, rows=None, before=(), **named):
         with zipfile.ZipFile(self.folder / "download.zip", "w") as archive:
             for name, mark in files.items():
                 archive.writestr(name, str(mark))
@@ -79,7 +79,8 @@ class Desk:
             mark = float(marks.pop()) if len(marks) == 1 else None
             reason = "Two notebooks." if mark is None else ""
             standings[student] = SimpleNamespace(mark=mark, reason=reason)
-        self.to_do = "\n".join(write_grades(download.senders, standings, 10.0, roster, self.folder))
+        marks = Marks(standings, 10.0, dict(before))
+        self.to_do = "\n".join(write_grades(download.senders, marks, roster, self.folder))
         if not roster:
             return [row[2] for row in self.rows()[1:]]
         written = Roster(read_cells(self.grades), "week_1", Titles(**named))
@@ -188,7 +189,7 @@ def test_a_worksheet_in_another_language_needs_its_titles_and_keeps_its_commas(d
         named[option] = title
     desk.mark(files, path, **named)
     assert desk.grades.read_bytes() == path.read_bytes().replace(b";;10", b";7,5;10")
-    assert desk.to_do.startswith('Moodle says "Remis - En retard de 1 jour", and no penalty')
+    assert desk.to_do.startswith('Moodle says "Remis - En retard de 1 jour" of Zoé')
 
 
 def test_late_work_and_drafts_are_marked_and_listed(desk):
@@ -196,7 +197,7 @@ def test_late_work_and_drafts_are_marked_and_listed(desk):
     people = [(n, f"S{n}", "", status) for n, status in enumerate(statuses, 1)]
     files = {in_moodle(name, n): 7 for n, name, *_ in people}
     assert desk.mark(files, worksheet(*people)) == ["70"] * 4
-    assert re.findall(r'"(.*)".*: (S\d)', desk.to_do) == [(statuses[2], "S3"), (statuses[3], "S4")]
+    assert re.findall(r'"(.*)" of (S\d)', desk.to_do) == [(statuses[2], "S3"), (statuses[3], "S4")]
 
 
 def test_a_penalty_survives_a_fresh_worksheet_a_new_mark_and_the_old_worksheet(desk):
@@ -223,7 +224,8 @@ def test_an_excused_student_and_a_mark_that_was_there_are_kept(desk):
     rows = gradebook((1, "Ann", "EX"), (2, "Bo", "70.00"))
     assert desk.mark(files, rows) == ["EX", "70.00"]
     assert desk.to_do.startswith("Ann (1): EX is kept") and "Bo" not in desk.to_do
-    assert desk.mark(dict.fromkeys(files, 3), rows) == ["EX", "70.00"]
+    assert desk.mark({"bo_2_8_a.ipynb": 3}, rows) == ["EX", "70.00"]
+    assert "EX is kept" in desk.to_do and "70.00 is kept" in desk.to_do
 
 
 @pytest.mark.parametrize("rows", [None, [["Name", "Room", "Grade"], ["Ann"], ["Bo"]]])
@@ -265,7 +267,7 @@ def test_a_changed_mark_is_named_until_there_is_a_fresh_worksheet(desk):
 def test_a_grades_file_from_before_there_were_records_is_taken_over(desk):
     write_csv(desk.grades, [["Name", "Grade"], ["Ann", "7"], ["Bo", "4"]])
     rows = [["Name", "Grade"], ["Ann", ""], ["Bo", ""]]
-    assert desk.mark({"Ann.ipynb": 7, "Bo.ipynb": 5}, rows) == ["7", "4"]
+    assert desk.mark({"Ann.ipynb": 0, "Bo.ipynb": 5}, rows, {"Ann": 7, "Bo": 5}) == ["0", "4"]
     assert desk.mark({"Ann.ipynb": 8, "Bo.ipynb": 5}, rows) == ["8", "4"]
 
 

@@ -30,5 +30,6 @@ def test_a_course_is_marked_anew_and_keeps_what_a_person_entered(stored, tmp_pat
     with Gradebook(f"sqlite:///{course}/gradebook.db", "classification") as book:
         marks = {one.student.id: one.score for one in book.assignment_submissions(NAME)}
     assert marks == {"ann": 6.5, "bo": 0, "cy": 7}
+    assert "bo,bo,0.0," in (course / "marked" / NAME / "grades.csv").read_text("utf-8")
     page = (course / "feedback/ann" / NAME / f"{NAME}.html").read_text("utf-8")
     assert "Nearly:" in page and "That is the accuracy." in page

@@ -1,8 +1,8 @@
 """`lecturekit mark`: collect, mark, and write what goes back to the students."""
 
 import errno
+import os
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +16,7 @@ from lecturekit.course._marking.collecting import collect
 from lecturekit.course._marking.downloads import Download, Sender, read_download
 from lecturekit.course._marking.marker import Marker
 from lecturekit.course._marking.matching import check_match
-from lecturekit.course._marking.results import write_results
+from lecturekit.course._marking.results import points_in_gradebook, write_results
 from lecturekit.course._marking.roster import Roster, Titles, read_cells
 from lecturekit.course._material import CourseError
 
@@ -34,7 +34,7 @@ def mark(
     maximum: str | None = None,
     names: str | None = None,
 ) -> None:
-    """All that can be refused is refused before any file is touched."""
+    """Whatever cannot work is refused before any file is touched."""
     root = folder.resolve()
     with _explaining_failed_writes(root):
         assignment = _assignment_in(root, name)
@@ -50,8 +50,9 @@ def mark(
         with marker.alone():
             senders = collect(assignment, download, out)
             _introduce(senders, assignment)
+            before = points_in_gradebook(assignment)
             ran = marker.mark(list(senders))
-            to_do = write_results(assignment, senders, roster, out)
+            to_do = write_results(assignment, senders, before, roster, out)
     shown = folder / "marked" / name
     print(f"Ran {ran} of {len(senders)} submissions. The results are in {shown}")
     if to_do:
@@ -68,7 +69,8 @@ def _assignment_in(root: Path, name: str) -> Assignment:
     if not assignment.notebooks:
         known = ", ".join(sorted(path.name for path in assignment.source.parent.glob("*/")))
         raise CourseError(f"{root} has no assignment {name!r}. It has: {known}.")
-    tempfile.TemporaryFile(dir=root).close()  # SQLite would not say why it cannot write.
+    if not os.access(root, os.W_OK):
+        raise CourseError(f"{root} is read-only. {_READ_ONLY}")
     return assignment
 
 
@@ -97,9 +99,11 @@ def _explaining_failed_writes(root: Path) -> Iterator[None]:
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise CourseError(_FULL) from None
-        if error.errno in (errno.EROFS, errno.EACCES):
-            raise CourseError(f"{error.filename}: {error.strerror}. {_READ_ONLY}") from None
-        raise
+        if error.errno not in (errno.EROFS, errno.EACCES):
+            raise
+        is_in_course = (root / (error.filename or "")).is_relative_to(root)
+        remedy = _READ_ONLY if is_in_course else "Allow yourself to read it."
+        raise CourseError(f"{error.filename}: {error.strerror}. {remedy}") from None
     except (OperationalError, sqlite3.OperationalError) as error:
         cause = error.orig if isinstance(error, OperationalError) else error
         code = getattr(cause, "sqlite_errorcode", 0) & 0xFF  # The higher bits give details.

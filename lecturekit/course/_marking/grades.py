@@ -71,36 +71,51 @@ class Grades:
         self._has_record = bool(record)
         self._names = Counter(map(roster.id_of, roster.people))
 
+    def recognize(self, row: Row, mark: str) -> None:
+        """Take a mark in the last `grades.csv` for ours, if that file is older than the records."""
+        if not self._has_record and _is_same(self._earlier_of(row), mark):
+            past = self._past_of(row)
+            past.written = [mark]
+            past.put = mark
+
     def fill(self, row: Row, mark: str | None) -> list[str]:
         """Put a mark into a row, or None to leave it. Return what a person should know."""
-        name, given = self._roster.id_of(row), row[self._roster.column].strip()
-        past = self._pasts.setdefault(self._title, {}).setdefault(name, _Past())
-        earlier = ""
-        if self._earlier_title == self._title and self._names[name] == 1:
-            earlier = self._earlier.pop(name, [""])[0]
-        if not self._has_record and mark and _is_same(earlier, mark):
-            past.written, past.put = [mark], mark  # It was written before records were kept.
+        given = row[self._roster.column].strip()
+        past = self._past_of(row)
+        earlier = self._earlier_of(row)
+        if earlier:
+            del self._earlier[self._roster.id_of(row)]  # It is not left behind.
         past.forget_replaced(given, digest(row))
         kept = past.kept(given, earlier)
 
         notes = []
-        if past.is_typed(earlier) and not (
-            _is_same(earlier, kept) or _is_same(earlier, past.given)
-        ):
+        is_overruled = past.is_typed(earlier) and not _is_same(earlier, kept)
+        if is_overruled and not _is_same(earlier, past.given):
             notes.append(f"grades.csv had {earlier}, but the roster now has {given}.")
-        if kept and mark and not _is_same(kept, mark):
-            notes.append(
-                f"{kept} is kept, as this command did not write it. The tests give {mark}."
-            )
+        if kept and not _is_same(kept, mark or ""):
+            ours = mark or "no mark"
+            notes.append(f"{kept} is kept, as it was entered by hand. The tests give {ours}.")
         if mark and not kept:
             notes += self._changes(given, mark, past.written)
             if past.written[-1:] != [mark]:
                 past.written.append(mark)
 
-        past.given, past.row = given, digest(row)
+        past.given = given
+        past.row = digest(row)
         past.put = "" if kept else mark or given
         row[self._roster.column] = kept or past.put
         return notes
+
+    def _past_of(self, row: Row) -> _Past:
+        pasts = self._pasts.setdefault(self._title, {})
+        return pasts.setdefault(self._roster.id_of(row), _Past())
+
+    def _earlier_of(self, row: Row) -> str:
+        """Return a row's cell in the last `grades.csv`, if there is no doubt which that is."""
+        name = self._roster.id_of(row)
+        cells = self._earlier.get(name, [])
+        is_sure = self._earlier_title == self._title and len(cells) == self._names[name] == 1
+        return cells[0] if is_sure else ""
 
     def _changes(self, given: str, mark: str, written: list[str]) -> list[str]:
         """Tell whether a mark takes the place of another, which may have been uploaded since."""

@@ -31,10 +31,12 @@ def report_on(assignment: Assignment, marked: list[str], names: Iterable[str]) -
             tally.outcomes[verdict["outcome"]] += 1
             if verdict["slip"]:
                 tally.slips[verdict["slip"]] += 1
-            elif verdict["outcome"] == "not yet" and (code := _unsigned(answer.source)):
-                tally.others[code] += not telling & {*re.findall(r"[^\W_]+", code)}
+            elif verdict["outcome"] == "not yet":
+                code = _unsigned(answer.source)
+                if code and telling.isdisjoint(re.findall(r"[^\W_]+", code)):
+                    tally.others[code] += 1
     for tally in tallies.values():
-        tally.others = Counter(dict((+tally.others).most_common(_ANSWERS_SHOWN)))
+        tally.others = Counter(dict(tally.others.most_common(_ANSWERS_SHOWN)))
     page = Template(Path(__file__).with_name("report.html").read_text("utf-8"), autoescape=True)
     return page.render(name=assignment.name, marked=len(marked), tallies=tallies)
 
