@@ -43,12 +43,6 @@ class Handout:
     def lessons(self) -> list[Edition]:
         return [lesson for part in self.parts for lesson in part.lessons]
 
-    def write_files(self, folder: Path) -> None:
-        """Fill an empty folder with all that a lesson finds beside it on a student's computer."""
-        for name, content in self.files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-
     def archive(self) -> dict[str, bytes]:
         """Return the whole course, each file under its path. The lessons are in `notebooks`."""
         files = {f"notebooks/{name}": content for name, content in self.files.items()}
@@ -114,7 +108,3 @@ def _placed(pictures: dict[str, bytes], start: str) -> dict[str, bytes]:
         if not place.anchor and ".." not in place.parts:
             placed[place.as_posix()] = content
     return placed
-
-
-def student_files(course: Course) -> dict[str, bytes]:
-    return handout_of(course).archive()

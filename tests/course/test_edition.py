@@ -3,6 +3,8 @@
 import gc
 import json
 import random
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -377,11 +379,25 @@ def test_a_graded_module_and_its_helpers_are_not_in_reach(tmp_path):
     (folder / "data/birds.csv").write_text("owl")
     (folder / "course.toml").write_text('files = ["data"]')
     handout = handout_of(Course(folder))
-    handout.write_files(tmp_path / "run")
-    assert [path.name for path in (tmp_path / "run").rglob("*.*")] == ["birds.csv"]
+    assert handout.files == {"data/birds.csv": b"owl"}
     assert "".join(cell.code_to_run for cell in handout.lessons[0].cells) == IMPORTS
     with pytest.raises(CourseError, match="Import its names one by one"):
         lesson_of(folder, "from mine import *", "a = 4\nhard.check(a)").edition()
+
+
+@pytest.mark.subprocess
+def test_a_student_copies_a_course_without_the_libraries_that_build_one(tmp_path):
+    lesson_of(tmp_path / "kurs", OWN, FOLD)
+    code = (
+        "import sys\n"
+        "sys.modules['py_mini_racer'] = sys.modules['nbformat'] = None\n"
+        "from lecturekit.course.command import main\n"
+        "sys.exit(main(['lab', '--lessons', 'kurs', '--copy-only']))"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    copy = (tmp_path / "my-kurs/notebooks/01_own.ipynb").read_text("utf-8")
+    assert "Why?" in copy
+    assert "SECRET" not in copy
 
 
 def test_our_own_lessons_are_handed_out_whole():

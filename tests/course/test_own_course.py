@@ -15,7 +15,7 @@ from nbgrader.api import Gradebook
 
 from lecturekit.course.command import main
 from tests.course.authoring import tagged
-from tests.course.homework_class import answered, nbgrader, write_notebook
+from tests.course.homework_class import answered, write_notebook
 from tests.lessons.running import ROOT
 
 pytestmark = pytest.mark.subprocess
@@ -129,7 +129,6 @@ def built(tmp_path_factory):
             assert main([command, str(folder / command), "--lessons", ".", *options]) == 0
     assert main(["lab", str(folder / "copy"), "--lessons", str(source), "--copy-only"]) == 0
     course = folder / "homework"
-    nbgrader(course, "generate_assignment", "aufgaben").check_returncode()
     (folder / "in").mkdir()
     answers = {"laenge": "def laenge(wort):\n    return len(wort)", "anzahl": "answer = 3"}
     answers["quadrat"] = "def quadrat(x):\n    return x * x"

@@ -134,7 +134,7 @@ def test_a_notebook_without_slide_types_is_cut_at_its_headings_and_where_a_slide
 @pytest.mark.parametrize("path", [p for p in LESSONS if not is_project(p)], ids=lambda p: p.stem)
 def test_every_cell_of_a_lesson_has_a_slide_type(path):
     assert has_slide_types(lesson := Lesson(path))
-    assert not [cell.node.id for cell in lesson.cells if not cell.slideshow]
+    assert not [cell.id for cell in lesson.cells if not cell.slideshow]
     types = [cell.slide_type for cell in lesson.cells]
     assert "subslide" not in types, "jupyterlab-deck skips some. Use Slide."
 

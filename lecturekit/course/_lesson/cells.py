@@ -1,7 +1,7 @@
 """A cell, and what its tags and metadata declare. docs/your-course.md lists them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from lecturekit.course._material import CourseError
@@ -29,7 +29,6 @@ class Cell:
     awaits_answer: bool = False
     code_to_run: str = ""
     may_lack_answer: bool = False
-    extra_outputs: list[Any] = field(default_factory=list)  # See `_running.run`.
 
     def __str__(self) -> str:
         return f"cell {self.number} of {self.notebook}"
@@ -53,10 +52,6 @@ class Cell:
     @property
     def is_markdown(self) -> bool:
         return self.node["cell_type"] == "markdown"
-
-    @property
-    def outputs(self) -> list[Any]:
-        return self.node.get("outputs", [])
 
     @property
     def tags(self) -> list[str]:

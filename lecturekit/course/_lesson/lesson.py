@@ -1,9 +1,7 @@
 """An author's notebook, and the making of the students' edition from it."""
 
-from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from lecturekit.course._lesson import privacy
 from lecturekit.course._lesson.allowed import node_for
@@ -67,23 +65,6 @@ class Lesson:
         if not cut:
             return ""
         return f"{self.path.name}: kept from students, whole or in part: cell {', '.join(cut)}"
-
-    @property
-    def notebook(self) -> Any:
-        import nbformat
-
-        return nbformat.from_dict(Edition("", False, self.cells, [], [], {}).notebook)
-
-    def for_students(self, as_homework: bool = False) -> "Lesson":
-        """Return a copy with the edition's cells, and the outputs that the author's now have."""
-        public = copy(self)
-        public.cells = self.edition(as_homework).cells
-        for cell in public.cells:
-            original = self.cells[cell.number - 1]
-            if cell.is_code and not (original.is_private or cell.awaits_answer):
-                cell.node["outputs"] = original.outputs
-                cell.extra_outputs = original.extra_outputs
-        return public
 
     def _answers(self) -> set[Statement]:
         """Return the statements in whose place students get a stub."""

@@ -21,11 +21,9 @@ def pictures_in(texts: Iterable[str], folder: Path) -> dict[str, bytes]:
 
 
 def with_addresses(
-    text: str, pictures: Mapping[str, bytes] | Path, address: Callable[[str, str], str]
+    text: str, pictures: Mapping[str, bytes], address: Callable[[str, str], str]
 ) -> str:
     """Return Markdown in which each picture's path is `address(media type, base64 content)`."""
-    if isinstance(pictures, Path):
-        pictures = pictures_in([text], pictures)
 
     def replaced(found: re.Match[str]) -> str:
         path = _path_in(found[2])

@@ -13,6 +13,7 @@ from lecturekit.course._course import Course
 from lecturekit.course._handing_out import Handout
 from lecturekit.course._lesson import Edition, file_of, with_addresses
 from lecturekit.course._material import MATERIAL, CourseError
+from lecturekit.course._publishing import write_files
 
 _BRANCH = "colab"
 _ADDRESS = re.compile(
@@ -57,10 +58,8 @@ class Repository:
 
     def write_colab_copies(self, handout: Handout, folder: Path) -> None:
         """Write the branch `colab`: the lessons, and the files that their first cell fetches."""
-        folder.mkdir(exist_ok=True)
-        handout.write_files(folder)
-        for lesson in handout.lessons:
-            (folder / lesson.name).write_bytes(self._colab_copy(lesson, handout))
+        copies = {lesson.name: self._colab_copy(lesson, handout) for lesson in handout.lessons}
+        write_files(folder, handout.files | copies)
 
     def _colab_copy(self, lesson: Edition, handout: Handout) -> bytes:
         """Return a lesson that installs the package, holds its pictures and links to the others."""
