@@ -75,7 +75,8 @@ class PointSet:
         if self.regression:
             numbers = self._table(np.arange(len(self)))
             return [Points(xy[rows], rows=rows, color=0, glide=False, numbers=numbers, **look)]
-        codes, marks = self.codes, []
+        codes = self.codes
+        marks = []
         for code, (name, style) in enumerate(zip(self._class_names, self.styles)):
             own = rows[codes[rows] == code]
             look |= {"color": style, "shape": style, "label": name}

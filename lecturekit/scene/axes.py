@@ -9,7 +9,9 @@ import numpy as np
 
 from lecturekit.scene._scene import Axis, Panel
 
-TICK_SIZE, LABEL_SIZE, TITLE_SIZE = 12.5, 14, 15
+TICK_SIZE = 12.5
+LABEL_SIZE = 14
+TITLE_SIZE = 15
 UNIT = Axis(0, 1)
 _LETTER_WIDTH = 0.62  # of the font size, for the widest common fonts
 _FAR = 1e4  # panel widths: canvases misdraw coordinates far beyond this
@@ -54,22 +56,31 @@ class Ruling(NamedTuple):
 
 def plot_area(panel: Panel) -> PlotArea:
     """Return the largest plot area that leaves room for the panel's title and labels."""
-    left, right, top, bottom = 6.0, 6.0, 30.0 if panel.title else 10.0, 6.0
+    left = 6.0
+    right = 6.0
+    top = 30.0 if panel.title else 10.0
+    bottom = 6.0
     if panel.axes:
         left += _tick_room(_y_ticks(panel)) + (18 if panel.y.label else 0)
-        right, bottom = 18, 49 if panel.x.label else 26
-    width, height = panel.width - left - right, panel.height - top - bottom
+        right = 18
+        bottom = 49 if panel.x.label else 26
+    width = panel.width - left - right
+    height = panel.height - top - bottom
     if panel.equal:
         shape = abs((panel.x.high - panel.x.low) / (panel.y.high - panel.y.low))
         spare_width, spare_height = max(0, width - height * shape), max(0, height - width / shape)
-        left, width = left + spare_width / 2, width - spare_width
-        top, height = top + spare_height / 2, height - spare_height
+        left = left + spare_width / 2
+        width = width - spare_width
+        top = top + spare_height / 2
+        height = height - spare_height
     return PlotArea(panel.x, panel.y, left, top, width, height)
 
 
 def ruling(panel: Panel, area: PlotArea) -> Ruling:
-    x_ticks, y_ticks = _x_ticks(panel), _y_ticks(panel)
-    right, bottom = area.left + area.width, area.top + area.height
+    x_ticks = _x_ticks(panel)
+    y_ticks = _y_ticks(panel)
+    right = area.left + area.width
+    bottom = area.top + area.height
     across = area.left + area.width * panel.x.fraction(list(x_ticks))
     down = bottom - area.height * panel.y.fraction(list(y_ticks))
     return Ruling(

@@ -28,7 +28,8 @@ def positive_regions(weights: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
     for w in np.swapaxes(weights, 0, 1):
         z = w[:, :1] + w[:, 1:2] * corners.real + w[:, 2:] * corners.imag
         previous = np.arange(z.shape[1]) - 1
-        starts, z_start = corners[:, previous], z[:, previous]
+        starts = corners[:, previous]
+        z_start = z[:, previous]
         crosses = (z > 0) != (z_start > 0)
         t = np.divide(z_start, z_start - z, out=np.zeros(z.shape), where=crosses)
         # Each edge offers the spot where it crosses the line, and its own end.
@@ -61,7 +62,8 @@ def half_plane(w: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
     outside = np.where(score > 0, 2.0, -2.0)
     distance = np.divide(score, length, out=outside, where=np.abs(score) < 2 * length)
     normal = np.where(length > 0, normal / np.where(length > 0, length, 1), (1, 0))
-    foot, along = -distance * normal, normal[..., ::-1] * (-20, 20)
+    foot = -distance * normal
+    along = normal[..., ::-1] * (-20, 20)
     corners = [foot - along, foot + along, foot + along + 20 * normal, foot - along + 20 * normal]
     return np.asarray(center + span * np.stack(corners, axis=-2))
 
@@ -91,7 +93,9 @@ def traced_regions(
 
     crossing = np.flatnonzero((corners % 1 != 0).any(axis=1))
     if len(crossing):
-        a, b, owner = np.floor(corners[crossing]), np.ceil(corners[crossing]), owner[crossing]
+        a = np.floor(corners[crossing])
+        b = np.ceil(corners[crossing])
+        owner = owner[crossing]
         a_inside = on_grid[a[:, 1].astype(int), a[:, 0].astype(int)] == owner
         for _ in range(4):
             middle = (a + b) / 2

@@ -24,7 +24,8 @@ from lecturekit.scene.palette import COLORS, ROLE_COLORS, SHAPES
 
 _RGBA = to_rgba_array([light for light, _ in COLORS])
 _SHAPES = [np.array(corners) for corners in SHAPES.values()]
-_PAPER, _INK = ROLE_COLORS["paper"][0], ROLE_COLORS["ink"][0]
+_PAPER = ROLE_COLORS["paper"][0]
+_INK = ROLE_COLORS["ink"][0]
 _POINTS_PER_INCH = 72  # One nominal pixel is one typographic point.
 _LINE, _LETTER = 21, 8.0  # the height and width of a caption's letters
 MOST_GIF_FRAMES = 50
@@ -65,7 +66,8 @@ def bitmap(drawing: Drawing, frame: int, scale: float = 1, caption: bool = True)
 
 def figure(drawing: Drawing, frame: int, caption: bool = True) -> Figure:
     """Return one frame, with the legend above it and the caption below."""
-    scene, sheets = drawing.scene, drawing.sheets
+    scene = drawing.scene
+    sheets = drawing.sheets
     rows = [sheets[i : i + scene.columns] for i in range(0, len(sheets), scene.columns)]
     width = max(sum(sheet.width for sheet in row) for row in rows)
     page = Figure(facecolor=_PAPER)
@@ -76,7 +78,8 @@ def figure(drawing: Drawing, frame: int, caption: bool = True) -> Figure:
     for label, sample in drawing.legend.items():
         needed = 46 + _LETTER * len(label)
         if left + needed > width and left > 12:
-            left, top = 12, top + _LINE
+            left = 12
+            top = top + _LINE
         _paint_sheet(ax, sample, 0, left, top)
         _write(ax, left + 32, top + 8, label, fontsize=13, va="center")
         left += needed
@@ -152,7 +155,8 @@ def _points(layer: Layer, frame: int) -> Iterator[tuple[list[Outline], dict[str,
 
 
 def _paths(layer: Layer, frame: int) -> Iterator[tuple[list[Outline], dict[str, Any]]]:
-    style, counts = layer.style, layer.at("counts", frame)
+    style = layer.style
+    counts = layer.at("counts", frame)
     paths = np.split(layer.at("xy", frame), np.cumsum(counts)[:-1])
     if "upto" in layer.tracks:
         limits = np.resize(layer.at("upto", frame), len(paths))
@@ -182,7 +186,8 @@ def _paths(layer: Layer, frame: int) -> Iterator[tuple[list[Outline], dict[str, 
 
 def _arrow(path: np.ndarray, width: float) -> tuple[np.ndarray, np.ndarray]:
     """Return an arrow's shaft, which stops short of the tip, and its head."""
-    tip, last = path[-1], path[-1] - path[-2]
+    tip = path[-1]
+    last = path[-1] - path[-2]
     length = np.hypot(*last)
     back = last * min(6 + 2.5 * width, 0.8 * length) / (length or 1)
     side = 0.45 * np.array([-back[1], back[0]])
@@ -202,7 +207,8 @@ def _image(layer: Layer, frame: int) -> np.ndarray:
 
 
 def _paint_text(ax: Axes, layer: Layer, frame: int, shared: dict[str, Any]) -> None:
-    style, xy = layer.style, layer.at("xy", frame)
+    style = layer.style
+    xy = layer.at("xy", frame)
     sizes = np.resize(layer.at("size", frame), len(xy))
     look = shared | {
         "ha": style["align"],

@@ -11,7 +11,7 @@ from lecturekit.scene.marks import Bars, Lines, Mark, PerFrame, Points, Text
 from lecturekit.scene.tracks import Track, frames_of, pairs, path_tracks, track
 
 # A table keeps as many rows of each frame as this budget allows, and says how many more there are.
-_ROWS_OF_ALL_FRAMES = 4000
+_ROWS_OF_ALL_FRAMES = 1500
 _FEWEST_ROWS, _MOST_ROWS = 30, 250
 
 Column = tuple[str, Track]
@@ -61,8 +61,9 @@ def _on_axes(mark: Mark, panel: Panel) -> list[Column]:
         return [*filter(None, names), ("entry", _cells(texts))]
     columns = []
     for axis, places in placed:
-        if names := _named(axis, places):
-            columns.append(names)
+        named = _named(axis, places)
+        if named:
+            columns.append(named)
         elif panel.axes and _is_a_scale(axis):
             columns.append((str(axis.label) or "value", places))
     return columns

@@ -51,7 +51,8 @@ def track(value: Any, convert: Callable[[Any], np.ndarray] = numbers) -> Track:
     """Return the track of a constant or of a `PerFrame`."""
     if isinstance(value, str | int | float):
         return _constant(value, convert)
-    if convert in (numbers, pairs) and (block := _block(value)) is not None:
+    block = _block(value) if convert in (numbers, pairs) else None
+    if block is not None:
         return _evenly(convert(block), len(block))
     return Track.of([convert(one) for one in frames_of(value)])
 
@@ -63,7 +64,8 @@ def _constant(value: str | float, convert: Callable[[Any], np.ndarray]) -> Track
 
 def path_tracks(paths: Any) -> tuple[Track, Track]:
     """Return the track of some paths' corners, and that of how many corners each path has."""
-    if (block := _block(paths)) is not None:
+    block = _block(paths)
+    if block is not None:
         return _evenly(pairs(block), len(block)), _evenly(_joined(block[0])[1], 1)
     corners, counts = zip(*map(_joined, frames_of(paths)))
     return Track.of(corners), Track.of(counts)

@@ -42,9 +42,12 @@ def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
         raise ValueError("y has fewer than two classes. Add examples of a second class.")
     if is_model:
         model = _seeded(model_or_steps)
-        defaults, view = model.get_params(), view_of(model)
-        for name in controls.keys() - defaults.keys():
-            raise ValueError(f"The model has no argument {name!r}. It has: {', '.join(defaults)}.")
+        defaults = model.get_params()
+        view = view_of(model)
+        unknown = [name for name in controls if name not in defaults]
+        if unknown:
+            known = ", ".join(defaults)
+            raise ValueError(f"The model has no argument {unknown[0]!r}. It has: {known}.")
 
         def build(**values: Any) -> Scene:
             return view(_reading_names(clone(model).set_params(**values), X), data)

@@ -25,13 +25,17 @@ _LABEL_LETTERS = 22
 def ablation_scene(table: pd.DataFrame, measure: str = "accuracy") -> Scene:
     """Show the rows of a table from `ablate` in turn: the score in each fold, and the drop."""
     scores, unit = _fold_scores(table)
-    names, drops = list(table.index[1:]), scores[0] - scores[1:]
+    names = list(table.index[1:])
+    drops = scores[0] - scores[1:]
     _need_room(names)
-    rows, means, frames = np.arange(len(names)), drops.mean(axis=1), len(scores)
+    rows = np.arange(len(names))
+    means = drops.mean(axis=1)
+    frames = len(scores)
     drop = f"drop in {measure} (points)" if unit else f"drop in {measure}"
     x = Axis.around([0, *drops.ravel()], drop, 0.15)
     x = Axis(x.low, x.high + 0.15 * (x.high - x.low), x.label)  # room for the labels
-    y, dot_rows = _name_axis(names), rows.repeat(drops.shape[1])
+    y = _name_axis(names)
+    dot_rows = rows.repeat(drops.shape[1])
     shown, dots_shown = revealed(rows + 1, frames), revealed(dot_rows + 1, frames, 0.8)
     texts = [f"mean {number(round(mean, 2))}" for mean in means]
     ends = np.c_[drops.max(axis=1).clip(0), rows]
@@ -72,7 +76,9 @@ def switchboard(model: Any, X: pd.DataFrame, y: Any) -> Callable[..., Scene]:
     """
     if not isinstance(X, pd.DataFrame):
         raise ValueError("The switches need names. Give X as a DataFrame.")
-    names, features, y = [str(name) for name in X.columns], X.to_numpy(), np.asarray(y)
+    names = [str(name) for name in X.columns]
+    features = X.to_numpy()
+    y = np.asarray(y)
     _need_room(names)
     folds = make_folds(X, y, 5)
 
@@ -89,7 +95,8 @@ def switchboard(model: Any, X: pd.DataFrame, y: Any) -> Callable[..., Scene]:
     guess = 100 * pd.Series(y).value_counts(normalize=True).max()
     scale = Axis.around([guess, *full], "accuracy (%)")
     reach = 1.5 * np.abs(all_weights).max() or 1
-    across, down = Axis(-reach, reach, "weight (mean over the folds)"), _name_axis(names)
+    across = Axis(-reach, reach, "weight (mean over the folds)")
+    down = _name_axis(names)
 
     def scene(**switches: bool) -> Scene:
         on = tuple(bool(switches.get(name, True)) for name in names)
@@ -113,7 +120,8 @@ def switchboard(model: Any, X: pd.DataFrame, y: Any) -> Callable[..., Scene]:
 def pairs_scene(table: pd.DataFrame) -> Scene:
     """Show a table from `ablate(..., pairs=True)` as a matrix: singles first, then row by row."""
     scores, unit = _fold_scores(table)
-    names, labels = _singles(table), list(table.index)
+    names = _singles(table)
+    labels = list(table.index)
     _need_room(names)
     n = len(names)
     cells = [(i, j) for i in range(n) for j in range(i + 1)]
@@ -202,7 +210,8 @@ def _folds_panel(full: np.ndarray, frames: np.ndarray, y: Axis, title: Any) -> P
 
 
 def _verdict(removed: list[str], full: np.ndarray, scores: np.ndarray) -> str:
-    drops, names = full - scores, listed(f"“{name}”" for name in removed)
+    drops = full - scores
+    names = listed(f"“{name}”" for name in removed)
     drop = kit.calculation("{} − {:()} ≈ {}", np.subtract, full.mean(), scores.mean())
     return (
         f"Without {names} the drop is {drop}, with a spread of {number(drops.std(ddof=1))}. "

@@ -16,8 +16,10 @@ def sum_scene(X: Any, axis: int, keepdims: bool = False) -> Scene:
     X = _small(X, dimensions=[2])
     totals = X.sum(axis=axis, keepdims=keepdims)
     turn_of_total = np.arange(totals.size)
-    turn_of_cell, turns = np.indices(X.shape)[1 - axis % 2], turn_of_total.tolist()
-    lit, filled = [turn_of_total == t for t in turns], [turn_of_total <= t for t in turns]
+    turn_of_cell = np.indices(X.shape)[1 - axis % 2]
+    turns = turn_of_total.tolist()
+    lit = [turn_of_total == t for t in turns]
+    filled = [turn_of_total <= t for t in turns]
     panels = [
         _grid("X", X, [turn_of_cell == t for t in turns], room=X.shape),
         _grid("the sum", totals, lit, filled, room=X.shape),
@@ -46,8 +48,10 @@ def broadcast_scene(X: Any, divisor: Any) -> Scene:
     # Each cell belongs to one copy of the divisor, and one copy arrives on each frame.
     copies = np.where(np.equal(flat.shape, 1), X.shape, 1)
     copy = np.broadcast_to(np.arange(copies.prod()).reshape(copies), X.shape)
-    stretched, turns = np.broadcast_to(divisor, X.shape), range(-1, copy.max() + 1)
-    lit, quotient = [copy == t for t in turns], X / divisor
+    stretched = np.broadcast_to(divisor, X.shape)
+    turns = range(-1, copy.max() + 1)
+    lit = [copy == t for t in turns]
+    quotient = X / divisor
     panels = [
         _grid("X", X, lit, room=X.shape),
         _grid("divisor", stretched, lit, [copy <= max(t, 0) for t in turns], room=X.shape),
@@ -87,7 +91,8 @@ def _grid(
 
     shape = np.atleast_2d(array).shape
     centers = np.array([(column, row) for row, column in np.ndindex(shape)])
-    cells, (rows, columns) = boxes(centers, 0.92, 0.92), np.maximum(room, shape)
+    cells = boxes(centers, 0.92, 0.92)
+    rows, columns = np.maximum(room, shape)
     texts = Text(centers, list(map(number, array.flat)), size=17, opacity=opacity(filled, 1, 1))
     texts.numbers = {"row": centers[:, 1], "column": centers[:, 0], "value": array}
     if array.ndim < 2:

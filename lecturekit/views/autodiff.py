@@ -14,7 +14,10 @@ from lecturekit.views.words import number
 Computation = Callable[..., Mapping[str, Tensor]]
 _Edge = tuple[int, int, float]  # from a node, to a node, and the local slope
 _Frame = tuple[int, dict[int, float], int, int]
-_NUDGE, _DIGITS, _WIDTH, _HEIGHT = 0.001, 3, 0.74, 0.62
+_NUDGE = 0.001
+_DIGITS = 3
+_WIDTH = 0.74
+_HEIGHT = 0.62
 
 
 def computation_scene(compute: Computation, nudged: str, **inputs: float) -> Scene:
@@ -27,7 +30,8 @@ def computation_scene(compute: Computation, nudged: str, **inputs: float) -> Sce
         raise ValueError(f"{nudged!r} is not an input. Nudge one of {', '.join(inputs)}.")
     leaves = {name: Tensor(value) for name, value in inputs.items()}
     labels, nodes = zip(*(leaves | dict(compute(**leaves))).items())
-    names, last = [label.partition(" = ")[0] for label in labels], len(nodes) - 1
+    names = [label.partition(" = ")[0] for label in labels]
+    last = len(nodes) - 1
     if any(node.data.size != 1 for node in nodes):
         raise ValueError("The picture has room for single numbers. Give no arrays.")
     nodes[last].backward()
@@ -128,7 +132,8 @@ def _graph(
     steps = sorted({j for _, j, _ in edges})
     upward = steps + [i for i in reversed(range(len(labels))) if i not in steps]
     rows = [-np.sum(depths[upward[: upward.index(i)]] == depths[i]) for i in range(len(labels))]
-    places, reach = np.c_[1.2 * depths, rows], (_WIDTH / 2, 0)
+    places = np.c_[1.2 * depths, rows]
+    reach = (_WIDTH / 2, 0)
     paths = np.array([[places[i] + reach, places[j] - reach] for i, j, _ in edges])
     known, slopes, in_play, edge_in_play = zip(*frames)
     nodes = range(len(labels))

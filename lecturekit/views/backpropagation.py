@@ -20,16 +20,20 @@ _SHARES = sorted(np.arange(0.16, 0.85, 0.02), key=lambda share: abs(share - 0.24
 
 def backpropagation_scene(layers: Sequence[Any], x: Sequence[float], y: int, eta: float) -> Scene:
     """Show one update of a network with one tanh layer, on the example x of class number y."""
-    layers, X = [np.array(W, dtype=float) for W in layers], np.array([x], dtype=float)
+    layers = [np.array(W, dtype=float) for W in layers]
+    X = np.array([x], dtype=float)
     _check(layers, X.shape[1], y)
-    (W, V), tanh = layers, ACTIVATIONS["tanh"]
+    W, V = layers
+    tanh = ACTIVATIONS["tanh"]
     (_, (h,)), (z,) = forward(layers, X, tanh)
     Y = np.eye(len(V))[[y]]
     gradients = backpropagate(layers, X, Y, tanh)
     inner, outer = (G[:, 0] for G in gradients)  # a bias's input is 1, so its slope is δ itself
     updated = [old - eta * G for old, G in zip(layers, gradients)]
     (_, (new_h,)), (new_z,) = forward(updated, X, tanh)
-    p, loss, new_loss = softmax(z), -log_softmax(z)[y], -log_softmax(new_z)[y]
+    p = softmax(z)
+    loss = -log_softmax(z)[y]
+    new_loss = -log_softmax(new_z)[y]
 
     def weighted(bias: Any, weights: Any, inputs: Any) -> Any:
         return bias + (weights * inputs).sum(axis=-1, keepdims=True)
@@ -134,12 +138,14 @@ def _label_spots(ends: np.ndarray, letters: np.ndarray) -> np.ndarray:
 
     It is the first with room enough among `_SHARES` of the way along, or else the roomiest.
     """
-    starts, directions = ends[:, 0], ends[:, 1] - ends[:, 0]
+    starts = ends[:, 0]
+    directions = ends[:, 1] - ends[:, 0]
     normals = directions[:, ::-1] * (-1, 1) / np.linalg.norm(directions, axis=1, keepdims=True)
     # Half of each label's width and height. Most get the same, so a slider does not move them.
     halves = _LABEL_SIZE / 2 * np.c_[0.62 * letters.clip(6), np.ones(len(ends))]
     deltas = ends.reshape(-1, 2) - (0, 42)  # A unit's δ is written below it.
-    taken, sizes = deltas, np.tile((45, 7), (len(deltas), 1))
+    taken = deltas
+    sizes = np.tile((45, 7), (len(deltas), 1))
     for i, half in enumerate(halves):
         reach = np.abs(normals) @ half  # of this label, across each line
         aside = (reach[i] + 5) * normals[i]

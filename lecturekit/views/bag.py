@@ -10,14 +10,20 @@ from lecturekit.views.kit.charts import boxes
 from lecturekit.views.words import counted, shortened
 
 _WIDTH, _HEIGHT = 880, 245
-_ACROSS, _MOST_TERMS, _MOST_COLUMNS, _LETTERS = 9, 18, 10, 10
-_TERM_WIDTH, _CELL_WIDTH, _CELL_Y = 96, 78, 62
+_ACROSS = 9
+_MOST_TERMS = 18
+_MOST_COLUMNS = 10
+_LETTERS = 10
+_TERM_WIDTH = 96
+_CELL_WIDTH = 78
+_CELL_Y = 62
 
 
 def bag_scene(text: str, vectorizer: Any) -> Scene:
     """Show each term of a text going to its column of a fitted CountVectorizer, or to none."""
     terms = list(vectorizer.build_analyzer()(text))
-    drawn, names = terms[:_MOST_TERMS], vectorizer.get_feature_names_out()
+    drawn = terms[:_MOST_TERMS]
+    names = vectorizer.get_feature_names_out()
     row = vectorizer.transform([text]).toarray()[0]
     columns = np.sort(np.argsort(row == 0, kind="stable")[:_MOST_COLUMNS])  # the used ones first
     labels = list(names[columns])
@@ -74,7 +80,8 @@ def bag_scene(text: str, vectorizer: Any) -> Scene:
 def _tally(terms: list[str], vectorizer: Any, columns: np.ndarray) -> tuple[list[Any], list[str]]:
     """Return the drawn columns' counts and a caption, at the start and after each term."""
     row = np.zeros(len(vectorizer.vocabulary_), dtype=int)
-    counts, captions = [row[columns]], ["Every count starts at 0."]
+    counts = [row[columns]]
+    captions = ["Every count starts at 0."]
     for term in terms:
         column = vectorizer.vocabulary_.get(term)
         if column is None:

@@ -24,13 +24,18 @@ def bayes_rule_scene(texts: Iterable[str], labels: Any, word: str, *, positive: 
         raise ValueError(f"This view needs two classes, with positive={positive!r} among them.")
     if not has_word.any():
         raise ValueError(f"No text holds “{word}”, so there is nothing to count. Try another word.")
-    in_class, both = labels == positive, (labels == positive) & has_word
+    in_class = labels == positive
+    both = (labels == positive) & has_word
     everyone = np.ones(len(labels), dtype=bool)
 
-    c, x = str(positive), f"“{word}”"
+    c = str(positive)
+    x = f"“{word}”"
     m, m_c, m_x, m_both = (int(group.sum()) for group in (everyone, in_class, has_word, both))
-    prior, likelihood = f"{m_c}/{m}", f"{m_both}/{m_c}"
-    share, posterior, joint = f"{m_x}/{m}", f"{m_both}/{m_x}", f"{m_both}/{m}"
+    prior = f"{m_c}/{m}"
+    likelihood = f"{m_both}/{m_c}"
+    share = f"{m_x}/{m}"
+    posterior = f"{m_both}/{m_x}"
+    joint = f"{m_both}/{m}"
     # Each step: whether the classes stand apart, whether the word does, who is lit, the new line.
     steps = [
         (False, False, everyone, ""),
@@ -70,9 +75,11 @@ def bayes_rule_scene(texts: Iterable[str], labels: Any, word: str, *, positive: 
 
 def _places(in_class: np.ndarray, has_word: np.ndarray, by_class: bool, by_word: bool) -> Any:
     """Return each marker's spot. Sorting puts the class on the right, and the word on top."""
-    right, below = in_class & by_class, ~has_word & by_word
+    right = in_class & by_class
+    below = ~has_word & by_word
     width = _BLOCK if by_class else 2 * _BLOCK + _GAP
-    places, top = np.zeros((len(in_class), 2)), 0
+    places = np.zeros((len(in_class), 2))
+    top = 0
     for band in (~below, below):
         for side, left in [(~right, 0), (right, _BLOCK + _GAP)]:
             rows, columns = np.divmod(np.arange(np.sum(band & side)), width)
@@ -84,7 +91,8 @@ def _places(in_class: np.ndarray, has_word: np.ndarray, by_class: bool, by_word:
 def _working(lines: list[str]) -> Panel:
     """Return the equations, one more on each frame, under three headings."""
     headings = {1: "Class first", 4: "Word first", 7: "Bayes' rule"}
-    marks, row = [], 0.0
+    marks = []
+    row = 0.0
     for step, line in enumerate(lines[1:], start=1):
         look: dict[str, Any] = {"align": "left", "size": 15}
         look["visible"] = PerFrame(frame >= step for frame in range(len(lines)))

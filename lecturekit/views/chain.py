@@ -32,8 +32,10 @@ def chain_scene(w: Sequence[float], x: float, y: int) -> Scene:
     for link in links:
         columns.append(link(columns[-1]))
     values = np.array(columns)
-    before, after = values[:, 0], values[:, 1:].T
-    changes, p = after - before, before[2]
+    before = values[:, 0]
+    after = values[:, 1:].T
+    changes = after - before
+    p = before[2]
 
     # A feature of 0 passes no nudge on, so the later slopes cannot be measured.
     exact = np.array([x, p * (1 - p), -1 / p if y == 1 else 1 / (1 - p)])
@@ -66,7 +68,8 @@ def _graph(
 ) -> Panel:
     """Return link k's curve, with the change that comes in and the one that goes out."""
     xs = np.linspace(*((1e-4, 1 - 1e-4) if k == 2 else (axes[k].low, axes[k].high)), 200)
-    start, ends = before[k : k + 2], after[:, k : k + 2]
+    start = before[k : k + 2]
+    ends = after[:, k : k + 2]
     come_in = PerFrame([start, (end[0], start[1])] for end in ends)
     go_out = PerFrame([(end[0], start[1]), end] for end in ends)
     reach = (axes[k].high - axes[k].low) / 3

@@ -13,8 +13,10 @@ from lecturekit.views.words import counted
 def confusion_scene(y_true: Any, y_predicted: Any, *, classes: Any = None) -> Scene:
     """Show the counts, true classes in rows. A click gives a cell's share of its row and column."""
     matrix = confusion_matrix(y_true, y_predicted, classes=classes)
-    counts, names = matrix.to_numpy(), [str(name) for name in matrix.index]
-    right, total = counts.trace(), counts.sum()
+    counts = matrix.to_numpy()
+    names = [str(name) for name in matrix.index]
+    right = counts.trace()
+    total = counts.sum()
     caption = f"{right:,} of {total:,} are on the diagonal: accuracy {right / total:.3f}."
     mistakes = counts - np.diag(counts.diagonal())
     if mistakes.any():

@@ -33,7 +33,8 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
     positives = np.arange(total // 2, 0, -10)
     negatives = total - positives
     tp, tn = np.round([rates[c] * positives, rates[1 - c] * negatives]).astype(int)
-    fn, fp = positives - tp, negatives - tn
+    fn = positives - tp
+    fp = negatives - tn
 
     spots = np.column_stack(np.divmod(np.arange(total), _COLUMNS)[::-1])
     groups = zip(*(np.split(spots, np.cumsum(counts)) for counts in zip(tp, fn, fp)))
@@ -105,7 +106,8 @@ def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
     marks: list[Mark] = []
     mean: dict[str, Any] = {"width": 2, "visible": PerFrame(folds == folds[-1])}
     for i, (name, values) in enumerate(zip(scores, table)):
-        color, xy = ["accent", "ink", "muted"][i % 3], np.c_[values, folds]
+        color = ["accent", "ink", "muted"][i % 3]
+        xy = np.c_[values, folds]
         marks += [
             kit.cursor(values.mean(), down, color=color, dashed=i % 2 == 1, **mean),
             Points(xy, color=color, shape=2 + i, size=6, opacity=shown, label=str(name)),

@@ -98,7 +98,8 @@ def _word_rows(text: str, vectorizer: Any, W: np.ndarray) -> list[_Row]:
 
     strength = [-1 if row.evidence is None else np.abs(row.evidence).max() for row in rows]
     order = np.argsort(np.negative(strength), kind="stable")
-    kept, others = sorted(order[: _MOST_ROWS - 2]), [rows[i] for i in order[_MOST_ROWS - 2 :]]
+    kept = sorted(order[: _MOST_ROWS - 2])
+    others = [rows[i] for i in order[_MOST_ROWS - 2 :]]
     known = [row.evidence for row in others if row.evidence is not None]
     rows = [rows[i] for i in kept]
     if known:
@@ -122,8 +123,10 @@ def _panel(
 
     amounts = ["unknown" if row.evidence is None else _amount(z) for row, z in zip(rows, steps)]
     amounts.append(_amount(totals[-1]))
-    left, right = np.minimum(starts, ends), np.maximum(starts, ends)
-    on_right, on_left = right < 0.55 * x.high, left > 0.55 * x.low
+    left = np.minimum(starts, ends)
+    right = np.maximum(starts, ends)
+    on_right = right < 0.55 * x.high
+    on_left = left > 0.55 * x.low
     on_left &= ~on_right
     inks = ["muted" if amount == "unknown" else "ink" for amount in amounts]
     places: list[Any] = [
@@ -147,7 +150,8 @@ def _panel(
         "score z so far": np.r_[totals, totals[-1]],
     }
     for at, here, align, shift in places:
-        xy, texts = np.c_[at, down], PerFrame(np.where(on & here, amounts, "") for on in shown)
+        xy = np.c_[at, down]
+        texts = PerFrame(np.where(on & here, amounts, "") for on in shown)
         marks.append(Text(xy, texts, align=align, offset=(shift, 0), color=inks, halo=True))
     # Labels of one length keep the plot area still.
     labels = [label.rjust(_LABEL_LETTERS) for label in [*(row.label for row in rows), "(total)"]]

@@ -31,7 +31,8 @@ def coding_scene(model: Any, codings: Mapping[str, Any], names: Sequence[str], y
     epochs = spread(0, max(map(len, runs)) - 1, _MOST_FRAMES + 1)
     runs = [[run[min(epoch, len(run) - 1)] for epoch in epochs] for run in runs]
 
-    styles, down = np.array(class_styles(classes)), np.arange(len(names))
+    styles = np.array(class_styles(classes))
+    down = np.arange(len(names))
     x_axis = Axis(-0.05, 1.05, f"P({classes[1]})", ticks=[0, 0.25, 0.5, 0.75, 1])
     y_axis = replace(kit.row_axis(names), high=-1.3)  # room for the two headings
     guides = [
@@ -63,7 +64,8 @@ def guess_scene(text: str, models: Mapping[str, Any]) -> Scene:
     panels, guesses = [], []
     for title, model in models.items():
         X = model[:-1].transform(starts)
-        P, known = model[-1].predict_proba(X), (X != 0).sum(axis=1).ravel()
+        P = model[-1].predict_proba(X)
+        known = (X != 0).sum(axis=1).ravel()
         bars = kit.bars(P, probability, color=class_styles(model.classes_))
         panels.append(Panel(scale, kit.row_axis(model.classes_), bars, title=title, height=320))
         guesses.append(
@@ -117,7 +119,8 @@ def _memory_panel(widths: np.ndarray, dense: np.ndarray, packed: np.ndarray) -> 
         heads = PerFrame(np.c_[widths, sizes])
         marks += kit.curve(widths, sizes, color=color, dashed=name == "dense", numbers=table)
         marks.append(Text(heads, name, color=color, offset=(0, lift), bold=True, glide=False))
-    low, high = min(1e4, dense[0] / 4, packed[0] / 4), max(1e11, 4 * dense[-1])
+    low = min(1e4, dense[0] / 4, packed[0] / 4)
+    high = max(1e11, 4 * dense[-1])
     x = Axis(min(4, widths[0] / 2), max(1e6, 3 * widths[-1]), "columns", log=True)
     y = Axis(low, high, log=True, ticks={10.0**p: _size(10.0**p) for p in range(1, 14)})
     return Panel(x, y, marks, title="Memory")

@@ -28,7 +28,8 @@ def fold_scene(model: LogisticRegression, data: PointSet) -> Scene:
     w = np.r_[fitted.decision_function([[x.low, y.low]]), slopes]
     reach = np.abs(w[0] + np.array([0, w[1], w[2], w[1] + w[2]])).max()
 
-    beats, frames = _PHASE * np.arange(4), np.arange(3 * _PHASE + 1)
+    beats = _PHASE * np.arange(4)
+    frames = np.arange(3 * _PHASE + 1)
     folded = np.interp(frames, beats, [0, 1, 1, 1])
     edge_on = (90 - np.degrees(np.arctan2(w[2], w[1]))) % 180 - 90
     camera = Camera(
@@ -48,9 +49,11 @@ def fold_scene(model: LogisticRegression, data: PointSet) -> Scene:
     # The surface is level along the boundary, so flat bands parallel to that make it up.
     levels = np.sinh(np.linspace(-1, 1, 25) * np.arcsinh(reach))
     bands = [band(low, high) for low, high in zip(levels, levels[1:])]
-    middles, line = (levels[1:] + levels[:-1]) / 2, band(-1e-9, 1e-9)
+    middles = (levels[1:] + levels[:-1]) / 2
+    line = band(-1e-9, 1e-9)
     rows = data.drawn_rows[:: len(data.drawn_rows) // 200 + 1]
-    xy, codes = np.c_[x.fraction(data.X[rows, 0]), y.fraction(data.X[rows, 1])], data.codes[rows]
+    xy = np.c_[x.fraction(data.X[rows, 0]), y.fraction(data.X[rows, 1])]
+    codes = data.codes[rows]
     marks = [
         Polygons(
             PerFrame([lifted(corners, f) for corners in bands] for f in frames),

@@ -32,7 +32,8 @@ def sample_scene(
         raise ValueError(f"There is room for 1 to {_LONGEST_SAMPLE} words, not {length}.")
     drawn = model.sample(label, length, random_state)
     c = model.classes_.tolist().index(label)
-    vocabulary, p = vectorizer.get_feature_names_out(), np.exp(model.feature_log_prob_[c])
+    vocabulary = vectorizer.get_feature_names_out()
+    p = np.exp(model.feature_log_prob_[c])
     style = class_styles(model.classes_)[c]
 
     common = np.argsort(-p, kind="stable")[:_ROWS].tolist()
@@ -81,13 +82,17 @@ def focus_scene(corpora: Mapping[str, Iterable[str]], vectorizer: Any, model: An
     name, *rivals = corpora
     texts, classes = zip(*((text, c) for c, own in enumerate(corpora.values()) for text in own))
     vectorizer = clone(vectorizer)
-    counts, vocabulary = vectorizer.fit_transform(texts), vectorizer.get_feature_names_out()
+    counts = vectorizer.fit_transform(texts)
+    vocabulary = vectorizer.get_feature_names_out()
     if len(vocabulary) < _ROWS:
         raise ValueError(f"This view shows {_ROWS} words. Give texts with more words in them.")
-    likeliest, heaviest, captions = [], [], []
+    likeliest = []
+    heaviest = []
+    captions = []
     for c, rival in enumerate(rivals, start=1):
         rows = np.isin(classes, [0, c])
-        X, y = counts[rows], np.equal(classes, 0)[rows]
+        X = counts[rows]
+        y = np.equal(classes, 0)[rows]
         p = pd.Series(np.exp(MultinomialNB().fit(X, y).feature_log_prob_[1]), vocabulary)
         w = pd.Series(clone(model).fit(X, y).coef_[0], vocabulary)
         likeliest.append(p.nlargest(_ROWS))
@@ -99,7 +104,8 @@ def focus_scene(corpora: Mapping[str, Iterable[str]], vectorizer: Any, model: An
     rival_styles = [0, *range(2, len(rivals) + 1)]
     colors = PerFrame(np.where(w > 0, 1, style) for w, style in zip(heaviest, rival_styles))
     titles = PerFrame(f"Discriminative, against {rival}" for rival in rivals)
-    top, reach = np.max(likeliest), 1.1 * np.abs(heaviest).max()
+    top = np.max(likeliest)
+    reach = 1.1 * np.abs(heaviest).max()
     panels = [
         _word_bars(likeliest, Axis(-0.2 * top, 1.1 * top, f"P(word | {name})"), 1, "Generative"),
         _word_bars(heaviest, Axis(-reach, reach, f"weight for {name}"), colors, titles),
@@ -128,7 +134,8 @@ def copies_scene(
             fit = clone(model).fit(table, y)
             logs = fit.predict_log_proba(np.vstack([np.zeros(n), np.eye(n), np.ones(n)]))
             z = logs[:, 1] - logs[:, 0]
-            weights[i, frame, :n], chances[i, frame] = z[1:-1] - z[0], np.exp(logs[-1, 1])
+            weights[i, frame, :n] = z[1:-1] - z[0]
+            chances[i, frame] = np.exp(logs[-1, 1])
 
     first = len(others)  # the row of the copied feature
     down = -np.r_[2.0 * np.arange(first), 2 * first + counts - 1]
@@ -189,7 +196,8 @@ def _need_two(models: Mapping[str, Any]) -> None:
 
 def _word_bars(frames: list[pd.Series], x: Axis, color: Any, title: Any) -> Panel:
     """Return a bar for each word of each frame, with the word across the zero line from it."""
-    marks, zeros = kit.bars(frames, color=color), [(0, row) for row in range(_ROWS)]
+    marks = kit.bars(frames, color=color)
+    zeros = [(0, row) for row in range(_ROWS)]
     names = PerFrame(words.index for words in frames)
     marks[0].numbers = {"word": names, x.label: PerFrame(frames)}
     sides: list[Any] = [(1, "right"), (-1, "left")]

@@ -18,7 +18,8 @@ def graph_scene(
     if len(inputs) < 2:
         raise ValueError("A graph needs a range. Give at least two inputs.")
     xs = np.linspace(min(inputs), max(inputs), 200)
-    ys, outputs = [function(x) for x in xs], [function(x) for x in inputs]
+    ys = [function(x) for x in xs]
+    outputs = [function(x) for x in inputs]
     across, up = Axis.around(xs, x_label, 0.06), Axis.around(ys, y_label, 0.06)
     guides = PerFrame([(x, up.low), (x, y), (across.low, y)] for x, y in zip(inputs, outputs))
     marks = [
@@ -43,7 +44,8 @@ def shares_scene(w: Sequence[float], shares: pd.Series) -> Scene:
         raise ValueError("Shares lie between 0 and 1. Give the mean of 0/1 labels in each group.")
     across = Axis.around(x, str(shares.index.name or "x"))
     xs = np.linspace(across.low, across.high, 120)
-    z, mixed = w[0] + w[1] * xs, (seen > 0) & (seen < 1)
+    z = w[0] + w[1] * xs
+    mixed = (seen > 0) & (seen < 1)
     panels = []
     for title, up, curve, dots in [
         ("As probabilities", Axis(-0.05, 1.05, "probability p"), sigmoid(z), np.c_[x, seen]),

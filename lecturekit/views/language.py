@@ -59,7 +59,8 @@ def writing_scene(
     run = list(islice(steps, _MOST_SYMBOLS + 1))
     if not 1 <= len(run) <= _MOST_SYMBOLS:
         raise ValueError(f"There is room for 1 to {_MOST_SYMBOLS} steps. Change the length.")
-    texts, P = [text for text, _ in run], _checked([p for _, p in run], symbols)
+    texts = [text for text, _ in run]
+    P = _checked([p for _, p in run], symbols)
     drawn = [symbols.index(text[-1]) for text in texts]
     captions = [
         f"Draw {n} is {_named(symbols[c])}, which had a probability of {kit.number(p[c], 3)}."

@@ -38,13 +38,17 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
 
     Whatever lies above the threshold is given the second class.
     """
-    tops, bottoms, lines = [], [], []
+    tops = []
+    bottoms = []
+    lines = []
     for title, data in sets.items():
         need_two_classes(data, features=1)
-        x, truth = data.X[:, 0], data.codes == 1
+        x = data.X[:, 0]
+        truth = data.codes == 1
         cuts = _stops(data)
         wrong = (x > cuts[:, None]) != truth
-        counts, rows = wrong.sum(axis=1), data.drawn_rows
+        counts = wrong.sum(axis=1)
+        rows = data.drawn_rows
         heights = data.codes + np.random.default_rng(0).uniform(-0.3, 0.3, len(data))
         spots = np.c_[x, heights][rows]
         sides = kit.linear_regions(np.c_[-cuts, np.ones(len(cuts))], data)
@@ -58,7 +62,8 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
         tops.append(Panel(data.x_axis, classes, marks, title=title, height=220))
         most = max(truth.sum(), (~truth).sum(), counts.max())
         # Ticks as wide as the class names keep the two panels' horizontal axes in line.
-        room, step = max(map(len, data._class_names)), -(-most // 4)
+        room = max(map(len, data._class_names))
+        step = -(-most // 4)
         ticks = {n: str(n).rjust(room - 2) for n in range(0, most + 1, step)}
         scale = Axis(-0.08 * most, 1.08 * most, "mistakes", ticks=ticks)
         bottoms.append(kit.progress_panel(cuts, counts, data.x_axis, scale, width=440, height=180))
@@ -80,7 +85,8 @@ def boundary_scene(w: Sequence[float], data: PointSet) -> Scene:
     weights = _weights(w, 3)
 
     def probe(_frame: int, *spot: float) -> str:
-        z, terms = weights @ (1, *spot), dot(weights, (1, *spot), terms=True)
+        z = weights @ (1, *spot)
+        terms = dot(weights, (1, *spot), terms=True)
         return f"z = {terms}, so the answer is {data._class_names[int(z > 0)]}."
 
     panel = _line_panel(weights, data, _arrow(weights, data.x_axis, data.y_axis), probe=probe)
@@ -100,12 +106,14 @@ def two_point_scene(
     w = np.r_[-across @ a, across]
     if 2 * _mistakes(w, data.X, data.codes).sum() > len(data):
         w = -w
-    marks, lines = [], [f"Training: {_result(w, data)}."]
+    marks = []
+    lines = [f"Training: {_result(w, data)}."]
     if held_out is not None:
         need_two_classes(held_out, features=2)
         if held_out.classes != data.classes:
             raise ValueError("The held-out points must have the same two classes as the others.")
-        X, codes = held_out.X[held_out.drawn_rows], held_out.codes[held_out.drawn_rows]
+        X = held_out.X[held_out.drawn_rows]
+        codes = held_out.codes[held_out.drawn_rows]
         style = np.array(data.styles)[codes]
         marks.append(
             Points(X, color=style, shape=style, size=3, hollow=True, label="held out", numbers=True)
@@ -123,18 +131,21 @@ def plane_scene(w: Sequence[float], X: Any, y: Any) -> Scene:
         raise ValueError(f"A plane needs three features, but X has shape {np.shape(X)}.")
     names = [str(name) for name in getattr(X, "columns", ["x₁", "x₂", "x₃"])]
     columns = [PointSet(column, y) for column in np.asarray(X).T]
-    data, weights = columns[0], _weights(w, 4)
+    data = columns[0]
+    weights = _weights(w, 4)
     need_two_classes(data, features=1)
     features = np.hstack([one.X for one in columns])
     low, high = np.transpose([(one.x_axis.low, one.x_axis.high) for one in columns])
-    cube, normal = (features - low) / (high - low), weights[1:] * (high - low)
+    cube = (features - low) / (high - low)
+    normal = weights[1:] * (high - low)
     outline = _cut_of_cube(weights[0] + weights[1:] @ low, normal)
 
     turn, tilt = Camera.edge_on(normal)
     eased = (1 - np.cos(np.linspace(0, np.pi, 41))) / 2
     camera = Camera(turn - 75 * (1 - eased), 22 + (tilt - 22) * eased)
     rows = data.drawn_rows[:: len(data.drawn_rows) // 400 + 1]
-    wrong, codes = _mistakes(weights, features, data.codes), data.codes[rows]
+    wrong = _mistakes(weights, features, data.codes)
+    codes = data.codes[rows]
     marks = [
         Lines(camera.follow(_EDGES), color="faint", width=1),
         Polygons(camera.follow(outline), color="muted", opacity=0.2, outline=2, label="z = 0"),
@@ -172,7 +183,9 @@ def _result(w: np.ndarray, data: PointSet) -> str:
 
 
 def _line_panel(w: np.ndarray, data: PointSet, over: Sequence[Mark], **options: Any) -> Panel:
-    x, y, rows = data.x_axis, data.y_axis, data.drawn_rows
+    x = data.x_axis
+    y = data.y_axis
+    rows = data.drawn_rows
     is_wrong = _mistakes(w, data.X, data.codes)
     rings = _rings(data.X[rows[is_wrong[rows]]])
     rings.numbers = {"ringed point": np.flatnonzero(is_wrong)}
@@ -201,8 +214,10 @@ def _arrow(w: np.ndarray, x: Axis, y: Axis) -> list[Mark]:
     length = np.hypot(*w[1:])
     if not length:
         return []
-    out, center = w[1:] / length, np.array([x._value(0.5), y._value(0.5)])
-    foot, aside = center - out * (w @ (1, *center)) / length, np.array([-out[1], out[0]])
+    out = w[1:] / length
+    center = np.array([x._value(0.5), y._value(0.5)])
+    foot = center - out * (w @ (1, *center)) / length
+    aside = np.array([-out[1], out[0]])
     corner = foot + (x.high - x.low) / 36 * np.array([aside, aside + out, out])
     marks: list[Mark] = [Lines(corner, width=1), Arrows([foot, foot + w[1:]], width=2.5)]
     tip = foot + w[1:] + out * (x.high - x.low) / 36
@@ -217,7 +232,8 @@ def _cut_of_cube(offset: float, normal: np.ndarray) -> np.ndarray:
     cut = (scores[:, 0] > 0) != (scores[:, 1] > 0)
     if not cut.any():
         return np.empty((0, 3))
-    (a, b), (za, zb) = _EDGES[cut].transpose(1, 0, 2), scores[cut].T
+    a, b = _EDGES[cut].transpose(1, 0, 2)
+    za, zb = scores[cut].T
     corners = a + (b - a) * (za / (za - zb))[:, None]
     u, v = np.delete(corners - corners.mean(axis=0), np.abs(normal).argmax(), axis=1).T
     return corners[np.argsort(np.arctan2(v, u))]

@@ -62,7 +62,8 @@ def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
     need_two_classes(data, features=1)
     x_axis = Axis.around([*data.X[:, 0], *positions], data.names[0], margin=0.04)
     scale = Axis(-0.25, 1.55, "label and prediction", ticks=[0, 0.5, 1, 1.5])
-    xs, style = along(x_axis, 200), data.styles[1]
+    xs = along(x_axis, 200)
+    style = data.styles[1]
     sets = [(np.r_[data.X, [[position]]], np.r_[data.codes, 1]) for position in positions]
     panels, thresholds = [], []
     for title, model, link in [
@@ -92,7 +93,8 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
     """Fit a copy of the model on one feature, and sweep the cut-off on its probability."""
     need_two_classes(data, features=1)
     model = clone(model).fit(data.X, data.y)
-    w, p = weights_of(model), model.predict_proba(data.X)[:, 1]
+    w = weights_of(model)
+    p = model.predict_proba(data.X)[:, 1]
     cutoffs = np.arange(1, 20) / 20
     cuts = (np.log(cutoffs / (1 - cutoffs)) - w[0]) / w[1]
     panel = _sigmoid_panels(w[None], data, gaps=False)[0]
@@ -100,7 +102,8 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
     level = Lines(corners, color="accent", dashed=True, label="cut-off")
     level.numbers = {"p": PerFrame(cutoffs)}
     marks = [*panel.marks, level, _threshold(cuts, panel.y, data)]
-    (first, second), truth = data._class_names, data.codes == 1
+    first, second = data._class_names
+    truth = data.codes == 1
     captions = [
         f"Say {second} if p > {number(c)}, which switches at x = {number(x, 1)}. Mistakes: "
         f"{np.sum((p > c) & ~truth)} {first} called {second}, "
@@ -119,9 +122,11 @@ def _threshold(cuts: np.ndarray, y: Axis, data: PointSet) -> Lines:
 def _sigmoid_panels(weights: np.ndarray, data: PointSet, gaps: bool = True) -> list[Panel]:
     """Return the sigmoid of each frame's weights, and the losses that it gives the points."""
     xs = along(data.x_axis, 90)
-    rows, codes = data.drawn_rows, data.codes
+    rows = data.drawn_rows
+    codes = data.codes
     rows = rows[:: len(rows) // _MOST_STEMS + 1]
-    x, y = data.X[rows, 0], codes[rows]
+    x = data.X[rows, 0]
+    y = codes[rows]
     scores = weights[:, :1] + weights[:, 1:] * x
     marks = [
         stems(x, y, sigmoid(scores), color="muted", width=1, opacity=0.35, visible=gaps),
@@ -132,7 +137,8 @@ def _sigmoid_panels(weights: np.ndarray, data: PointSet, gaps: bool = True) -> l
     scale = probability_axis(data)
     fit = Panel(data.x_axis, scale, marks, title="Prediction", probe=_probe(weights, data))
 
-    top, style = 3.5, np.array(data.styles)[y]
+    top = 3.5
+    style = np.array(data.styles)[y]
     losses = cross_entropy(scores, y)
     means = from_scores(lambda z: cross_entropy(z, codes).mean(axis=1), weights, with_bias(data.X))
     marks = [

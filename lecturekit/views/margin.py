@@ -27,7 +27,8 @@ _TURNING_FRAMES, _RACE_FRAMES = 10, 70
 
 def widening_scene(perceptrons: Sequence[Perceptron], data: PointSet) -> Scene:
     """Show the lines of some fitted perceptrons, then turn the last into the widest one."""
-    X, y = with_bias(data.X), 2 * data.codes - 1
+    X = with_bias(data.X)
+    y = 2 * data.codes - 1
     found = np.array([weights_of(model) for model in perceptrons])
     if not len(found) or not (_closest(found, X, y) > 0).all():
         raise ValueError("This view needs perceptrons that separate the data. Remove any overlap.")
@@ -65,8 +66,12 @@ def margin_race(
     if len(np.unique(data.y)) < 2:
         return prompt_scene(data)
     exact = weights_of(SupportVectorMachine(C=C).fit(data.X, data.y))
-    X, codes, m, rng = with_bias(data.X), data.codes, len(data), np.random.default_rng(0)
-    w, y = starting_weights(start, exact.shape, rng), 2 * codes - 1
+    X = with_bias(data.X)
+    codes = data.codes
+    m = len(data)
+    rng = np.random.default_rng(0)
+    w = starting_weights(start, exact.shape, rng)
+    y = 2 * codes - 1
 
     def descend(J: Objective, targets: np.ndarray) -> Any:
         return chain([w], islice(descent_steps(J, X, targets, w, eta, m, rng), updates))

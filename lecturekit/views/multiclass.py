@@ -27,7 +27,8 @@ def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
     captions = []
     for c, (name, part) in enumerate(zip(model.classes_, model.estimators_)):
         claim = outlines(part.predict, 2, data)[1]
-        style, shown = story.styles[c], story.on(range(c, story.doubt))
+        style = story.styles[c]
+        shown = story.on(range(c, story.doubt))
         story.marks += [
             Polygons(claim, color=style, opacity=TINT, outline=2, visible=shown),
             Lines(claim, color=style, width=2, dashed=True, visible=story.on([story.doubt])),
@@ -41,7 +42,8 @@ def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
     def verdict(X: np.ndarray) -> np.ndarray:
         """Return the one class that claims each row, or K for none, or K + 1 for several."""
         claims = model.claims(X)
-        count, K = claims.sum(axis=1), claims.shape[1]
+        count = claims.sum(axis=1)
+        K = claims.shape[1]
         return np.select([count == 0, count > 1], [K, K + 1], claims.argmax(axis=1))
 
     none, several = story.add_doubts(
@@ -100,7 +102,8 @@ def one_vs_one_scene(model: OneVsOne, data: PointSet) -> Scene:
 
 def multilabel_scene(model: OneVsRest, X: Any, Y: pd.DataFrame) -> Scene:
     """Fit a copy of the model on a 0/1 column for each label, and show what each one claims."""
-    model, names = clone(model).fit(np.asarray(X), Y), Y.columns.astype(str)
+    model = clone(model).fit(np.asarray(X), Y)
+    names = Y.columns.astype(str)
     sets = [" + ".join(names[row]) or "no label" for row in Y.to_numpy(dtype=bool)]
     data = PointSet(X, sets, names=getattr(X, "columns", None))
     marks: list[Mark] = []
@@ -118,7 +121,9 @@ class _Story:
     """Frames for each classifier, then one for the `doubt`, then one for the decision."""
 
     def __init__(self, model: Any, data: PointSet, classifiers: int) -> None:
-        self.model, self.data, self.doubt = model, data, classifiers
+        self.model = model
+        self.data = data
+        self.doubt = classifiers
         self.styles = styles_of(model.classes_, data)
         self.marks: list[Mark] = []
         self.spots = grid(data.x_axis, data.y_axis, 100, 100).reshape(-1, 2)[:, : data.X.shape[1]]
@@ -135,8 +140,10 @@ class _Story:
 
     def add_doubts(self, verdict: _OfFeatures, doubts: list[tuple[str, Any]]) -> list[str]:
         """Tint where `verdict` names a class and hatch each later code; return their shares."""
-        K, shown = len(self.styles), self.on([self.doubt])
-        regions, verdicts = outlines(verdict, K + len(doubts), self.data), verdict(self.spots)
+        K = len(self.styles)
+        shown = self.on([self.doubt])
+        regions = outlines(verdict, K + len(doubts), self.data)
+        verdicts = verdict(self.spots)
         for rings, style in zip(regions, self.styles):
             self.marks.append(Polygons(rings, color=style, opacity=TINT, visible=shown))
         for rings, (label, hatch) in zip(regions[K:], doubts):
@@ -148,7 +155,8 @@ class _Story:
         self, captions: list[str], describe: Callable[..., str], used: Sequence[Any]
     ) -> Scene:
         """Finish the picture. `used` lists the classes that each classifier is trained on."""
-        data, decided = self.data, self.on([self.doubt + 1])
+        data = self.data
+        decided = self.on([self.doubt + 1])
         self.marks += [replace(m, visible=decided) for m in kit.regions(self.model, data)]
         for name, points in zip(data.classes, data.marks()):
             fading = [0.9 if name in classes else 0.15 for classes in used] + [0.9, 0.9]

@@ -19,7 +19,8 @@ _MOST_TEXTS, _MOST_WORDS = 12, 20
 
 def counting_scene(model: Any, texts: Sequence[str], labels: Sequence[Any]) -> Scene:
     """Fill a MultinomialNB's table one text at a time, for a few short texts in two classes."""
-    texts, vectorizer = list(texts), CountVectorizer()
+    texts = list(texts)
+    vectorizer = CountVectorizer()
     X = vectorizer.fit_transform(texts).toarray()
     classes = clone(model).fit(X, labels).classes_
     words = vectorizer.get_feature_names_out()
@@ -28,7 +29,8 @@ def counting_scene(model: Any, texts: Sequence[str], labels: Sequence[Any]) -> S
             f"The table has room for two classes, {_MOST_TEXTS} texts and {_MOST_WORDS} different "
             "words. Use fewer."
         )
-    codes, styles = np.searchsorted(classes, labels), np.array(class_styles(classes))
+    codes = np.searchsorted(classes, labels)
+    styles = np.array(class_styles(classes))
     added = np.zeros((len(texts) + 1, 2, len(words)), dtype=int)  # frame, class, word
     added[np.arange(1, len(texts) + 1), codes] = X
     height = 110 + 27 * max(len(words), len(texts) + 1)
@@ -101,7 +103,8 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
     logs = model.predict_joint_log_proba(xs[:, None])
     joint = 100 * np.exp(logs - logs.max())  # only the proportions matter
     posterior = model.predict_proba(xs[:, None])
-    stops, styles = range(3, len(xs) - 1, 3), class_styles(model.classes_)
+    stops = range(3, len(xs) - 1, 3)
+    styles = class_styles(model.classes_)
 
     def curves(heights: np.ndarray, quantity: str) -> list[Mark]:
         marks: list[Mark] = [

@@ -25,7 +25,8 @@ def neighbors_scene(model: KNearestNeighbors, data: PointSet) -> Scene:
     poll = _Poll(model, data)
     across, up = (0.5 + 0.22 * _CIRCLE[:-1:2]).T
     if data.X.shape[1] == 1:
-        across, up = np.linspace(0.1, 0.9, len(up)), np.full(len(up), 0.5)
+        across = np.linspace(0.1, 0.9, len(up))
+        up = np.full(len(up), 0.5)
     spots = np.c_[data.x_axis._value(across), data.y_axis._value(up)]
     distances, rows = poll.ask(spots)
     captions = [poll.describe(*each) for each in zip(spots, distances, rows)]
@@ -34,7 +35,8 @@ def neighbors_scene(model: KNearestNeighbors, data: PointSet) -> Scene:
 
 def query_scene(model: KNearestNeighbors, data: PointSet, query: Sequence[float]) -> Scene:
     """Show the neighbors of the spot (x, y) as they vote, one on each frame."""
-    poll, spot = _Poll(model, data), np.array(query, dtype=float)
+    poll = _Poll(model, data)
+    spot = np.array(query, dtype=float)
     (distances,), (rows,) = poll.ask(spot[None])
     counts = spread(1, len(rows), _MOST_LINKS)
     gaps = data.X[rows[counts - 1]] - spot[: data.X.shape[1]]
@@ -79,7 +81,9 @@ class _Poll:
 
     def __init__(self, model: KNearestNeighbors, data: PointSet) -> None:
         check_count("n_neighbors", model.n_neighbors)
-        self.data, self.codes, self.k = data, data.codes, min(model.n_neighbors, len(data))
+        self.data = data
+        self.codes = data.codes
+        self.k = min(model.n_neighbors, len(data))
         self.model = clone(model).set_params(n_neighbors=self.k).fit(data.X, data.y)
         pairs = zip(data.classes, data._class_names)  # "3 for 1" would be hard to read
         self.names = [name if isinstance(c, str) else f"class {name}" for c, name in pairs]
@@ -97,7 +101,8 @@ class _Poll:
         return winner, votes
 
     def result(self, rows: np.ndarray, final: bool = True) -> str:
-        (winner, votes), names = self.votes(rows), self.names
+        winner, votes = self.votes(rows)
+        names = self.names
         tally = listed(f"{count} for {name}" for name, count in zip(names, votes) if count)
         if not final:
             return f"Votes so far: {tally}."
@@ -105,7 +110,8 @@ class _Poll:
         return f"Votes: {tally}. {tie}The prediction is {names[winner]}."
 
     def describe(self, spot: np.ndarray, distances: np.ndarray, rows: np.ndarray) -> str:
-        where, reach = vector(spot[: self.data.X.shape[1]]), number(distances[-1])
+        where = vector(spot[: self.data.X.shape[1]])
+        reach = number(distances[-1])
         return f"At {where}: {counted(self.k, 'neighbor')} within {reach}. {self.result(rows)}"
 
     def probe(self, _frame: int, *spot: float) -> str:
@@ -114,7 +120,9 @@ class _Poll:
 
     def panels(self, spots: Any, radii: np.ndarray, voters: Any) -> list[Panel]:
         """Return the map and the count, given a query, its reach and its voters on each frame."""
-        data, x, y = self.data, self.data.x_axis, self.data.y_axis
+        data = self.data
+        x = self.data.x_axis
+        y = self.data.y_axis
         linked = [data.positions[rows[:_MOST_LINKS]] for rows in voters]
         if data.X.shape[1] == 2:
             reach = PerFrame(spot + r * _CIRCLE for spot, r in zip(spots, radii))

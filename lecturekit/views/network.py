@@ -17,7 +17,9 @@ from lecturekit.views.kit.plane import exact_regions, line_ends, outlines, tinte
 from lecturekit.views.words import counted, number, subscripted, vector
 
 _FRAMES = 50
-_MOST_LINES, _MOST_NAMES, _MOST_MOVING = 12, 4, 400
+_MOST_LINES = 12
+_MOST_NAMES = 4
+_MOST_MOVING = 400
 _SIZE: dict[str, Any] = {"width": 440, "height": 360}
 
 
@@ -28,7 +30,8 @@ def network_scene(model: NeuralNetwork, data: PointSet) -> Scene:
     updates = update_axis(numbers[-1], run.model.max_updates_)
     scale = loss_axis(1.5 * np.log(len(run.styles)), "cross-entropy")
     curve = kit.progress_panel(numbers, run.losses, updates, scale, width=880, height=150)
-    title, over = "The data, and the network's regions", _unit_lines(run)
+    title = "The data, and the network's regions"
+    over = _unit_lines(run)
     main = kit.data_panel(data, _regions(run), over, title=title, probe=run.probe, **_SIZE)
     captions = run.recording.ended([run.caption(frame) for frame in range(len(numbers))])
     note = f"η = {number(run.model.eta_, 3)}, on standardized features. {run.recording.note}"
@@ -43,7 +46,8 @@ class _Training:
     """The network on each frame, and what it makes of the data."""
 
     def __init__(self, model: NeuralNetwork, data: PointSet) -> None:
-        self.model, self.data = clone(model), data
+        self.model = clone(model)
+        self.data = data
         self.recording = kit.record(self.model.steps(data.X, data.y), _FRAMES)
         # Each layer multiplies by its weights, so a diverging run's scores overflow before they do.
         largest = 1e150 ** (1 / len(self.model.layer_shapes_))
@@ -68,7 +72,8 @@ class _Training:
         state = f"Loss {number(self.losses[frame], 3)}, {counted(self.mistakes[frame], 'mistake')}."
         if step.number == 0:
             return f"Start: random weights. {state}"
-        before, after = self.model.layers_of(step.before)[0], self.networks[frame][0]
+        before = self.model.layers_of(step.before)[0]
+        after = self.networks[frame][0]
         j = np.abs(after - before).sum(axis=1).argmax()
         unit = (
             subscripted("h", j + 1) if len(self.networks[frame]) > 1 else f"class {self.names[j]}"
@@ -85,7 +90,8 @@ class _Training:
 
 
 def _regions(run: _Training) -> list[Mark]:
-    data, frames = run.data, range(len(run.networks))
+    data = run.data
+    frames = range(len(run.networks))
 
     def winner(frame: int, points: np.ndarray) -> np.ndarray:
         return run.forward(frame, points)[1].argmax(axis=1)
@@ -132,11 +138,13 @@ def _hidden_panel(run: _Training) -> Panel:
     rows = np.random.default_rng(0).permutation(rows)[:_MOST_MOVING]
     passes = [run.forward(frame, run.data.X[rows]) for frame in range(len(run.networks))]
     H, Z = np.array([inputs[-1] for inputs, _ in passes]), np.array([Z for _, Z in passes])
-    K, leads = len(run.styles), Z[..., 1:] - Z[..., :1]
+    K = len(run.styles)
+    leads = Z[..., 1:] - Z[..., :1]
     letter = "h" if len(run.networks[0]) > 1 else "x"
 
     def unit_axis(j: int) -> Axis:
-        name, fixed = subscripted(letter, j + 1), {"tanh": (-1.15, 1.15), "logistic": (-0.08, 1.08)}
+        name = subscripted(letter, j + 1)
+        fixed = {"tanh": (-1.15, 1.15), "logistic": (-0.08, 1.08)}
         if letter == "x":
             return Axis.around(H[..., j], name)
         top = loss_axis(H[..., j].max(), name).high
@@ -148,12 +156,15 @@ def _hidden_panel(run: _Training) -> Panel:
 
     if H.shape[2] == 2:
         title = "The same points in hidden space" if letter == "h" else "No hidden layer"
-        xy, x, y = H, unit_axis(0), unit_axis(1)
+        xy = H
+        x = unit_axis(0)
+        y = unit_axis(1)
         weights = np.array([layers[-1] for layers in run.networks])
     else:  # Scores are weighted sums of hidden units, so this is a flat shadow of their space.
         title = "Hidden space, seen from one side" if letter == "h" else "No hidden layer"
         xy = np.stack([leads[..., 0], H[..., 0] if K == 2 else leads[..., 1]], axis=-1)
-        x, y = lead_axis(1), unit_axis(0) if K == 2 else lead_axis(2)
+        x = lead_axis(1)
+        y = unit_axis(0) if K == 2 else lead_axis(2)
         weights = np.tile(np.diag([0.0, 1, 1])[:K], (len(H), 1, 1))
 
     marks: list[Mark] = []

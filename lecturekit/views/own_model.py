@@ -24,7 +24,9 @@ def own_evidence_scene(
     """Return `evidence_scene` for bare weights, bias first, over the presence of words."""
     words = CountVectorizer(analyzer=tokenize, vocabulary=vocabulary, binary=True)
     model = LogisticRegression()
-    model.classes_, model.intercept_, model.coef_ = np.array(classes), w[:1], np.array([w[1:]])
+    model.classes_ = np.array(classes)
+    model.intercept_ = w[:1]
+    model.coef_ = np.array([w[1:]])
     return evidence_scene(text, words, {"your model": model})
 
 
@@ -38,7 +40,8 @@ def learning_scene(
     table = pd.DataFrame(list(weights.values()))
     table = table[table.iloc[-1].sort_values(ascending=False).index]
     reach = 1.1 * max(table.abs().max(axis=None), 1)
-    W, (below, above) = table.to_numpy(), class_styles(classes)
+    W = table.to_numpy()
+    below, above = class_styles(classes)
     numbers = {"word": table.columns, "weight": moving(W)}
     marks = [
         *kit.bars(W.clip(max=0), color=below, numbers=numbers),

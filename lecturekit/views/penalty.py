@@ -24,7 +24,8 @@ def runaway_scene(model: LogisticRegression, data: PointSet) -> Scene:
     curve = graphs(xs, (sigmoid(w0 + w1 * xs) for w0, w1 in run.weights), width=3)
     curve.numbers = weight_table(run.weights)
     fit = Panel(data.x_axis, probability_axis(data), [curve, *data.marks()], height=310)
-    updates, sizes = update_axis(run.numbers[-1], model.max_iter), abs(run.weights[:, 1])
+    updates = update_axis(run.numbers[-1], model.max_iter)
+    sizes = abs(run.weights[:, 1])
     scale = Axis(0, max(6, 1.1 * sizes.max()), "size of the weight")
     growth = kit.progress_panel(run.numbers, sizes, updates, scale, width=440, height=310)
     captions = []

@@ -72,10 +72,12 @@ class _Run:
     """A recorded run, with what its pictures and captions need."""
 
     def __init__(self, model: Perceptron, data: PointSet) -> None:
-        self.data, self.eta = _about_origin(data), model.eta
+        self.data = _about_origin(data)
+        self.eta = model.eta
         self.recording = kit.record(clone(model).steps(data.X, data.y))
         self.steps = list(self.recording.steps)
-        self.X, self.y = with_bias(data.X), 2 * data.codes - 1
+        self.X = with_bias(data.X)
+        self.y = 2 * data.codes - 1
         self.mistakes = [np.flatnonzero(threshold(self.X @ s.w) != self.y) for s in self.steps]
         self.has_arrows = self.data is not data
         self.zoom = self._arrow_zoom() if self.has_arrows else 1
@@ -123,7 +125,8 @@ class _Run:
         return [first, *(texts[step.number] for step in updates)]
 
     def panel(self, ring_mistakes: bool = True, **options: Any) -> Panel:
-        data, small = self.data, len(self.data) <= 40
+        data = self.data
+        small = len(self.data) <= 40
         weights = np.array([step.w for step in self.steps])
         earlier = np.array([step.before for step in self.steps])
         used = [step.rows for step in self.steps]
@@ -154,7 +157,8 @@ class _Run:
     def _probe(self, frame: int, *spot: float) -> str:
         w = self.steps[frame].w
         x = np.array([1, *spot])[: len(w)]
-        sign, terms = int(threshold(w @ x)), dot(w, x, terms=True)
+        sign = int(threshold(w @ x))
+        terms = dot(w, x, terms=True)
         label = self.data._class_names[sign > 0]
         meaning = "" if label in ("−1", "+1") else f" ({label})"
         return f"z = {terms}, so ŷ = {number(sign, signed=True)}{meaning}."
@@ -217,11 +221,12 @@ def _what_is_left(run: _Run) -> Question:
 def _what_comes_next(run: _Run, frame: int) -> Question:
     step = run.steps[frame + 1]
     assert step.rows is not None
-    i, w = step.rows[0], step.before
+    i = step.rows[0]
+    w = step.before
     change = step.w - w
     candidates = [
         (w - change, "That goes the wrong way. Multiply x by y first, and then add."),
-        (w + change * (np.arange(len(w)) > 0), "The bias is a weight too. Its feature is x₀ = 1."),
+        (w + np.r_[0, change[1:]], "The bias is a weight too. Its feature is x₀ = 1."),
         (w + change / run.eta, "That adds the whole of y · x. Multiply it by η first."),
         (change, "That is the change alone. Add it to the old w."),
         (step.w, f"η · y · x = {vector(change)} is added to w."),  # last, so that it wins a tie

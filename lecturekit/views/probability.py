@@ -22,7 +22,8 @@ def log_scene(p: float) -> Scene:
     if not 0.01 <= p <= 1:
         raise ValueError(f"Choose a probability from 0.01 to 1, not {p}.")
     factors = np.arange(1, _FACTORS + 1)
-    products, logs = p**factors, factors * np.log(p)
+    products = p**factors
+    logs = factors * np.log(p)
     so_far = np.tri(_FACTORS)
     texts = [[f"{v:.3g}" if on else "" for v, on in zip(products, row)] for row in so_far]
     bars, labels = kit.bars(so_far * products, texts, horizontal=False, opacity=PerFrame(so_far))
@@ -38,7 +39,8 @@ def log_scene(p: float) -> Scene:
         return kit.calculation("log {} = {}", np.log, x) if x > 0 else "Only x above 0 has a log."
 
     height = Axis(min(-5, 1.1 * logs[-1]), 1.5, "log x")
-    ys, spots = np.linspace(height.low, height.high, 200), np.c_[products, logs]
+    ys = np.linspace(height.low, height.high, 200)
+    spots = np.c_[products, logs]
     marks = [
         Lines([(-1, 0), (4, 0)], color="muted", width=1),
         Lines(np.c_[np.exp(ys), ys]),
@@ -68,8 +70,11 @@ def conditional_scene(counts: Mapping[str, tuple[int, int]], word: str) -> Scene
             "At least one in the last class must have the word."
         )
     kinds = np.repeat(np.arange(table.size), table.ravel())
-    codes, has_word = kinds // 2, kinds % 2 == 0
-    name, in_class, everyone = list(counts)[-1], codes == len(table) - 1, kinds >= 0
+    codes = kinds // 2
+    has_word = kinds % 2 == 0
+    name = list(counts)[-1]
+    in_class = codes == len(table) - 1
+    everyone = kinds >= 0
     both = in_class & has_word
 
     def share(event: str, hits: np.ndarray, among: np.ndarray) -> str:

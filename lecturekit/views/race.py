@@ -20,7 +20,9 @@ from lecturekit.views.kit.plane import weight_table
 from lecturekit.views.words import counted, listed, number
 
 _LOOKS = [("accent", "square"), ("good", "diamond"), ("ink", "cross"), ("bad", "star")]
-_MOST_FRAMES, _MOST_CORNERS, _MOST_DOTS = 120, 1001, 41
+_MOST_FRAMES = 120
+_MOST_CORNERS = 1001
+_MOST_DOTS = 41
 
 
 def race_scene(
@@ -50,7 +52,8 @@ def race_scene(
     for run in runs:
         run.at = np.searchsorted(run.seen, clock, side="right") - 1
 
-    m, size = len(data), {"width": min(880 / max(len(panels), 1), 560), "height": 360}
+    m = len(data)
+    size = {"width": min(880 / max(len(panels), 1), 560), "height": 360}
     by_epoch = all(run.size == m for run in runs)
     unit, label = (m, "epochs") if by_epoch else (1, "examples seen")
     makers = {
@@ -90,12 +93,15 @@ class _Run:
         standardize: bool,
         look: tuple[str, str],
     ) -> None:
-        self.name, (self.color, self.shape), units = name, look, surface.units
+        self.name = name
+        self.color, self.shape = look
+        units = surface.units
         if standardize:
             data = PointSet(units.X[:, 1:], data.y, regression=data.regression)
             start = units.from_original(start)
         self.descent = Descent(clone(model).set_params(init=start), data, _MOST_CORNERS)
-        weights, m = self.descent.weights, len(data)
+        weights = self.descent.weights
+        m = len(data)
         self.weights = units.to_original(weights) if standardize else weights
         self.size = examples_per_update(model.solver, model.batch_size, m)
         epochs, batches = np.divmod(self.descent.recording.numbers, -(-m // self.size))
@@ -103,7 +109,8 @@ class _Run:
         self.budget = model.max_iter * m
 
     def captions(self) -> list[str]:
-        descent, last = self.descent, len(self.seen) - 1
+        descent = self.descent
+        last = len(self.seen) - 1
         rule, message = descent.recording.ending
         ending = "" if rule == "max_iter" else f" {message}"
         return [
@@ -121,8 +128,11 @@ def _common_ground(
     """Return the surface and the start that all the models share."""
     if not isinstance(models, Mapping) or not 1 <= len(models) <= len(_LOOKS):
         raise ValueError(f"Give 1 to {len(_LOOKS)} models, as {{name: model}}.")
-    for name in set(standardize) - set(models):
-        raise ValueError(f"There is no run {name!r} to standardize. There is: {listed(models)}.")
+    unknown = [name for name in standardize if name not in models]
+    if unknown:
+        raise ValueError(
+            f"There is no run {unknown[0]!r} to standardize. There is: {listed(models)}."
+        )
     first = next(iter(models.values()))
     surface = Surface(first, data)
     losses = {(type(m), getattr(m, "C", 0), getattr(m, "l1_ratio", 0)) for m in models.values()}
@@ -140,7 +150,8 @@ def _clock(runs: Sequence[_Run]) -> np.ndarray:
     moments = np.unique(np.concatenate([run.seen for run in runs]))
     if len(moments) <= _MOST_FRAMES + 1:
         return moments
-    least, end = min(run.size for run in runs), moments[-1]
+    least = min(run.size for run in runs)
+    end = moments[-1]
     strides = (least * step * 10**power for power in range(12) for step in (1, 2, 5))
     stride = next(stride for stride in strides if stride * _MOST_FRAMES >= end)
     return np.r_[0:end:stride, end]

@@ -34,7 +34,8 @@ def line_scene(w: Sequence[float], data: PointSet, *, limits: Limits | None = No
 
     `limits` is a (low, high) pair for w₀ and one for w₁.
     """
-    weights, surface = np.array(w, dtype=float), Surface(LinearRegression(), data)
+    weights = np.array(w, dtype=float)
+    surface = Surface(LinearRegression(), data)
     if weights.shape != (2,):
         raise ValueError(f"A line has two weights, the bias and the slope, not {w!r}.")
     limits = limits or surface.limits_around(np.zeros(2))

@@ -61,26 +61,31 @@ def validation_scene(fits: _Fits, train: _Examples, validation: _Examples) -> Sc
 def words_scene(fits: _Fits, words: Sequence[str], validation: _Examples) -> Scene:
     """Show the weights of the words that last longest, and count the weights that are not 0."""
     Cs = _values_of_C(fits)
-    W, names = np.array([_weights(fit) for fit in fits.values()]), np.asarray(words, dtype=str)
+    W = np.array([_weights(fit) for fit in fits.values()])
+    names = np.asarray(words, dtype=str)
     if W.shape[1] != len(names):
         raise ValueError(
             f"There are {W.shape[1]:,} weights but {len(names):,} words. "
             "Use get_feature_names_out() of the vectorizer that the models were trained with."
         )
-    alive, strongest = W != 0, W[Cs.argmax()]
+    alive = W != 0
+    strongest = W[Cs.argmax()]
     shown = np.lexsort((-np.abs(strongest), -alive.sum(axis=0)))[:_MOST_WORDS]
     shown = shown[np.argsort(strongest[shown])]
-    rows, side = np.arange(len(shown)), (strongest[shown] > 0).astype(int)
+    rows = np.arange(len(shown))
+    side = (strongest[shown] > 0).astype(int)
     marks = kit.bars(W[:, shown], color=side, thickness=0.8)
     marks[0].numbers = {"word": names[shown], "weight": PerFrame(W[:, shown])}
     for c in np.unique(side):
         own = shown[side == c]
-        zeros, opacity = [(0, row) for row in rows[side == c]], np.where(alive[:, own], 1, 0.25)
+        zeros = [(0, row) for row in rows[side == c]]
+        opacity = np.where(alive[:, own], 1, 0.25)
         marks.append(Text(zeros, names[own], size=13, opacity=PerFrame(opacity), **_ACROSS_ZERO[c]))
     reach = max(3, 1.05 * np.abs(W[:, shown]).max())
     first, second = next(iter(fits.values())).classes_
     x = Axis(-reach, reach, f"← {first}      weight      {second} →")
-    y, title = Axis(-0.8, len(rows) - 0.2, ticks=[]), f"{len(shown)} of the {len(names):,} words"
+    y = Axis(-0.8, len(rows) - 0.2, ticks=[])
+    title = f"{len(shown)} of the {len(names):,} words"
     bars = Panel(x, y, marks, width=500, height=440, title=title)
 
     counts = alive.sum(axis=1)

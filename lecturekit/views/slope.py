@@ -41,7 +41,8 @@ def slope_scene(
         heights = [curve(w) for w in ws]
         path = np.array([(w, curve(w)) for w in walk])
         slopes = np.array([_slope(curve, w) for w in walk])
-        at, half = frames.clip(max=len(walk) - 1), (x.high - x.low) / 9
+        at = frames.clip(max=len(walk) - 1)
+        half = (x.high - x.low) / 9
         tangents = PerFrame(path[i] + np.outer([-half, half], (1, slopes[i])) for i in at)
         marks = [
             Lines(np.c_[ws, heights], width=2.5),
@@ -63,7 +64,8 @@ def _slope(curve: _Curve, w: float, nudge: float = 1e-6) -> float:
 
 def _walk(curve: _Curve, start: float, eta: float, x: Axis, updates: int) -> list[float]:
     J = Objective(lambda w, *_: curve(w[0]), lambda w, *_: np.array([_slope(curve, w[0])]))
-    no_data, walk = np.zeros(1), [start]
+    no_data = np.zeros(1)
+    walk = [start]
     steps = descent_steps(J, no_data, no_data, np.array([start]), eta, 1, np.random.default_rng(0))
     for step in islice(steps, updates):
         walk.append(step.w[0])

@@ -65,7 +65,8 @@ def scores_scene(scores: Mapping[str, float]) -> Scene:
     reach = max(3, np.abs(z).max())
     if reach > 20:
         raise ValueError("These exponentials are too large to draw. Keep the scores within ±20.")
-    classes, styles = kit.column_axis(scores), class_styles(scores)
+    classes = kit.column_axis(scores)
+    styles = class_styles(scores)
     panels = []
     for title, values, scale in [
         ("1. Score", z, Axis(-1.3 * reach, 1.3 * reach, "z")),

@@ -78,7 +78,8 @@ def _curved_margin(fits: list[SupportVectorMachine], data: PointSet) -> list[Mar
         return [PerFrame(side) for side in zip(*(traced(fit, level) for fit in fits))]
 
     styles = styles_of(fits[0].classes_, data)
-    halves, beyond = sides(0), [sides(-1)[0], sides(1)[1]]
+    halves = sides(0)
+    beyond = [sides(-1)[0], sides(1)[1]]
     return [
         *(Polygons(p, color=c, opacity=0.45 * TINT, glide=False) for p, c in zip(halves, styles)),
         *(Polygons(p, color=c, opacity=0.6 * TINT, glide=False) for p, c in zip(beyond, styles)),
@@ -88,7 +89,9 @@ def _curved_margin(fits: list[SupportVectorMachine], data: PointSet) -> list[Mar
 
 
 def _hinge_panel(scores: list[np.ndarray], signs: np.ndarray, data: PointSet) -> Panel:
-    low, high, rows = -2, 4, data.drawn_rows
+    low = -2
+    high = 4
+    rows = data.drawn_rows
     agreements = [(signs * z)[rows].clip(low, high) for z in scores]
     style = np.array(data.styles)[data.codes[rows]]
     places = PerFrame(np.c_[yz, hinge_loss(yz, 1)] for yz in agreements)

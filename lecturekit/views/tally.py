@@ -17,7 +17,8 @@ _MOST_SPOTS = 13  # along an axis
 
 def tally_scene(counts: Any, y: Any, texts: Any, w: Sequence[float]) -> Scene:
     """Pile texts up at their two counts, class by class, and then draw the line of (w₀, w₁, w₂)."""
-    data, texts = PointSet(counts, y), list(texts)
+    data = PointSet(counts, y)
+    texts = list(texts)
     need_two_classes(data, features=2)
     if len(texts) != len(data) or not np.isin(data.X, range(_MOST_SPOTS)).all():
         raise ValueError(f"Give two whole counts from 0 to {_MOST_SPOTS - 1} for each text.")
@@ -26,7 +27,9 @@ def tally_scene(counts: Any, y: Any, texts: Any, w: Sequence[float]) -> Scene:
         for top, name in zip(data.X.max(axis=0), data.names)
     )
     spots, spot_of = np.unique(data.X, axis=0, return_inverse=True)
-    names, codes, m = data._class_names, data.codes, len(data)
+    names = data._class_names
+    codes = data.codes
+    m = len(data)
     quoted = min(_ONE_BY_ONE, m)
     arrived = [*range(1, quoted + 1), *np.geomspace(quoted, m, 7)[1:].round().astype(int), m]
     tallies = np.zeros((len(arrived), 2, len(spots)), dtype=int)  # frame, class, spot
@@ -64,7 +67,8 @@ def _piles(spots: np.ndarray, tallies: np.ndarray, data: PointSet) -> list[Mark]
     """Return the two classes' markers side by side at each spot, sized and numbered by tally."""
     marks: list[Mark] = []
     for code, (name, style) in enumerate(zip(data._class_names, data.styles)):
-        xy, own = spots + (0.36 * code - 0.18, 0), tallies[:, code]
+        xy = spots + (0.36 * code - 0.18, 0)
+        own = tallies[:, code]
         sizes = PerFrame(4 + 9 * np.sqrt(own / tallies.max()))
         # One number below and one above leaves room for a line that rises between the spots.
         away = (0, (2 * code - 1) * (data.y_axis.high - data.y_axis.low) / _HEIGHT)

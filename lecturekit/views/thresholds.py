@@ -25,7 +25,8 @@ def threshold_scene(y_true: Any, scores: Any, *, positive: Any = None) -> Scene:
         for t, tp, fp, fn in zip(sweep.thresholds, sweep.tp, sweep.fp, sweep.fn)
     ]
     counts = np.column_stack([sweep.tp, sweep.fn, sweep.fp, sweep.tn]).reshape(-1, 2, 2)
-    names, cells = [sweep.yes, sweep.no], ["TP", "FN", "FP", "TN"]
+    names = [sweep.yes, sweep.no]
+    cells = ["TP", "FN", "FP", "TN"]
     matrix = matrix_panel(counts, names, cells, width=250, height=_HEIGHT, title="Confusion matrix")
     panels = [sweep.histogram(330), matrix, sweep.precision_recall(300)]
     return Scene(panels, captions, start=_STEPS // 2, seconds=0.25)
@@ -55,11 +56,13 @@ class _Sweep:
             raise ValueError("An infinite score has no place on an axis. Use probabilities.")
         self.style = int(position_of_positive(classes, positive) or 0)
         self.yes, self.no = str(classes[self.style]), str(classes[1 - self.style])
-        low, high = min(0, self.scores.min()), max(1, self.scores.max())
+        low = min(0, self.scores.min())
+        high = max(1, self.scores.max())
         self.thresholds = low + (high - low) * (np.arange(_STEPS, -1, -1) / _STEPS)
         called = self.scores >= self.thresholds[:, None]
         self.tp, self.fp = (called & self.truth).sum(axis=1), (called & ~self.truth).sum(axis=1)
-        self.fn, self.tn = self.truth.sum() - self.tp, (~self.truth).sum() - self.fp
+        self.fn = self.truth.sum() - self.tp
+        self.tn = (~self.truth).sum() - self.fp
 
     def histogram(self, width: float) -> Panel:
         """Return the positives' scores above the axis and the negatives' below it."""
@@ -69,10 +72,12 @@ class _Sweep:
             for own in (self.truth, ~self.truth)
         )
         top = np.ceil(10 * max(up.max(), down.max()) + 0.5) / 10
-        centers, thickness = (edges[1:] + edges[:-1]) / 2, 0.9 * (edges[1] - edges[0])
+        centers = (edges[1:] + edges[:-1]) / 2
+        thickness = 0.9 * (edges[1] - edges[0])
         x = Axis.around(edges, "score", margin=0.02)
         beyond = PerFrame([(t, -2), (t, 2), (x.high, 2), (x.high, -2)] for t in self.thresholds)
-        left, right = (edges[5], 0.85 * top), (edges[-6], -0.85 * top)
+        left = (edges[5], 0.85 * top)
+        right = (edges[-6], -0.85 * top)
         look: dict[str, Any] = {"halo": True, "bold": True, "size": 13}
         called = Polygons(beyond, color="accent", opacity=0.1, label=f"called {self.yes}")
         called.numbers = {"from the score": PerFrame(self.thresholds)}
@@ -111,7 +116,8 @@ class _Sweep:
         curve = np.column_stack(metrics.roc_curve(self.truth, self.scores)[:2])
         here = np.column_stack([self.fp / (self.fp + self.tn), self.tp / (self.tp + self.fn)])
         title = f"AUC {metrics.roc_auc(self.truth, self.scores):.3f}"
-        labels, always = ("false positive rate", "recall"), np.ones(len(here), dtype=bool)
+        labels = ("false positive rate", "recall")
+        always = np.ones(len(here), dtype=bool)
         return _curve_panel(curve, [(0, 0), (1, 1)], here, always, labels, title, width)
 
 

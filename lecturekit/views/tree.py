@@ -42,13 +42,15 @@ def split_scene(model: DecisionTree, data: PointSet) -> Scene:
     if len(np.unique(data.y)) < 2:
         return prompt_scene(data)
     tree = clone(model).set_params(max_depth=1).fit(data.X, data.y)
-    root, impurity = tree.nodes_[0], IMPURITIES[tree.criterion]
+    root = tree.nodes_[0]
+    impurity = IMPURITIES[tree.criterion]
     if root.feature is None:
         return prompt_scene(data, "All points coincide, so there is nothing to ask.")
     Y = data.y[:, None] == tree.classes_
     curves = [np.column_stack(scan(x, Y, impurity)) for x in data.X.T]
     tries = [(f, i) for f, curve in enumerate(curves) for i in _some_of(curve[:, 1])]
-    total, shown = sum(map(len, curves)), len(tries)
+    total = sum(map(len, curves))
+    shown = len(tries)
     tries.append((root.feature, int(np.searchsorted(curves[root.feature][:, 0], root.threshold))))
 
     captions, cuts = [], []
@@ -65,12 +67,14 @@ def split_scene(model: DecisionTree, data: PointSet) -> Scene:
     pure_mix = float(impurity(np.ones(len(tree.classes_))))
     up = Axis(-0.04 * pure_mix, 1.1 * pure_mix, f"{_IMPURITY_NAMES[tree.criterion]} that remains")
     for feature, (curve, axis) in enumerate(zip(curves, [data.x_axis, data.y_axis])):
-        reached = [i + 1 if f == feature else len(curve) * (f > feature) for f, i in tries[:-1]]
+        reached = [0]
+        for f, i in tries[:-1]:
+            reached.append(i + 1 if f == feature else reached[-1])
         before = [(x, impurity(root.counts)) for x in (axis.low, axis.high)]
         tried = PerFrame(curve[i] if f == feature else [] for f, i in tries)
         marks = [
             Lines(before, color="muted", dashed=True, width=1.5, label="before the split"),
-            Lines(curve, upto=PerFrame([*reached, len(curve)]), glide=False),
+            Lines(curve, upto=PerFrame([*reached[1:], len(curve)]), glide=False),
             Points(tried, color="accent", size=6, glide=False, numbers=True),
         ]
         marks[0].numbers = {_IMPURITY_NAMES[tree.criterion]: impurity(root.counts)}
@@ -107,7 +111,8 @@ def _regions_panel(stages: list[Stage], data: PointSet, newest: bool = False, **
     placed = {tree: node_boxes(tree, data) for tree in {stage.tree for stage in stages}}
     cuts, regions = [], []
     for stage in stages:
-        nodes, box = stage.tree.nodes_, placed[stage.tree]
+        nodes = stage.tree.nodes_
+        box = placed[stage.tree]
         cuts.append([_cut(box[i], nodes[i].feature, nodes[i].threshold) for i in stage.splits])
         winners = stage.tree.classes_[[nodes[i].winner for i in stage.leaves]]
         corners = box[stage.leaves][:, [[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]
@@ -142,8 +147,11 @@ def _some_of(remaining: np.ndarray) -> list[int]:
 
 
 def _arithmetic(tree: DecisionTree, counts: np.ndarray, yes: np.ndarray) -> str:
-    impurity, no = IMPURITIES[tree.criterion], counts - yes
-    a, b, total = yes.sum(), no.sum(), counts.sum()
+    impurity = IMPURITIES[tree.criterion]
+    no = counts - yes
+    a = yes.sum()
+    b = no.sum()
+    total = counts.sum()
     after = kit.calculation(
         f"{a}/{total} · {{}} + {b}/{total} · {{}} = {{}}",
         lambda left, right: (a * left + b * right) / total,
@@ -157,7 +165,8 @@ def _arithmetic(tree: DecisionTree, counts: np.ndarray, yes: np.ndarray) -> str:
 
 
 def _growth_caption(stage: Stage, data: PointSet) -> str:
-    tree, nodes = stage.tree, stage.tree.nodes_
+    tree = stage.tree
+    nodes = stage.tree.nodes_
     right = sum(nodes[i].counts.max() for i in stage.leaves)
     result = f"Now {right:,} of {len(data):,} are right."
     if not stage.splits:
@@ -182,7 +191,10 @@ def _why_it_stopped(tree: DecisionTree) -> str:
 
 def _route(stage: Stage, data: PointSet, spot: tuple[float, ...]) -> str:
     """Return the questions that a spot is asked, and the leaf that it ends in."""
-    nodes, splits, position, answers = stage.tree.nodes_, set(stage.splits), 0, []
+    nodes = stage.tree.nodes_
+    splits = set(stage.splits)
+    position = 0
+    answers = []
     while position in splits:
         node = nodes[position]
         assert node.feature is not None
@@ -191,6 +203,7 @@ def _route(stage: Stage, data: PointSet, spot: tuple[float, ...]) -> str:
         position = node.yes if yes else node.no
     if len(answers) > 6:
         answers[3:-2] = [f"({len(answers) - 5} more questions.)"]
-    leaf, classes = nodes[position], stage.tree.classes_
+    leaf = nodes[position]
+    classes = stage.tree.classes_
     held = listed(f"{count:,} × {c}" for count, c in zip(leaf.counts, classes) if count)
     return " ".join([*answers, f"The leaf holds {held}, so the answer is {classes[leaf.winner]}."])

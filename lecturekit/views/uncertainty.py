@@ -35,8 +35,12 @@ def bootstrap_scene(
     and two a pile of differences. The axis spans at least `reach` to both sides of the result.
     """
     values, kinds, label = _outcomes(right)
-    m, result, paired = len(values), values.mean(), len(right) == 2
-    means, drawn, shown = [], [np.bincount(np.arange(m))], [0]
+    m = len(values)
+    result = values.mean()
+    paired = len(right) == 2
+    means = []
+    drawn = [np.bincount(np.arange(m))]
+    shown = [0]
     for number, rows in zip(range(1, _MOST_RESAMPLES + 1), resamples):
         means.append(values[rows].mean())
         if number <= 5 or number - shown[-1] >= max(2 * number**0.5, number / 9):
@@ -123,7 +127,8 @@ def _examples_panel(
     """Return a marker for each example, sorted by outcome. Its area is how often it was drawn."""
     side = int(np.ceil(len(values) ** 0.5))
     place = np.argsort(np.argsort(-values, kind="stable"))
-    xy, radii = np.c_[place % side, place // side], np.sqrt(drawn) * min(90 / side, 10)
+    xy = np.c_[place % side, place // side]
+    radii = np.sqrt(drawn) * min(90 / side, 10)
     marks = []
     for value, look in kinds.items():
         own = values == value
@@ -140,7 +145,8 @@ def _pile_panel(
     # A mean is a multiple of 1/m, so a bar's width is.
     step = np.ceil((x.high - x.low) * m / _BARS)
     bar_of = (np.rint(means * m) // step).astype(int)
-    first, bar_of = bar_of.min(), bar_of - bar_of.min()
+    first = bar_of.min()
+    bar_of = bar_of - bar_of.min()
     centers = ((first + np.arange(bar_of.max() + 1)) * step + (step - 1) / 2) / m
     piles = [np.bincount(bar_of[:n], minlength=len(centers)) for n in [*shown, len(means)]]
     top = 1.2 * piles[-1].max()
@@ -175,7 +181,8 @@ def _reliability_panel(
     for frame, curve in enumerate(curves):
         # A mean that is on an edge may be rounded to just above it.
         used = np.searchsorted(np.arange(1, bins) / bins + 1e-12, curve.mean_probability)
-        shares[frame, used], sizes[frame, used] = curve.share_positive, curve.counts
+        shares[frame, used] = curve.share_positive
+        sizes[frame, used] = curve.counts
     dots = PerFrame(np.c_[curve.mean_probability, curve.share_positive] for curve in curves)
     counts = PerFrame([f"{size:.0f}" for size in row] for row in sizes)
     heights = np.resize([1.04, 1.1] if bins > 11 else 1.07, bins)  # in two rows if crowded

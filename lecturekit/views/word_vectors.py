@@ -29,12 +29,15 @@ def pairs_scene(text: str, token_lists: Any, window: int = 2, negatives: int = 2
     words = [shortened(word, _LETTERS) for word in tokens[:_MOST_WORDS]]
     if len(words) < 2:
         return _message("Type at least two words.")
-    corpus, rng = Corpus(token_lists, SkipGram.min_count), np.random.default_rng(0)
-    known, places = list(corpus.vocabulary), np.arange(len(words))
+    corpus = Corpus(token_lists, SkipGram.min_count)
+    rng = np.random.default_rng(0)
+    known = list(corpus.vocabulary)
+    places = np.arange(len(words))
     real = np.unique(real_pairs(places, np.zeros_like(places), window), axis=0)
     widest = np.bincount(real[:, 0]).max()
     grids = np.full((len(words), 1 + negatives, widest), "", dtype=object)
-    shades, captions = np.zeros((len(words), len(words))), []
+    shades = np.zeros((len(words), len(words)))
+    captions = []
     for i, word in enumerate(words):
         own = real[real[:, 0] == i]
         contexts = with_false_pairs(own, corpus.counts, negatives, rng)[1].reshape(len(own), -1)
@@ -64,19 +67,23 @@ def update_scene(
     word: tuple[str, Any], contexts: Mapping[str, Any], eta: float = 0.5, updates: int = 6
 ) -> Scene:
     """Repeat one update in 2-D. `word` is a name and its v; the first of `contexts` is real."""
-    (name, v), names = word, list(contexts)
+    name, v = word
+    names = list(contexts)
     if not names or any(np.shape(one) != (2,) for one in [v, *contexts.values()]):
         raise ValueError("Give the word, and at least one context word, two numbers each.")
     rows = np.arange(len(names))
-    W, y = np.array([[v] * len(names), list(contexts.values())], dtype=float), 1 * (rows == 0)
+    W = np.array([[v] * len(names), list(contexts.values())], dtype=float)
+    y = np.where(rows == 0, 1, 0)
     run = kit.record(skip_gram_steps(W, [(0 * rows, rows, y, eta)] * updates))
     vs, us = run.weights[:, 0, 0], run.weights[:, 1]
     zs = np.vecdot(vs[:, None], us)
     ps = sigmoid(zs)
 
-    colors, tips = ["ink", *y.tolist()], np.concatenate([vs[:, None], us], axis=1)
+    colors = ["ink", *y.tolist()]
+    tips = np.concatenate([vs[:, None], us], axis=1)
     reach = max(2.5, float(np.ceil(2.2 * np.abs(tips).max()) / 2))
-    trails, so_far = list(tips.swapaxes(0, 1)), PerFrame(range(1, len(tips) + 1))
+    trails = list(tips.swapaxes(0, 1))
+    so_far = PerFrame(range(1, len(tips) + 1))
     # The word and its real context end up in line, so their names go to opposite sides.
     sides = np.where(tips[-1, :, 0] < 0, -1, 1)
     sides[1] = -sides[0]
@@ -132,7 +139,8 @@ def map_scene(model: SkipGram, token_lists: Any, groups: Mapping[str, Sequence[s
     run = kit.record((step.w[0, rows] for step in steps), frames=60)
 
     directions = np.array([unit_length(V) for V in run.weights])
-    cosines, same = directions @ directions.mT, codes[:, None] == codes
+    cosines = directions @ directions.mT
+    same = codes[:, None] == codes
     within = cosines[:, same & ~np.eye(len(words), dtype=bool)].mean(axis=1)
     between = cosines[:, ~same].mean(axis=1)
     centered = directions - directions.mean(axis=1, keepdims=True)
@@ -153,10 +161,8 @@ def map_scene(model: SkipGram, token_lists: Any, groups: Mapping[str, Sequence[s
         *kit.curve(run.numbers, within, label="same group"),
         *kit.curve(run.numbers, between, color="muted", dashed=True, label="different groups"),
     ]
-    clock, height = (
-        Axis.around(run.numbers, "updates", margin=0.03),
-        Axis(-0.2, 1.05, "mean cosine"),
-    )
+    clock = Axis.around(run.numbers, "updates", margin=0.03)
+    height = Axis(-0.2, 1.05, "mean cosine")
     captions = [
         f"After {counted(n, 'update')}, the mean cosine is {number(round(a, 2))} within a group "
         f"and {number(round(b, 2))} between groups."
@@ -190,13 +196,16 @@ def _message(words: str, caption: str = "") -> Scene:
 
 def _legible(places: np.ndarray, words: list[str], x: Axis, y: Axis) -> np.ndarray:
     """Return a spot for each word: the nearest above or below its place that is free."""
-    line, letter = (y.high - y.low) / 26, (x.high - x.low) / 66
+    line = (y.high - y.low) / 26
+    letter = (x.high - x.low) / 66
     ends = places[:, 0] + letter * (np.array([len(word) for word in words]) + 1)
-    spots, shifts = places.copy(), line * np.array(sorted(np.arange(-25, 25, 0.25), key=abs))
+    spots = places.copy()
+    shifts = line * np.array(sorted(np.arange(-25, 25, 0.25), key=abs))
     for i in range(len(words)):
         beside = (places[:i, 0] < ends[i]) & (places[i, 0] < ends[:i])
         under = (places[i, 0] < places[:, 0]) & (places[:, 0] < ends[i])
-        heights, taken = places[i, 1] + shifts, np.r_[spots[:i][beside, 1], places[under, 1]]
+        heights = places[i, 1] + shifts
+        taken = np.r_[spots[:i][beside, 1], places[under, 1]]
         free = (np.abs(heights[:, None] - taken) >= 0.9 * line).all(axis=1)
         spots[i, 1] = heights[np.argmax(free & (y.low < heights) & (heights < y.high))]
     return spots

@@ -16,7 +16,8 @@ def regions_with_margin(W: np.ndarray, reach: np.ndarray, data: PointSet) -> lis
     """Return each frame's sides, its band of scores from −reach to +reach, and last its line."""
     shifted = np.stack([W, W], axis=1)
     shifted[..., 0] += np.outer(reach, [-1, 1])
-    edges, visible = line_ends(shifted, data), PerFrame(reach > 0)
+    edges = line_ends(shifted, data)
+    visible = PerFrame(reach > 0)
     bands = np.concatenate([edges[:, 0], edges[:, 1, ::-1]], axis=1)
     band = Polygons(PerFrame(bands), visible=visible, color="paper", opacity=0.6)
     *sides, line = kit.linear_regions(W, data)

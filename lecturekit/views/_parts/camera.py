@@ -21,7 +21,8 @@ class Camera:
     @staticmethod
     def edge_on(normal: np.ndarray) -> tuple[float, float]:
         """Return a turn and a tilt from which a plane with this normal looks like a line."""
-        flat, bearing = np.hypot(*normal[:2]), np.arctan2(normal[1], normal[0])
+        flat = np.hypot(*normal[:2])
+        bearing = np.arctan2(normal[1], normal[0])
         tilt = min(np.radians(14), np.arctan2(0.9 * _HEIGHT * flat, abs(normal[2])))
         # The line of sight, (sin turn, cos turn, −tan tilt / height), must lie in the plane.
         lean = np.arcsin(normal[2] * np.tan(tilt) / _HEIGHT / flat) if flat else 0.0
@@ -31,7 +32,8 @@ class Camera:
     def project(self, points: Any, frame: Any) -> np.ndarray:
         """Return where points of the cube, shape (..., 3), land on the panel."""
         x, y, z = np.moveaxis(np.subtract(points, 0.5), -1, 0)
-        turn, tilt = self.turns[frame], self.tilts[frame]
+        turn = self.turns[frame]
+        tilt = self.tilts[frame]
         across = x * np.cos(turn) - y * np.sin(turn)
         away = x * np.sin(turn) + y * np.cos(turn)
         return np.stack([across, _HEIGHT * z * np.cos(tilt) + away * np.sin(tilt)], axis=-1)

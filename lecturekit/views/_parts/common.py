@@ -38,6 +38,13 @@ def styles_of(classes: Iterable[Any], data: PointSet) -> list[int]:
     return [data.styles[data.classes.index(name)] for name in classes]
 
 
+def most_moved(before: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return which row of each frame's matrix changes most, and that row before and after."""
+    frames = np.arange(len(after))
+    rows = np.abs(after - before).sum(axis=2).argmax(axis=1)
+    return rows, before[frames, rows], after[frames, rows]
+
+
 def spread(first: int, last: int, most: int) -> np.ndarray:
     """Return up to `most` different whole numbers, evenly spaced from first to last."""
     return np.unique(np.linspace(first, last, most).round().astype(int))

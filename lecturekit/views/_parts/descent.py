@@ -12,7 +12,7 @@ from lecturekit.models.training import DESCENT_SOLVERS, examples_per_update
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views import kit
 from lecturekit.views._losses import losses
-from lecturekit.views._parts.common import loss_axis
+from lecturekit.views._parts.common import loss_axis, most_moved
 from lecturekit.views.kit.arithmetic import calculations, step_against
 from lecturekit.views.kit.charts import update_axis
 from lecturekit.views.kit.recording import MOST_FRAMES
@@ -47,7 +47,8 @@ class Descent:
             f"{update} Loss {number(value, 3)}. {detail}".strip()
             for update, value, detail in zip(updates, self.losses.tolist(), details)
         ]
-        numbers, m = self.recording.numbers, len(self.targets)
+        numbers = self.recording.numbers
+        m = len(self.targets)
         size = examples_per_update(self.model.solver, self.model.batch_size, m)
         clock = update_axis(numbers[-1], self.model.max_iter * -(-m // size))
         scale = loss_axis(self.losses[0], loss)
@@ -59,12 +60,12 @@ class Descent:
     def arithmetic(self, frames: np.ndarray) -> list[str]:
         """Return some updates in numbers; of several weight vectors, the one that moved most."""
         steps = [self.recording.steps[frame] for frame in frames]
-        before, after = np.array([step.before for step in steps]), self.weights[frames]
+        before = np.array([step.before for step in steps])
+        after = self.weights[frames]
         names = ["w"] * len(steps)
         if after.ndim == 3:
-            most = np.abs(after - before).sum(axis=2).argmax(axis=1)
-            names = [f"w for {name}" for name in self.model.classes_[most].tolist()]
-            before, after = (W[np.arange(len(steps)), most] for W in (before, after))
+            rows, before, after = most_moved(before, after)
+            names = [f"w for {name}" for name in self.model.classes_[rows].tolist()]
         if self.model.solver in DESCENT_SOLVERS:
             eta = self.model.eta_
             operands = before, eta, (before - after) / eta

@@ -22,7 +22,8 @@ def linear(w: np.ndarray) -> Predictor:
 def residual_stems(predictors: Sequence[Predictor], data: PointSet) -> Lines:
     """Return a stem from each point to its prediction, for one function on each frame."""
     rows = data.drawn_rows[:200]  # more residuals than this are a blur
-    X, y = data.X[rows], data.y[rows]
+    X = data.X[rows]
+    y = data.y[rows]
     predictions = [f(X) for f in predictors]
     lines = stems(X, y, predictions, color="bad", width=1, opacity=0.6, label="residual")
     if len(data) <= _MOST_LISTED:
@@ -40,7 +41,8 @@ def linear_fit_panel(weights: np.ndarray, data: PointSet) -> Panel:
 def fit_panel(predictors: Sequence[Predictor], data: PointSet, samples: int) -> Panel:
     """Return each frame's function over one feature, or for two features its ŷ against y."""
     if data.X.shape[1] == 2:
-        X, y = data.X[data.drawn_rows], data.y[data.drawn_rows]
+        X = data.X[data.drawn_rows]
+        y = data.y[data.drawn_rows]
         true = Axis.around(data.y, f"true {data.target}")
         perfect = Lines([(true.low, true.low), (true.high, true.high)], dashed=True, label="ŷ = y")
         points = Points(PerFrame(np.c_[y, f(X)] for f in predictors), color=0, size=4)

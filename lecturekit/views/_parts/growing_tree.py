@@ -1,6 +1,5 @@
 """A partly grown tree: its boxes in the plane, and its diagram."""
 
-from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -45,29 +44,29 @@ def question(feature: Any, threshold: float, data: PointSet) -> str:
     return f"Is {data.names[feature]} ≤ {_threshold(feature, threshold, data)}?"
 
 
-def node_table(stages: list[Stage], data: PointSet) -> dict[str, PerFrame]:
-    """Return each stage's nodes as the `numbers` of a mark: what they do, and whom they hold."""
-    table: dict[str, PerFrame] = defaultdict(PerFrame)
-    for stage in stages:
-        tree, splits = stage.tree, set(stage.splits)
-        nodes = tree.nodes_[: len(stage.splits) + len(stage.leaves)]
-        table["node"].append(np.arange(len(nodes)))
-        table["asks or answers"].append(
-            [
-                f"{question(node.feature, node.threshold, data)} Yes: {node.yes}, no: {node.no}"
-                if i in splits
-                else str(tree.classes_[node.winner])
-                for i, node in enumerate(nodes)
-            ]
-        )
-        for name, counts in zip(tree.classes_, np.transpose([node.counts for node in nodes])):
-            table[f"points of {name}"].append(counts)
+def _node_table(stages: list[Stage], data: PointSet) -> dict[str, PerFrame]:
+    """Return the nodes of each stage of one tree: what they do, and which points they hold."""
+    tree = stages[0].tree
+    sizes = [len(stage.splits) + len(stage.leaves) for stage in stages]
+    answers = np.array([str(tree.classes_[node.winner]) for node in tree.nodes_], dtype=object)
+    questions = answers.copy()
+    for i, node in enumerate(tree.nodes_):
+        if node.feature is not None:
+            asked = question(node.feature, node.threshold, data)
+            questions[i] = f"{asked} Yes: {node.yes}, no: {node.no}"
+    tasks = PerFrame(answers[:size].copy() for size in sizes)
+    for own, stage in zip(tasks, stages):
+        own[stage.splits] = questions[stage.splits]
+    table = {"node": PerFrame(map(np.arange, sizes)), "asks or answers": tasks}
+    for name, counts in zip(tree.classes_, np.transpose([node.counts for node in tree.nodes_])):
+        table[f"points of {name}"] = PerFrame(counts[:size] for size in sizes)
     return table
 
 
 def diagram(stages: list[Stage], data: PointSet) -> Panel:
     """Return one growing tree. A leaf shows its class, and if there is room, how many agree."""
-    tree, nodes = stages[0].tree, stages[0].tree.nodes_
+    tree = stages[0].tree
+    nodes = stages[0].tree.nodes_
     top = Stage(tree, _MOST_QUESTIONS)
     depth = max(nodes[i].depth for i in top.leaves)
     is_roomy = len(top.splits) <= _ROOMY_QUESTIONS and depth <= _ROOMY_LEVELS
@@ -81,7 +80,9 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
     branches: list[Mark] = []
     marks: list[Mark] = []
     for i, node in enumerate(nodes[: len(xy)]):
-        leaf, split, style = shown(i, "leaves"), shown(i, "splits"), styles[node.winner]
+        leaf = shown(i, "leaves")
+        split = shown(i, "splits")
+        style = styles[node.winner]
         agree = [f"{node.counts.max():,}", f"of {node.counts.sum():,}"]
         size = 9 if is_roomy else min(7, 0.36 * _WIDTH / len(top.leaves))
         marks.append(Points(xy[i], color=style, shape=style, size=size, visible=leaf))
@@ -102,7 +103,7 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
     if top.splits:
         halfway = (xy[0] + xy[1:3]) / 2 + [(-22, 3), (20, 3)]
         marks.append(Text(halfway, ["yes", "no"], size=13, halo=True, visible=shown(0, "splits")))
-    branches.insert(0, Lines([], numbers=node_table(stages, data)))
+    branches.insert(0, Lines([], numbers=_node_table(stages, data)))
     return sheet(branches + marks, _WIDTH, _HEIGHT)
 
 

@@ -34,7 +34,8 @@ def matrix_panel(
     digits = max(len(f"{counts.max():,}") for counts in frames)
     size = min(17, (width - 60 - 8 * max(map(len, down))) / K / (0.7 * max(digits, 2)))
     texts = [[[f"{count:,}" for count in row] for row in counts] for counts in frames]
-    colors, lift = np.where(np.eye(K), "good", "bad"), -9 if cell_names else 0
+    colors = np.where(np.eye(K), "good", "bad")
+    lift = -9 if cell_names else 0
     marks = kit.table(texts, np.sqrt(shares), color=colors, size=size, bold=True, offset=(0, lift))
     marks[-1].numbers = {
         "true class": np.repeat(names, K),

@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 
 from lecturekit.scene import Panel, PointSet, Scene
 from lecturekit.views import kit
-from lecturekit.views._parts.common import along, graphs, loss_axis, mistakes_axis
+from lecturekit.views._parts.common import along, graphs, loss_axis, mistakes_axis, most_moved
 from lecturekit.views._parts.fitted_line import fit_panel, linear_fit_panel
 from lecturekit.views.kit.arithmetic import calculations
 from lecturekit.views.kit.plane import as_trained, weight_table
@@ -73,10 +73,8 @@ def changes_in_words(before: np.ndarray, after: np.ndarray) -> list[str]:
     """Return each frame's step as a sum; of several weight vectors, the one that moved most."""
     names = ["w"] * len(after)
     if after.ndim == 3:
-        frames = np.arange(len(after))
-        most = np.abs(after - before).sum(axis=2).argmax(axis=1)
-        names = [f"row {c} of W" for c in most]
-        before, after = before[frames, most], after[frames, most]
+        rows, before, after = most_moved(before, after)
+        names = [f"row {c} of W" for c in rows]
     totals = calculations("{} + {} = {}", np.add, before, after - before, digits=3)
     return [f"{name} = {total}.{_no_line(w)}" for name, total, w in zip(names, totals, after)]
 
@@ -109,7 +107,8 @@ def _run_scene(
 
 def _understood(weights: np.ndarray, data: PointSet) -> tuple[np.ndarray, np.ndarray]:
     """Return a run's weights with a bias in each row, and the classes that they tell apart."""
-    n, shape = data.X.shape[1], weights.shape[1:]
+    n = data.X.shape[1]
+    shape = weights.shape[1:]
     if len(shape) == 2 and shape[0] == 1:  # scikit-learn's coef_ keeps a lone w in a row
         weights = weights[:, 0]
     count = weights.shape[1] if weights.ndim == 3 else 2

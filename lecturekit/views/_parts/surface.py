@@ -17,7 +17,9 @@ from lecturekit.views.words import number, vector
 
 Limits = Sequence[tuple[float, float]]
 
-_RINGS, _RAYS, _SAMPLES = 9, 72, 28
+_RINGS = 9
+_RAYS = 72
+_SAMPLES = 28
 
 
 class Surface:
@@ -36,7 +38,8 @@ class Surface:
             solver="analytic" if self.squared else "lbfgs", init="zeros", max_iter=1000
         )
         X, self.y, self.J = exact.problem(data.X, data.y)
-        self.X, self.units = with_bias(X), Rescaled(X)
+        self.X = with_bias(X)
+        self.units = Rescaled(X)
         self.bottom = weights_of(exact.fit(data.X, data.y))
         if np.any(self.J.l1) or np.any(self.J.l2):
             self.name += " + penalty"
@@ -48,7 +51,8 @@ class Surface:
     def limits_around(self, start: np.ndarray) -> Limits:
         """Return a window on the bottom that holds `start`, and an overshoot of the same size."""
         v, bottom = self.units.from_original(np.array([start, self.bottom]))
-        scale, center = self.units.scale[0], self.units.center[0]
+        scale = self.units.scale[0]
+        center = self.units.center[0]
         reach = 1.3 * (np.hypot(*(v - bottom)) or 1) * np.array([np.hypot(scale, center), 1])
         return list(zip(self.bottom - reach / scale, self.bottom + reach / scale))
 
@@ -89,7 +93,8 @@ class Surface:
 
         def probe(_frame: int, *spot: float) -> str:
             w = np.array(spot)
-            loss, slopes = self.heights(w[None])[0], self.J.gradient(w, self.X, self.y)
+            loss = self.heights(w[None])[0]
+            slopes = self.J.gradient(w, self.X, self.y)
             return f"At w = {vector(w)} the loss is {number(loss, 3)}; gradient {vector(slopes)}."
 
         # With one scale on both axes, a gradient is seen to cross the rings at a right angle.

@@ -133,12 +133,10 @@ class _Printed(str):
 
 
 def _written(rows: np.ndarray, are_vectors: bool) -> list[_Printed]:
-    texts = [
-        ", ".join([f"{value:.15g}" if abs(value) < 1e7 else _huge(value) for value in row])
-        for row in rows.tolist()
-    ]
-    form = "({})" if are_vectors else "{}"
-    return [_Printed(form.format(text.replace("-", "−"))) for text in texts]
+    entries = [f"{v:.15g}" if -1e7 < v < 1e7 else _huge(v) for v in rows.ravel().tolist()]
+    row = ", ".join(["%s"] * rows.shape[1])
+    form = "\n".join([f"({row})" if are_vectors else row] * len(rows))
+    return list(map(_Printed, (form % tuple(entries)).replace("-", "−").splitlines()))
 
 
 def _huge(value: float) -> str:

@@ -67,7 +67,8 @@ def rings(rows: Iterable[Any], data: PointSet, **look: Any) -> Points:
     """Return rings around some points. Each frame has row numbers, a mask, or None for no ring."""
     everyone = np.arange(len(data))
     chosen = [everyone[[] if own is None else own] for own in rows]
-    xy, is_drawn = data.positions, np.isin(everyone, data.drawn_rows)
+    xy = data.positions
+    is_drawn = np.isin(everyone, data.drawn_rows)
     places = moving(xy[own[is_drawn[own]]] for own in chosen)
     if "size" not in look:
         look["size"] = 1.5 * data.marks()[0].size + 2

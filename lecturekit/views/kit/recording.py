@@ -44,7 +44,8 @@ class Recording:
     @property
     def note(self) -> str:
         """A sentence for the scene's `note` if some updates have no frame, or else nothing."""
-        updates, shown = self.steps[-1].number, len(self.steps) - 1
+        updates = self.steps[-1].number
+        shown = len(self.steps) - 1
         return f"Frames show {shown} of the {updates:,} updates." if shown < updates else ""
 
     def ended(self, captions: list[str]) -> list[str]:
@@ -69,7 +70,8 @@ def record_with(copy: _Copier, run: Iterable[Any], frames: int, limit: int) -> R
     """Record a run of any kind. `copy(step, previous copy)` gives None if the run has diverged."""
     if not isinstance(run, Iterable):
         raise TypeError(f"The loop returned {run!r}. Put `yield w` in it, after each update.")
-    iterator, ending = iter(run), Ending("finished", "")
+    iterator = iter(run)
+    ending = Ending("finished", "")
     kept: list[Recorded] = []
     last, coarseness = None, 0.0
     for number in range(limit + 2):
@@ -100,7 +102,8 @@ def _spread(steps: list[Recorded], frames: int) -> list[Recorded]:
     """Return so many different steps, about evenly spaced in the root of their number."""
     if len(steps) <= frames:
         return steps
-    roots, order = np.sqrt([step.number for step in steps]), np.arange(frames)
+    roots = np.sqrt([step.number for step in steps])
+    order = np.arange(frames)
     wanted = np.searchsorted(roots, np.linspace(0, roots[-1], frames))
     skipped = np.maximum.accumulate(wanted - order).clip(0, len(steps) - frames)
     return [steps[i] for i in order + skipped]
