@@ -22,9 +22,7 @@ def answers_scene(prompt: str, words: Sequence[str], texts: Any, probabilities: 
     shares = np.c_[P, (1 - P.sum(axis=1)).clip(0)]
     bars = kit.bars(shares, kit.probability, horizontal=False, color=[0, 1, "faint"])
     names = kit.column_axis([*(f"“{word}”" for word in words), "all others"], "its next token")
-    ratios = calculations(
-        "{0[1]} / ({0[0]} + {0[1]})", lambda p: p[:, 1] / p.sum(axis=1), P, digits=[3, 2]
-    )
+    ratios = calculations("{1} / ({0} + {1})", lambda a, b: b / (a + b), *P.T, digits=[3, 3, 2])
     captions = [
         f"Of the two label words, “{words[1]}” has the share {ratio} ≈ "
         f"{kit.probability(b / (a + b))}. So the answer is “{words[int(b > a)]}”."
