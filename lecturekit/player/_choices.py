@@ -11,7 +11,7 @@ import numpy as np
 from lecturekit.player._menus import is_number, position_of
 from lecturekit.player.controls import Handle
 from lecturekit.scene import Axis
-from lecturekit.scene.axes import PlotArea, _round_numbers
+from lecturekit.scene.axes import PlotArea, round_numbers
 
 _SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.FloatLogSlider)
 _MOST_LINES = 21  # of a handle's grid, in each direction
@@ -79,7 +79,7 @@ def grid_lines(axis: Axis, most: int) -> list[float]:
     """Return up to about `most` places along an axis: round numbers, unless it is logarithmic."""
     if axis.log:
         return [float(f"{value:.2g}") for value in np.geomspace(axis.low, axis.high, most)]
-    numbers = _round_numbers(*sorted([axis.low, axis.high]), most)
+    numbers = round_numbers(*sorted([axis.low, axis.high]), most)
     return [_tidy(number) for number in numbers if is_on(axis, number)]
 
 

@@ -32,7 +32,7 @@ class Source:
 
     @property
     def _note(self) -> str:
-        notes = [self.scene.note, *(data._note for data in self._controls_of(PointSet).values())]
+        notes = [self.scene.note, *(data.note for data in self._controls_of(PointSet).values())]
         notes += [str(caught.message) for caught in self._warnings]
         return " ".join(dict.fromkeys(note.strip() for note in notes if note))
 

@@ -124,7 +124,7 @@ class PointSet:
         return np.sort(sample)
 
     @property
-    def _note(self) -> str:
+    def note(self) -> str:
         if len(self) <= MOST_POINTS_DRAWN:
             return ""
         return f"{MOST_POINTS_DRAWN:,} of the {len(self):,} points are drawn; all are used."

@@ -116,7 +116,7 @@ def _ticks(axis: Axis, most: int) -> dict[Any, str]:
         powers = np.arange(np.ceil(np.log10(low) - 1e-9), np.log10(high) + 1e-9)
         values = 10.0 ** powers[:: len(powers) // (most + 2) + 1]
     elif values is None:
-        values = _round_numbers(low, high, max(most, 2))
+        values = round_numbers(low, high, max(most, 2))
     if not hasattr(values, "items"):
         values = {value: _tick_text(value, 0 if axis.log else high - low) for value in values}
     slack = 1e-9 * (low if axis.log else high - low)
@@ -124,7 +124,7 @@ def _ticks(axis: Axis, most: int) -> dict[Any, str]:
 
 
 @lru_cache(maxsize=64)
-def _round_numbers(low: float, high: float, most: int) -> tuple[float, ...]:
+def round_numbers(low: float, high: float, most: int) -> tuple[float, ...]:
     """Return the multiples of 1, 2 or 5 times a power of ten that leave at most `most` gaps.
 
     If that gives fewer than two numbers, the next smaller step is taken.

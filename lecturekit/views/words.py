@@ -60,11 +60,6 @@ def without_dust(rows: np.ndarray) -> np.ndarray:
     return np.where(sizes < DUST * sizes.max(axis=-1, keepdims=True), 0.0, rows)
 
 
-def products(left: Iterable[float], right: Iterable[float], digits: int = 2) -> str:
-    """Return a dot product term by term, as in "1 · 2 + (−3) · 4"."""
-    return " + ".join(f"{factor(a, digits)} · {factor(b, digits)}" for a, b in zip(left, right))
-
-
 def counted(count: int, noun: str, plural: str = "") -> str:
     """Return "1 mistake" or "2 mistakes"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
