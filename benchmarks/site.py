@@ -1,8 +1,7 @@
-"""The whole site's build, size and controls: python -m benchmarks.site"""
+"""The whole site's size and controls: python -m benchmarks.site"""
 
 import json
 import tempfile
-import time
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -57,9 +56,7 @@ def _growth(path: Path, page: BeautifulSoup) -> float:
 
 
 def report(site: Path) -> None:
-    start = time.monotonic()
     assert main(["site", str(site)]) == 0
-    seconds = time.monotonic() - start
     size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file()) / 1e6
     paths = sorted(site.glob("lessons/*.html"))
     pages = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in paths}
@@ -74,7 +71,6 @@ def report(site: Path) -> None:
     times = _changes(paths)
     slow = quantiles(times, n=20)[-1]
     rows = [
-        ["Build", f"{seconds:.0f} s"],
         ["Size", f"{size:.0f} MB"],
         ["Players", str(len(found(".lk-static")))],
         ["Of them, with stored settings or probes", str(len(stored))],

@@ -24,6 +24,7 @@ from lecturekit._files import replacing
 
 FORMAT = 1
 MOST_BYTES = 1_000_000_000
+MOST_ENTRIES = 10_000
 PACKAGE = Path(__file__).parents[1]
 _KEY = "[0-9a-f]" * 64  # as a pattern of file names
 _DAY = 24 * 60 * 60  # seconds
@@ -100,15 +101,16 @@ def remembered(key: str, make: Callable[[], _Value]) -> _Value:
 
 
 def make_room() -> None:
-    """Remove the entries used least recently, beyond `MOST_BYTES`, and what killed builds left."""
+    """Remove the entries used least recently, beyond the limits, and what killed builds left."""
     entries = []
     for path in records_folder().glob(_KEY):
         with suppress(OSError):  # Another build may be making room too.
-            entries.append((path.stat().st_mtime, path.stat().st_size, path))
+            facts = path.stat()
+            entries.append((facts.st_mtime, facts.st_size, path))
     total = 0
-    for _, size, path in sorted(entries, reverse=True):
+    for count, (_, size, path) in enumerate(sorted(entries, reverse=True), start=1):
         total += size
-        if total > MOST_BYTES:
+        if total > MOST_BYTES or count > MOST_ENTRIES:
             with suppress(OSError):
                 path.unlink()
     for draft in records_folder().glob(".*"):  # the folders that `replacing` writes in

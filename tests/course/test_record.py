@@ -188,6 +188,9 @@ def test_the_records_used_least_recently_make_room(records, monkeypatch):
     monkeypatch.setattr(_cache, "MOST_BYTES", 2500)
     _cache.make_room()
     assert {path.name for path in records.iterdir()} == {keys[0], keys[3], "mine.txt"}
+    monkeypatch.setattr(_cache, "MOST_ENTRIES", 1)
+    _cache.make_room()
+    assert {path.name for path in records.iterdir()} == {keys[3], "mine.txt"}
 
 
 def test_a_cache_that_cannot_be_written_stops_no_build(ran, course, monkeypatch, capsys):
@@ -205,6 +208,7 @@ def test_one_run_serves_every_command_until_a_module_from_elsewhere_changes(tmp_
     code = [
         f"import tool\nprint(tool.word, file=open({str(log)!r}, 'a'))\ntool.word",
         f"{PLAYER}explore(dots)",
+        "import lecturekit\nlecturekit.practice('split_gini', variants=1)",
     ]
 
     def build(command, *options):

@@ -1,27 +1,29 @@
 """Markdown and mathematics as JupyterLab shows them, as HTML that needs no script or network."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import lru_cache
 from html import unescape
 from pathlib import Path
 
 from bs4 import BeautifulSoup
 
+from lecturekit.course._cache import key_of, remembered
 from lecturekit.course._lesson import Cell
 from lecturekit.course._markup.engine import call
-from lecturekit.course._markup.tidying import Attachments, scrollable, tidied
+from lecturekit.course._markup.tidying import scrollable, tidied
 from lecturekit.course._material import CourseError
 from lecturekit.course._record.outputs import Prose
 from lecturekit.course._record.record import Record
 
-__all__ = ["ARRAY_STYLE", "STYLESHEET", "Markup", "fragment", "scrollable", "text_of"]
+__all__ = ["ARRAY_STYLE", "STYLESHEET", "TEX", "Markup", "fragment", "scrollable", "text_of"]
 
 _HERE = Path(__file__).parent
 ARRAY_STYLE = (_HERE / "arrays.css").read_text("utf-8")
 STYLESHEET = "".join(
     (_HERE / name).read_text("utf-8") for name in ("markup.css", "arrays.css", "outputs.css")
 )
+TEX = re.compile(r"[$\\]")  # Text without these signs has no formula.
 # The TeX commands whose effect outlasts their formula.
 _LASTING = re.compile(r"\\(def|let|(re)?new|Declare|New|label|require|mathtoolsset|usetagform)")
 
@@ -48,7 +50,11 @@ class Markup:
         attachments = cell.node.get("attachments", {}) if cell else {}
         definitions = self._definitions(source, cell)
         try:
-            return _rendered(source, definitions, self._pictures.get, attachments, self._pages)
+            html = tidied(call("markdown", source), self._pictures.get, attachments, self._pages)
+            if not TEX.search(html):
+                return html
+            key = key_of("formulas", html, definitions)  # They take most of a lesson's time.
+            return remembered(key, lambda: _typeset(html, definitions))
         except CourseError as error:
             raise CourseError(f"In {cell or self._lesson.name}, {error}") from None
 
@@ -85,7 +91,8 @@ class Markup:
 def fragment(source: str) -> str:
     """Return Markdown that belongs to no lesson as HTML, such as a problem's statement."""
     try:
-        return _rendered(source, [], _file_at, {}, ())
+        html = tidied(call("markdown", source), _file_at, {}, ())
+        return _typeset(html, []) if TEX.search(html) else html
     except CourseError as error:
         raise CourseError(f"In {source[:40]!r}, {error}") from None
 
@@ -98,16 +105,7 @@ def text_of(html: str) -> str:
     return " ".join(re.sub("[\u2061-\u2064]", "", page.get_text()).split())  # invisible operators
 
 
-def _rendered(
-    source: str,
-    definitions: list[str],
-    read: Callable[[str], bytes | None],
-    attachments: Attachments,
-    pages: Collection[str],
-) -> str:
-    html = tidied(call("markdown", source), read, attachments, pages)
-    if not re.search(r"[$\\]", html):  # Setting up TeX takes longer than all the rest.
-        return html
+def _typeset(html: str, definitions: list[str]) -> str:
     result = call("typeset", html, [call("markdown", text) for text in definitions])
     if "error" in result:
         raise CourseError(

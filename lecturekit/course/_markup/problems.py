@@ -1,9 +1,8 @@
 """Problems to practice on, with their formulas set as the lesson's are."""
 
-import re
 from typing import Any
 
-from lecturekit.course._markup import fragment
+from lecturekit.course._markup import TEX, fragment
 from lecturekit.problems.page import element
 from lecturekit.problems.page.markdown import plain_html
 
@@ -14,4 +13,4 @@ def problems_html(pool: list[dict[str, Any]], is_review: bool = False) -> str:
 
 def _converted(source: str) -> str:
     """A pool has thousands of texts, and those with no TeX are spared the JavaScript engine."""
-    return fragment(source) if re.search(r"[$\\]", source) else plain_html(source)
+    return fragment(source) if TEX.search(source) else plain_html(source)

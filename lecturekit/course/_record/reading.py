@@ -1,5 +1,6 @@
 """The one reader of Jupyter's outputs. It chooses among an output's forms for every writer."""
 
+import json
 import re
 from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
@@ -59,7 +60,9 @@ class Reader:
         elif PLAYER in data:
             yield self.players.get(data[PLAYER]["number"], UNKNOWN)
         elif POOL in data:
-            yield Problems(data[POOL]["kinds"], Prose(data["text/markdown"]))
+            # As plain dictionaries, or reading the record would import nbformat, which is slow.
+            pool = json.loads(json.dumps(data[POOL]["kinds"]))
+            yield Problems(pool, Prose(data["text/markdown"]))
         elif _WIDGET in data:
             if not _BAR.search(data.get("text/plain", "")):
                 yield from self._widget(data[_WIDGET]["model_id"])

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader
 from pygments.formatters import HtmlFormatter
 
-from lecturekit.course._cache import PACKAGE
+from lecturekit.course._cache import PACKAGE, key_of, remembered
 from lecturekit.course._handing_out import Handout
 from lecturekit.course._lesson import Cell
 from lecturekit.course._markup import STYLESHEET, Markup
@@ -21,7 +21,7 @@ from lecturekit.course._site.exercises import Practice
 from lecturekit.course._site.hosted import Repository
 from lecturekit.course._site.page import Page, player_html
 from lecturekit.course._site.scripts import joined, write_data
-from lecturekit.course._site.search import sections_of
+from lecturekit.course._site.search import Section, sections_of
 from lecturekit.player import static_page
 
 _LISTING = ".lecturekit-site.json"
@@ -114,12 +114,13 @@ def _write_front_page(
         practice=practice,
     )
     (draft / "index.html").write_text(index, "utf-8")
-    sections = [
-        section
-        for entry, page in pages.items()
-        for section in sections_of(page.body, entry.title, f"lessons/{quote(entry.stem)}.html")
-    ]
+    sections = [section for entry, page in pages.items() for section in _sections(entry, page)]
     write_data(draft / "search.js", "courseSections", sections)
+
+
+def _sections(entry: Entry, page: Page) -> list[Section]:
+    facts = "\n".join(page.prose), entry.title, f"lessons/{quote(entry.stem)}.html"
+    return remembered(key_of("search", facts), lambda: sections_of(*facts))
 
 
 def _opening(pages: dict[Entry, Page]) -> tuple[Entry, Cell, str] | None:

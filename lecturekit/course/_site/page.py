@@ -32,7 +32,7 @@ _NEEDS_JUPYTER = '<p lang="en"><a class="needs-jupyter" href="#in-jupyter">Needs
 
 
 class Page:
-    """`body` is the HTML. The review page mixes the `problems` of all pages."""
+    """`body` is the HTML. The front page searches the `prose`, and the review mixes `problems`."""
 
     def __init__(
         self, record: Record, pages: Collection[str], practice: Practice, templates: Environment
@@ -42,6 +42,7 @@ class Page:
         self._templates = templates
         self._markup = Markup(record, pages)
         self._stubs = {stub.cell: stub for stub in practice.stubs[record.lesson.stem]}
+        self.prose: list[str] = []
         self.players: list[tuple[Cell, StoredPlayer]] = []
         self.problems: list[Problems] = []
         cells = (cell for cell in record.lesson.cells if not cell.has("jupyter-only"))
@@ -49,14 +50,16 @@ class Page:
 
     def _cell(self, cell: Cell) -> Iterator[str]:
         if cell.is_markdown:
-            yield f'<div class="prose">{self._markup.html(cell.source, cell)}</div>'
+            self.prose.append(f'<div class="prose">{self._markup.html(cell.source, cell)}</div>')
+            yield self.prose[-1]
         elif cell.is_code and cell.source.strip():
             yield from self._code_cell(cell)
         if cell.has("needs-jupyter"):
             yield _NEEDS_JUPYTER
 
     def _code_cell(self, cell: Cell) -> Iterator[str]:
-        folds = self._markup.html(self._record.help_of(cell), cell)
+        help_text = self._record.help_of(cell)
+        folds = self._markup.html(help_text, cell) if help_text else ""
         if stub := self._stubs.get(self._record.lesson.cells.index(cell)):
             facts = {key: value for key, value in stub._asdict().items() if key != "code"}
             yield self._templates.get_template("exercise.html").render(

@@ -1,6 +1,5 @@
-// Markdown and formulas, by the libraries that JupyterLab uses and with its settings.
-// `engine.py` runs this in V8, after the files in `vendor/`.
-/* global MathJax, marked, PACKAGES */
+// Formulas, by the library that JupyterLab uses and with its settings. `engine.py` runs this.
+/* global MathJax, PACKAGES */
 
 const { mathjax, adaptors, core, handlers, input, output, ui } = /** @type {any} */ (MathJax)._;
 const dom = adaptors.liteAdaptor.liteAdaptor();
@@ -13,59 +12,6 @@ mathjax.mathjax.handlers.register(
 );
 
 const PHONE = 30; // The width of a narrow column, in ex. A wider formula may have to scroll.
-const CODE = /^ {0,3}(`{3,}|~{3,})[^`\n]*\n[^]*?^ {0,3}\1|(`+)[^\n]*?[^`\n]\2(?!`)/;
-const OPENER = /(?<opener>\$\$?|\\begin\{[a-zA-Z]*\*?\}|\\\\[([])/;
-const MARK = /@@formula(\d+)@@/g;
-
-marked.use({
-  /** An escaped dollar gets an element of its own, or MathJax would pair it with the next.
-   * @param {{type: string, text: string}} token */
-  walkTokens(token) {
-    if (token.type === "escape" && token.text === "$") {
-      Object.assign(token, { type: "html", text: "<span>$</span>" });
-    }
-  },
-});
-
-/** Return where a formula ends: at its closer outside braces, within the paragraph. 0 if nowhere.
- * @param {string} text @param {number} start @param {string} opener */
-function endOfFormula(text, start, opener) {
-  const closer = opener.replace("begin", "end").replace("(", ")").replace("[", "]");
-  let [depth, unbalanced] = [0, 0];
-  for (let at = start; at < text.length && !/^\n\s*\n/.test(text.slice(at, at + 80)); at++) {
-    if (text.startsWith(closer, at)) {
-      if (!depth) return at + closer.length;
-      unbalanced = at + closer.length;
-    }
-    if (text[at] === "\\" && "{}$".includes(text[at + 1])) at++;
-    else if (text[at] === "{") depth++;
-    else if (text[at] === "}" && depth) depth--;
-  }
-  return unbalanced;
-}
-
-/** Return Markdown as HTML. Formulas are lifted out first, so that their _, * and | stay TeX.
- * @param {string} source */
-function markdown(source) {
-  const text = source.replace(/\r\n?/g, "\n");
-  const next = new RegExp(`\\\\[$\`]|${CODE.source}|${OPENER.source}`, "gm");
-  /** @type {string[]} */
-  const formulas = [];
-  let [rest, done, found] = ["", 0, next.exec(text)];
-  for (; found; found = next.exec(text)) {
-    const opener = found.groups?.opener;
-    const end = opener && endOfFormula(text, next.lastIndex, opener);
-    if (!end) continue;
-    rest += `${text.slice(done, found.index)}@@formula${formulas.length}@@`;
-    formulas.push(text.slice(found.index, end).replace(/^\\(\\[([][^]*)\\(\\[)\]])$/, "$1$2"));
-    done = next.lastIndex = end;
-  }
-  return marked
-    .parse(rest + text.slice(done))
-    .replace(MARK, (/** @type {string} */ _, /** @type {number} */ number) =>
-      formulas[number].replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`),
-    );
-}
 
 /** Return the element for a formula: its picture, and MathML for a screen reader.
  * @param {any} item */
@@ -137,4 +83,4 @@ function typeset(html, earlier) {
   return { html: dom.innerHTML(dom.firstChild(dom.body(page.document))) };
 }
 
-Object.assign(globalThis, { markdown, typeset });
+Object.assign(globalThis, { typeset });
