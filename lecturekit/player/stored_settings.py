@@ -30,11 +30,13 @@ Setting = tuple[int, ...]  # for each control, a position among its choices
 # What one player may store, in counts and never in seconds, so that every machine builds the same.
 # The settings and the probes that its author declares are stored in any case.
 MOST_SETTINGS = 600
-_MOST_NUMBERS, _MOST_DECLARED = 3_000_000, 2_500
+_MOST_NUMBERS = 3_000_000
+_MOST_DECLARED = 2_500
 _SETTINGS_PER_PROBE = 10  # A grid of answers costs about as much as this many scenes.
 _FINENESS = (101, 41, 21, 15, 11, 9, 7, 5, 4)
 _PROBE_LINES = 24
-_PARCEL_NUMBERS, _PARCEL_ITEMS = 100_000, 24  # small enough to open within a screen refresh or two
+_PARCEL_NUMBERS = 100_000  # small enough to open within a screen refresh or two
+_PARCEL_ITEMS = 24
 
 
 class Settings:
@@ -54,12 +56,17 @@ class Settings:
         quick: bool = False,
         most: int = MOST_SETTINGS,
     ) -> None:
-        self._player, self._values, self._spots = player, values or {}, probes
-        self.changes, self._most = changes, 0 if quick else most
+        self._player = player
+        self._values = values or {}
+        self._spots = probes
+        self.changes = changes
+        self._most = 0 if quick else most
         for spot in probes:
             _check_probe(player._drawing, spot)
         self._parcels: list[tuple[int, bytes]] = []
-        self._open, self._items, self._count = Parcel(), list[Any](), 0
+        self._open = Parcel()
+        self._items: list[Any] = []  # of the open parcel
+        self._count = 0  # of the items in all parcels
         self.choices, self.held = self._plan()
         named = set(self._named(self.choices))
         probed: dict[int, Drawing] = {}
@@ -90,7 +97,8 @@ class Settings:
         variant = copy.copy(self._player)
         variant.controls = dict(variant.controls)
         for (name, choices), position in zip(self.choices.items(), setting):
-            control, value = variant.controls[name], choices.values[position]
+            control = variant.controls[name]
+            value = choices.values[position]
             is_handle = isinstance(control, Handle)
             variant.controls[name] = (
                 replace(control, x=value[0], y=value[1]) if is_handle else ipywidgets.fixed(value)
@@ -187,7 +195,9 @@ class Settings:
         declared = [int(spot[2]) % count for spot in self._spots if len(spot) == 3]
         needed = [(first, frame) for frame in [count - 1, 0, self._player.frame, *declared]]
         ends = [(number, len(drawing.scene) - 1) for number, drawing in drawings.items()]
-        needed = list(dict.fromkeys(needed + ends * bool(self._spots)))
+        if self._spots:
+            needed += ends
+        needed = list(dict.fromkeys(needed))
         wished = list(dict.fromkeys([*needed, *ends, *((first, frame) for frame in range(count))]))
         tables: dict[int, dict[int, int]] = {}
         for number, frame in wished[: len(needed) + self._most // _SETTINGS_PER_PROBE]:
@@ -205,7 +215,8 @@ class Settings:
         if self._items:
             first = self._count - len(self._items)
             self._parcels.append((first, self._open.sealed(self._items, compression=6)))
-        self._open, self._items = Parcel(), []
+        self._open = Parcel()
+        self._items = []
 
 
 def _start(choices: dict[str, Choices]) -> Setting:
@@ -218,7 +229,8 @@ def _changed(choices: dict[str, Choices], change: dict[str, Any]) -> Setting:
         if name not in choices:
             known = ", ".join(choices) or "none"
             raise ValueError(f"The player has no control {name!r}. It has: {known}.")
-        if (position := choices[name].position(value)) is None:
+        position = choices[name].position(value)
+        if position is None:
             raise ValueError(f"The control {name!r} cannot be {value!r}. Choose a value in reach.")
         positions[name] = position
     return tuple(positions.values())
@@ -260,6 +272,7 @@ def _answers(drawing: Drawing, frame: int, named: Sequence[Sequence[float]]) -> 
         )
         spots = [(x, y) for y in ys for x in xs]
         pixels = sheet.area.to_pixels(np.array(spots, dtype=float)).round(1)
-        across, down = pixels[: len(xs), 0].tolist(), pixels[:: len(xs), 1].tolist()
+        across = pixels[: len(xs), 0].tolist()
+        down = pixels[:: len(xs), 1].tolist()
         tables.append({"xs": across, "ys": down, "texts": [panel.probe(frame, *s) for s in spots]})
     return tables
