@@ -16,7 +16,9 @@ from types import SimpleNamespace
 
 import openpyxl
 import pytest
+from nbgrader.api import InvalidEntry
 from sqlalchemy import create_engine, text
+from sqlalchemy.exc import OperationalError
 
 from lecturekit.course._marking import command, downloads
 from lecturekit.course._marking.collecting import collect
@@ -257,7 +259,7 @@ def test_a_changed_mark_is_named_until_there_is_a_fresh_worksheet(desk):
     files[in_moodle("Ann", 1)] = 7
     for _ in range(2):
         assert desk.mark(files, old) == ["70", "50"]
-        assert re.fullmatch(r"Ann .* from 50 to 70\. .*fresh worksheet.*", desk.to_do)
+        assert re.fullmatch(r".*: Ann \S+ \S+ from 50 to 70\. .*fresh worksheet.*", desk.to_do)
     assert desk.mark(files, worksheet((1, "Ann", "50.00"), (2, "Bo", "50.00"))) == ["70", "50"]
     assert desk.to_do == "Ann (Participant 1): the mark changed from 50.00 to 70."
     desk.mark(files, worksheet((1, "Ann", "70.00"), (2, "Bo", "50.00")))
@@ -320,7 +322,10 @@ def test_a_failed_write_is_told_by_its_cause(tmp_path, monkeypatch):
     def full_gradebook(*_):
         with create_engine("sqlite://").connect() as book:
             book.execute(text("PRAGMA max_page_count = 1"))
-            book.execute(text("CREATE TABLE a (b)"))
+            try:
+                book.execute(text("CREATE TABLE a (b)"))
+            except OperationalError as error:
+                raise InvalidEntry(*error.args) from None  # as nbgrader does
 
     def read_only_gradebook(*_):
         with create_engine("sqlite://").connect() as book:

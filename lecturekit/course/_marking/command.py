@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy.exc import OperationalError
 from traitlets.config import Config, PyFileConfigLoader
 
 from lecturekit.course._marking.assignment import Assignment
@@ -20,6 +19,7 @@ from lecturekit.course._marking.results import points_in_gradebook, write_result
 from lecturekit.course._marking.roster import Roster, Titles, read_cells
 from lecturekit.course._material import CourseError
 
+_LINES_SHOWN = 5
 _FULL = "The disk is full. Make room, and run the same command again."
 _READ_ONLY = "Marking writes to the course. Allow that, or mark a copy of its folder."
 
@@ -56,8 +56,9 @@ def mark(
     shown = folder / "marked" / name
     print(f"Ran {ran} of {len(senders)} submissions. The results are in {shown}")
     if to_do:
-        things = "1 thing needs" if to_do == 1 else f"{to_do} things need"
-        print(f"{things} a person: see {shown / 'to-do.txt'}")
+        print("This needs a person:", *to_do[:_LINES_SHOWN], sep="\n  ")
+    if len(to_do) > _LINES_SHOWN:
+        print(f"  and {len(to_do) - _LINES_SHOWN} more: see {shown / 'to-do.txt'}")
 
 
 def _assignment_in(root: Path, name: str) -> Assignment:
@@ -104,8 +105,10 @@ def _explaining_failed_writes(root: Path) -> Iterator[None]:
         is_in_course = (root / (error.filename or "")).is_relative_to(root)
         remedy = _READ_ONLY if is_in_course else "Allow yourself to read it."
         raise CourseError(f"{error.filename}: {error.strerror}. {remedy}") from None
-    except (OperationalError, sqlite3.OperationalError) as error:
-        cause = error.orig if isinstance(error, OperationalError) else error
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, sqlite3.Error):  # SQLAlchemy and nbgrader wrap it.
+            cause = cause.__context__
         code = getattr(cause, "sqlite_errorcode", 0) & 0xFF  # The higher bits give details.
         if code == sqlite3.SQLITE_FULL:
             raise CourseError(_FULL) from None

@@ -11,11 +11,6 @@ from lecturekit.course._marking.assignment import digest, read_stored, write_sto
 from lecturekit.course._marking.roster import Roster, Row, Titles, number_in, read_cells
 from lecturekit.course._material import CourseError
 
-_FRESH = (
-    "If the earlier mark is in Moodle, it will ignore this one. Download a fresh worksheet, and "
-    "mark again with it."
-)
-
 
 @dataclass
 class _Past:
@@ -69,6 +64,7 @@ class Grades:
         self._title = roster.header[roster.column]
         self._earlier_title, self._earlier = self._read_earlier(record.get("titles"))
         self._has_record = bool(record)
+        self._needing_fresh_worksheet: list[str] = []
         self._names = Counter(map(roster.id_of, roster.people))
 
     def recognize(self, row: Row, mark: str) -> None:
@@ -96,7 +92,7 @@ class Grades:
             ours = mark or "no mark"
             notes.append(f"{kept} is kept, as it was entered by hand. The tests give {ours}.")
         if mark and not kept:
-            notes += self._changes(given, mark, past.written)
+            notes += self._note_change(row, given, mark, past.written)
             if past.written[-1:] != [mark]:
                 past.written.append(mark)
 
@@ -117,15 +113,25 @@ class Grades:
         is_sure = self._earlier_title == self._title and len(cells) == self._names[name] == 1
         return cells[0] if is_sure else ""
 
-    def _changes(self, given: str, mark: str, written: list[str]) -> list[str]:
+    def _note_change(self, row: Row, given: str, mark: str, written: list[str]) -> list[str]:
         """Tell whether a mark takes the place of another, which may have been uploaded since."""
         since = written[1:] if given else written
         others = [one for one in since if not _is_same(one, mark)]
         if others and self._roster.system == "Moodle":
-            return [f"the mark changed from {others[-1]} to {mark}. {_FRESH}"]
-        if given and not _is_same(given, mark):
+            change = f"{self._roster.label_of(row)} from {others[-1]} to {mark}"
+            self._needing_fresh_worksheet.append(change)
+        elif given and not _is_same(given, mark):
             return [f"the mark changed from {given} to {mark}."]
         return []
+
+    def ignored_by_moodle(self) -> Iterator[str]:
+        """It skips a row that it has changed since the worksheet was downloaded."""
+        if self._needing_fresh_worksheet:
+            yield (
+                f"These marks have changed: {'; '.join(self._needing_fresh_worksheet)}. If you "
+                "have uploaded the earlier ones, Moodle will keep those. Download a fresh "
+                "worksheet, and mark again with it."
+            )
 
     def left_behind(self) -> Iterator[str]:
         """Yield the marks that were typed into the last `grades.csv`, and have no row in this."""

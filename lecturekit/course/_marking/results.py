@@ -38,8 +38,8 @@ def write_results(
     before: dict[str, float],
     roster: Roster | None,
     out: Path,
-) -> int:
-    """Write the four files, and return how many things need a person."""
+) -> list[str]:
+    """Write the four files, and return what needs a person."""
     with assignment.gradebook() as book:
         standings = {student: assignment.standing(student, book) for student in senders}
         marks = Marks(standings, book.find_assignment(assignment.name).max_score, before)
@@ -57,7 +57,7 @@ def write_results(
     for name, content in files.items():
         with replacing(out / name) as draft:
             draft.write_bytes(content)
-    return len(to_do)
+    return to_do
 
 
 def write_grades(
@@ -74,9 +74,8 @@ def write_grades(
         for student, row in zip(senders, roster.people, strict=True):
             notes = _fill_row(grades, row, student, marks, str)
             to_do += [f"{_who(student, senders[student])}: {note}" for note in notes]
-    to_do += grades.left_behind()
     grades.save()
-    return to_do
+    return [*grades.ignored_by_moodle(), *grades.left_behind(), *to_do]
 
 
 def _who(student: str, sender: Sender) -> str:
