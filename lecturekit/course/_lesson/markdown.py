@@ -89,7 +89,8 @@ def _first_unused_definition(text: str) -> slice | None:
 
 def _folds(text: str) -> list[slice]:
     openings = _outside_examples(_FOLD, text)
-    folds, waiting = list[slice](), list[int]()
+    folds = []
+    waiting = []
     for place in sorted([*openings, *_within_html(_END_OF_FOLD, text)]):
         if place in openings:
             waiting.append(place)
