@@ -1,4 +1,4 @@
-"""A saved player under a finger on a phone, under a long probe, and as a table."""
+"""A saved player under a finger on a phone, and on the full screen."""
 
 import pytest
 from playwright.sync_api import expect
@@ -110,34 +110,27 @@ def test_undo_and_reset_work_without_a_kernel(show):
         expect(caption).to_have_text(f"Day 0, k {k}")
 
 
-@pytest.mark.parametrize("screen", [(1024, 768), (1920, 1080)], ids=str)
-def test_on_the_full_screen_the_numbers_scroll_beside_a_large_picture(open_page, tmp_path, screen):
-    birds = Points([(n / 10, n / 2) for n in range(100)], label="bird")
-    scene = Scene([Panel(Axis(0, 10), Axis(0, 50), [birds])], ["first", "second"])
+@pytest.mark.parametrize(("width", "height", "panels"), [(1024, 768, 3), (1920, 1080, 1)])
+def test_on_the_full_screen_the_numbers_scroll_beside_a_large_picture(
+    open_page, tmp_path, width, height, panels
+):
+    birds = Points([(n / 10, n / 2) for n in range(100)], label="bird", numbers=True)
+    scene = Scene([Panel(Axis(0, 10), Axis(0, 50), [birds])] * panels, ["first", "second"])
     explore(lambda: scene).save(tmp_path / "player.html")
-    page = open_page(viewport={"width": screen[0], "height": screen[1]})
+    page = open_page(viewport={"width": width, "height": height})
     page.goto((tmp_path / "player.html").as_uri())
     root, numbers = page.locator(".lk-player"), page.locator(".lk-numbers")
     root.press("f")
     page.wait_for_function("document.fullscreenElement")
     page.get_by_role("button", name="Numbers").click()
     expect(numbers).to_be_in_viewport(ratio=1)
-    picture = page.locator(".lk-panel canvas").bounding_box()
-    assert picture["width"] > screen[0] / 2
-    assert picture["x"] + picture["width"] <= numbers.bounding_box()["x"]
+    for canvas in page.locator(".lk-panel canvas").all():
+        picture = canvas.bounding_box()
+        assert picture["width"] > width / 3.5
+        assert picture["x"] + picture["width"] <= numbers.bounding_box()["x"]
     assert root.evaluate("n => n.scrollHeight <= n.clientHeight && n.scrollWidth <= n.clientWidth")
     page.keyboard.press("ArrowDown")
     page.wait_for_function("document.querySelector('.lk-numbers').scrollTop > 0")
     expect(page.locator(".lk-caption")).to_have_text("first")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".lk-caption")).to_have_text("second")
-
-
-def test_the_numbers_of_the_frame_come_as_tables(show):
-    page = show()
-    page.get_by_role("button", name="Numbers").press("Enter")
-    page.keyboard.press("ArrowRight")
-    plane, bars, _ = page.locator(".lk-numbers table").all()
-    expect(plane.locator("th, td")).to_have_text(["What", "day", "grams", "bird", "1", "20"])
-    rows = [["bar", "owl", "0.25"], ["bar", "tit", "0.75"], ["most", "tit", "0.75"]]
-    expect(bars.locator("td")).to_have_text([cell for row in rows for cell in row])

@@ -4,6 +4,8 @@ import { paint } from "./sheet.js";
 // Below this scale, text is too small to read. The panels then go one beneath the other, and one
 // that is still too wide scrolls sideways.
 const SMALLEST_SCALE = 0.66;
+// A full screen should not scroll, so there the panels shrink further.
+const SMALLEST_FULL_SCALE = 0.5;
 
 /** The legend and the panels: their canvases, sizes and colors. */
 export class Stage {
@@ -60,16 +62,16 @@ export class Stage {
    */
   fit(width, height) {
     const { sheets, columns } = this.scene;
-    let wide = 0;
-    let tall = 0;
-    for (let i = 0; i < sheets.length; i += columns) {
-      const row = sheets.slice(i, i + columns);
-      const rowWidth = row.reduce((sum, sheet) => sum + sheet.width, 0);
-      wide = Math.max(wide, rowWidth);
-      tall += Math.max(...row.map((sheet) => sheet.height));
+    let { wide, tall } = extentOf(sheets, columns);
+    // On the full screen, beside the numbers, fewer panels in a row may be larger.
+    for (let fewer = columns - 1; height && fewer > 0 && width / wide < SMALLEST_SCALE; fewer--) {
+      const other = extentOf(sheets, fewer);
+      if (height / other.tall > width / wide) ({ wide, tall } = other);
     }
-    const stacked = width / wide < SMALLEST_SCALE;
-    const shared = Math.min(width / wide, height ? Math.max(height / tall, 0.5) : 1.1);
+    const stacked = width / wide < (height ? SMALLEST_FULL_SCALE : SMALLEST_SCALE);
+    const largest = height ? Math.max(height / tall, SMALLEST_FULL_SCALE) : 1.1;
+    // The width may have been rounded up, and a row that is a hair too wide would break.
+    const shared = Math.min((width - 0.5) / wide, largest);
     this.node.classList.toggle("lk-stacked", stacked);
     this.node.style.maxWidth = stacked ? "" : `${Math.ceil(wide * shared) + 1}px`;
     sheets.forEach((sheet, i) => {
@@ -95,4 +97,21 @@ export class Stage {
     this.scene.sheets.forEach((sheet, i) => paint(this.canvases[i], sheet, moment, look));
     this.node.dispatchEvent(new Event("lk-painted", { bubbles: true }));
   }
+}
+
+/**
+ * Return the size of some panels, with so many in a row.
+ * @param {Sheet[]} sheets
+ * @param {number} columns
+ */
+function extentOf(sheets, columns) {
+  let wide = 0;
+  let tall = 0;
+  for (let i = 0; i < sheets.length; i += columns) {
+    const row = sheets.slice(i, i + columns);
+    const rowWidth = row.reduce((sum, sheet) => sum + sheet.width, 0);
+    wide = Math.max(wide, rowWidth);
+    tall += Math.max(...row.map((sheet) => sheet.height));
+  }
+  return { wide, tall };
 }
