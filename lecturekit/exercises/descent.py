@@ -50,7 +50,7 @@ def _explain(X: np.ndarray, y: np.ndarray, w: np.ndarray, *settings: Any) -> str
     # The batch depends on how far the run has come, which is found by running it again.
     (start,) = (case[2] for case in _RUNS if case[3:] == settings)
     eta, size, _epochs = settings
-    earlier = [start, *train._solution(X, y, start, *settings)]
+    earlier = [start, *train.reference(X, y, start, *settings)]
     done = int(np.abs(np.array(earlier) - w).sum(axis=1).argmin())
     batches_per_epoch = ceil(len(y) / size)
     first = done % batches_per_epoch * size

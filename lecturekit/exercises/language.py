@@ -61,6 +61,7 @@ def followers(text: str, context: str) -> dict[str, float]:
         ),
         "Stop as soon as the sum equals `share`, too: compare with `>=`.": (">=", ">"),
     },
+    keeps=["p"],
 )
 def nucleus(p: np.ndarray, share: float) -> np.ndarray:
     kept = np.zeros(len(p))

@@ -192,6 +192,7 @@ def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
             ("w - nudge, X, y", "X, y, w - nudge"),
         ],
     },
+    keeps=["w"],
 )
 def numeric_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> np.ndarray:
     slopes = []

@@ -70,6 +70,7 @@ def baseline_accuracy(y_train: list[str], y_test: list[str]) -> float:
             lambda train, test: test
         ),
     },
+    keeps=["test"],
 )
 def fill_gaps(train: np.ndarray, test: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(test), np.nanmedian(train), test)

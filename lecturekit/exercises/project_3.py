@@ -16,7 +16,8 @@ from lecturekit.exercises._checker.project import Named, Project
 from lecturekit.exercises._checker.studies import is_baseline, models_made, vectorizer_uses
 
 _project = Project()
-ready, summary = _project.ready, _project.summary
+ready = _project.ready
+summary = _project.summary
 
 _Folds = list[tuple[np.ndarray, np.ndarray]]
 _Again = Callable[..., Any]
@@ -55,9 +56,11 @@ def _table(groups: int = 6, seed: int = 0) -> Any:
     """Return made-up texts in groups, with words that hint at the label or name the group."""
     import pandas as pd
 
-    rng, rows = np.random.default_rng(seed), []
+    rng = np.random.default_rng(seed)
+    rows = []
     for i in rng.permutation(groups * 6):
-        group, label = i % groups, int(i % groups % 3 == 0)
+        group = i % groups
+        label = int(i % groups % 3 == 0)
         chances = np.roll([0.4, 0.3, 0.2, 0.1], 2 * label)
         words = rng.choice(["tea", "ball", "sea", "ship"], 3, p=chances)
         text = f"the {' '.join(words)} of Name{group} page{seed}x{i}"
@@ -103,9 +106,11 @@ def _judge_split(parts: Any, again: _Again, table: Any) -> str:
     train, test = parts
     if sorted([*train["text"], *test["text"]]) != sorted(table["text"]):
         return "Each row must be in exactly one of the two tables."
-    if fault := _shared_group(train, test):
+    fault = _shared_group(train, test)
+    if fault:
         return fault
-    if not 0.15 <= (share := len(test) / len(table)) <= 0.45:
+    share = len(test) / len(table)
+    if not 0.15 <= share <= 0.45:
         return (
             f"The test set has {share:.0%} of the rows. Give it 15% to 45%, and return it second."
         )
@@ -144,7 +149,8 @@ def _judge_folds(folds: Any, _again: Any, train: Any, k: int) -> str:
     if sorted(row for _, held in folds for row in held) != rows:
         return "Each row must be validated exactly once, in the second array of a pair."
     for kept, held in folds:
-        if fault := _shared_group(train.iloc[kept], train.iloc[held]):
+        fault = _shared_group(train.iloc[kept], train.iloc[held])
+        if fault:
             return f"Look at the folds. {fault}"
         if set(train["label"].iloc[kept]) != set(train["label"]):
             return f"One fold leaves no example of some label to train on. {_STRATIFY}"
@@ -216,7 +222,8 @@ def make_candidates() -> dict[str, Any]:
 def _judge_fits(_result: Any, again: _Again, *case: Any) -> str:
     """A vectorizer may learn from a fold's training rows, and in the very end from all rows."""
     *_, train, folds = case
-    uses, everything = _uses(again), set(train["text"])
+    uses = _uses(again)
+    everything = set(train["text"])
     allowed = [set(train["text"].iloc[kept]) for kept, _ in folds]
     if any(use.texts - everything for use in uses):
         return _STRANGERS
@@ -324,7 +331,8 @@ def _judge_change(again: _Again, train: Any) -> str:
 
 
 def _judge_test(_result: Any, again: _Again, _model: Any, train: Any, test: Any) -> str:
-    uses, held = _uses(again), set(test["text"])
+    uses = _uses(again)
+    held = set(test["text"])
     if any(use.texts - held - set(train["text"]) for use in uses):
         return _STRANGERS
     if any(use.fitted and use.texts & held for use in uses):

@@ -321,7 +321,7 @@ def _judge_history(history: Any, _again: Any, *case: Any) -> str:
     if not (isinstance(history, list) and len(history) == len(wanted)):
         return ""
     with np.errstate(all="ignore"):
-        if any(same(history, slip(*case)) for slip in train._slips.values()):
+        if any(same(history, slip(*case)) for slip in train.slips.values()):
             return ""
     for t, (theirs, ours) in enumerate(zip(history, wanted)):
         for name in (

@@ -69,6 +69,7 @@ def penalty(w: np.ndarray, lam: float, kind: str) -> float:
             lambda w, amount: np.r_[w[0], w[1:] * (1 - amount)]
         ),
     },
+    keeps=["w"],
 )
 def shrink(w: np.ndarray, amount: float) -> np.ndarray:
     smaller = np.sign(w) * np.maximum(np.abs(w) - amount, 0)

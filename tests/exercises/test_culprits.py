@@ -9,6 +9,7 @@ import pytest
 
 from lecturekit.exercises import (
     ablation,
+    descent,
     evaluation,
     exercise,
     features,
@@ -18,6 +19,7 @@ from lecturekit.exercises import (
     logistic,
     multiclass,
     neighbors,
+    network,
     own_data,
     perceptron,
     project_1,
@@ -25,18 +27,22 @@ from lecturekit.exercises import (
     project_3,
     prompts,
     regularization,
+    softmax,
     subwords,
     word_vectors,
 )
 from lecturekit.exercises._checker import running
-from lecturekit.models.logistic import logistic_loss
+from lecturekit.models.logistic import logistic_loss, sigmoid
+from lecturekit.models.softmax import softmax as softmax_of
+
+AT_HAND = {"np": np, "logistic_loss": logistic_loss, "sigmoid": sigmoid, "softmax": softmax_of}
 
 
 def feedback_on(module, name, *edits, **names):
     """Check our solution with some edits, in a notebook that has all the solutions before it."""
-    names = {"np": np, "logistic_loss": logistic_loss, **names}
+    names = {**AT_HAND, **names}
     asked = getattr(module, name)
-    code = "\n".join(step._code for step in [*getattr(asked, "_earlier", {}).values(), asked])
+    code = "\n".join(step.code for step in [*getattr(asked, "earlier", {}).values(), asked])
     for old, new in zip(edits[::2], edits[1::2]):
         assert code.count(old) == 1
         code = code.replace(old, new)
@@ -74,6 +80,7 @@ FOLDS = 'train["text"], train["label"], cv=folds'
         ),
         (perceptron, "train", ["np.where(X @ w > 0, 1, -1) != y", "y * (X @ w) <= 0"], "y * z <="),
         (perceptron, "train", [UPDATE, "", "yield w", f"yield w\n{UPDATE}"], "after the update"),
+        (regularization, "shrink", ["return smaller", "w[:] = smaller; return w"], "its input `w`"),
         (word_vectors, "cosine", ["lengths == 0", "a.sum() == 0 or lengths == 0"], ""),
         (project_3, "split_off_test", ["iloc[kept]", "loc[kept]"], "use `.iloc`"),
         (
@@ -162,6 +169,10 @@ def test_a_plausible_wrong_answer_gives_a_wrong_result_on_some_case(module, name
     ("module", "name", "old", "new"),
     [
         (logistic, "probability", "1 / (1 + np.exp(-z))", "np.exp(z) / (np.exp(z) + 1)"),
+        (perceptron, "update", "return w + eta * y * x", "w += eta * y * x; return w"),
+        (descent, "shuffled_epoch", "w = w - eta", "w -= eta"),
+        (network, "train_network", "W = W - eta", "W -= eta"),
+        (softmax, "softmax_rows", "    E =", "    Z -= Z.max(axis=1, keepdims=True)\n    E ="),
         (generative, "write_text", "draw < total", "draw <= total"),
         # Where a statement says nothing of ties, no case has one.
         (neighbors, "classify", "    order =", "    X, y = X[::-1], y[::-1]\n    order ="),
@@ -219,7 +230,7 @@ def bars(words, lengths):
 
 
 def test_bars_must_stand_under_their_own_words():
-    _, words, lengths = zip(*word_vectors.counted_company._expected.bars)
+    _, words, lengths = zip(*word_vectors.counted_company.expected.bars)
     check = word_vectors.counted_company.check
     assert check(bars(words[::-1], lengths[::-1])).outcome == "right"
     assert check(bars(sorted(words), lengths)).outcome == "not yet"
@@ -227,7 +238,7 @@ def test_bars_must_stand_under_their_own_words():
 
 @pytest.mark.parametrize("kind", [int, str])
 def test_bars_will_do_where_the_task_only_says_plot(kind):
-    leads, accuracies = linear.film_leads._expected.points.T
+    leads, accuracies = linear.film_leads.expected.points.T
     words = [kind(int(lead)) for lead in leads]
     assert linear.film_leads.check(bars(words, accuracies)).outcome == "right"
     assert linear.film_leads.check(bars(words, accuracies[::-1])).outcome == "not yet"

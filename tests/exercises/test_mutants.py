@@ -18,7 +18,7 @@ from tests.lessons.running import lesson_file_of
 EXERCISES = {
     f"{module.name}.{name}": value
     for module in pkgutil.iter_modules(exercises.__path__)
-    if not module.name.startswith("_")
+    if not module.ispkg
     for name, value in vars(import_module(f"lecturekit.exercises.{module.name}")).items()
     if isinstance(value, exercises.Exercise)
 }
@@ -28,14 +28,14 @@ EXERCISES = {
 def test_every_mutant_is_caught_or_known_to_be_equivalent(full_name, monkeypatch):
     module, name = full_name.split(".")
     exercise = EXERCISES[full_name]
-    assert exercise.check(exercise._solution).outcome == "right"
+    assert exercise.check(exercise.reference).outcome == "right"
     monkeypatch.setattr(running, "SECONDS", 1.0)
     monkeypatch.setattr(running, "EXTRA_STEPS", 5)
-    monkeypatch.setattr(exercise, "_slips", {})  # Naming the slip takes most of the time.
+    monkeypatch.setattr(exercise, "slips", {})  # Naming the slip takes most of the time.
 
     outcomes = [
         (line, exercise.check(mutant).outcome)
-        for line, mutant in mutants(exercise._solution, exercise._cases)
+        for line, mutant in mutants(exercise.reference, exercise.cases)
     ]
     listed = getattr(lesson_file_of(module, name), "EQUIVALENT", {})
     assert all(f"{module}.{listed_name}" in EXERCISES for listed_name in listed)

@@ -16,7 +16,7 @@ def lesson():
 def test_the_example_on_paper(lesson):
     assert "gradient [-4. -6.]  new loss 2.04" in lesson.printed["source"]
     X, y = lesson.names["X_paper"], lesson.names["y_paper"]
-    best = exercises.best_line._solution(X[:, 1], y)
+    best = exercises.best_line.reference(X[:, 1], y)
     assert best == pytest.approx([0.5, 2.5])
     assert [np.mean((y - X @ w) ** 2) for w in ([0, 1], best)] == pytest.approx([6, 0.5])
 

@@ -69,7 +69,7 @@ def test_scikit_learn_agrees_and_a_linear_model_wins_on_text(lesson):
 
 
 def test_the_threshold_exercise_has_no_ties():
-    for x, y in exercises.best_threshold._cases:
+    for x, y in exercises.best_threshold.cases:
         best, second = np.sort(scan(x, np.eye(3)[y], gini)[1])[:2]
         assert second - best > 1e-6
 

@@ -107,9 +107,9 @@ def train_network(X, Y, W, V, eta, epochs, output_first=False, slope=lambda h: 1
 
 
 def test_the_exercises_training_loop_follows_the_packages_gradients():
-    X, Y, W, V, eta, _ = case = network.train_network._cases[0]
+    X, Y, W, V, eta, _ = case = network.train_network.cases[0]
     slopes = backpropagate([W, V], X[:, 1:], Y, ACTIVATIONS["tanh"])
-    for new, old, slope in zip(network.train_network._solution(*case), [W, V], slopes):
+    for new, old, slope in zip(network.train_network.reference(*case), [W, V], slopes):
         np.testing.assert_allclose(new, old - eta * slope)
     assert network.train_network.check(train_network).outcome == "right"
 

@@ -100,7 +100,7 @@ def test_the_sigmoid_mends_it_only_from_held_out_scores():
 def test_the_sign_test_agrees_with_scipy(wins, losses):
     from scipy.stats import binomtest
 
-    ours = run_lesson("19").names["exercises"].sign_test._solution(wins, losses)
+    ours = run_lesson("19").names["exercises"].sign_test.reference(wins, losses)
     assert ours == approx(binomtest(wins, wins + losses).pvalue)
 
 
@@ -141,8 +141,8 @@ def unweighted(y, p, bins):
 
 def test_the_counts_of_the_first_exercise_go_into_the_second():
     y, a = np.ones(291), np.arange(291) < 159
-    counts = uncertainty.wins_and_losses._solution(y, a, ~a)
-    assert uncertainty.sign_test._solution(*counts) == approx(0.127, abs=5e-4)
+    counts = uncertainty.wins_and_losses.reference(y, a, ~a)
+    assert uncertainty.sign_test.reference(*counts) == approx(0.127, abs=5e-4)
 
 
 def overflowing(wins, losses):
@@ -158,7 +158,7 @@ def interval(y, a, b, rounds, seed, ends=(0.025, 0.975), draws=None):
 
 def test_the_exercises_interval_is_the_packages_and_may_be_drawn_in_other_ways():
     y, a, b = np.random.default_rng(1).integers(2, size=(3, 200))
-    ours = uncertainty.bootstrap_interval._solution(y, a, b, 500, 3)
+    ours = uncertainty.bootstrap_interval.reference(y, a, b, 500, 3)
     assert ours == approx(metrics.paired_bootstrap(y, a, b, rounds=500, seed=3).interval)
     assert uncertainty.bootstrap_interval.check(interval).outcome == "right"
 

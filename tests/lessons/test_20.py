@@ -195,7 +195,7 @@ def pair_by_pair(v, U, y, eta):
 
 def test_the_exercises_update_is_the_one_on_paper():
     update = word_vectors.skip_gram_update
-    v, U = update._solution(np.array([1, 0]), np.array([[0, 1]]), [1], 0.5)
+    v, U = update.reference(np.array([1, 0]), np.array([[0, 1]]), [1], 0.5)
     assert (v.tolist(), U.tolist()) == ([1, 0.25], [[0.25, 1]])
     assert update.check(all_pairs_at_once).outcome == "right"
 

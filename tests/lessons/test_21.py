@@ -157,7 +157,7 @@ def chances_in(P, text):
 
 def test_the_exercises_perplexity_on_paper():
     P = {"a": {"b": 1 / 2}, "b": {"a": 1 / 8}}
-    assert language.bigram_perplexity._solution(P, "aba") == approx(4)
+    assert language.bigram_perplexity.reference(P, "aba") == approx(4)
 
 
 WRONG = {

@@ -26,7 +26,7 @@ from tests.lessons.running import (
 from tests.selection import number_of
 
 NUMBERS = [number_of(path.stem) for path in LESSONS]
-MODULES = [m.name for m in pkgutil.iter_modules(exercises.__path__) if not m.name.startswith("_")]
+MODULES = [m.name for m in pkgutil.iter_modules(exercises.__path__) if not m.ispkg]
 
 
 def exercises_in(module):
@@ -137,7 +137,7 @@ def test_solution_passes_and_wrong_answers_are_diagnosed(module, name):
         assert feedback.outcome == "not yet"
         assert words in feedback.message
 
-    first_answer = exercise._solution(*exercise._cases[0])
+    first_answer = exercise.reference(*exercise.cases[0])
     constant = list(first_answer) if hasattr(first_answer, "__next__") else first_answer
     assert exercise.check(lambda *_: constant).outcome == "not yet"
-    assert len(exercise._hints) >= 2
+    assert len(exercise.hints) >= 2

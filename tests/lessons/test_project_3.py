@@ -121,7 +121,7 @@ def worked(lesson):
 # Wrong answers to the exercises, each with words that its diagnosis must contain.
 
 
-ours = {name: step._solution for name, step in _project.steps.items()}
+ours = {name: step.reference for name, step in _project.steps.items()}
 
 
 def vectorizes_first(model, train, folds):

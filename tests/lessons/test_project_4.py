@@ -12,7 +12,7 @@ from tests.lessons.numbers import numbers_at
 from tests.lessons.running import scene_with
 
 NUMBER = "project_4"
-ours = {name: step._solution for name, step in _project.steps.items()}
+ours = {name: step.reference for name, step in _project.steps.items()}
 
 
 @pytest.fixture(scope="module")
