@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Hashable, Iterable, Mapping
 from copy import deepcopy
-from typing import Any
+from typing import Any, TypeAlias
 
 import ipywidgets
 from traitlets import Bunch
@@ -13,7 +13,7 @@ from lecturekit.scene import PointSet
 
 _MOST_STEPS = 100
 
-Control = Handle | PointSet | ipywidgets.DOMWidget
+Control: TypeAlias = Handle | PointSet | ipywidgets.DOMWidget
 Snapshot = list[tuple[Control, Any]]  # some controls, each with the state that it had
 
 
@@ -65,7 +65,7 @@ class History:
         try:
             for control, state in snapshot:
                 if isinstance(control, Handle | PointSet):
-                    vars(control).update(deepcopy(state))
+                    control.__dict__.update(deepcopy(state))
                 else:
                     setattr(control, trait_of(control), state)
         finally:
