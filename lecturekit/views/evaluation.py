@@ -53,13 +53,15 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
     crowd = Panel(across, down, dots, axes=False, width=470, height=330, title=title)
 
     percent = 100 * positives / total
-    marks = []
-    for label, accuracy, look in [
-        ("classifier", (tp + tn) / total, {}),
-        (f"always “{no}”", negatives / total, {"color": "ink", "dashed": True}),
-    ]:
-        numbers = {f"share of {yes} (%)": percent, "accuracy": accuracy}
-        marks += kit.curve(percent, accuracy, label=label, numbers=numbers, **look)
+
+    def curve(accuracies: np.ndarray, **look: Any) -> list[Mark]:
+        numbers = {f"share of {yes} (%)": percent, "accuracy": accuracies}
+        return kit.curve(percent, accuracies, numbers=numbers, **look)
+
+    marks = [
+        *curve((tp + tn) / total, label="classifier"),
+        *curve(negatives / total, color="ink", dashed=True, label=f"always “{no}”"),
+    ]
     share = Axis(52, -1, f"share of {yes}", ticks={n: f"{n}%" for n in range(0, 51, 10)})
     floor = min(0.5, (tp + tn).min() / total) - 0.03
     race = Panel(share, Axis(floor, 1.02, "accuracy"), marks, width=410, height=330)
@@ -75,13 +77,12 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
 def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
     """Show cross-validation round by round, given each model's name and its score on each fold."""
     sizes = {np.shape(values) for values in scores.values()}
-    shape = sizes.pop() if len(sizes) == 1 else ()
-    if len(shape) != 1 or not 2 <= shape[0] <= _MOST_FOLDS:
+    if len(sizes) != 1 or not sizes <= {(count,) for count in range(2, _MOST_FOLDS + 1)}:
         raise ValueError(f"Give each model one score per fold, for 2 to {_MOST_FOLDS} folds.")
     table = np.array(list(scores.values()), dtype=float)
     if not np.isfinite(table).all():
         raise ValueError("A fold's score is undefined. Use fewer folds, so each has every class.")
-    folds = np.arange(1, shape[0] + 1)
+    folds = np.arange(1, table.shape[1] + 1)
     shown = revealed(folds - 1, len(folds))
 
     rounds, parts = (grid.ravel() for grid in np.meshgrid(folds, folds))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -97,32 +98,34 @@ class _Run:
         positive = self.data._class_names[1]
         meaning = "" if positive == "+1" else f", and +1 means {positive}"
         start, *updates = self.steps
-        single = [step for step in updates if np.size(step.rows) == 1]
-        summed = [step for step in updates if np.size(step.rows) > 1]
+        before = np.array([step.before for step in updates])
+        used = [np.asarray(step.rows) for step in updates]
+        is_single = np.array([len(rows) == 1 for rows in used], dtype=bool)
+        texts = np.empty(len(updates), dtype=object)
+        texts[is_single] = self._corrections(before[is_single], list(compress(used, is_single)))
+        texts[~is_single] = self._sums(before[~is_single], list(compress(used, ~is_single)))
+        return [f"Start with w = {vector(start.w)}{meaning}.", *texts]
 
-        rows = np.array([step.rows for step in single], dtype=int).ravel()
+    def _corrections(self, before: np.ndarray, used: list[np.ndarray]) -> list[str]:
+        points = [rows[0] for rows in used]
+        operands = before, self.eta, self.y[points], self.X[points]
         totals = calculations(
-            "{0} + {1} · ({2:+}) · {3} = {4}",
+            "{} + {} · ({:+}) · {} = {}",
             lambda w, eta, y, x: w + eta * y * x,
-            *([step.before for step in single], self.eta, self.y[rows], self.X[rows]),
+            *operands,
             digits=[2, 3, 0, 2, 2],
         )
-        texts = {
-            step.number: f"Point {i} is on the wrong side: w = {total}."
-            for step, i, total in zip(single, rows, totals)
-        }
-        changes = [self.y[step.rows] @ self.X[step.rows] for step in summed]
+        return [f"Point {i} is on the wrong side: w = {total}." for i, total in zip(points, totals)]
+
+    def _sums(self, before: np.ndarray, used: list[np.ndarray]) -> list[str]:
+        operands = before, self.eta, [self.y[rows] @ self.X[rows] for rows in used]
         totals = calculations(
-            "{} + {} · {} = {}",
-            lambda w, eta, change: w + eta * change,
-            *([step.before for step in summed], self.eta, changes),
-            digits=[2, 3, 2, 2],
+            "{} + {} · {} = {}", lambda w, eta, yx: w + eta * yx, *operands, digits=[2, 3, 2, 2]
         )
-        for step, total in zip(summed, totals):
-            cause = f"{np.size(step.rows):,} points are on the wrong side"
-            texts[step.number] = f"{cause}, and their y · x are summed: w = {total}."
-        first = f"Start with w = {vector(start.w)}{meaning}."
-        return [first, *(texts[step.number] for step in updates)]
+        return [
+            f"{len(rows):,} points are on the wrong side, and their y · x are summed: w = {total}."
+            for rows, total in zip(used, totals)
+        ]
 
     def panel(self, ring_mistakes: bool = True, **options: Any) -> Panel:
         data = self.data
