@@ -85,7 +85,7 @@ def grid_lines(axis: Axis, most: int) -> list[float]:
 
 def _spread(axis: Axis, count: int) -> list[float]:
     """Return the middles of equal parts of an axis. Round numbers could be half as many."""
-    middles = [float(axis._value((i + 0.5) / count)) for i in range(count)]
+    middles = [float(axis.value_at((i + 0.5) / count)) for i in range(count)]
     digits = 1 - math.floor(math.log10(min(abs(np.diff(middles)))))
     return [round(middle, digits) + 0.0 for middle in middles]
 

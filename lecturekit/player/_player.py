@@ -160,13 +160,13 @@ class Player(Source):
         if action == "handle":
             self.controls[request["name"]].move_to(x, y)
         elif action == "move":
-            self.data._move(request["row"], x, y)
+            self.data.move(request["row"], x, y)
         elif action == "add":
-            self.data._add(x, y, request["code"])
+            self.data.add(x, y, request["code"])
         elif action == "relabel":
-            self.data._relabel(request["row"])
+            self.data.relabel(request["row"])
         elif action == "remove":
-            self.data._remove(request["row"])
+            self.data.remove(request["row"])
         self._refresh()
         return ""
 

@@ -69,7 +69,7 @@ class Source:
         sets = list(self._controls_of(PointSet).values())
         return {
             "handles": handles,
-            "classes": sets[0]._class_names if sets else None,
+            "classes": sets[0].class_names if sets else None,
             "settings": [describe(widget) for widget in self._widgets],
             "typed": [w.value for w in self._widgets if hasattr(w, "placeholder")],
             "note": self._note,

@@ -77,7 +77,7 @@ class PointSet:
             return [Points(xy[rows], rows=rows, color=0, glide=False, numbers=numbers, **look)]
         codes = self.codes
         marks = []
-        for code, (name, style) in enumerate(zip(self._class_names, self.styles)):
+        for code, (name, style) in enumerate(zip(self.class_names, self.styles)):
             own = rows[codes[rows] == code]
             look |= {"color": style, "shape": style, "label": name}
             numbers = self._table(np.flatnonzero(codes == code))
@@ -97,7 +97,7 @@ class PointSet:
         return table
 
     @property
-    def _class_names(self) -> list[str]:
+    def class_names(self) -> list[str]:
         return ["−1", "+1"] if self.classes == [-1, 1] else [str(name) for name in self.classes]
 
     @property
@@ -134,23 +134,23 @@ class PointSet:
             return Axis.around(self.X[:, 1], self.names[1])
         if self.regression:
             return Axis.around(self.y, self.target)
-        ticks = dict(enumerate(self._class_names))
+        ticks = dict(enumerate(self.class_names))
         return Axis(-0.6, len(self.classes) - 0.4, self.target, ticks=ticks)
 
-    def _move(self, row: int, x: float, y: float) -> None:
+    def move(self, row: int, x: float, y: float) -> None:
         self.X[row] = (x, y)[: self.X.shape[1]]
         if self.regression and self.X.shape[1] == 1:
             self.y[row] = y
 
-    def _add(self, x: float, y: float, code: int) -> None:
+    def add(self, x: float, y: float, code: int) -> None:
         self.X = np.vstack([self.X, (x, y)[: self.X.shape[1]]])
         label = y if self.regression else self.classes[code]
         self.y = np.append(self.y, np.array([label], dtype=self.y.dtype))
 
-    def _relabel(self, row: int) -> None:
+    def relabel(self, row: int) -> None:
         self.y[row] = self.classes[(self.codes[row] + 1) % len(self.classes)]
 
-    def _remove(self, row: int) -> None:
+    def remove(self, row: int) -> None:
         self.X, self.y = np.delete(self.X, row, axis=0), np.delete(self.y, row)
 
 

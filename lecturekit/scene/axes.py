@@ -40,7 +40,7 @@ class PlotArea:
         """Return the data position of a pixel, or of the nearest one inside the area."""
         u = np.clip((across - self.left) / self.width, 0, 1)
         v = np.clip((down - self.top) / self.height, 0, 1)
-        return float(self.x._value(u)), float(self.y._value(1 - v))
+        return float(self.x.value_at(u)), float(self.y.value_at(1 - v))
 
 
 class Ruling(NamedTuple):

@@ -10,8 +10,8 @@ from lecturekit.scene._scene import Axis
 
 def grid(x: Axis, y: Axis, columns: int = 40, rows: int = 32) -> np.ndarray:
     """Return the centers of a grid's cells, shape (rows, columns, 2), as a `Field` wants them."""
-    across = x._value((np.arange(columns) + 0.5) / columns)
-    up = y._value((np.arange(rows) + 0.5) / rows)
+    across = x.value_at((np.arange(columns) + 0.5) / columns)
+    up = y.value_at((np.arange(rows) + 0.5) / rows)
     return np.stack(np.meshgrid(across, up), axis=-1)
 
 
@@ -21,7 +21,7 @@ def positive_regions(weights: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
     Shape (sets, cuts, 3) gives (sets, 4 + cuts, 2): a region with fewer corners repeats its last.
     It reaches a little past the panel, so that an outline shows only on the real boundaries.
     """
-    (left, right), (bottom, top) = ((a._value(-0.02), a._value(1.02)) for a in (x, y))
+    (left, right), (bottom, top) = ((a.value_at(-0.02), a.value_at(1.02)) for a in (x, y))
     # A corner is the complex number x + iy: numpy is slow along an axis as short as a pair.
     box = np.array([left, right, right, left]) + 1j * np.array([bottom, bottom, top, top])
     corners = np.tile(box, (len(weights), 1))
@@ -54,7 +54,7 @@ def half_plane(w: np.ndarray, x: Axis, y: Axis) -> np.ndarray:
     Unlike a clipped region it always has the same corners, so it can glide from one w to the next.
     With w₁ = w₂ = 0 the line lies outside the panel. Shape (..., 3) gives (..., 4, 2).
     """
-    center = np.array([x._value(0.5), y._value(0.5)])
+    center = np.array([x.value_at(0.5), y.value_at(0.5)])
     span = np.array([x.high - x.low, y.high - y.low])
     score = w[..., :1] + w[..., 1:] @ center[:, None]
     normal = w[..., 1:] * span  # in units of the panel's size
@@ -79,7 +79,7 @@ def traced_regions(
 
     def labels(indices: np.ndarray) -> np.ndarray:
         fractions = (indices - 0.5) / (cells - 2)  # half a cell past the panel on every side
-        points = np.column_stack([x._value(fractions[:, 0]), y._value(fractions[:, 1])])
+        points = np.column_stack([x.value_at(fractions[:, 0]), y.value_at(fractions[:, 1])])
         return np.asarray(label_at(points))
 
     nodes = np.stack(np.meshgrid(np.arange(cells), np.arange(cells)), axis=-1).reshape(-1, 2)
@@ -104,7 +104,7 @@ def traced_regions(
         corners[crossing] = (a + b) / 2
 
     fractions = (corners - 0.5) / (cells - 2)
-    points = np.column_stack([x._value(fractions[:, 0]), y._value(fractions[:, 1])])
+    points = np.column_stack([x.value_at(fractions[:, 0]), y.value_at(fractions[:, 1])])
     regions: list[list[np.ndarray]] = [[] for _ in range(count)]
     for (c, _), ring in zip(rings, np.split(points, np.cumsum(sizes)[:-1])):
         regions[c].append(ring)

@@ -62,7 +62,7 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
         tops.append(Panel(data.x_axis, classes, marks, title=title, height=220))
         most = max(truth.sum(), (~truth).sum(), counts.max())
         # Ticks as wide as the class names keep the two panels' horizontal axes in line.
-        room = max(map(len, data._class_names))
+        room = max(map(len, data.class_names))
         step = -(-most // 4)
         ticks = {n: str(n).rjust(room - 2) for n in range(0, most + 1, step)}
         scale = Axis(-0.08 * most, 1.08 * most, "mistakes", ticks=ticks)
@@ -70,7 +70,7 @@ def threshold_scene(sets: Mapping[str, PointSet]) -> Scene:
         bottoms[-1].marks[0].numbers = {"threshold": cuts, "mistakes": counts}
         lines.append(
             [
-                f"{title}: “{data._class_names[1]} above {number(cut)}” makes "
+                f"{title}: “{data.class_names[1]} above {number(cut)}” makes "
                 f"{counted(count, 'mistake')}. The fewest so far is {best}."
                 for cut, count, best in zip(cuts, counts, np.minimum.accumulate(counts))
             ]
@@ -87,7 +87,7 @@ def boundary_scene(w: Sequence[float], data: PointSet) -> Scene:
     def probe(_frame: int, *spot: float) -> str:
         z = weights @ (1, *spot)
         terms = dot(weights, (1, *spot), terms=True)
-        return f"z = {terms}, so the answer is {data._class_names[int(z > 0)]}."
+        return f"z = {terms}, so the answer is {data.class_names[int(z > 0)]}."
 
     panel = _line_panel(weights, data, _arrow(weights, data.x_axis, data.y_axis), probe=probe)
     line = "" if weights[1:].any() else " There is no line: every spot has the same score."
@@ -199,7 +199,7 @@ def _rings(xy: Any) -> Points:
 
 def _stops(data: PointSet) -> np.ndarray:
     """Return evenly spread thresholds, one of them moved so that the best one is not missed."""
-    stops = data.x_axis._value(np.linspace(0, 1, _SWEEP + 1))
+    stops = data.x_axis.value_at(np.linspace(0, 1, _SWEEP + 1))
     values, places = np.unique(data.X[:, 0], return_inverse=True)
     if len(values) > 1:
         # Passing a point of the second class adds a mistake; passing one of the first mends one.
@@ -215,7 +215,7 @@ def _arrow(w: np.ndarray, x: Axis, y: Axis) -> list[Mark]:
     if not length:
         return []
     out = w[1:] / length
-    center = np.array([x._value(0.5), y._value(0.5)])
+    center = np.array([x.value_at(0.5), y.value_at(0.5)])
     foot = center - out * (w @ (1, *center)) / length
     aside = np.array([-out[1], out[0]])
     corner = foot + (x.high - x.low) / 36 * np.array([aside, aside + out, out])

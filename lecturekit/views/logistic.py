@@ -102,7 +102,7 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
     level = Lines(corners, color="accent", dashed=True, label="cut-off")
     level.numbers = {"p": PerFrame(cutoffs)}
     marks = [*panel.marks, level, _threshold(cuts, panel.y, data)]
-    first, second = data._class_names
+    first, second = data.class_names
     truth = data.codes == 1
     captions = [
         f"Say {second} if p > {number(c)}, which switches at x = {number(x, 1)}. Mistakes: "
@@ -160,7 +160,7 @@ def _probe(weights: np.ndarray, data: PointSet) -> Callable[..., str]:
     def probe(frame: int, *spot: float) -> str:
         x = np.array([1, *spot])[: weights.shape[1]]
         z = weights[frame] @ x
-        p = f"P({data._class_names[1]}) = {sigmoid_in_words(z)}"
+        p = f"P({data.class_names[1]}) = {sigmoid_in_words(z)}"
         return f"z = {dot(weights[frame], x)}, so {p}."
 
     return probe

@@ -27,7 +27,7 @@ def neighbors_scene(model: KNearestNeighbors, data: PointSet) -> Scene:
     if data.X.shape[1] == 1:
         across = np.linspace(0.1, 0.9, len(up))
         up = np.full(len(up), 0.5)
-    spots = np.c_[data.x_axis._value(across), data.y_axis._value(up)]
+    spots = np.c_[data.x_axis.value_at(across), data.y_axis.value_at(up)]
     distances, rows = poll.ask(spots)
     captions = [poll.describe(*each) for each in zip(spots, distances, rows)]
     return Scene(poll.panels(spots, distances[:, -1], rows), captions, note=poll.note, seconds=0.4)
@@ -85,7 +85,7 @@ class _Poll:
         self.codes = data.codes
         self.k = min(model.n_neighbors, len(data))
         self.model = clone(model).set_params(n_neighbors=self.k).fit(data.X, data.y)
-        pairs = zip(data.classes, data._class_names)  # "3 for 1" would be hard to read
+        pairs = zip(data.classes, data.class_names)  # "3 for 1" would be hard to read
         self.names = [name if isinstance(c, str) else f"class {name}" for c, name in pairs]
         self.note = ""
         if self.k < model.n_neighbors:

@@ -56,7 +56,7 @@ class _Training:
         self.networks = [self.model.layers_of(w) for w in self.recording.weights]
         present, self.codes = np.unique(data.codes, return_inverse=True)
         self.styles = [data.styles[c] for c in present]
-        self.names = [data._class_names[c] for c in present]
+        self.names = [data.class_names[c] for c in present]
         self.losses, self.mistakes = [], []
         for frame in range(len(self.networks)):
             Z = self.forward(frame, data.X)[1]

@@ -51,7 +51,7 @@ def _prompt(data: PointSet) -> str:
         return ""
     if len(data.classes) < 2:
         return 'A classifier needs two classes. Give the PointSet classes=["A", "B"].'
-    tool = next(f"Add {n}" for c, n in zip(data.classes, data._class_names) if c not in present)
+    tool = next(f"Add {n}" for c, n in zip(data.classes, data.class_names) if c not in present)
     if not present:
         return f"The canvas is empty. Press “{tool}”, then click in any panel."
     so_far = "one point" if len(data) == 1 else "one class"
@@ -59,7 +59,7 @@ def _prompt(data: PointSet) -> str:
 
 
 def _waiting_panel(data: PointSet, title: str, words: str) -> Panel:
-    middle = (data.x_axis._value(0.5), data.y_axis._value(0.5))
+    middle = (data.x_axis.value_at(0.5), data.y_axis.value_at(0.5))
     over = [Text([middle], words, color="muted", halo=True)] if words else []
     return kit.data_panel(data, [], over, title=title, **_SIZE)
 

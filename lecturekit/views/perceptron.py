@@ -95,7 +95,7 @@ class _Run:
 
     def _arithmetic(self) -> list[str]:
         """Return the start, and then each update in numbers."""
-        positive = self.data._class_names[1]
+        positive = self.data.class_names[1]
         meaning = "" if positive == "+1" else f", and +1 means {positive}"
         start, *updates = self.steps
         before = np.array([step.before for step in updates])
@@ -162,7 +162,7 @@ class _Run:
         x = np.array([1, *spot])[: len(w)]
         sign = int(threshold(w @ x))
         terms = dot(w, x, terms=True)
-        label = self.data._class_names[sign > 0]
+        label = self.data.class_names[sign > 0]
         meaning = "" if label in ("−1", "+1") else f" ({label})"
         return f"z = {terms}, so ŷ = {number(sign, signed=True)}{meaning}."
 

@@ -202,7 +202,7 @@ def _fit_panel(runs: Sequence[_Run], data: PointSet, **size: Any) -> Panel:
     xs = along(data.x_axis, 2 if data.regression else 60)
     under: list[Mark] = []
     over: list[Mark] = []
-    for place, run in zip(data.x_axis._value(np.linspace(0.9, 0.1, len(runs))), runs):
+    for place, run in zip(data.x_axis.value_at(np.linspace(0.9, 0.1, len(runs))), runs):
         W = run.weights[run.at]
         if data.regression and len(runs) == 1:
             under.append(residual_stems([linear(w) for w in W], data))

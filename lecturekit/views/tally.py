@@ -27,7 +27,7 @@ def tally_scene(counts: Any, y: Any, texts: Any, w: Sequence[float]) -> Scene:
         for top, name in zip(data.X.max(axis=0), data.names)
     )
     spots, spot_of = np.unique(data.X, axis=0, return_inverse=True)
-    names = data._class_names
+    names = data.class_names
     codes = data.codes
     m = len(data)
     quoted = min(_ONE_BY_ONE, m)
@@ -66,7 +66,7 @@ def tally_scene(counts: Any, y: Any, texts: Any, w: Sequence[float]) -> Scene:
 def _piles(spots: np.ndarray, tallies: np.ndarray, data: PointSet) -> list[Mark]:
     """Return the two classes' markers side by side at each spot, sized and numbered by tally."""
     marks: list[Mark] = []
-    for code, (name, style) in enumerate(zip(data._class_names, data.styles)):
+    for code, (name, style) in enumerate(zip(data.class_names, data.styles)):
         xy = spots + (0.36 * code - 0.18, 0)
         own = tallies[:, code]
         sizes = PerFrame(4 + 9 * np.sqrt(own / tallies.max()))

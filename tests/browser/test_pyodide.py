@@ -14,7 +14,7 @@ from lecturekit.course._handing_out import handout_of
 from lecturekit.course._site.exercises import Practice
 from lecturekit.course._site.exercises.finding import stubs_in
 from lecturekit.exercises import Exercise
-from lecturekit.exercises._checker import page as checker
+from lecturekit.exercises.browser import page as checker
 from tests.browser.serving import need_the_downloads, served
 from tests.exercises.test_checker_limits import ENDLESS, HELPERS
 
@@ -98,8 +98,8 @@ def test_the_stub_the_solution_and_every_slip_get_jupyters_verdict(ask, stem, nu
     assert untouched["outcome"] == "not attempted"
     assert "cell" not in untouched["html"]
 
-    slip = f"{stub.setup}\n{stub.name} = list({stub.exercise}._slips.values())"
-    wrong = [f"{slip}[{i}]" for i in range(len(exercise_of(stub)._slips))]
+    slip = f"{stub.setup}\n{stub.name} = list({stub.exercise}.slips.values())"
+    wrong = [f"{slip}[{i}]" for i in range(len(exercise_of(stub).slips))]
     for code in [solution_of(stub), *wrong, f"{stub.name} = lambda *_: print(7)"]:
         asked = request(stub, code, earlier)
         reply, expected = ask(asked), checker.check(**asked)

@@ -105,7 +105,7 @@ def test_the_spam_filter_is_fooled_by_replies_and_capitals(lesson):
 
 
 def test_the_comparison_names_the_rows_of_each_batch():
-    captions = exercises.train.check(exercises.train._solution).player.scene.captions
+    captions = exercises.train.check(exercises.train.reference).player.scene.captions
     rows = [re.search(r"on (rows? .*?), w", caption)[1] for caption in captions[1:5]]
     assert rows == ["rows 0, 1 and 2", "rows 3, 4 and 5", "row 6", "rows 0, 1 and 2"]
 

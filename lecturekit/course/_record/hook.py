@@ -75,7 +75,7 @@ class Hook:
                 players[number] = _stored(shown, [shown.frame])
         self._shown = {}
         exercises = map(self._shell.ev, orders.exercises) if cell.success else []
-        help_text = "\n".join(exercise._folded().data for exercise in exercises)
+        help_text = "\n".join(exercise.folded().data for exercise in exercises)
         report = Report(players, help_text, self._loose_modules())
         (self._mailbox / REPORT).write_bytes(pickle.dumps(report))
 

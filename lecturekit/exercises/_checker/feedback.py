@@ -70,8 +70,6 @@ class Feedback:
             f'align-items:baseline;margin-top:.3em">{rows}</div>{help}</div>'
         )
 
-    _html = html  # Only until the other files use the plain name.
-
 
 def _marked_up(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))

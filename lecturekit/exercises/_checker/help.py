@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lecturekit.exercises._checker.running import Function
 
@@ -18,13 +18,6 @@ class Help:
         self.name = solution.__name__
         self.hints = hints
         self._hints_given = 0
-
-    def __getattr__(self, name: str) -> Any:  # Only until the other files use the plain names.
-        if name == "_solution":
-            return self.reference
-        if name.startswith("_") and not name.startswith("__") and name[1:] in dir(self):
-            return getattr(self, name[1:])
-        return object.__getattribute__(self, name)
 
     def hint(self) -> "Markdown":
         """Return the hints so far, with one more each time."""

@@ -68,7 +68,7 @@ def class_points(places: Any, codes: np.ndarray, data: PointSet, size: float) ->
     """Return points in the look of the data's classes, at other places on each frame."""
     return [
         Points(PerFrame(xy[codes == c] for xy in places), color=s, shape=s, size=size, label=name)
-        for c, (name, s) in enumerate(zip(data._class_names, data.styles))
+        for c, (name, s) in enumerate(zip(data.class_names, data.styles))
     ]
 
 
@@ -107,7 +107,7 @@ def mistakes_axis(data: PointSet) -> Axis:
 
 
 def probability_axis(data: PointSet) -> Axis:
-    return Axis(-0.08, 1.08, f"p = P({data._class_names[1]})", ticks=[0, 0.5, 1])
+    return Axis(-0.08, 1.08, f"p = P({data.class_names[1]})", ticks=[0, 0.5, 1])
 
 
 def sheet(marks: Sequence[Mark], width: float, height: float) -> Panel:

@@ -41,7 +41,7 @@ def linear_regions(weights: Any, data: PointSet) -> list[Mark]:
     marks = exact_regions(planar, [data.styles[c] for c in codes], data.x_axis, data.y_axis)
     marks[0].numbers = weight_table(W)
     if W.ndim == 3:
-        marks[0].numbers = {"class": [data._class_names[c] for c in codes], **weight_table(W)}
+        marks[0].numbers = {"class": [data.class_names[c] for c in codes], **weight_table(W)}
     return marks
 
 

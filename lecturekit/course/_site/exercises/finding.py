@@ -16,7 +16,7 @@ _TRIAL = Path(__file__).with_name("trial.py")
 
 
 class Stub(NamedTuple):
-    """A cell with a function to write and the line that checks it. See `_checker/page.py`.
+    """A cell with a function to write and the line that checks it. See `exercises/browser/page.py`.
 
     `cell` counts from 0 in the students' notebook, and `name` keys the reader's stored answer.
     """

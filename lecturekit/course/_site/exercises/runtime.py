@@ -8,7 +8,7 @@ from lecturekit.course._cache import PACKAGE, key_of, remembered
 from lecturekit.course._handing_out import Handout
 from lecturekit.course._publishing import write_files, zipped
 from lecturekit.course._site.exercises.downloads import CODEMIRROR, NUMPY, PYODIDE
-from lecturekit.exercises._checker.absent import OWN_PARTS
+from lecturekit.exercises.browser.absent import OWN_PARTS
 
 _PYODIDE_FILES = [
     "pyodide.mjs",

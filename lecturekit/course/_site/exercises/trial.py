@@ -10,10 +10,10 @@ import sys
 
 def main() -> None:
     sys.path.insert(0, sys.argv[1])  # Only now may the package be imported.
-    from lecturekit.exercises._checker.absent import stand_in_for_absent_libraries
+    from lecturekit.exercises.browser.absent import stand_in_for_absent_libraries
 
     stand_in_for_absent_libraries()
-    from lecturekit.exercises._checker.page import checkable
+    from lecturekit.exercises.browser.page import checkable
 
     print(json.dumps([checkable(stubs) for stubs in json.load(sys.stdin)]))
 

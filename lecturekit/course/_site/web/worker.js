@@ -21,8 +21,8 @@ async function startChecker() {
   ]);
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
   for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir });
-  python.pyimport("lecturekit.exercises._checker.absent").stand_in_for_absent_libraries();
-  return python.pyimport("lecturekit.exercises._checker.page").reply_to;
+  python.pyimport("lecturekit.exercises.browser.absent").stand_in_for_absent_libraries();
+  return python.pyimport("lecturekit.exercises.browser.page").reply_to;
 }
 
 try {

@@ -1,0 +1,1 @@
+"""The checker as the site runs it, in a browser that has only numpy."""
