@@ -55,6 +55,8 @@ def mark(
             to_do = write_results(assignment, senders, before, roster, out)
     shown = folder / "marked" / name
     print(f"Ran {ran} of {len(senders)} submissions. The results are in {shown}")
+    if roster and roster.system == "Moodle":
+        print("Upload grades.csv before feedback.zip, or Moodle will ignore the marks.")
     if to_do:
         print("This needs a person:", *to_do[:_LINES_SHOWN], sep="\n  ")
     if len(to_do) > _LINES_SHOWN:
