@@ -39,7 +39,7 @@ class Axis:
             return np.log(np.maximum(values, 1e-300) / self.low) / np.log(self.high / self.low)
         return np.subtract(values, self.low) / (self.high - self.low)
 
-    def _value(self, fraction: Any) -> Any:
+    def value_at(self, fraction: Any) -> Any:
         if self.log:
             return self.low * (self.high / self.low) ** fraction
         return self.low + fraction * (self.high - self.low)

@@ -105,7 +105,7 @@ def test_the_stub_the_solution_and_every_slip_get_jupyters_verdict(ask, stem, nu
         reply, expected = ask(asked), checker.check(**asked)
         assert (reply["outcome"] == "right") == (code == solution_of(stub))
         # Each Python has its own order for the members of a set.
-        assert Counter(pieces(reply["html"])) == Counter(pieces(expected._html()))
+        assert Counter(pieces(reply["html"])) == Counter(pieces(expected.html()))
         if expected.make_scene:
             assert captions(reply) == expected.make_scene().captions
 
