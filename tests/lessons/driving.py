@@ -60,15 +60,19 @@ def assert_sound(player, what):
 
 
 def assert_all_text_counts(player, box):
-    """Two texts give two pictures, unless a new note says what is left out, or both are refused."""
-    usual_note = player.scene.note
+    """Two texts give two pictures, unless a new note says what is left out, or both are refused.
+
+    A refusal has a message in place of the tables, or of a panel.
+    """
+    usual = player.scene
     for twins in TWINS:
         shown = []
         for text in twins:
             box.value = text
             tables = tables_of(player._drawing, len(player.scene) - 1)
             shown.append((texts_of(player.scene), repr(tables)))
-        is_explained = player.scene.note != usual_note or not tables
+        is_refused = not tables or len(player.scene.panels) < len(usual.panels)
+        is_explained = is_refused or player.scene.note != usual.note
         assert shown[0] != shown[1] or is_explained, f"cut or ignored without a word: {twins}"
 
 
