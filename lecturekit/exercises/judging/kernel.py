@@ -3,6 +3,7 @@
 The student's code can change all of this. It gains nothing, since nothing here knows a result.
 """
 
+import gc
 import json
 import os
 import signal
@@ -115,6 +116,7 @@ class Kernel:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)  # Imports are most of a run, and make objects that all stay.
     limit_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     kernel = Kernel()
