@@ -5,6 +5,7 @@ have all the accidents, hand in; the others are on the roster.
 """
 
 import csv
+import errno
 import io
 import os
 import re
@@ -228,6 +229,25 @@ answer = 3 + 10 * sum(seen)"""
         files = {"b.ipynb": files["a.ipynb"]}
         assert main(command(course, files, "--trust")) == 0
         assert (marks(course)["b"], (course / "left").exists()) == ("3.0", True)
+
+
+def test_a_lost_key_or_a_full_disk_is_blamed_on_no_student(course, monkeypatch, capsys):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    arguments = command(course, {"a.ipynb": answered(course, RIGHT)}, "--trust")
+    data = course / "answers" / NAME / "birds.csv"
+    data.rename(course / "birds.csv")
+    assert main(arguments) == 1
+    assert re.search("key.*missing or fails.*FileNotFoundError", capsys.readouterr().err)
+    (course / "birds.csv").rename(data)
+    for module in ("running", "recording"):
+        with monkeypatch.context() as patch:
+            patch.setattr(f"lecturekit.course._marking.{module}.copy_files", full)
+            assert main(arguments) == 1
+        assert "disk is full" in capsys.readouterr().err
+    assert main(arguments) == 0
+    assert marks(course) == {"a": "7.0"}
 
 
 def test_no_kernel_writes_to_the_lecturers_terminal(confined, course, capfd):

@@ -82,6 +82,7 @@ def error_rate(y, p):
 PROSE = (
     r"""$\newcommand{\half}{\frac12}$ <script>alert(1)</script> ![far](https://example.org/a.png)"""
 )
+LATER = r"So $\half$: ![](lost.png)"
 # Each student's answers, other edits, and mark. The three exercises earn 1, 2 and 4.
 CLASS = {
     ACCENTS: (RIGHT, None, 7),
@@ -98,7 +99,11 @@ CLASS = {
     "equal to all": (EQUALS_ALL, None, 0),
     "reader": (RIGHT, after_setup(*READS_FILES), 7),
     "teller": (RIGHT | TELLS, None, 7),
-    "writer": (RIGHT, lambda cells: [*cells, *map(new_markdown_cell, [PROSE, r"So $\half$."])], 7),
+    "writer": (
+        RIGHT,
+        lambda cells: [*cells, *map(new_markdown_cell, [PROSE, LATER])],
+        7,
+    ),
     "crasher": (RIGHT, after_setup("import os\nos._exit(1)"), None),
     "importer": (RIGHT | {"error_rate": "import missing_library"}, None, None),
     "Kim [resit]": (RIGHT, None, 7),

@@ -21,7 +21,7 @@ def test_a_refused_bubblewrap_gets_its_own_remedy(tmp_path, monkeypatch, switch,
     refused.chmod(0o755)
     (tmp_path / "switch").write_text(f"{switch}\n")
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setattr(sandbox, "_APPARMOR_SWITCH", tmp_path / "switch")
+    monkeypatch.setattr(sandbox, "APPARMOR_SWITCH", tmp_path / "switch")
     with pytest.raises(CourseError, match=remedy) as stop:
         sandbox.Sandbox(tmp_path)
     assert "package bubblewrap" not in str(stop.value)
@@ -43,5 +43,5 @@ def test_links_are_followed_to_their_end(tmp_path):
     (tmp_path / "near").symlink_to("far")
     (tmp_path / "python3").symlink_to("near/bin/python3.11")
     (tmp_path / "python").symlink_to(tmp_path / "python3")
-    links = set(sandbox._links_on_the_way(tmp_path.resolve() / "python"))
+    links = set(sandbox.links_on_the_way(tmp_path.resolve() / "python"))
     assert {link.name for link in links} == {"python", "python3", "near"}

@@ -168,7 +168,7 @@ def test_the_students_process_loads_no_solution(kernel):
 def test_a_process_that_does_not_reply_is_given_up(tmp_path, monkeypatch, program, words):
     monkeypatch.setattr(remote, "COMMAND", [sys.executable, "-c", program])
     if "sleep" in program:
-        monkeypatch.setattr(remote, "_SPARE_SECONDS", 0.1)
+        monkeypatch.setattr(remote, "SPARE_SECONDS", 0.1)
     with (
         remote.connected([], tmp_path, tmp_path, {}) as kernel,
         pytest.raises(remote.Lost, match=words),

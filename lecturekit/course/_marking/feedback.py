@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from html import escape
 from pathlib import Path
+from urllib.parse import unquote
 
 from bs4 import BeautifulSoup
 from jinja2 import Template
@@ -22,6 +23,7 @@ from lecturekit.course._marking.hidden_tests import declared_in, is_test
 from lecturekit.course._marking.notebooks import label
 from lecturekit.course._markup import STYLESHEET, fragment
 
+_PICTURE = re.compile(r"""(!\[[^]]*\]\(|<img\b[^>]*?\bsrc=["'])([^)"']+)""")
 _MACRO = re.compile(r"\\(def|let|(re)?newcommand|DeclareMathOperator)\b")
 
 
@@ -116,12 +118,17 @@ def _title(name: str, cell: NotebookNode) -> str:
 
 
 def _with_pictures(cell: NotebookNode) -> str:
-    def address(found: re.Match[str]) -> str:
-        for kind, content in cell.get("attachments", {}).get(found[1], {}).items():
+    """Return the text with each pasted picture in it. Any other picture gets no data."""
+
+    def address(path: str) -> str:
+        if path.startswith("data:"):
+            return path
+        name = unquote(path.removeprefix("attachment:"))
+        for kind, content in cell.get("attachments", {}).get(name, {}).items():
             return f"data:{kind};base64,{''.join(str(content).split())}"
         return "data:,"
 
-    return re.sub(r"attachment:([^\s)\"'>]+)", address, cell.source)
+    return _PICTURE.sub(lambda found: found[1] + address(found[2]), cell.source)
 
 
 @lru_cache(maxsize=1000)
@@ -137,7 +144,7 @@ def _markdown(text: str, macros: str) -> str:
             earlier.extract()
     for media in page.select("[src]"):
         address = str(media["src"])
-        if not (address.startswith("data:") and address in text):  # not from the marker's disk
+        if not (address.startswith("data:image/") and address in text):  # never the marker's own
             media.replace_with(f"[{media.get('alt') or 'picture'}]")
     return str(page)
 

@@ -17,7 +17,7 @@ _SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/fonts", 
 _HOME = "/tmp/home"
 _WORK = "/tmp/home/work"
 _ISOLATION = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _APPARMOR_REMEDY = """\
 AppArmor stops bubblewrap here, as it does on Ubuntu from 24.04 on. An administrator can allow it:
 
@@ -57,7 +57,7 @@ class Sandbox:
         if not bwrap:
             return "It needs Linux, with the package bubblewrap installed."
         bare = _failure_of([*_ISOLATION, "--ro-bind", "/", "/", "true"])
-        if bare and _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_text().strip() == "1":
+        if bare and APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1":
             return _APPARMOR_REMEDY.format(bwrap=Path(bwrap).resolve())
         if bare:
             return (
@@ -86,15 +86,13 @@ def _mounts(course: Path) -> Iterator[str]:
     # Not all of sys.path, which can hold the folder of the course.
     libraries = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
     package = Path(lecturekit.__file__).parent
-    wanted = [
-        Path(path)
-        for path in [*_SYSTEM, sys.executable, sys.prefix, sys.base_prefix, *libraries, package]
-    ]
+    python = [sys.executable, sys.prefix, sys.base_prefix, *libraries]
+    wanted = [*map(Path, _SYSTEM + python), package]
     exercises = package.resolve() / "exercises"
     shown = {path.resolve() for path in wanted} | {exercises / name for name in WITHOUT_SOLUTIONS}
     private = {Path.home().resolve(), course.resolve()} - shown - {Path("/")}
     hidden = {path for path in [*private, exercises] if path.is_dir()}
-    links = {link for path in wanted for link in _links_on_the_way(path)}
+    links = {link for path in wanted for link in links_on_the_way(path)}
     for path in sorted(shown | hidden | links):  # Any of them may lie inside another.
         if path in hidden:
             yield from ["--tmpfs", str(path)]
@@ -110,10 +108,10 @@ def _innermost(folders: Iterable[Path], path: Path) -> Path | None:
     return max((folder for folder in folders if folder in path.parents), default=None)
 
 
-def _links_on_the_way(path: Path) -> Iterator[Path]:
+def links_on_the_way(path: Path) -> Iterator[Path]:
     """Yield each symbolic link that the system follows to reach a file."""
     for part in [path, *path.parents]:
         if part.is_symlink() and part.exists():
             link = part.parent.resolve() / part.name
             yield link
-            yield from _links_on_the_way(link.parent / link.readlink())
+            yield from links_on_the_way(link.parent / link.readlink())

@@ -9,7 +9,7 @@ import numpy as np
 
 from lecturekit.exercises._checker.answer import Outline
 from lecturekit.exercises._checker.comparing import as_numbers, kind_of, same
-from lecturekit.exercises._checker.feedback import NOT_YET, Feedback, type_in_words
+from lecturekit.exercises._checker.feedback import NOT_YET, RUN_CELLS_ABOVE, Feedback, type_in_words
 from lecturekit.exercises._checker.running import Attempt
 from lecturekit.exercises._checker.stopping import Endless
 
@@ -20,7 +20,7 @@ _ERROR_HELP = {
     "array. Loop, take its `.mean()`, or use `np.where`, `&` and `|`.",
     "matmul": "The sizes on the two sides of `@` do not fit. Print each `.shape`.",
     "broadcast": "Two arrays have shapes that do not fit. Print each `.shape`.",
-    "is not defined": "Check the spelling, and run the cells above this one.",
+    "is not defined": f"Check the spelling, and {RUN_CELLS_ABOVE}.",
     "in the [index]": _BY_POSITION,
     "not in index": _BY_POSITION,
     "math range error": "That is an overflow: eᶻ is too large for a float.",

@@ -17,6 +17,7 @@ from lecturekit.exercises._checker.feedback import (
     NOT_ATTEMPTED,
     NOT_YET,
     RIGHT,
+    RUN_CELL_AGAIN,
     Feedback,
     call_in_words,
     shown,
@@ -133,8 +134,8 @@ class Exercise(Help):
         return feedback
 
     def _not_attempted(self) -> Feedback:
-        advice = "Replace the `...` with your code and run the cell again."
-        return Feedback(NOT_ATTEMPTED, f"{advice} Stuck? Run `exercises.{self.name}.hint()`.")
+        advice = RUN_CELL_AGAIN.format(name=self.name)
+        return Feedback(NOT_ATTEMPTED, f"Replace the `...` with your code and {advice}.")
 
     def _shortcut(self, answer: Answer) -> Feedback | None:
         """Refuse a right answer that calls a ready-made one, unless the solution does the same."""
@@ -170,7 +171,8 @@ class Exercise(Help):
 
     def _problem(self, answer: Answer, runs: list[Attempt]) -> Feedback | None:
         """Return what is wrong with the last of the function's runs, one for each case so far."""
-        theirs, expected = runs[-1], self.ours[len(runs) - 1].value
+        theirs = runs[-1]
+        expected = self.ours[len(runs) - 1].value
         if same(theirs.value, expected):
             return self._changed_input(theirs)
         slip = self._named_slip(answer, runs)
@@ -196,7 +198,8 @@ class Exercise(Help):
         slips = dict(self.slips)
         failed = len(runs) - 1  # This case goes first, since it rules out the most.
         for i in sorted(range(len(self.cases)), key=lambda i: i != failed):
-            case, ours = self.cases[i], self.ours[i]
+            case = self.cases[i]
+            ours = self.ours[i]
             theirs = runs[i] if i <= failed else answer.attempt(case, self._limits(i))
             if was_stopped(theirs):
                 return ""

@@ -17,6 +17,11 @@ _MOST_LETTERS = 400
 NOT_ATTEMPTED, NOT_YET, RIGHT = "not attempted", "not yet", "right"
 _LOOKS = {NOT_ATTEMPTED: ("○", "#8a929e"), NOT_YET: ("✗", "#e07b00"), RIGHT: ("✓", "#009e73")}
 
+# Advice that speaks of cells. A page has none, and puts its own words in their place.
+RUN_CELL_AGAIN = "run the cell again. Stuck? Run `exercises.{name}.hint()`"
+RUN_CELLS_ABOVE = "run the cells above this one"
+RUN_ITS_CELL = "run its cell"
+
 
 @dataclass
 class Feedback:

@@ -52,7 +52,9 @@ class LoopExercise(Exercise):
 
     def _problem(self, answer: Answer, runs: list[Attempt]) -> Feedback | None:
         last = len(runs) - 1
-        theirs, case, ours = runs[last], self.cases[last], self.ours[last].value
+        theirs = runs[last]
+        case = self.cases[last]
+        ours = self.ours[last].value
         if not theirs.yielded and not _holds_weights(theirs.value, case):
             message = "Nothing was yielded. Put `yield w` inside the loop, after each update."
             return Feedback(NOT_YET, message, {"You returned": shown(theirs.value)})
@@ -88,7 +90,8 @@ class LoopExercise(Exercise):
 
     def _updates(self, run: Attempt, i: int) -> list[Any]:
         """Return a run's steps on case i, without the start if it yielded that too."""
-        case, ours = self.cases[i], self.ours[i].value
+        case = self.cases[i]
+        ours = self.ours[i].value
         steps = list(map(as_numbers, run.value)) if _holds_weights(run.value, case) else []
         yields_start = steps and same(steps[0], case[2])
         if yields_start and ours and same(ours[0], case[2]):

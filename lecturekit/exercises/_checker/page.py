@@ -16,23 +16,32 @@ from typing import Any
 
 from lecturekit.exercises._checker.diagnosis import crash_feedback
 from lecturekit.exercises._checker.exercise import Exercise
-from lecturekit.exercises._checker.feedback import NOT_YET, RIGHT, Feedback
+from lecturekit.exercises._checker.feedback import (
+    NOT_YET,
+    RIGHT,
+    RUN_CELL_AGAIN,
+    RUN_CELLS_ABOVE,
+    RUN_ITS_CELL,
+    Feedback,
+)
 from lecturekit.exercises._checker.project import Step
 from lecturekit.exercises._checker.running import Attempt, Limits, attempt_within
 
 # Advice about cells, and what the same advice is in a page.
 _IN_A_PAGE = {
-    r"run the cell again\. Stuck\? Run `.*?`": "check again. Stuck? Open a hint below",
-    "and run the cells above this one": "and define it here: the lesson's variables need Jupyter",
-    "run its cell": "check it",
+    RUN_CELL_AGAIN: "check again. Stuck? Open a hint below",
+    RUN_CELLS_ABOVE: "define it here: the lesson's variables need Jupyter",
+    RUN_ITS_CELL: "check it",
 }
 
 
 def reply_to(request: str) -> str:
     """Return the outcome, the feedback as HTML, and for a loop its packed scene, all as JSON."""
-    feedback = check(**json.loads(request))
+    asked = json.loads(request)
+    feedback = check(**asked)
+    name = _exercise(asked["stub"]["setup"], asked["stub"]["exercise"]).name
     for advice, here in _IN_A_PAGE.items():
-        feedback.message = re.sub(advice, here, feedback.message)
+        feedback.message = feedback.message.replace(advice.format(name=name), here)
     scene = _packed(feedback.make_scene) if feedback.make_scene else None
     return json.dumps({"outcome": feedback.outcome, "html": feedback.html(), "scene": scene})
 

@@ -21,6 +21,7 @@ from lecturekit.exercises._checker.feedback import (
     NOT_ATTEMPTED,
     NOT_YET,
     RIGHT,
+    RUN_ITS_CELL,
     Feedback,
     type_in_words,
 )
@@ -140,7 +141,7 @@ class Step(Exercise):
         """Say how far an answer to this step is, whatever the state of the others."""
         outline = answer.outline(len(self.parameters))
         if not outline.is_callable:
-            return "not defined: run its cell"
+            return f"not defined: {RUN_ITS_CELL}"
         if outline.is_borrowed:
             return _BORROWED
         try:
@@ -191,7 +192,8 @@ class Step(Exercise):
         return None if self._judge else super()._shortcut(answer)
 
     def _problem(self, answer: Answer, runs: list[Attempt]) -> Feedback | None:
-        theirs, last = runs[-1], len(runs) - 1
+        theirs = runs[-1]
+        last = len(runs) - 1
 
         def again(probe: Function | None = None) -> Any:
             run = answer.attempt(self.cases[last], self._limits(last), probe)

@@ -27,7 +27,8 @@ def _edited(solution: Callable[..., Any], source: str, slip: Any, diagnosis: str
     for edit in slip if isinstance(slip, list) else [slip]:
         if not isinstance(edit, tuple) or list(map(type, edit)) != [str, str]:
             raise TypeError(f'{which} must be a function, a pair ("old", "new") or a list of pairs')
-        if (count := source.count(edit[0])) != 1:
+        count = source.count(edit[0])
+        if count != 1:
             remedy = "Quote more of the line" if count else "Quote the solution letter for letter"
             raise ValueError(f"{which} finds {edit[0]!r} {count} times, not once. {remedy}")
         source = source.replace(*edit)

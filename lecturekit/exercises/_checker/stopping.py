@@ -30,7 +30,8 @@ class Stopwatch:
     """Runs one piece of work for at most `limit` seconds, and holds the `seconds` that it took."""
 
     def __init__(self, limit: float) -> None:
-        self.limit, self.seconds = limit, 0.0
+        self.limit = limit
+        self.seconds = 0.0
         self._running = self._stopped = False
         self._reached: dict[CodeType, set[int]] = {}
 
@@ -38,7 +39,8 @@ class Stopwatch:
         """Do the work, or raise Endless."""
         finished = threading.Event()
         keeper = threading.Thread(target=self._keep_time, args=(threading.get_ident(), finished))
-        earlier_trace, earlier_depth = sys.gettrace(), sys.getrecursionlimit()
+        earlier_trace = sys.gettrace()
+        earlier_depth = sys.getrecursionlimit()
         keeper.start()
         try:
             try:

@@ -21,7 +21,8 @@ class Stopwatch:
     """Runs one piece of work for at most `limit` seconds, and holds the `seconds` that it took."""
 
     def __init__(self, limit: float) -> None:
-        self.limit, self.seconds = limit, 0.0
+        self.limit = limit
+        self.seconds = 0.0
 
     def run(self, work: Callable[[], None]) -> None:
         """Do the work, or raise Endless."""

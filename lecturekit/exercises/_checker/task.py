@@ -55,7 +55,8 @@ class Task(Help):
             feedback = self._check(answer)
         except Exception as error:  # An answer's own methods can raise anything when it is read.
             feedback = Feedback(NOT_YET, f"Your answer could not be read: {shown(error)}.")
-        feedback.hints, feedback.solution = self.hints, self.code
+        feedback.hints = self.hints
+        feedback.solution = self.code
         return feedback
 
     @cached_property

@@ -31,7 +31,7 @@ VARIABLES = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
 }
-_SPARE_SECONDS = 60  # by the clock, beyond any limit that the kernel keeps itself
+SPARE_SECONDS = 60  # by the clock, beyond any limit that the kernel keeps itself
 GARBLED = "The notebook broke the connection to the marker, or gave over 16 MB at once."
 
 
@@ -64,7 +64,7 @@ class Connection:
 
     def request(self, *request: Any, seconds: float = 0) -> list[Any]:
         """Return the parts of the reply, and answer the process's own questions until it comes."""
-        timer = threading.Timer(min(seconds + _SPARE_SECONDS, threading.TIMEOUT_MAX), self._give_up)
+        timer = threading.Timer(min(seconds + SPARE_SECONDS, threading.TIMEOUT_MAX), self._give_up)
         timer.daemon = True
         timer.start()
         try:

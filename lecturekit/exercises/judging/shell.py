@@ -105,6 +105,8 @@ class _Stream(io.TextIOBase):
 
 
 class _Publisher(DisplayPublisher):
+    shell: Shell
+
     def publish(self, data: dict[str, Any], *_arguments: Any, **_named: Any) -> None:
         self.shell.collector.show("display", data)
 
@@ -113,6 +115,8 @@ class _Publisher(DisplayPublisher):
 
 
 class _Hook(DisplayHook):
+    shell: Shell
+
     def write_output_prompt(self) -> None:
         """A notebook has none."""
 
