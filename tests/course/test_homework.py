@@ -149,8 +149,8 @@ def test_nothing_is_overwritten(tmp_path, capsys):
     "cells",
     [
         [OWN],
-        [OWN, "error_rate.check(lambda y, p: 0)\nprint(error_rate.solution())"],
-        [OWN, "first = error_rate", f"{STUB}\n\nfirst.check(error_rate)"],
+        [OWN, tagged("error_rate.check(lambda y, p: 0)\nprint(error_rate.solution())", "private")],
+        [OWN, tagged("first = error_rate", "private"), f"{STUB}\n\nfirst.check(error_rate)"],
         [f"{OWN}\nfirst = error_rate\n{STUB}\nfirst.check(error_rate)"],
         [OWN, f"def mine(y, p):\n    return np.mean({SECRET}(y, p))\nerror_rate.check(mine)"],
         ["import mine as exercises", f"{STUB}\nexercises.error_rate.check(error_rate)"],
@@ -205,7 +205,7 @@ def test_given_cells_come_along_with_the_imports_and_no_others(tmp_path):
 TASK = "from lecturekit.exercises import task\n@task()\ndef total():\n    return sum(sizes)"
 
 
-@pytest.mark.parametrize("tags", [[], ["given"], ["private"]])
+@pytest.mark.parametrize("tags", [["public"], ["given"], ["private"]])
 def test_the_key_sees_a_change_that_another_cell_makes(tmp_path, tags):
     set_homework(tmp_path, tagged("sizes = [1]", *tags), tagged("sizes.append(2)", *tags), TASK)
     with opened_key(tmp_path / "course/answers" / NAME) as key:
@@ -329,7 +329,7 @@ def test_a_students_check_offers_no_solution_and_tries_the_examples(monkeypatch,
 def test_inputs_may_be_of_the_lessons_class_and_nbgraders_own_tests_still_count(tmp_path):
     point = "from dataclasses import dataclass\n@dataclass\nclass Point:\n    x: int"
     own = "@exercise(cases=[(Point(2),), (Point(5),)])\ndef size(p):\n    return p.x"
-    tests = [tagged(f"assert size(Point({x})) == 1") for x in (1, 2)]
+    tests = [tagged(f"assert size(Point({x})) == 1", "private") for x in (1, 2)]
     for test, name in zip(tests, "ab"):
         test.metadata.nbgrader = {"grade": True, "points": 1, "grade_id": name}
     set_homework(tmp_path, IMPORTS, tagged(point, "public"), own, *tests)
