@@ -89,7 +89,7 @@ def test_the_bound_holds_whatever_the_size_and_the_scale(examples, features):
     assert plain == scaled <= 25
 
 
-GIVEN = {"source-notes": [10], "bound-try-1": [10], "question-2": [90, 10], "question-3": [20]}
+GIVEN = {"question-2": [90], "question-3": [20]}
 
 
 def skips_the_sum(X, y):
