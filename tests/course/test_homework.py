@@ -14,6 +14,7 @@ import pytest
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import determine_grade
 
+from lecturekit.course._lesson import Lesson
 from lecturekit.course._marking.assignment import Assignment
 from lecturekit.course._marking.hidden_tests import (
     exercises_named,
@@ -86,7 +87,8 @@ def test_every_lesson_becomes_an_assignment_whose_solutions_earn_full_marks(bund
     cells = cells_in(bundled, path.stem)
     text = "\n".join(cell.source for cell in cells)
     module = import_module("lecturekit.exercises." + re.search(r"mark\('(\w+)", text)[1])
-    names = exercises_checked_in(path)
+    spared = [c.source for c in Lesson(path).cells if c.has("no-homework")]
+    names = exercises_checked_in(path) - set(re.findall(r"(\w+)\.check\(", "".join(spared)))
     assert {name_of(cell) for cell in cells if is_test(cell)} == {f"{n}-test" for n in names}
     slow = [name for name in names if isinstance(getattr(module, name), Task)]
     if path.stem[:2] in ("01", "02") or os.environ.get("LECTUREKIT_ALL_TASKS"):
@@ -200,6 +202,42 @@ def test_given_cells_come_along_with_the_imports_and_no_others(tmp_path):
     assert "sizes = [1]\nsizes.append(2)" in text and "from tools import double" in text
     assert "handed out" in text and statement in text
     assert "slow" not in text and "Notice" not in text
+
+
+PERCEPTRON = "from lecturekit.exercises import perceptron"
+CHECKED = "def predict(X, w):\n    ...\n\n\nperceptron.predict.check(predict)"
+SPARE = "def update(w, x, y, eta):\n    ...\n\n\nperceptron.update.check(update)"
+
+
+@pytest.mark.parametrize("given", [[], ["given"]], ids=["set whole", "set in part"])
+def test_an_exercise_tagged_no_homework_is_left_out_with_its_statement(tmp_path, given):
+    text = set_homework(
+        tmp_path,
+        PERCEPTRON,
+        tagged("md Find the bug.", *given),
+        tagged(SPARE, "no-homework"),
+        "md Count the errors.",
+        CHECKED,
+    )
+    assert "Count the errors." in text and "1 point." in text
+    assert "bug" not in text and "update" not in text
+
+
+def test_an_assignment_cannot_build_on_an_exercise_that_it_leaves_out(tmp_path, capsys):
+    cells = PERCEPTRON, tagged(SPARE, "no-homework"), "print(update)", CHECKED
+    write_notebook(tmp_path / "lessons/a.ipynb", *cells)
+    assert main(["homework", str(tmp_path / "out"), "--lessons", str(tmp_path / "lessons")]) == 1
+    assert "Tag both cells `no-homework`" in capsys.readouterr().err
+
+
+def test_exercises_among_the_prose_make_the_same_assignment_as_at_its_end(tmp_path):
+    first = [tagged("md Count the errors.", "given"), CHECKED]
+    second = [tagged("md Mend it.", "given"), SPARE]
+    prose = ["md An idea.", "shown = 1", "md Another idea."]
+    at_the_end = set_homework(tmp_path / "end", PERCEPTRON, *prose, *first, *second)
+    inline = set_homework(tmp_path / "inline", PERCEPTRON, prose[0], *first, *prose[1:], *second)
+    assert inline == at_the_end
+    assert "2 points." in inline and "idea" not in inline
 
 
 TASK = "from lecturekit.exercises import task\n@task()\ndef total():\n    return sum(sizes)"

@@ -102,6 +102,24 @@ def test_slide_types_choose_what_is_shown_and_what_is_said(slides):
     assert "<math" in second.blocks[0].html
 
 
+def test_a_slide_shows_its_own_text_and_the_prose_becomes_the_note(slides):
+    text = "## Rule\n\nShort.<!-- to myself -->"
+    (slide,) = slides(cell("## Rule\n\nLong.", "slide", text=text))
+    assert (slide.heading, slide.blocks[0].html, slide.notes) == (
+        "Rule",
+        "<p>Short.</p>",
+        ["<p>Long.</p>"],
+    )
+
+
+def test_a_slides_text_keeps_from_students_what_prose_would(tmp_path):
+    text = "Short.<!-- SECRET -->\n\n<details><summary>Answer</summary>SECRET</details>"
+    cells = [cell("Long.", "slide", text=text), tagged("md Explain.", "written")]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "a.ipynb")
+    published = json.dumps(Lesson(tmp_path / "a.ipynb").edition().notebook)
+    assert "Short." in published and "SECRET" not in published
+
+
 def test_long_source_goes_on_several_slides_and_printed_text_stays_text(slides):
     source = cell(
         'def long():\n    """' + "Words.\n    " * 20 + '"""' + "\n    pass" * 8,

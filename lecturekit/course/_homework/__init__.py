@@ -11,7 +11,7 @@ import nbformat
 
 from lecturekit._files import replacing
 from lecturekit.course._course import Course
-from lecturekit.course._homework.given import check_exercises, check_files
+from lecturekit.course._homework.given import check_exercises, check_files, given_cells
 from lecturekit.course._homework.key import examples_from, key_of
 from lecturekit.course._homework.source import assignment_from, points_in
 from lecturekit.course._lesson import Lesson
@@ -46,7 +46,8 @@ def write_homework(course: Course, folder: Path) -> None:
     lessons = [
         lesson
         for lesson in course.lessons
-        if lesson.questions or any(c.is_written or c.nbgrader.get("grade") for c in lesson.cells)
+        if lesson.homework
+        or any(cell.is_written or cell.nbgrader.get("grade") for cell in given_cells(lesson))
     ]
     if not lessons:
         raise CourseError(
@@ -67,7 +68,7 @@ def write_homework(course: Course, folder: Path) -> None:
             config.write_text(_SETTINGS, "utf-8")
     elif b"lecturekit" not in (folder / _CONFIG).read_bytes():
         report.append(f"\nYour {_CONFIG} was left as it is. Add these lines to it:\n\n{_CONFIGURE}")
-    if any(question.bundled for lesson in lessons for question in lesson.questions):
+    if any(question.bundled for lesson in lessons for question in lesson.homework):
         report.append(f"\n{_PUBLIC}")
     names = [lesson.stem for lesson in lessons if (folder / "source" / lesson.stem).exists()]
     zips = [write_release(folder, name) for name in names]
@@ -92,7 +93,7 @@ def _draft(lesson: Lesson, files: list[Path], draft: Path, course: Path) -> str:
     older = course / ANSWERS / name
     examples = {}
     notes = [f"students also get {_names(files)}"] if files else []
-    if any(not question.bundled for question in lesson.questions):
+    if any(not question.bundled for question in lesson.homework):
         key, read = key_of(lesson)
         _copy({*read, *files}, lesson, answers)
         (answers / KEY).write_text(key, "utf-8")

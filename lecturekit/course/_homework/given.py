@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 from lecturekit.course._lesson import Cell, Lesson
@@ -17,20 +18,36 @@ def is_set_whole(lesson: Lesson) -> bool:
 
 def given_cells(lesson: Lesson) -> list[Cell]:
     """Return all cells, or else those tagged `given` and each question with the text above it."""
+    left_out = _left_out(lesson)
+    cells = [cell for cell in lesson.cells if cell not in left_out]
     if is_set_whole(lesson):
-        return lesson.cells
-    asked = {question.cell for question in lesson.questions}
-    asked |= {cell for cell in lesson.cells if cell.is_written or cell.nbgrader}
+        return cells
+    asked = {question.cell for question in lesson.homework}
+    asked |= {cell for cell in cells if cell.is_written or cell.nbgrader}
     chosen = set(asked)
     text_above = None
-    for cell in lesson.cells:
+    for cell in cells:
         if cell in asked:
             if text_above and not cell.has("written"):
                 chosen.add(text_above)
             text_above = None
         elif cell.is_markdown and not cell.is_private:
             text_above = cell
-    return [cell for cell in lesson.cells if cell in chosen or cell.has("given")]
+    return [cell for cell in cells if cell in chosen or cell.has("given")]
+
+
+def _left_out(lesson: Lesson) -> set[Cell]:
+    """Return the cells tagged `no-homework`, and each such exercise with the text just above it."""
+    others = [question for question in lesson.questions if not question.is_homework]
+    stubs = {question.cell for question in others} - {one.cell for one in lesson.homework}
+    statements = {
+        above
+        for above, cell in pairwise(lesson.cells)
+        if cell in stubs and above.is_markdown and not above.is_written
+    }
+    checks = {question.place.cell for question in others}
+    tagged = {cell for cell in lesson.cells if cell.has("no-homework")}
+    return stubs | statements | checks | tagged
 
 
 def other_imports(lesson: Lesson, files: list[Path]) -> list[str]:
@@ -54,9 +71,12 @@ def check_sources(statements: Iterable[Statement], lesson: Lesson) -> None:
     for statement in statements:
         for name, source in statement.needs.items():
             if not (source.cell in cells or source.is_import or source in lesson.withheld):
+                remedy = "Tag that cell `given`, with any that change it."
+                if source.cell in _left_out(lesson):
+                    remedy = "Tag both cells `no-homework`, or neither."
                 raise CourseError(
                     f"In {statement.cell}, `{name}` comes from cell {source.cell.number}, which "
-                    "the assignment leaves out. Tag that cell `given`, with any that change it."
+                    f"the assignment leaves out. {remedy}"
                 )
 
 

@@ -45,7 +45,7 @@ def _key_statements(lesson: Lesson) -> set[Statement]:
 
     Any use may be a change, as `table.dropna(inplace=True)` is.
     """
-    own = [question for question in lesson.questions if not question.bundled]
+    own = [question for question in lesson.homework if not question.bundled]
     roots = [
         q.place if q.place in q.definitions else q.place.needs[q.exercise.partition(".")[0]]
         for q in own

@@ -46,7 +46,7 @@ def assignment_from(
 def names_of(lesson: Lesson) -> dict[str, Question]:
     """Return the questions, each under a name of its own."""
     named: dict[str, Question] = {}
-    for question in lesson.questions:
+    for question in lesson.homework:
         name = question.name
         while name in {*named, "setup"}:
             name += "_"
@@ -60,7 +60,7 @@ def points_in(cells: list[NotebookNode]) -> float:
 
 def _heading(lesson: Lesson, points: float) -> NotebookNode:
     note = _in_points(points) + "."
-    helped = [question.exercise for question in lesson.questions if question.bundled]
+    helped = [question.exercise for question in lesson.homework if question.bundled]
     if not is_set_whole(lesson):
         note += f" Keep the lesson `{lesson.stem}` open: an exercise may refer to its text."
     if helped:

@@ -29,9 +29,9 @@ _KEYS = {
 _KEYS_OF_A_STUB = {"nbgrader": _NBGRADER, "slideshow": ("slide_type",)}
 
 
-def node_for(cell: Cell, source: str) -> dict[str, Any]:
-    """Return a new cell with this text, and with what is allowed of the author's cell."""
-    node = {
+def node_for(cell: Cell, source: str, slide_text: str) -> dict[str, Any]:
+    """Return a new cell with these texts, and with what is allowed of the author's cell."""
+    node: dict[str, Any] = {
         "cell_type": cell.node["cell_type"],
         "id": cell.id,
         "metadata": _metadata(cell),
@@ -39,7 +39,9 @@ def node_for(cell: Cell, source: str) -> dict[str, Any]:
     }
     if cell.is_code:
         node |= {"execution_count": None, "outputs": []}
-    if cell.is_markdown and (attachments := _attachments(cell, source)):
+    if slide_text.strip():
+        node["metadata"]["slideshow"]["text"] = slide_text
+    if cell.is_markdown and (attachments := _attachments(cell, [source, slide_text])):
         node["attachments"] = attachments
     return deepcopy(node)
 
@@ -68,9 +70,9 @@ def _tags(cell: Cell) -> Iterator[str]:
             yield name
 
 
-def _attachments(cell: Cell, source: str) -> dict[str, dict[str, str]]:
-    """Return the pasted pictures that the text still shows."""
-    shown = {unquote(address) for address in addresses_in(source)}
+def _attachments(cell: Cell, texts: list[str]) -> dict[str, dict[str, str]]:
+    """Return the pasted pictures that the texts still show."""
+    shown = {unquote(address) for text in texts for address in addresses_in(text)}
     return {
         name: {kind: data for kind, data in forms.items() if kind.startswith("image/")}
         for name, forms in cell.node.get("attachments", {}).items()

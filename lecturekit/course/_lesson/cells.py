@@ -99,6 +99,11 @@ class Cell:
         return self.slideshow.get("slide_type") or "-"
 
     @property
+    def slide_text(self) -> str:
+        """The Markdown that a slide shows in place of the cell's prose, if there is any."""
+        return str(self.slideshow.get("text") or "") if self.is_markdown else ""
+
+    @property
     def nbgrader(self) -> dict[str, Any]:
         return self.metadata.get("nbgrader", {})
 

@@ -1,5 +1,6 @@
 """An author's notebook, and the making of the students' edition from it."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from lecturekit.course._lesson.edition import Edition
 from lecturekit.course._lesson.files import read_cells
 from lecturekit.course._lesson.markdown import without_comments, without_folds
 from lecturekit.course._lesson.pictures import pictures_in
-from lecturekit.course._lesson.questions import definitions_in, questions_in
+from lecturekit.course._lesson.questions import Question, definitions_in, questions_in
 from lecturekit.course._lesson.regions import has_answer, without_answer
 from lecturekit.course._lesson.waiting import plan_run
 
@@ -46,6 +47,11 @@ class Lesson:
     def title(self) -> str:
         return self.edition().title
 
+    @property
+    def homework(self) -> list[Question]:
+        """The questions that an assignment sets."""
+        return [question for question in self.questions if question.is_homework]
+
     def edition(self, as_homework: bool = False) -> Edition:
         """Return what students get. Nothing is run, and a missing declaration stops it."""
         answers = self._answers()
@@ -55,7 +61,8 @@ class Lesson:
         code = statements_of(cells)
         plan_run(cells, code, self.code, answers)
         questions = questions_in(code, definitions_in(code, self.folder))
-        pictures = pictures_in((cell.source for cell in cells if cell.is_markdown), self.folder)
+        texts = [text for c in cells if c.is_markdown for text in (c.source, c.slide_text)]
+        pictures = pictures_in(texts, self.folder)
         return Edition(self.path.name, self.is_project, cells, code, questions, pictures)
 
     def withholding(self) -> str:
@@ -86,7 +93,8 @@ class Lesson:
                 source = f"{_NOT_TO_HAND_IN}\n{source}"
             was_blank = not (cell.source.strip() or cell.is_private)
             if source.strip() or was_blank:
-                public = Cell(node_for(cell, source), cell.number, cell.notebook, cell.is_optional)
+                node = node_for(cell, source, _public_slide_text(cell, is_marked))
+                public = Cell(node, cell.number, cell.notebook, cell.is_optional)
                 public.is_graded = is_graded
                 public.awaits_answer = bool(asked) or cell in self._blanked
                 cells.append(public)
@@ -111,6 +119,12 @@ def _public_text(cell: Cell, is_marked: bool) -> str:
     if is_marked and not cell.has("predict", "try", "practice"):  # A fold may hold a solution.
         return without_folds(text)
     return without_comments(text)
+
+
+def _public_slide_text(cell: Cell, is_marked: bool) -> str:
+    if not cell.slide_text:
+        return ""
+    return _public_text(replace(cell, node=cell.node | {"source": cell.slide_text}), is_marked)
 
 
 def _mark_optional(cells: list[Cell]) -> None:

@@ -44,6 +44,10 @@ class Question:
         return not any(cell.has("practice") for cell in cells)
 
     @property
+    def is_homework(self) -> bool:
+        return not (self.cell.has("no-homework") or self.place.cell.has("no-homework"))
+
+    @property
     def written_in(self) -> Statement | None:
         """The statement that gives `answer` its value, unless the author has written none."""
         return None if self.place in self.definitions else self.place.needs[self.answer]

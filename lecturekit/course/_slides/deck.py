@@ -73,6 +73,8 @@ def slides_of(record: Record) -> list[Slide]:
             for block in blocks:
                 block.on_click = how == "fragment" and block.kind != "player"
             slide.blocks += blocks
+        if cell.slide_text:
+            (slides[-1].notes if slides else notes).append(_note_of(cell, markup))
     if slides:
         slides[0].notes[:0] = notes
     return [_named(part) for slide in slides for part in _parts(slide, by_rule)]
@@ -86,9 +88,17 @@ def _type_by_rule(cell: Cell, record: Record) -> str:
     return "notes" if cell.has("try") else "-"
 
 
+def _note_of(cell: Cell, markup: Markup) -> str:
+    """Return the prose of a cell whose slide has a text of its own, and so its heading."""
+    page = BeautifulSoup(markup.html(cell.source, cell), "html.parser")
+    if cell.heading:
+        page.select(", ".join(_HEADINGS))[0].extract()
+    return str(page).strip()
+
+
 def _sections(cell: Cell, markup: Markup, by_rule: bool) -> list[Section]:
     """Return the blocks of a cell's text, after each heading that starts a slide."""
-    page = BeautifulSoup(markup.html(cell.source, cell), "html.parser")
+    page = BeautifulSoup(markup.html(cell.slide_text or cell.source, cell), "html.parser")
     sections: list[tuple[Tag | None, list[str]]] = []
     for part in page.children:
         may_start = by_rule or (cell.slide_type in _STARTS and not sections)
