@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene import Panel, Scene
-from lecturekit.scene.drawing import Drawing, Layer, Sheet
+from lecturekit.scene.drawing import Drawing, Sheet
+from lecturekit.scene.layers import Layer
 from lecturekit.scene.palette import COLORS, ROLE_COLORS, SHAPES
 from lecturekit.scene.tables import Table
 from lecturekit.scene.tracks import Track, frames_of
@@ -23,7 +24,12 @@ from lecturekit.scene.tracks import Track, frames_of
 
 def seconds_per_frame(scene: Scene) -> float:
     """Return the scene's own pace, or one that plays a long run in about ten seconds."""
-    return scene.seconds or (0.9 if len(scene) <= 45 else max(1 / 60, 10 / len(scene)))
+    if scene.seconds:
+        return scene.seconds
+    if len(scene) > 45:
+        return max(1 / 60, 10 / len(scene))
+    is_staged = any(mark.during for panel in scene.panels for mark in panel.marks)
+    return 2.0 if is_staged else 0.9
 
 
 class Parcel:
@@ -42,6 +48,7 @@ class Parcel:
             ],
             "legend": [{"label": label, **self._sheet(s)} for label, s in drawing.legend.items()],
             "captions": [str(caption) for caption in scene.captions],
+            "coloredWords": list(scene.colored_words.items()),
             "questions": {
                 int(frame): [asdict(q) | {"options": list(q.options.items())} for q in questions]
                 for frame, questions in scene.questions.items()

@@ -2,7 +2,17 @@
 
 from lecturekit.scene._point_set import PointSet
 from lecturekit.scene._scene import Axis, Panel, Question, Scene
-from lecturekit.scene.marks import Arrows, Bars, Field, Lines, PerFrame, Points, Polygons, Text
+from lecturekit.scene.marks import (
+    Arrows,
+    Bars,
+    Field,
+    Lines,
+    PerFrame,
+    Points,
+    Polygons,
+    Shading,
+    Text,
+)
 from lecturekit.scene.palette import class_styles
 
 __all__ = [
@@ -18,6 +28,7 @@ __all__ = [
     "Polygons",
     "Question",
     "Scene",
+    "Shading",
     "Text",
     "class_styles",
 ]

@@ -52,7 +52,7 @@ class PointSet:
         if self.y.dtype.kind in "US" or not len(self.y):
             # A text array would cut a longer label down to the longest that it holds now.
             self.y = self.y.astype(_label_type(self.classes))
-        self.x_axis = Axis.around(self.X[:, 0], self.names[0])
+        self.x_axis = self._axis_around(self.X[:, 0], self.names[0])
         self.y_axis = self._vertical_axis()
         for name, (low, high) in zip(["x_axis", "y_axis"], limits or []):
             setattr(self, name, replace(getattr(self, name), low=low, high=high))
@@ -129,11 +129,15 @@ class PointSet:
             return ""
         return f"{MOST_POINTS_DRAWN:,} of the {len(self):,} points are drawn; all are used."
 
+    def _axis_around(self, values: np.ndarray, label: str) -> Axis:
+        """A crowd fills its panel. A few large markers need room, also to be dragged in."""
+        return Axis.around(values, label, margin=0.05 if len(self) > 40 else 0.1)
+
     def _vertical_axis(self) -> Axis:
         if self.X.shape[1] == 2:
-            return Axis.around(self.X[:, 1], self.names[1])
+            return self._axis_around(self.X[:, 1], self.names[1])
         if self.regression:
-            return Axis.around(self.y, self.target)
+            return self._axis_around(self.y, self.target)
         ticks = dict(enumerate(self.class_names))
         return Axis(-0.6, len(self.classes) - 0.4, self.target, ticks=ticks)
 

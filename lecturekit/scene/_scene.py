@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lecturekit.scene.marks import Mark, PerFrame
+from lecturekit.scene.palette import color_numbers
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ class Panel:
 
     `width` and `height` are nominal pixels: the whole panel, text included, is scaled to fit the
     page, and a row of 880 fills a notebook. `equal` gives both axes one scale. `axes=False` leaves
-    a bare sheet for tables and diagrams. `probe(frame, x, y)` describes a clicked spot.
+    a bare sheet for tables and diagrams, and `grid=False` only the axes. `probe(frame, x, y)`
+    describes a clicked spot.
     """
 
     x: Axis
@@ -63,6 +65,7 @@ class Panel:
     height: float = 360
     equal: bool = False
     axes: bool = True
+    grid: bool = True
     probe: Callable[[int, float, float], str] | None = None
 
 
@@ -81,7 +84,8 @@ class Scene:
 
     The player opens on frame `start`, shows the `note` under every frame, and puts `columns`
     panels in a row. `seconds` is the time for one frame; slow frames glide into each other.
-    `questions` maps a frame to what the reader is asked there.
+    `questions` maps a frame to what the reader is asked there. `colors` maps words to the color
+    that they have in every caption.
     """
 
     panels: Sequence[Panel]
@@ -92,6 +96,7 @@ class Scene:
     columns: int = 3
     seconds: float | None = None
     questions: Mapping[int, Sequence[Question]] = field(default_factory=dict)
+    colors: Mapping[str, int | str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if isinstance(self.panels, Panel):
@@ -102,6 +107,12 @@ class Scene:
         if not -len(self) <= self.start < len(self):
             raise ValueError(f"start={self.start} is not one of the scene's {len(self)} frames.")
         self.start %= len(self)
+
+    @property
+    def colored_words(self) -> dict[str, int]:
+        """The words of `colors`, the longest first, each with its place in the palette."""
+        numbers = {str(words): int(color_numbers(color)[0]) for words, color in self.colors.items()}
+        return {words: numbers[words] for words in sorted(numbers, key=len, reverse=True) if words}
 
     def __len__(self) -> int:
         return len(self.captions)

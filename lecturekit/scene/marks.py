@@ -6,9 +6,11 @@ and fields may be a `PerFrame`. `color`, `opacity`, `size` and `shape` may also 
 each element.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
+
+_LABEL_PLACES = ("auto", "above", "below", "left", "right", "legend", "nowhere")
 
 
 class PerFrame(list[Any]):
@@ -19,8 +21,15 @@ class PerFrame(list[Any]):
 class Mark:
     """What all marks share.
 
-    `color` is a class number or "ink", "muted", "faint", "paper", "accent", "bad" or "good".
-    A `label` enters the mark in the legend. With `glide=False` the mark jumps to its next place.
+    `color` is a class number or a role: "ink", "muted", "faint", "paper", "accent", "bad", "good",
+    "weights", "step", "query", "key" or "value".
+
+    A `label` stands beside the mark, or in the legend if it finds no place. It may be a `PerFrame`.
+    `label_at` is "auto", "above", "below", "left", "right", "legend", "nowhere", or a position.
+
+    With `glide=False` the mark fades to its next place. `during` is its part of a step's time,
+    such as (0.5, 1). `enters_from` has the shape of its positions: on each step it slides from
+    there, and not from where it was.
 
     `numbers` are the mark's table under *Numbers*: {column name: values}, where values may be a
     `PerFrame`. `True` says that the mark stands exactly at its values, which the axes then name.
@@ -31,9 +40,24 @@ class Mark:
     color: Any = "ink"
     opacity: Any = 1.0
     visible: Any = True
-    label: str = ""
+    label: str | PerFrame = ""
+    label_at: Any = "auto"
     glide: bool = True
+    during: tuple[float, float] | None = None
+    enters_from: Any = None
     numbers: Mapping[str, Any] | bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.label_at, str) and self.label_at not in _LABEL_PLACES:
+            raise ValueError(
+                f"A label cannot be at {self.label_at!r}. Give a position, or one of: "
+                f"{', '.join(_LABEL_PLACES)}."
+            )
+        if self.during is not None and not 0 <= self.during[0] < self.during[1] <= 1:
+            raise ValueError(
+                f"during={self.during} is not a part of a step. Give a start and a later end, "
+                "both from 0 to 1."
+            )
 
 
 @dataclass(eq=False)
@@ -68,12 +92,14 @@ class Arrows(Lines):
 class Polygons(Mark):
     """One filled outline, or a list of them. One that winds the other way cuts a hole.
 
-    `hatch` draws stripes in place of the fill. `outline` is the width of an opaque edge.
+    `hatch` draws thin lines in place of the fill, and `stripes` broad bands in some colors.
+    `outline` is the width of an opaque edge.
     """
 
     paths: Any
     _: KW_ONLY
     hatch: Literal["", "/", "\\", "x"] = ""
+    stripes: Sequence[int | str] = ()
     outline: float = 0.0
 
 
@@ -100,6 +126,25 @@ class Field(Mark):
     values: Any
     _: KW_ONLY
     low_color: int | str | None = None
+
+
+@dataclass(eq=False)
+class Shading(Mark):
+    """Probabilities all over the panel: the likeliest class's color, as strong as its lead.
+
+    `color` has one entry for each class. Give either `probabilities`, a grid of shape (rows,
+    columns, classes) with its first row at the bottom, or the `weights` of a softmax on linear
+    axes, a row (w₀, w₁, w₂) for each class.
+    """
+
+    probabilities: Any = None
+    _: KW_ONLY
+    weights: Any = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.probabilities is None) == (self.weights is None):
+            raise ValueError("A Shading needs either probabilities or weights. Give one of them.")
 
 
 @dataclass(eq=False)

@@ -25,6 +25,12 @@ ROLE_COLORS = {
     "accent": ("#7638c9", "#c3a0ff"),
     "bad": ("#c9252d", "#ff7b7b"),
     "good": ("#12784a", "#5fd69b"),
+    # Quantities that keep one color in pictures, captions and formulas.
+    "weights": ("#00606b", "#6fe0d8"),
+    "step": ("#7638c9", "#c3a0ff"),
+    "query": ("#7638c9", "#c3a0ff"),
+    "key": ("#a85400", "#ffb454"),
+    "value": ("#00606b", "#6fe0d8"),
 }
 COLORS = CLASS_COLORS + list(ROLE_COLORS.values())
 _ROLE_NUMBERS = {name: len(CLASS_COLORS) + i for i, name in enumerate(ROLE_COLORS)}

@@ -1,6 +1,7 @@
 """Paint a drawing with matplotlib, for posters, slides and GIFs."""
 
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator
@@ -16,11 +17,14 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.path import Path as Outline
 from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from PIL import Image
 
-from lecturekit.scene.drawing import Drawing, Layer, Sheet
+from lecturekit.scene._scene import Scene
+from lecturekit.scene.drawing import Drawing, Sheet
+from lecturekit.scene.layers import Layer
 from lecturekit.scene.palette import COLORS, ROLE_COLORS, SHAPES
+from lecturekit.scene.shading import linear_shades
 
 _RGBA = to_rgba_array([light for light, _ in COLORS])
 _SHAPES = [np.array(corners) for corners in SHAPES.values()]
@@ -28,6 +32,8 @@ _PAPER = ROLE_COLORS["paper"][0]
 _INK = ROLE_COLORS["ink"][0]
 _POINTS_PER_INCH = 72  # One nominal pixel is one typographic point.
 _LINE, _LETTER = 21, 8.0  # the height and width of a caption's letters
+_STRIPE = 9
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 MOST_GIF_FRAMES = 50
 
 
@@ -86,20 +92,47 @@ def figure(drawing: Drawing, frame: int, caption: bool = True) -> Figure:
     top += _LINE if drawing.legend else 0
     for row in rows:
         left = (width - sum(sheet.width for sheet in row)) / 2
+        height = max(sheet.height for sheet in row)
         for sheet in row:
-            _paint_sheet(ax, sheet, frame, left, top)
+            _paint_sheet(ax, sheet, frame, left, top + (height - sheet.height) / 2)
             left += sheet.width
-        top += max(sheet.height for sheet in row)
+        top += height
     if caption:
         letters = int((width - 24) / _LETTER)
-        wrapped = [_wrap(f"{text}\n{scene.note}", letters) for text in scene.captions]
-        for number, line in enumerate(wrapped[frame]):
-            _write(ax, 12, top + 14 + _LINE * number, line, fontsize=14, va="center")
+        wrapped = [_caption_lines(text, scene, letters) for text in scene.captions]
+        for number, runs in enumerate(wrapped[frame]):
+            _write_runs(ax, 12, top + 19 + _LINE * number, runs)
         top += 8 + _LINE * max(map(len, wrapped))  # Every frame of a GIF has one size.
 
     ax.set(xlim=(0, width), ylim=(top, 0), aspect="auto")
     page.set_size_inches(width / _POINTS_PER_INCH, top / _POINTS_PER_INCH)
     return page
+
+
+def _caption_lines(text: str, scene: Scene, letters: int) -> list[list[tuple[str, str]]]:
+    """Return a caption and the note in lines, each as runs of (words, color)."""
+    colors = {words: COLORS[number][0] for words, number in scene.colored_words.items()}
+    if not colors:
+        return [[(line, _INK)] for line in _wrap(f"{text}\n{scene.note}", letters)]
+    whole_words = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, colors))})(?!\w)")
+    unbroken = whole_words.sub(lambda found: found[0].replace(" ", _NO_BREAK), text)
+    lines = [whole_words.split(line.replace(_NO_BREAK, " ")) for line in _wrap(unbroken, letters)]
+    runs = [[(words, colors.get(words, _INK)) for words in line if words] for line in lines]
+    return runs + [[(line, _INK)] for line in _wrap(scene.note, letters)]
+
+
+def _write_runs(ax: Axes, x: float, y: float, runs: list[tuple[str, str]]) -> None:
+    """Write each run where the one before it ends."""
+    after: Any = "data"
+    for words, color in runs:
+        look: dict[str, Any] = {
+            "fontsize": 14,
+            "color": color,
+            "parse_math": False,
+            "usetex": False,
+        }
+        after = ax.annotate(words, (x, y), xycoords=(after, "data"), annotation_clip=False, **look)
+        x = 1
 
 
 def _wrap(text: str, letters: int) -> list[str]:
@@ -125,11 +158,35 @@ def _paint_sheet(ax: Axes, sheet: Sheet, frame: int, left: float, top: float) ->
             pixels = _image(layer, frame)
             ax.imshow(pixels, extent=extent, origin="lower", interpolation="bilinear", **shared)
         else:
+            if "stripes" in layer.style:
+                _paint_stripes(ax, layer, frame, sheet, shared)
             for outlines, look in (_points if layer.kind == "points" else _paths)(layer, frame):
                 shapes = PathCollection(outlines, joinstyle="round", **look, **shared)
                 ax.add_collection(shapes, autolim=False)
                 if layer.style.get("clip"):
                     shapes.set_clip_path(window)
+
+
+def _paint_stripes(
+    ax: Axes, layer: Layer, frame: int, sheet: Sheet, shared: dict[str, Any]
+) -> None:
+    """Fill a layer's outlines with rising bands, which take the colors in turn."""
+    paths = np.split(layer.at("xy", frame), np.cumsum(layer.at("counts", frame))[:-1])
+    outlines = [_closed(path) for path in paths if len(path) > 1]
+    if not outlines:
+        return
+    area, height = sheet.area, sheet.height
+    band = np.array([(0, 0), (_STRIPE, 0), (_STRIPE - height, height), (-height, height)])
+    bands = [_closed(band + (x, 0)) for x in np.arange(0, sheet.width + height, _STRIPE)]
+    colors = _RGBA[layer.style["stripes"]]
+    colors[:, 3] = _colors(layer, frame, 1)[0, 3]
+    shapes = PathCollection(bands, facecolors=colors, linewidths=0, **shared)
+    ax.add_collection(shapes, autolim=False)
+    shapes.set_clip_path(Outline.make_compound_path(*outlines), shared["transform"])
+    box = (0, 0, sheet.width, height)
+    if layer.style.get("clip"):
+        box = (area.left, area.top, area.width, area.height)
+    shapes.set_clip_box(TransformedBbox(Bbox.from_bounds(*box), shared["transform"]))
 
 
 def _colors(layer: Layer, frame: int, count: int) -> np.ndarray:
@@ -172,7 +229,7 @@ def _paths(layer: Layer, frame: int) -> Iterator[tuple[list[Outline], dict[str, 
             outlines = [Outline.make_compound_path(*outlines)]
         if style.get("hatch"):
             yield outlines, stroke | {"hatch": 2 * style["hatch"], "linewidths": 0}
-        else:
+        elif "stripes" not in style:
             yield outlines, {"facecolors": colors, "linewidths": 0}
         if style["width"]:
             yield outlines, stroke | {"edgecolors": colors[:, :3]}
@@ -196,6 +253,19 @@ def _arrow(path: np.ndarray, width: float) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _image(layer: Layer, frame: int) -> np.ndarray:
+    if "values" in layer.tracks:
+        return _field(layer, frame)
+    if "weights" in layer.tracks:
+        shades = linear_shades(layer.at("weights", frame).reshape(-1, 3))
+    else:
+        shades = layer.at("shades", frame).reshape(layer.style["rows"], layer.style["columns"])
+    winners, leads = np.divmod(shades.astype(int), 256)
+    pixels = _colors(layer, frame, winners.max() + 1)[winners]
+    pixels[..., 3] *= leads / 255
+    return np.asarray(pixels)
+
+
+def _field(layer: Layer, frame: int) -> np.ndarray:
     style = layer.style
     values = layer.at("values", frame).reshape(style["rows"], style["columns"]) / 255
     pixels = np.tile(_colors(layer, frame, 1)[0], (*values.shape, 1))

@@ -38,7 +38,8 @@ def table_of(mark: Mark, panel: Panel, frames: int) -> Table | None:
         return None
     counts = _row_counts(columns, frames)
     most = min(max(_ROWS_OF_ALL_FRAMES // len(counts), _FEWEST_ROWS), _MOST_ROWS)
-    return Table(str(mark.label), [(name, _first(most, cells)) for name, cells in columns], counts)
+    label = "" if isinstance(mark.label, PerFrame) else str(mark.label)
+    return Table(label, [(name, _first(most, cells)) for name, cells in columns], counts)
 
 
 def _cells(values: Any) -> Track:

@@ -17,7 +17,6 @@ from lecturekit.views._parts.common import (
     graphs,
     need_two_classes,
     probability_axis,
-    probability_field,
     sigmoid_in_words,
     stems,
     weights_of,
@@ -43,9 +42,9 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
         f"Mistakes: {count:,}." if has_line else "There is no line: p is the same everywhere."
         for count, has_line in zip(wrong.tolist(), np.count_nonzero(run.weights[:, 1:], axis=1))
     ]
-    field = probability_field([lambda X, w=w: sigmoid(w[0] + X @ w[1:]) for w in run.weights], data)
-    line = kit.boundary(run.weights, data, width=2.5, label="p = 0.5")
-    panel = kit.data_panel(data, [field, line], probe=_probe(run.weights, data))
+    *ground, line = kit.linear_regions(run.weights, data, probabilities=True)
+    line.label = "p = 0.5"
+    panel = kit.data_panel(data, [ground, line], probe=_probe(run.weights, data))
     return run.scene(panel, "cross-entropy", mistakes)
 
 

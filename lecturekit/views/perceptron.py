@@ -30,7 +30,7 @@ def perceptron_scene(model: Perceptron, data: PointSet) -> Scene:
     counts = [len(rows) for rows in run.mistakes]
     updates = update_axis(run.recording.numbers[-1], model.max_updates)
     scale = mistakes_axis(data)
-    curve = kit.progress_panel(run.recording.numbers, counts, updates, scale, height=420)
+    curve = kit.progress_panel(run.recording.numbers, counts, updates, scale)
     return Scene([run.panel(width=520, height=420), curve], run.captions(), note=run.note)
 
 

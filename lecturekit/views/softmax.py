@@ -42,7 +42,7 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
     ]
 
     if data.X.shape[1] == 2:
-        regions = kit.linear_regions(run.weights, data)
+        regions = kit.linear_regions(run.weights, data, probabilities=True)
         return run.scene(kit.data_panel(data, regions, probe=probe), "cross-entropy", mistakes)
 
     xs = along(data.x_axis, 70)

@@ -23,7 +23,7 @@ def test_the_example_on_paper(lesson):
 
 def test_three_methods_find_the_same_line(lesson):
     assert lesson.printed["sklearn"].count("w0 = 84.36, w1 = 13.62") == 3
-    assert "Loss 408.066." in scene_with(lesson.players["fit"], eta=0.5).captions[-1]
+    assert "The loss rises to 408.066." in scene_with(lesson.players["fit"], eta=0.5).captions[-1]
 
 
 def test_a_bad_line_can_have_no_mean_residual(lesson):

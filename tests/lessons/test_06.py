@@ -35,7 +35,7 @@ def test_inner_classes_get_hills_and_each_wins_somewhere():
 def test_the_answers_about_seeds_bars_and_hills(lesson):
     for seed, first, last in [(1, "1.167", "0.158"), (5, "1.688", "0.155")]:
         captions = scene_with(lesson.players["regions"], random_state=seed).captions
-        assert f"Loss {first}." in captions[0] and f"Loss {last}." in captions[-1]
+        assert f"loss starts at {first}." in captions[0] and f" {last}. Mistakes" in captions[-1]
     bars = lesson.players["bars"]
     assert scene_with(bars, Gentoo=3).captions[0].endswith("(0.24, 0.09, 0.67).")
     assert "0.0025, 0.0025" in scene_with(bars, Adelie=3, Chinstrap=-3, Gentoo=-3).captions[0]

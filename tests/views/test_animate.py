@@ -166,7 +166,8 @@ def test_removing_a_whole_class_gives_a_prompt_and_adding_recovers():
 def test_a_long_run_on_many_points_is_thinned_and_says_so():
     player = animate(([1, k, 1] for k in range(100_001)), *datasets.blobs(50_000))
     assert len(player.scene) == 240
-    assert player.scene.captions[-1].startswith("Step 100,000: w = (1, 99999, 1) + (0, 1, 0)")
+    assert player.scene.captions[-1].startswith("Step 100,000: ")
+    assert "mistakes. w = (1, 99999, 1) + (0, 1, 0)" in player.scene.captions[-1]
     assert "239 of the 100,000 updates" in player.scene.note
     assert sum(len(mark.xy) for mark in player.data.marks()) == 1500
     assert "1,500 of the 50,000 points" in player._note

@@ -48,7 +48,7 @@ def test_linear_regions_hold_the_points_that_the_weights_give_them():
 
 def test_regions_follow_a_model_or_a_function():
     forest = RandomForestClassifier(5, random_state=0).fit(DATA.X, DATA.y)  # it is iterable, too
-    for c, region in zip(DATA.classes, kit.regions(forest, DATA)):
+    for c, region in zip(DATA.classes, kit.regions(forest, DATA)[1:], strict=True):
         assert (inside(region.paths, DATA.X) == (forest.predict(DATA.X) == c)).all()
     rules = [lambda X, t=t: np.where(X[:, 0] > t, "yes", "no") for t in (0, 1.5)]
     frames = kit.regions(rules, PAIR)[1].paths
@@ -84,7 +84,7 @@ def test_still_and_moving_parts_share_a_scene():
         kit.progress_panel([0, 1, 2], [3, 40, 1], "steps", "mistakes"),
         Panel(unit, unit, charts),
     ]
-    line = draw(Scene(panels, list("abc"))).sheets[1].layers[-2]
+    line = draw(Scene(panels, list("abc"))).sheets[1].layers[-3]
     assert [line.at("upto", frame)[0] for frame in range(3)] == [1, 2, 3]
     assert panels[1].y.high > 40
 

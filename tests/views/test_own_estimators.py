@@ -28,7 +28,10 @@ def yielding(*steps, kind=ClassifierMixin):
 
 
 def verdicts(player):
-    return [caption.split(". ")[-1].split(": ")[-1] for caption in player.scene.captions]
+    return [
+        caption.split(": ")[1].split(" w = ")[0].split(" row ")[0]
+        for caption in player.scene.captions
+    ]
 
 
 @pytest.mark.parametrize(
@@ -134,7 +137,9 @@ def test_a_subclass_keeps_our_view_unless_it_has_its_own_loop():
     ours = animate(Perceptron(), X, y).scene.captions
     assert animate(Renamed(), X, y).scene.captions == ours
     assert (
-        animate(Doubled(), X, y).scene.captions[1].startswith("Step 1: w = (0, 0, 0) + (2, 6, 2)")
+        animate(Doubled(), X, y)
+        .scene.captions[1]
+        .startswith("Step 1: 3 mistakes. w = (0, 0, 0) + (2, 6, 2)")
     )
     assert verdicts(animate(Deepening(), X, THREE)) == ["2 mistakes.", "0 mistakes."]
     plain, watched = (animate(kind(max_iter=3), X, y).scene for kind in (NeuralNetwork, Watched))

@@ -1,31 +1,19 @@
 import { pick } from "./decode.js";
+import { paintImage } from "./images.js";
+import { posesAt } from "./motion.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {Record<string, Float32Array>} Values */
 
 const FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, sans-serif';
-const GLIDING_TRACKS = ["xy", "opacity", "size", "values"];
-
-// A field's cells, one pixel each, before they are stretched over the panel.
-const fieldCells = new OffscreenCanvas(1, 1);
+const STRIPE = 9;
 
 /**
- * Return a layer's numbers, part of the way between two frames where they correspond.
- * @param {Layer} layer
- * @param {Moment} moment
+ * @param {Layer["style"]} style
+ * @param {number} size
  */
-function valuesAt({ tracks, style }, { from, to, t }) {
-  /** @type {Values} */
-  const values = {};
-  for (const name of Object.keys(tracks)) values[name] = pick(tracks[name], to);
-  if (t >= 1 || !style.glide || !pick(tracks.visible, from)[0]) return values;
-  if (tracks.counts && String(pick(tracks.counts, from)) !== String(values.counts)) return values;
-  for (const name of GLIDING_TRACKS.filter((name) => tracks[name]?.length > 1)) {
-    const before = tracks[name][from];
-    if (before.length !== values[name].length) continue;
-    values[name] = values[name].map((value, i) => before[i] + t * (value - before[i]));
-  }
-  return values;
+export function fontOf({ bold }, size) {
+  return `${bold ? 600 : 400} ${size}px ${FONT}`;
 }
 
 /**
@@ -36,23 +24,25 @@ function valuesAt({ tracks, style }, { from, to, t }) {
  * @param {Look} look
  */
 export function paintLayer(pen, sheet, layer, moment, look) {
-  const values = valuesAt(layer, moment);
-  if (!values.visible[0]) return;
-  const dip = (/** @type {number} */ i) => {
-    pen.fillStyle = pen.strokeStyle = look.colors[pick(values.color, i)];
-    pen.globalAlpha = Math.max(0, Math.min(1, pick(values.opacity, i)));
-  };
-  pen.save();
-  if (layer.style.clip) {
-    pen.beginPath();
-    pen.rect(...sheet.area);
-    pen.clip();
+  const { kind, style } = layer;
+  for (const { values, texts, alpha } of posesAt(layer, moment)) {
+    const dip = (/** @type {number} */ i) => {
+      pen.fillStyle = pen.strokeStyle = look.colors[pick(values.color, i)];
+      pen.globalAlpha = alpha * Math.max(0, Math.min(1, pick(values.opacity, i)));
+    };
+    pen.save();
+    pen.globalAlpha = alpha;
+    if (style.clip) {
+      pen.beginPath();
+      pen.rect(...sheet.area);
+      pen.clip();
+    }
+    if (kind === "points") paintPoints(pen, values, style, look, dip);
+    else if (kind === "paths") paintPaths(pen, values, style, sheet, look, dip);
+    else if (kind === "image") paintImage(pen, values, style, sheet, look);
+    else paintText(pen, values, style, texts, look, dip);
+    pen.restore();
   }
-  if (layer.kind === "points") paintPoints(pen, values, layer.style, look, dip);
-  else if (layer.kind === "paths") paintPaths(pen, values, layer.style, sheet, dip);
-  else if (layer.kind === "image") paintImage(pen, values, layer.style, sheet, look);
-  else paintText(pen, values, layer.style, pick(layer.texts, moment.to), look, dip);
-  pen.restore();
 }
 
 /**
@@ -88,9 +78,11 @@ function paintPoints(pen, { xy, size, shape, color, opacity }, style, look, dip)
  * @param {Values} values
  * @param {Layer["style"]} style
  * @param {Sheet} sheet
+ * @param {Look} look
  * @param {(i: number) => void} dip
  */
-function paintPaths(pen, { xy, counts, upto, color, opacity }, style, sheet, dip) {
+function paintPaths(pen, { xy, counts, upto, color, opacity }, style, sheet, look, dip) {
+  const edgeAlpha = pen.globalAlpha;
   // Outlines of one color are filled as one path, so that inner ones cut holes.
   const together = style.fill && color.length === 1 && opacity.length === 1;
   pen.lineWidth = style.width;
@@ -110,9 +102,10 @@ function paintPaths(pen, { xy, counts, upto, color, opacity }, style, sheet, dip
     }
     if (style.fill) pen.closePath();
     if (together && i < counts.length - 1) return;
-    if (style.hatch) paintHatch(pen, style.hatch, sheet);
+    if (style.stripes) paintStripes(pen, style.stripes, sheet, look);
+    else if (style.hatch) paintHatch(pen, style.hatch, sheet);
     else if (style.fill) pen.fill();
-    if (style.fill) pen.globalAlpha = 1;
+    if (style.fill) pen.globalAlpha = edgeAlpha;
     if (style.width) pen.stroke();
     pen.beginPath();
   });
@@ -175,28 +168,21 @@ function paintHatch(pen, hatch, { width, height }) {
 }
 
 /**
+ * Fill the current path with rising bands, which take the colors in turn.
  * @param {Pen} pen
- * @param {Values} numbers
- * @param {Layer["style"]} style
+ * @param {number[]} colors
  * @param {Sheet} sheet
  * @param {Look} look
  */
-function paintImage(pen, { values, color, opacity }, { rows, columns, low }, sheet, look) {
-  const channels = (/** @type {number} */ index) =>
-    [1, 3, 5].map((at) => parseInt(look.colors[index].slice(at, at + 2), 16));
-  const [highColor, lowColor] = [channels(color[0]), channels(low ?? color[0])];
-  const image = new ImageData(columns, rows);
-  const pixels = image.data;
-  values.forEach((value, i) => {
-    const at = 4 * ((rows - 1 - Math.floor(i / columns)) * columns + (i % columns));
-    const tint = value < 127.5 ? lowColor : highColor;
-    for (let channel = 0; channel < 3; channel++) pixels[at + channel] = tint[channel];
-    pixels[at + 3] = opacity[0] * (low === null ? value : Math.abs(2 * value - 255));
-  });
-  if (fieldCells.width !== columns) fieldCells.width = columns;
-  if (fieldCells.height !== rows) fieldCells.height = rows;
-  fieldCells.getContext("2d")?.putImageData(image, 0, 0);
-  pen.drawImage(fieldCells, ...sheet.area);
+function paintStripes(pen, colors, { width, height }, look) {
+  pen.save();
+  pen.clip();
+  pen.transform(1, 0, -1, 1, 0, 0);
+  for (let i = 0; i * STRIPE < width + height; i++) {
+    pen.fillStyle = look.colors[pick(colors, i)];
+    pen.fillRect(i * STRIPE, 0, STRIPE, height);
+  }
+  pen.restore();
 }
 
 /**
@@ -214,7 +200,7 @@ function paintText(pen, { xy, size }, style, texts, look, dip) {
   texts.slice(0, xy.length / 2).forEach((text, i) => {
     let [x, y] = xy.subarray(2 * i);
     if (i === 0 || size.length > 1) {
-      pen.font = `${style.bold ? 600 : 400} ${pick(size, i)}px ${FONT}`;
+      pen.font = fontOf(style, Math.max(pick(size, i), look.leastText ?? 0));
     }
     dip(i);
     if (style.upright) {

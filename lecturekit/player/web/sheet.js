@@ -65,7 +65,8 @@ function grouped(layers) {
  */
 function pictureOf(layers, old, target, sheet, look) {
   const { width, height } = target;
-  const setting = String([width, height, sheet.width, sheet.area, look.paper, layers.length]);
+  const sizes = [width, height, sheet.width, sheet.area, look.leastText];
+  const setting = String([sizes, look.paper, layers.length]);
   if (old?.setting === setting && layers.every((layer, i) => looksLike(layer, old.layers[i]))) {
     return { ...old, layers };
   }

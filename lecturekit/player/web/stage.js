@@ -1,11 +1,13 @@
 import { element } from "./dom.js";
+import { LEAST_TEXT, isLegibleAt } from "./legible.js";
 import { paint } from "./sheet.js";
 
-// Below this scale, text is too small to read. The panels then go one beneath the other, and one
-// that is still too wide scrolls sideways.
-const SMALLEST_SCALE = 0.66;
-// A full screen should not scroll, so there the panels shrink further.
-const SMALLEST_FULL_SCALE = 0.5;
+// Below this scale, the panels go one beneath the other.
+const SMALLEST_ROW = 0.66;
+// A panel that is still too wide at this scale, or whose words would overlap, scrolls sideways.
+const SMALLEST_PANEL = 0.55;
+// Beneath the main picture, a panel is only as large as its ticks need.
+const SIDE_SCALE = 0.88;
 
 /** The legend and the panels: their canvases, sizes and colors. */
 export class Stage {
@@ -15,6 +17,11 @@ export class Stage {
   canvases = [];
   dark = false;
   legendKey = "";
+  /**
+   * For each panel, the least size of its text, in its own pixels.
+   * @type {number[]}
+   */
+  leastTexts = [];
 
   /** @param {Scene} scene */
   constructor(scene) {
@@ -61,10 +68,10 @@ export class Stage {
    * @param {number} [height] given on the full screen only
    */
   fit(width, height) {
-    const { sheets, columns } = this.scene;
+    const { sheets, columns, captions } = this.scene;
     let { wide, tall } = extentOf(sheets, columns);
     // On the full screen, beside the numbers, fewer panels in a row may be larger.
-    for (let fewer = columns - 1; height && fewer > 0 && width / wide < SMALLEST_SCALE; fewer--) {
+    for (let fewer = columns - 1; height && fewer > 0 && width / wide < SMALLEST_ROW; fewer--) {
       const other = extentOf(sheets, fewer);
       if (height / other.tall > width / wide) ({ wide, tall } = other);
     }
@@ -75,10 +82,16 @@ export class Stage {
     this.node.classList.toggle("lk-stacked", stacked);
     this.node.style.maxWidth = stacked ? "" : `${Math.ceil(wide * shared) + 1}px`;
     sheets.forEach((sheet, i) => {
-      const alone = Math.max(Math.min(width / sheet.width, 1.1), SMALLEST_SCALE);
-      const scale = stacked ? alone : shared;
+      let scale = shared;
+      if (stacked) {
+        const largest = i === 0 ? 1.1 : Math.max(Math.min(width / sheets[0].width, 1.1), SIDE_SCALE);
+        scale = Math.max(Math.min(width / sheet.width, largest), SMALLEST_PANEL);
+        while (scale < 1.1 && !isLegibleAt(sheet, captions.length, scale)) scale += 0.04;
+      }
+      const enlarges = stacked || isLegibleAt(sheet, captions.length, scale);
       const canvas = this.canvases[i];
       const [across, down] = [Math.floor(sheet.width * scale), Math.floor(sheet.height * scale)];
+      this.leastTexts[i] = enlarges ? (LEAST_TEXT * sheet.width) / Math.max(across, 1) : 0;
       const frame = canvas.closest(".lk-window");
       // A picture that must be scrolled sideways can be reached by the keyboard.
       frame?.classList.toggle("lk-wide", across > width);
@@ -94,7 +107,9 @@ export class Stage {
   /** @param {Moment} moment */
   show(moment) {
     const look = this.look;
-    this.scene.sheets.forEach((sheet, i) => paint(this.canvases[i], sheet, moment, look));
+    this.scene.sheets.forEach((sheet, i) => {
+      paint(this.canvases[i], sheet, moment, { ...look, leastText: this.leastTexts[i] });
+    });
     this.node.dispatchEvent(new Event("lk-painted", { bubbles: true }));
   }
 }

@@ -111,10 +111,9 @@ export class Timeline {
 
   paint() {
     const share = this.glideTime ? (performance.now() - this.glideStart) / this.glideTime : 1;
-    // The first fifth is a rest, in which to see what caused the move.
-    const t = Math.max(0, Math.min(1, (share - 0.2) / 0.8));
+    const t = Math.min(1, share);
     if (t === 1) this.glideTime = 0;
-    this.show({ from: this.from, to: this.frame, t: t * t * (3 - 2 * t) });
+    this.show({ from: this.from, to: this.frame, t });
     this.wake();
   }
 

@@ -47,6 +47,8 @@ interface Scene {
   sheets: Sheet[];
   legend: Sheet[];
   captions: string[];
+  /** Words of the captions, the longest first, each with the number of its color. */
+  coloredWords: [string, number][];
   questions: Record<number, Question[]>;
   handles: { name: string; panel: number; x: number; y: number }[];
   /** The classes of the editable data, or null if there is none. */
@@ -63,7 +65,7 @@ interface Scene {
   shapes: [number, number][][];
 }
 
-/** Frame `to`, reached by the share `t` from frame `from`. */
+/** Frame `to`, when the share `t` of the step from frame `from` has passed. */
 interface Moment {
   from: number;
   to: number;
@@ -75,6 +77,8 @@ interface Look {
   paper: string;
   shapes: [number, number][][];
   rimless?: boolean;
+  /** The least size of text, in the sheet's pixels. */
+  leastText?: number;
 }
 
 interface Spot {

@@ -44,18 +44,30 @@ class Descent:
         loss += " + penalty" if np.any(self.J.l1) or np.any(self.J.l2) else ""
         updates = self.arithmetic(np.arange(len(self.weights)))
         captions = [
-            f"{update} Loss {number(value, 3)}. {detail}".strip()
-            for update, value, detail in zip(updates, self.losses.tolist(), details)
+            " ".join(filter(None, parts)) for parts in zip(self._outcomes(), details, updates)
         ]
         numbers = self.recording.numbers
         m = len(self.targets)
         size = examples_per_update(self.model.solver, self.model.batch_size, m)
         clock = update_axis(numbers[-1], self.model.max_iter * -(-m // size))
         scale = loss_axis(self.losses[0], loss)
-        curve = kit.progress_panel(numbers, self.losses, clock, scale, height=panel.height)
+        curve = kit.progress_panel(numbers, self.losses, clock, scale)
         # All-zero weights draw no boundary, which is a poor first picture.
         start = int(len(captions) > 1)  # After one update there is a line, and η has had its say.
         return Scene([panel, curve], self.recording.ended(captions), note=self.note, start=start)
+
+    def _outcomes(self) -> list[str]:
+        """Return what has become of the loss on each frame, as far as its digits show."""
+        values = self.losses.tolist()
+        shown = [number(value, 3) for value in values]
+        texts = [f"The loss starts at {shown[0]}."]
+        for frame in range(1, len(values)):
+            if shown[frame] == shown[frame - 1]:
+                change = "is still"
+            else:
+                change = "falls to" if values[frame] < values[frame - 1] else "rises to"
+            texts.append(f"The loss {change} {shown[frame]}.")
+        return texts
 
     def arithmetic(self, frames: np.ndarray) -> list[str]:
         """Return some updates in numbers; of several weight vectors, the one that moved most."""

@@ -33,7 +33,7 @@ def weights_scene(steps: Iterable[Any], data: PointSet) -> Scene:
 
     earlier = np.array([step.before for step in recording.steps])
     updates = changes_in_words(earlier[1:], recording.weights[1:])
-    changes = [f"{text} " for text in [start_in_words(recording.weights[0]), *updates]]
+    changes = [start_in_words(recording.weights[0]), *updates]
     panel = weights_panel(weights, data)
     return _run_scene(recording, panel, map(predict, weights), changes, data)
 
@@ -100,7 +100,10 @@ def _run_scene(
         errors = [np.sum(y_hat != data.y) for y_hat in predictions]
         verdicts = [f"{counted(error, 'mistake')}." for error in errors]
         scale = mistakes_axis(data)
-    captions = [f"Step {n:,}: {a}{b}" for n, a, b in zip(run.numbers, changes, verdicts)]
+    captions = [
+        f"Step {n:,}: {verdict} {change}".strip()
+        for n, verdict, change in zip(run.numbers, verdicts, changes)
+    ]
     curve = kit.progress_panel(run.numbers, errors, "steps", scale)
     return Scene([panel, curve], run.ended(captions), note=run.note)
 

@@ -8,6 +8,7 @@ import numpy as np
 from lecturekit.scene import Axis, Bars, Lines, Panel, Points, Polygons, Text
 from lecturekit.scene.marks import Mark
 from lecturekit.views.kit.frames import moving
+from lecturekit.views.words import number
 
 SIDE_WIDTH = 360
 
@@ -34,12 +35,16 @@ def cursor(xs: Any, y: Axis, **look: Any) -> Lines:
 
 
 def progress_panel(steps: Any, values: Any, x: Axis | str, y: Axis | str, **options: Any) -> Panel:
-    """Return a growing curve of values over a count of steps. An axis may be just its label."""
+    """Return a small growing curve, with its value at its head. An axis may be just its label."""
     x = update_axis(steps[-1], label=x) if isinstance(x, str) else x
     y = Axis.around([0, *values], y, margin=0.05) if isinstance(y, str) else y
     line, _ = curve(steps, values)
     _, head = curve(steps, np.minimum(values, y.high))  # stays in sight when the line leaves
-    return Panel(x, y, [line, head], **{"width": SIDE_WIDTH, **options})
+    heights = np.asarray(values).tolist()
+    head.label = moving(number(value, 3 if abs(value) < 10 else 1) for value in heights)
+    head.label_at = "above"
+    options = {"width": 300, "height": 220, "grid": False, **options}
+    return Panel(x, y, [line, head], **options)
 
 
 def bars(

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import get_tags
 
-from lecturekit.scene import Axis, Lines, Panel, Points, PointSet, Polygons
-from lecturekit.scene.geometry import half_plane, traced_regions, winning_regions
+from lecturekit.scene import Axis, Lines, Panel, Points, PointSet, Polygons, Shading
+from lecturekit.scene.geometry import grid, half_plane, traced_regions, winning_regions
 from lecturekit.scene.marks import Mark
 from lecturekit.views.kit.frames import moving
 from lecturekit.views.words import subscripted, without_dust
 
 TINT = 0.16  # the opacity of a class's region
+SHADE, TINT_UNDER_SHADE = 0.3, 0.04  # those of a sure class, and of the ground beneath it
 MAIN_WIDTH = 520
 
 
@@ -29,29 +30,40 @@ def boundary(weights: Any, data: PointSet, **look: Any) -> Lines:
     return Lines(moving(line_ends(W, data)), **{"numbers": weight_table(W), **look})
 
 
-def linear_regions(weights: Any, data: PointSet) -> list[Mark]:
+def linear_regions(weights: Any, data: PointSet, *, probabilities: bool = False) -> list[Mark]:
     """Return the exact regions of each frame's weights, bias first.
 
     One w gives two tinted sides, and then their boundary. A matrix with a row for each class gives
     the regions where each has the top score; a matrix that holds still goes in a list, `[W]`.
+    With `probabilities`, a shading by the sigmoid or the softmax of the scores comes first.
     """
     W = np.atleast_2d(weights)
     planar = _planar(W, data)
     codes = _known_classes(data, W.shape[1] if W.ndim == 3 else 2)
-    marks = exact_regions(planar, [data.styles[c] for c in codes], data.x_axis, data.y_axis)
+    styles = [data.styles[c] for c in codes]
+    marks = exact_regions(planar, styles, data.x_axis, data.y_axis)
+    if probabilities:
+        rows = planar if W.ndim == 3 else np.stack([np.zeros_like(planar), planar], axis=1)
+        shading = Shading(weights=moving(rows), color=styles, opacity=SHADE, glide=W.ndim == 2)
+        marks = _shaded(shading, marks)
     marks[0].numbers = weight_table(W)
     if W.ndim == 3:
         marks[0].numbers = {"class": [data.class_names[c] for c in codes], **weight_table(W)}
     return marks
 
 
-def regions(models: Any, data: PointSet, *, cells: int = 90) -> list[Mark]:
+def regions(
+    models: Any, data: PointSet, *, cells: int = 90, probabilities: bool = True
+) -> list[Mark]:
     """Return the regions of a fitted classifier, or of one on each frame.
 
     A function from X to labels will do too. The outlines are traced on a grid that is `cells`
-    wide, so a coarser one is quicker, and misses more of the thin regions.
+    wide, so a coarser one is quicker, and misses more of the thin regions. If the models have
+    `predict_proba`, a shading by it comes first, unless `probabilities` is false.
     """
     classes = pd.Index(data.classes)
+    models = [models] if hasattr(models, "predict") or callable(models) else list(models)
+    shading = _shading(models, data, round(0.4 * cells)) if probabilities else None
 
     def traced(model: Any) -> list[list[np.ndarray]]:
         predict = getattr(model, "predict", model)
@@ -59,8 +71,8 @@ def regions(models: Any, data: PointSet, *, cells: int = 90) -> list[Mark]:
             lambda X: classes.get_indexer(predict(as_trained(model, X))), len(classes), data, cells
         )
 
-    alone = hasattr(models, "predict") or callable(models)
-    return tinted(map(traced, [models] if alone else models), data.styles)
+    marks = tinted(map(traced, models), data.styles)
+    return _shaded(shading, marks) if shading else marks
 
 
 def rings(rows: Iterable[Any], data: PointSet, **look: Any) -> Points:
@@ -123,6 +135,28 @@ def as_trained(model: Any, X: np.ndarray) -> Any:
         X = X.clip(0)  # The margin of a picture of counts lies below 0.
     names = getattr(model, "feature_names_in_", None)
     return X if names is None else pd.DataFrame(X, columns=names)
+
+
+def _shading(models: Sequence[Any], data: PointSet, cells: int) -> Shading | None:
+    """Return the models' probabilities, if they have any but 0 and 1."""
+    if not all(hasattr(one, "predict_proba") and hasattr(one, "classes_") for one in models):
+        return None
+    spots = grid(data.x_axis, data.y_axis, cells, cells).reshape(-1, 2)[:, : data.X.shape[1]]
+    P = np.zeros((len(models), len(spots), len(data.classes)))
+    for frame, model in zip(P, models):
+        columns = pd.Index(data.classes).get_indexer(model.classes_)
+        frame[:, columns] = np.nan_to_num(model.predict_proba(as_trained(model, spots)))
+    if ((P == 0) | (P == 1)).all():
+        return None
+    grids = P.reshape(len(models), cells, cells, -1)
+    return Shading(moving(grids), color=data.styles, opacity=SHADE)
+
+
+def _shaded(shading: Shading, marks: list[Mark]) -> list[Mark]:
+    for mark in marks:
+        if isinstance(mark, Polygons):
+            mark.opacity = TINT_UNDER_SHADE
+    return [shading, *marks]
 
 
 def _planar(weights: np.ndarray, data: PointSet) -> np.ndarray:

@@ -1,0 +1,132 @@
+"""One mark as one of the four things that a painter knows: points, paths, text or an image."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lecturekit.scene import shading
+from lecturekit.scene._scene import Axis
+from lecturekit.scene.marks import (
+    Arrows,
+    Bars,
+    Field,
+    Lines,
+    Mark,
+    PerFrame,
+    Points,
+    Polygons,
+    Shading,
+    Text,
+)
+from lecturekit.scene.palette import color_numbers, shape_numbers
+from lecturekit.scene.tables import Table
+from lecturekit.scene.tracks import Track, frames_of, pairs, path_tracks, track
+
+
+@dataclass
+class Layer:
+    """One mark, ready to paint."""
+
+    kind: str
+    style: dict[str, Any]
+    tracks: dict[str, Track]
+    texts: list[list[str]] = field(default_factory=lambda: [[]])
+    table: Table | None = None
+
+    def at(self, name: str, frame: int) -> np.ndarray:
+        return self.tracks[name].at(frame)
+
+
+def layer_of(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer:
+    """Return the layer of any mark but a `Shading`."""
+
+    def placed(xy: Track) -> Track:
+        """Round to sixteenths of a pixel, which compress well."""
+        return Track(np.rint(16 * to_pixels(xy.values)) / 16, xy.lengths)
+
+    if not isinstance(mark, Field | Points | Text | Bars | Polygons | Lines):
+        raise TypeError(f"A panel holds marks such as Points and Lines, not {type(mark).__name__}.")
+    style, tracks = _look(mark)
+    if mark.enters_from is not None:
+        tracks["entry"] = placed(
+            path_tracks(mark.enters_from)[0]
+            if isinstance(mark, Lines | Polygons)
+            else track(mark.enters_from, pairs)
+        )
+    if isinstance(mark, Field):
+        grids = track(mark.values)
+        rows, columns = np.shape(frames_of(mark.values)[0])
+        low = None if mark.low_color is None else int(color_numbers(mark.low_color)[0])
+        tracks["values"] = Track(np.rint(255 * grids.values.clip(0, 1)), grids.lengths)
+        return Layer("image", style | {"rows": rows, "columns": columns, "low": low}, tracks)
+    if isinstance(mark, Points | Text):
+        tracks["xy"] = placed(track(mark.xy, pairs))
+        tracks["size"] = track(mark.size)
+    if isinstance(mark, Points):
+        tracks["shape"] = track(mark.shape, shape_numbers)
+        if mark.rows is not None:
+            tracks["rows"] = track(mark.rows)
+        return Layer("points", style | {"hollow": mark.hollow}, tracks)
+    if isinstance(mark, Text):
+        for name in {"xy", "entry"} & set(tracks):
+            tracks[name].values += (mark.offset[0], -mark.offset[1])
+        texts = [[str(t)] if np.isscalar(t) else list(map(str, t)) for t in frames_of(mark.text)]
+        style |= {"align": mark.align, "bold": mark.bold, "halo": mark.halo}
+        return Layer("text", style, tracks, texts)
+
+    if isinstance(mark, Bars):
+        paths = _bar_outlines(mark)
+        style |= {"fill": True, "width": 0}
+    elif isinstance(mark, Polygons):
+        paths = mark.paths
+        style |= {"fill": True, "hatch": mark.hatch, "width": mark.outline}
+        if len(mark.stripes):
+            style["stripes"] = color_numbers(mark.stripes).tolist()
+    else:
+        paths = mark.paths
+        style |= {"width": mark.width, "dashed": mark.dashed, "arrow": isinstance(mark, Arrows)}
+        if mark.upto is not None:
+            tracks["upto"] = track(mark.upto)
+    corners, counts = path_tracks(paths)
+    return Layer("paths", style, tracks | {"counts": counts, "xy": placed(corners)})
+
+
+def shading_layer(mark: Shading, x: Axis, y: Axis) -> Layer:
+    """Return a linear model as its weights, which are far fewer than a grid's cells."""
+    style, tracks = _look(mark)
+    if mark.weights is not None:
+        W = shading.panel_weights(np.array(frames_of(mark.weights), dtype=float), x, y)
+        tracks["weights"] = track(PerFrame(W))
+        rows, columns = shading.ROWS, shading.COLUMNS
+    else:
+        grids = np.array(frames_of(mark.probabilities), dtype=float)
+        tracks["shades"] = track(PerFrame(shading.shades(grids)))
+        rows, columns = grids.shape[1:3]
+        style["glide"] = False
+    return Layer("image", style | {"rows": rows, "columns": columns}, tracks)
+
+
+def _look(mark: Mark) -> tuple[dict[str, Any], dict[str, Track]]:
+    """Return the style and the tracks that every layer has."""
+    style: dict[str, Any] = {"glide": mark.glide}
+    if mark.during is not None:
+        style["during"] = list(mark.during)
+    tracks = {
+        "color": track(mark.color, color_numbers),
+        "opacity": track(mark.opacity),
+        "visible": track(mark.visible),
+    }
+    return style, tracks
+
+
+def _bar_outlines(bars: Bars) -> PerFrame:
+    tracks = [track(part) for part in (bars.positions, bars.base, bars.values)]
+    outlines = PerFrame()
+    for frame in range(max(len(one.lengths) for one in tracks)):
+        center, base, top = np.broadcast_arrays(*(one.at(frame) for one in tracks))
+        left, right = center - bars.thickness / 2, center + bars.thickness / 2
+        corners = np.array([[left, base], [right, base], [right, top], [left, top]])
+        outlines.append(corners.transpose(2, 0, 1)[..., :: -1 if bars.horizontal else 1])
+    return outlines
