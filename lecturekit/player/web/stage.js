@@ -4,6 +4,8 @@ import { paint } from "./sheet.js";
 
 // Below this scale, the panels go one beneath the other.
 const SMALLEST_ROW = 0.66;
+// A full screen should not scroll, so there the panels shrink further.
+const SMALLEST_FULL_SCALE = 0.5;
 // A panel that is still too wide at this scale, or whose words would overlap, scrolls sideways.
 const SMALLEST_PANEL = 0.55;
 // Beneath the main picture, a panel is only as large as its ticks need.
@@ -75,7 +77,7 @@ export class Stage {
       const other = extentOf(sheets, fewer);
       if (height / other.tall > width / wide) ({ wide, tall } = other);
     }
-    const stacked = width / wide < (height ? SMALLEST_FULL_SCALE : SMALLEST_SCALE);
+    const stacked = width / wide < (height ? SMALLEST_FULL_SCALE : SMALLEST_ROW);
     const largest = height ? Math.max(height / tall, SMALLEST_FULL_SCALE) : 1.1;
     // The width may have been rounded up, and a row that is a hair too wide would break.
     const shared = Math.min((width - 0.5) / wide, largest);
@@ -84,8 +86,8 @@ export class Stage {
     sheets.forEach((sheet, i) => {
       let scale = shared;
       if (stacked) {
-        const largest = i === 0 ? 1.1 : Math.max(Math.min(width / sheets[0].width, 1.1), SIDE_SCALE);
-        scale = Math.max(Math.min(width / sheet.width, largest), SMALLEST_PANEL);
+        const most = i === 0 ? 1.1 : Math.max(width / sheets[0].width, SIDE_SCALE);
+        scale = Math.max(Math.min(width / sheet.width, most, 1.1), SMALLEST_PANEL);
         while (scale < 1.1 && !isLegibleAt(sheet, captions.length, scale)) scale += 0.04;
       }
       const enlarges = stacked || isLegibleAt(sheet, captions.length, scale);

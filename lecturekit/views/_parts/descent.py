@@ -44,7 +44,7 @@ class Descent:
         loss += " + penalty" if np.any(self.J.l1) or np.any(self.J.l2) else ""
         updates = self.arithmetic(np.arange(len(self.weights)))
         captions = [
-            " ".join(filter(None, parts)) for parts in zip(self._outcomes(), details, updates)
+            " ".join(filter(None, parts)) for parts in zip(self.outcomes(), details, updates)
         ]
         numbers = self.recording.numbers
         m = len(self.targets)
@@ -56,7 +56,7 @@ class Descent:
         start = int(len(captions) > 1)  # After one update there is a line, and η has had its say.
         return Scene([panel, curve], self.recording.ended(captions), note=self.note, start=start)
 
-    def _outcomes(self) -> list[str]:
+    def outcomes(self) -> list[str]:
         """Return what has become of the loss on each frame, as far as its digits show."""
         values = self.losses.tolist()
         shown = [number(value, 3) for value in values]
