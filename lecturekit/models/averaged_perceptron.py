@@ -1,5 +1,6 @@
 """The averaged perceptron: learn from mistakes, and answer with the mean of all the weights."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -10,7 +11,7 @@ from scipy import sparse
 from lecturekit._arguments import check_count
 from lecturekit.models.base import Classifier
 from lecturekit.models.matrices import Array, Matrix, with_bias
-from lecturekit.models.runs import Seed, last_weights
+from lecturekit.models.runs import Seed
 
 
 class Averaging(NamedTuple):
@@ -70,7 +71,8 @@ class AveragedPerceptron(Classifier):
         return averaged_steps(X, codes, np.zeros((len(self.classes_), X.shape[1])), order)
 
     def fit(self, X: Any, y: Any) -> Self:
-        W = last_weights(self.steps(X, y))
+        (last,) = deque(self.steps(X, y), maxlen=1)
+        W = last.w
         if len(W) == 2:
             W = W[1:] - W[:1]
         self.intercept_ = W[:, 0]

@@ -154,7 +154,7 @@ class NeuralNetwork(Classifier):
         """Return 0.5, or less for many hidden units, for tiny batches or for a strong penalty."""
         units = sum(units for units, _ in self.layer_shapes_[:-1])
         noise = (min(m, 32) / min(m, 32, self.batch_size)) ** 0.5
-        return float(1 / (noise * max(2, units**0.5 / 2) + 2 * J.l2.max()))
+        return float(1 / (noise * max(2, units**0.5 / 2) + 2 * np.max(J.l2)))
 
     def _objective(self, m: int) -> Objective:
         activation = ACTIVATIONS[self.activation]

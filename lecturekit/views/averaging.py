@@ -20,7 +20,8 @@ def averaging_scene(model: AveragedPerceptron, data: PointSet) -> Scene:
     """Show the latest line and the mean line after each update, beside the mistakes of each."""
     model = clone(model)
     examples = model.epochs * len(data)
-    seen, weights = [], []
+    seen: list[int] = []
+    weights: list[tuple[Array, Array]] = []
     for step in model.steps(data.X, data.y):
         has_changed = not weights or (step.latest != weights[-1][0]).any()
         is_due = not seen or step.seen - seen[-1] >= examples // (3 * _MOST_FRAMES)
