@@ -51,8 +51,10 @@ def averaging_scene(model: AveragedPerceptron, data: PointSet) -> Scene:
         for count, one, other in zip(seen, mistakes["latest"], mistakes["mean"])
     ]
     scale = Axis.around([0, *mistakes["latest"]], "mistakes", margin=0.05)
-    curves = Panel(_examples_axis(examples), scale, _curves(seen, mistakes), width=300)
-    return Scene([plane, curves], captions, start=1, seconds=0.35)
+    curves = Panel(
+        _examples_axis(examples), scale, _curves(seen, mistakes), width=340, height=240, grid=False
+    )
+    return Scene([plane, curves], captions, start=1, seconds=0.35, colors=_COLORS)
 
 
 def accuracies_scene(model: AveragedPerceptron, X: Any, y: Any, X_test: Any, y_test: Any) -> Scene:
@@ -75,7 +77,7 @@ def accuracies_scene(model: AveragedPerceptron, X: Any, y: Any, X_test: Any, y_t
     ]
     scale = Axis.around([*accuracies["latest"], *accuracies["mean"]], "held-out accuracy")
     panel = Panel(_examples_axis(examples), scale, _curves(seen, accuracies), width=700)
-    return Scene([panel], captions, seconds=0.25)
+    return Scene([panel], captions, seconds=0.25, colors=_COLORS)
 
 
 def _predicted(model: AveragedPerceptron, W: Array, X: Any) -> Array:

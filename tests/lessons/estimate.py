@@ -9,6 +9,7 @@ MINUTES_FOR_PROGRAM = 7
 def minutes(lesson, optional):
     """Return the time for the optional sections or for the rest, to the nearest five minutes."""
     cells = [cell for cell in lesson.cells if cell.is_optional == optional]
+    cells = [cell for cell in cells if not cell.has("glossary")]  # It is looked up, not read.
     programs = [question for question in lesson.questions if question.cell in cells]
     written_in = {cell for one in programs for cell in (one.cell, one.place.cell)}
     total = (

@@ -8,11 +8,22 @@ from tests.lessons.running import run_lesson, scene_with
 def test_the_example_on_paper_is_the_first_animation():
     player = run_lesson("02").players["first"]
     captions = player.scene.captions
-    assert "w = (1, −3, 1) + 0.5 · (+1) · (1, 2, 1) = (1.5, −2, 1.5)" in captions[1]
+    assert "w + η y x = (1, −3, 1) + 0.5 · (+1) · (1, 2, 1) = (1.5, −2, 1.5)" in captions[1]
     assert captions[2].startswith("Point 0 ")
     assert "Converged" in captions[-1]
     assert len(captions) - 1 == 4
     assert "now: 2. Stopped at the limit of 12" in scene_with(player, eta=0.1).captions[-1]
+
+
+def test_a_copy_of_x_slides_onto_w_before_the_line_swings(lesson):
+    marks = lesson.players["first"].scene.panels[0].marks
+    step, w = (next(mark for mark in marks if mark.label == name) for name in ("η y x", "w"))
+    np.testing.assert_allclose(step.enters_from[1], [(0, 0), (2, 1)])
+    np.testing.assert_allclose(step.paths[1], [(-3, 1), (-2, 1.5)])
+    np.testing.assert_allclose(w.paths[1], [(0, 0), (-2, 1.5)])
+    assert step.during[1] <= w.during[0]
+    (scores,) = (mark.label for mark in marks if isinstance(mark.label, list))
+    assert scores[1] == "score −4 → −1"
 
 
 def test_every_seed_of_the_quiz_has_questions():
@@ -25,7 +36,7 @@ def test_the_penguins_take_24_updates_and_from_zero_the_rate_does_not_matter():
     captions = lesson.players["penguins"].scene.captions
     assert (len(captions) - 1, len(lesson.names["y"])) == (24, 274)
     lesson.says("penguins-notice", f"{len(captions) - 1} updates")
-    assert captions[0].endswith("Mistakes now: 235.")
+    assert "Mistakes now: 235." in captions[0]
     player = lesson.players["penguins"]
     settings = [{"eta": 0.2}, {"eta": 0.5}, {"init": "zeros"}]
     assert [len(scene_with(player, **values)) - 1 for values in settings] == [13, 7, 4]
@@ -86,7 +97,7 @@ def test_xor_cycles_until_a_rule_ends_it():
     player = run_lesson("02").players["xor"]
     captions = player.scene.captions
     assert captions[2:6] == captions[6:10]
-    assert [caption[-2] for caption in captions[2:4]] == ["1", "3"]
+    assert numbers_at(" ".join(captions[2:4]), "Mistakes now: #") == [1, 3]
     assert "few enough" in scene_with(player, max_mistakes=1).captions[-1]
     assert "no improvement" in scene_with(player, patience=3).captions[-1]
     settings = [{"max_mistakes": 1}, {"patience": 3}]
