@@ -42,7 +42,7 @@ function press(node, key) {
 async function play(root, speed, milliseconds) {
   const last = Number(root.dataset.frames) - 1;
   const seen = new Set([0]);
-  root.querySelector(".lk-timeline select").value = speed;
+  root.querySelector(".lk-menu select").value = speed;
   press(root, "Home");
   await new Promise((done) => setTimeout(done, 200));
   press(root, " ");

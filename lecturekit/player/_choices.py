@@ -10,6 +10,7 @@ import numpy as np
 
 from lecturekit.player._menus import is_number, position_of
 from lecturekit.player.controls import Handle
+from lecturekit.player.source import Source
 from lecturekit.scene import Axis
 from lecturekit.scene.axes import PlotArea, round_numbers
 
@@ -34,7 +35,20 @@ class Choices:
         return position_of(value, self.values)
 
 
-def widget_choices(
+def choices_of(
+    source: Source, name: str, wanted: Sequence[Any] = (), fineness: int = 3
+) -> Choices | None:
+    """Return a control's choices, with those of the wanted values that it can have."""
+    control = source.controls[name]
+    if isinstance(control, Handle):
+        area = source.drawing.sheets[control.panel].area
+        return _handle_choices(control, area, wanted, fineness)
+    if isinstance(control, ipywidgets.DOMWidget):
+        return _widget_choices(control, wanted, fineness)
+    return None
+
+
+def _widget_choices(
     widget: ipywidgets.DOMWidget, wanted: Sequence[Any], fineness: int
 ) -> Choices | None:
     """Return a widget's choices, about `fineness` for a slider, or None if it has no list."""
@@ -50,7 +64,9 @@ def widget_choices(
     return None
 
 
-def handle_choices(handle: Handle, area: PlotArea, wanted: Sequence[Any], fineness: int) -> Choices:
+def _handle_choices(
+    handle: Handle, area: PlotArea, wanted: Sequence[Any], fineness: int
+) -> Choices:
     """Return a grid of spots, with the handle's own and the wanted ones."""
     if handle.along == "xy":
         lines = min(fineness, _MOST_LINES)

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import ipywidgets
 from traitlets import Bunch
 
+from lecturekit.player._menus import Menu, position_of
 from lecturekit.player.controls import Handle, trait_of
 from lecturekit.scene import PointSet
 
@@ -20,7 +21,8 @@ Snapshot = list[tuple[Control, Any]]  # some controls, each with the state that 
 class History:
     """One step for each gesture: a drag, a key press, a choice from a menu or a spell of typing."""
 
-    def __init__(self, controls: Mapping[str, object]) -> None:
+    def __init__(self, controls: Mapping[str, Any]) -> None:
+        self._controls = controls
         self._edited = [one for one in controls.values() if isinstance(one, Handle | PointSet)]
         self._widgets = [one for one in controls.values() if isinstance(one, ipywidgets.DOMWidget)]
         self._start = _snapshot([*self._edited, *self._widgets])
@@ -44,10 +46,12 @@ class History:
         if self._steps:
             self._restore(self._steps.pop())
 
-    def reset(self) -> None:
-        """Go back to the lesson's data and settings. That can be undone too."""
+    def reset(self, values: Mapping[str, Any]) -> None:
+        """Go back to the lesson's data and settings, but for these values. That can be undone."""
         self._steps.append(_snapshot([*self._edited, *self._widgets]))
-        self._restore(self._start)
+        named = [(self._controls[name], value) for name, value in values.items()]
+        others = [pair for pair in self._start if all(pair[0] is not one for one, _ in named)]
+        self._restore(others + [(one, _state_at(one, value)) for one, value in named])
 
     def close(self) -> None:
         for widget in self._widgets:
@@ -80,3 +84,11 @@ def _state_of(control: Control) -> Any:
     if isinstance(control, Handle | PointSet):
         return deepcopy(vars(control))
     return getattr(control, trait_of(control))
+
+
+def _state_at(control: Control, value: Any) -> Any:
+    if isinstance(control, Handle):
+        return {"x": value[0], "y": value[1]}
+    if isinstance(control, Menu):
+        return position_of(value, [choice for _, choice in control.options])
+    return value

@@ -13,12 +13,14 @@ from IPython.display import display
 from lecturekit._files import replacing
 from lecturekit.player import static_page
 from lecturekit.player._history import History
-from lecturekit.player._source import Source
 from lecturekit.player._widget import Canvas, close_widget, retire_older
 from lecturekit.player.controls import defaults_of, make_control, trait_of
+from lecturekit.player.links import read_link
+from lecturekit.player.source import Source
 from lecturekit.player.stored_settings import Settings
 from lecturekit.player.wire import seconds_per_frame
 from lecturekit.scene import PointSet, Scene
+from lecturekit.scene.drawing import Drawing
 
 _FORMATS = (".html", ".gif", ".png", ".pdf", ".svg")
 
@@ -32,7 +34,7 @@ def explore(function: Callable[..., Scene], /, **controls: Any) -> "Player":
     return Player(function, controls, defaults_of(function))
 
 
-class Player(Source):
+class Player:
     """An animation with its controls, as `animate` and `explore` return it.
 
     `scene` is what it shows, `frame` the current frame, and `controls` its controls by name.
@@ -46,21 +48,30 @@ class Player(Source):
     ) -> None:
         starts = defaults or {}
         ready = {n: make_control(n, given, starts.get(n, ...)) for n, given in controls.items()}
-        super().__init__(function, ready)
+        self.controls = ready
+        self.source = Source(function, ready)  # for the tools that store a player
         self._lock = threading.RLock()  # A kernel may deliver each widget's messages on a thread.
         self._canvas = Canvas(
-            name=uuid.uuid4().hex, packed=self._packed(), frame=int(self.scene.start)
+            name=uuid.uuid4().hex, packed=self.source.packed(), frame=int(self.scene.start)
         )
         self._canvas.on_msg(self._on_request)
-        row = ipywidgets.Box(self._widgets).add_class("lk-controls")
+        row = ipywidgets.Box(self.source.widgets).add_class("lk-controls")
         self._box = ipywidgets.VBox([row, self._canvas]).add_class("lk-app")
         made = [one for name, one in ready.items() if one is not controls[name]]
         self._owned = [self._box, row, self._canvas, *made]
-        for widget in self._widgets:
+        for widget in self.source.widgets:
             widget.observe(self._refresh, trait_of(widget))
         self._history = History(self.controls)
         self._canvas.observe(lambda _change: self._history.end_gesture(), "gestures")
         retire_older(self._close)
+
+    @property
+    def scene(self) -> Scene:
+        return self.source.scene
+
+    @property
+    def _drawing(self) -> Drawing:
+        return self.source.drawing
 
     @property
     def frame(self) -> int:
@@ -75,7 +86,7 @@ class Player(Source):
     @property
     def data(self) -> PointSet:
         """The points as they are now, after any edits with the mouse."""
-        for data in self._controls_of(PointSet).values():
+        for data in self.source.controls_of(PointSet).values():
             return data
         raise AttributeError("This player has no data. Give explore() a PointSet as a control.")
 
@@ -121,8 +132,8 @@ class Player(Source):
             with self._canvas.hold_sync():  # One message brings the result and ends the wait.
                 try:
                     # The old drawing is freed only once the new one is on its way.
-                    _old, self._drawing = self._drawing, self._build()
-                    self._canvas.packed, self._canvas.error = self._packed(), ""
+                    _old, self.source.drawing = self._drawing, self.source.build()
+                    self._canvas.packed, self._canvas.error = self.source.packed(), ""
                 except (Exception, KeyboardInterrupt) as error:  # The last good picture stays.
                     self._canvas.error = f"{type(error).__name__}: {error}"
                 finally:
@@ -131,7 +142,7 @@ class Player(Source):
     def _fragment(self, settings: dict[str, Any] | None = None) -> str:
         from lecturekit.scene.stills import poster
 
-        packed = self._packed(compression=6, start=self.frame)
+        packed = self.source.packed(compression=6, start=self.frame)
         caption = self.scene.captions[self.frame]
         picture = poster(self._drawing, self.frame)
         return static_page.fragment(self._canvas.name, packed, picture, caption, settings)
@@ -148,10 +159,19 @@ class Player(Source):
 
     def _act(self, request: dict[str, Any]) -> str:
         action, panel = request["action"], request["panel"]
-        if action in ("undo", "reset"):
-            (self._history.undo if action == "undo" else self._history.reset)()
+        if action == "undo":
+            self._history.undo()
             self._refresh()
             return ""
+        if action == "reset":
+            self._history.reset({})
+            self._refresh()
+            return ""
+        if action == "show":
+            link = read_link(request["link"], self.source)
+            self._history.reset(link.values)
+            self._refresh()
+            return str(link.frame_in(self.scene))
         x, y = self._drawing.sheets[panel].area.to_data(request["x"], request["y"])
         if action == "probe":
             probe = self.scene.panels[panel].probe
@@ -171,7 +191,7 @@ class Player(Source):
         return ""
 
     def _close(self) -> None:
-        for widget in self._widgets:
+        for widget in self.source.widgets:
             widget.unobserve(self._refresh, trait_of(widget))
         self._canvas.on_msg(self._on_request, remove=True)
         self._history.close()
@@ -179,4 +199,4 @@ class Player(Source):
             close_widget(widget)
         # IPython keeps every cell's result, so let go of the bulk. It is redrawn if asked for.
         self._canvas.packed = b""
-        del self._drawing
+        del self.source.drawing

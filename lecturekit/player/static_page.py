@@ -8,6 +8,8 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from lecturekit.scene.palette import COLORS
+
 _WEB = Path(__file__).parent / "web"
 
 
@@ -42,7 +44,17 @@ def script(*names: str) -> str:
 @cache
 def stylesheet(*more: str) -> str:
     text = "".join((_WEB / f"{name}.css").read_text("utf-8") for name in ["player", *more])
-    return " ".join(text.split())
+    return " ".join(text.split()) + _dark_formulas()
+
+
+def _dark_formulas() -> str:
+    """Return the rules that give a formula's colors their dark shades in JupyterLab."""
+    rules = []
+    for light, dark in COLORS:
+        red, green, blue = bytes.fromhex(light[1:])
+        colored = f'mjx-container [style*="color: rgb({red}, {green}, {blue})"]'
+        rules.append(f"[data-jp-theme-light=false] {colored}{{color:{dark}!important}}")
+    return "".join(rules)
 
 
 def fragment(

@@ -1,29 +1,27 @@
 """A player's scenes for many settings, computed in advance. `web/settings.js` switches them."""
 
-import copy
 import hashlib
 import math
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 import ipywidgets
 import numpy as np
 from tqdm import tqdm
 
-from lecturekit.player._choices import (
-    Choices,
-    grid_lines,
-    handle_choices,
-    is_on,
-    widget_choices,
-)
-from lecturekit.player._source import Source
-from lecturekit.player.controls import Handle, describe
+from lecturekit.player._choices import Choices, choices_of, grid_lines, is_on
+from lecturekit.player.controls import describe
+from lecturekit.player.links import Link, read_link
+from lecturekit.player.source import Source
 from lecturekit.player.wire import Parcel
+from lecturekit.scene import Scene
 from lecturekit.scene.drawing import Drawing
+
+if TYPE_CHECKING:
+    from lecturekit.player import Player
 
 Setting = tuple[int, ...]  # for each control, a position among its choices
 
@@ -45,24 +43,36 @@ class Settings:
     Always stored are the `values` of each control, in every combination; the `probes`, each
     (x, y) or (x, y, frame); and the `changes`, each of which gives some controls other values.
     A grid of up to `most` settings fills in the rest. `quick` leaves it out.
+
+    So are the settings of the `links`. `faults` says, by its address, why one cannot be followed.
     """
 
     def __init__(
         self,
-        player: Source,
+        player: "Player",
         values: Mapping[str, Sequence[Any]] | None = None,
         probes: Sequence[Sequence[float]] = (),
         changes: Sequence[dict[str, Any]] = (),
         quick: bool = False,
         most: int = MOST_SETTINGS,
+        links: Sequence[str] = (),
     ) -> None:
-        self._player = player
+        self._source = player.source
+        self._frame = player.frame
+        self._links: dict[str, Link] = {}
+        self._targets: dict[str, dict[str, Any]] = {}
+        self.faults: dict[str, str] = {}
+        for address in links:
+            try:
+                self._links[address] = read_link(address, self._source)
+            except ValueError as error:
+                self.faults[address] = str(error)
         self._values = values or {}
         self._spots = probes
         self.changes = changes
         self._most = 0 if quick else most
         for spot in probes:
-            _check_probe(player._drawing, spot)
+            _check_probe(self._source.drawing, spot)
         self._parcels: list[tuple[int, bytes]] = []
         self._open = Parcel()
         self._items: list[Any] = []  # of the open parcel
@@ -71,14 +81,18 @@ class Settings:
         named = set(self._named(self.choices))
         probed: dict[int, Drawing] = {}
         for number, setting in enumerate(tqdm(self.held, "Settings", delay=2, leave=False)):
+            variant = self.at(setting)
             try:
-                variant = self.at(setting)
+                scene = variant.scene
             except Exception as error:  # The page shows it, as the live player would.
                 self._add({"error": f"{type(error).__name__}: {error}"})
                 continue
-            self._add(self._open.header(variant._drawing) | variant._extras())
-            if setting in named and any(panel.probe for panel in variant.scene.panels):
-                probed[number] = variant._drawing
+            self._aim_links(setting, scene)
+            self._add(self._open.header(variant.drawing) | variant.extras())
+            if setting in named and any(panel.probe for panel in scene.panels):
+                probed[number] = variant.drawing
+        for address in self._links.keys() - self._targets.keys():
+            self.faults.setdefault(address, "The player's function fails at that setting.")
         self._seal()
         self._probes = self._probe(probed)
         self._seal()
@@ -93,23 +107,15 @@ class Settings:
         return _changed(self.choices, change)
 
     def at(self, setting: Setting) -> Source:
-        """Return a stand-in for the player, drawn at a setting. No widget changes."""
-        variant = copy.copy(self._player)
-        variant.controls = dict(variant.controls)
-        for (name, choices), position in zip(self.choices.items(), setting):
-            control = variant.controls[name]
-            value = choices.values[position]
-            is_handle = isinstance(control, Handle)
-            variant.controls[name] = (
-                replace(control, x=value[0], y=value[1]) if is_handle else ipywidgets.fixed(value)
-            )
-        if setting != self.start:
-            variant._drawing = variant._build()
-        return variant
+        """Return the player's source, or a stand-in for it at another setting."""
+        if setting == self.start:
+            return self._source
+        positions = zip(self.choices.items(), setting)
+        return self._source.at({name: one.values[position] for (name, one), position in positions})
 
     def restore(self) -> None:
         """Build the starting scene again, for a function that keeps what it last trained."""
-        self._player._build()
+        self._source.build()
 
     def inline(self) -> dict[str, Any]:
         """Return everything, for a page that stands alone."""
@@ -127,8 +133,8 @@ class Settings:
         return self._described(names), files
 
     def _described(self, parcels: list[dict[str, str]]) -> dict[str, Any]:
-        controls = self._player.controls
-        widgets = self._player._controls_of(ipywidgets.DOMWidget)
+        controls = self._source.controls
+        widgets = self._source.controls_of(ipywidgets.DOMWidget)
         return {
             "controls": [
                 {"name": name, "label": getattr(controls[name], "description", name)}
@@ -139,6 +145,7 @@ class Settings:
             "start": self.start,
             "held": None if len(self.held) == _combinations(self.choices) else self.held,
             "probes": self._probes,
+            "links": {unquote(address): target for address, target in self._targets.items()},
             "parcels": [{"first": first} | one for (first, _), one in zip(self._parcels, parcels)],
             "stride": min(map(_gap, self.choices.values()), default=_gap(None)),
         }
@@ -146,7 +153,7 @@ class Settings:
     def _plan(self) -> tuple[dict[str, Choices], list[Setting]]:
         """Return the finest whole grid that is affordable, or else vary one control at a time."""
         parcel = Parcel()
-        parcel.header(self._player._drawing)
+        parcel.header(self._source.drawing)
         affordable = min(self._most, _MOST_NUMBERS // parcel.count)
         coarse = self._choices(3)
         for name, values in self._values.items():
@@ -169,21 +176,33 @@ class Settings:
         return choices, sorted(held)
 
     def _choices(self, fineness: int) -> dict[str, Choices]:
-        found: dict[str, Choices | None] = {}
-        for name, control in self._player.controls.items():
-            wanted = [*self._values.get(name, ()), *(c[name] for c in self.changes if name in c)]
-            if isinstance(control, Handle):
-                area = self._player._drawing.sheets[control.panel].area
-                found[name] = handle_choices(control, area, wanted, fineness)
-            elif isinstance(control, ipywidgets.DOMWidget):
-                found[name] = widget_choices(control, wanted, fineness)
-        return {name: choices for name, choices in found.items() if choices}
+        found = {}
+        for name in self._source.controls:
+            changed = [change[name] for change in self._all_changes if name in change]
+            wanted = [*self._values.get(name, ()), *changed]
+            if choices := choices_of(self._source, name, wanted, fineness):
+                found[name] = choices
+        return found
+
+    @property
+    def _all_changes(self) -> list[dict[str, Any]]:
+        return [*self.changes, *(link.change for link in self._links.values())]
+
+    def _aim_links(self, setting: Setting, scene: Scene) -> None:
+        """Find the frame for each link that leads to a setting, whose scene this is."""
+        for address, link in self._links.items():
+            if self.after(link.change) != setting:
+                continue
+            try:
+                self._targets[address] = {"setting": setting, "frame": link.frame_in(scene)}
+            except ValueError as error:
+                self.faults[address] = str(error)
 
     def _named(self, choices: dict[str, Choices]) -> list[Setting]:
         """Return the combinations of the declared values, unless they are legion."""
         named = [one.named for one in choices.values()]
         is_few = math.prod(map(len, named)) <= _MOST_DECLARED
-        changed = [_changed(choices, change) for change in self.changes]
+        changed = [_changed(choices, change) for change in self._all_changes]
         return [*(product(*named) if is_few else [_start(choices)]), *changed]
 
     def _probe(self, drawings: dict[int, Drawing]) -> dict[int, dict[int, int]]:
@@ -193,7 +212,7 @@ class Settings:
             return {}
         count = len(drawings[first].scene)
         declared = [int(spot[2]) % count for spot in self._spots if len(spot) == 3]
-        needed = [(first, frame) for frame in [count - 1, 0, self._player.frame, *declared]]
+        needed = [(first, frame) for frame in [count - 1, 0, self._frame, *declared]]
         ends = [(number, len(drawing.scene) - 1) for number, drawing in drawings.items()]
         if self._spots:
             needed += ends

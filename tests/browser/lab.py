@@ -14,6 +14,8 @@ from pathlib import Path
 
 import nbformat
 
+from tests.course.authoring import tagged
+
 CHROME_NAMES = [
     "chromium",
     "chromium-browser",
@@ -86,7 +88,7 @@ class Lab:
 
     def write(self, name, *sources):
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        cells = [tagged(source) for source in sources]
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
 
     def open(self, page, name):

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from lecturekit import explore
 from lecturekit.scene import Axis, Bars, Panel, PerFrame, Points, Scene, Text
+from tests.browser.menu import in_menu
 
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
 
@@ -68,6 +69,39 @@ def test_on_a_phone_the_first_picture_its_buttons_and_its_caption_are_in_view(sh
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
 
 
+def test_at_rest_a_player_shows_few_controls_and_the_keys_open_its_menu(show):
+    page = show()
+    at_rest = page.locator(".lk-bar :is(button, input), .lk-menu :is(button, select)")
+    names = "all => all.filter(one => one.offsetWidth).map(one => one.ariaLabel ?? one.textContent)"
+    few = ["Step back", "Play", "Step forward", "Frame", "Full screen", "Menu"]
+    assert at_rest.evaluate_all(names) == few
+    expect(page.locator(".lk-readout")).to_be_hidden()
+    menu = page.get_by_role("button", name="Menu")
+    menu.press("Space")
+    assert at_rest.evaluate_all(names) == [*few, "Speed", "Numbers", "Undo", "Reset"]
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("combobox", name="Speed")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(menu).to_be_focused()
+    assert at_rest.evaluate_all(names) == few
+
+
+def test_a_note_stays_in_view_if_it_is_about_what_the_reader_did(open_page, tmp_path):
+    def noted(k=0, text=""):
+        return Scene([Panel(Axis(0, 1), Axis(0, 1), [])], ["only"], note=f"Note {k}.")
+
+    page = open_page()
+    for name, player in [("a", explore(noted, text="ab")), ("b", explore(noted, k=(0, 1)))]:
+        player.save(tmp_path / f"{name}.html", controls=True)
+    page.goto((tmp_path / "a.html").as_uri())
+    expect(page.get_by_text("Note 0.")).to_be_visible()
+    page.goto((tmp_path / "b.html").as_uri())
+    expect(page.locator(".lk-menu .lk-note")).to_have_text("Note 0.")
+    expect(page.get_by_text("Note 0.")).to_be_hidden()
+    page.locator(".lk-settings input").press("ArrowRight")
+    expect(page.get_by_text("Note 1.")).to_be_visible()
+
+
 def test_a_long_probe_shows_whole_on_the_full_screen_until_the_next_step(show):
     page = show(viewport={"width": 1024, "height": 768})
     page.keyboard.press("Tab")
@@ -106,7 +140,7 @@ def test_undo_and_reset_work_without_a_kernel(show):
     page.mouse.up()
     expect(caption).to_have_text("Day 0, k 0")
     for button, k in [("Reset", 2), ("Undo", 0), ("Undo", 3), ("Undo", 2), ("Undo", 2)]:
-        page.get_by_role("button", name=button).click()
+        in_menu(page, button).click()
         expect(caption).to_have_text(f"Day 0, k {k}")
 
 
@@ -122,7 +156,7 @@ def test_on_the_full_screen_the_numbers_scroll_beside_a_large_picture(
     root, numbers = page.locator(".lk-player"), page.locator(".lk-numbers")
     root.press("f")
     page.wait_for_function("document.fullscreenElement")
-    page.get_by_role("button", name="Numbers").click()
+    in_menu(page, "Numbers").click()
     expect(numbers).to_be_in_viewport(ratio=1)
     for canvas in page.locator(".lk-panel canvas").all():
         picture = canvas.bounding_box()

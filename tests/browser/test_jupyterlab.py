@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import jupyterlab
+from tests.browser.menu import in_menu
 
 PERCEPTRON = """
 from lecturekit import animate
@@ -105,11 +106,44 @@ def test_points_are_added_carried_and_removed_without_a_mouse(start):
         ("Drag", ["Shift+ArrowUp", "Enter", *["Shift+ArrowRight"] * 20], "player.data.X[4, 0] > 1"),
         ("Remove", ["Shift+ArrowUp", "Enter"], "player.data.y.tolist() == y"),
     ]:
-        root.get_by_role("button", name=tool).press("Enter")
+        in_menu(root, tool).press("Enter")
         for key in keys:
             page.keyboard.press(key)
         until(notebook, result)
         page.wait_for_timeout(500)  # for the picture in which the next tool finds the point
+
+
+def test_a_link_sets_the_player_above_it_and_a_formula_follows_the_theme(start):
+    links = "md $\\textcolor{#7638c9}{x}$\n\n<details open><summary>Answer</summary>\n\n"
+    links += (
+        "> [slow](#show:eta=0.1&frame=-1), [early](#show:frame=1), [bad](#show:k=1)\n\n</details>"
+    )
+    page, notebook, root = start(PERCEPTRON, links, "'not run'", "md [later](#show:eta=0.2)")
+    page.get_by_role("link", name="slow").click()
+    until(notebook, "player.controls['eta'].value == 0.1 and player.frame == len(player.scene) - 1")
+    page.get_by_role("link", name="early").click()
+    until(notebook, "player.controls['eta'].value == 0.5 and player.frame == 1")
+    page.get_by_role("link", name="later").click()
+    expect(page.locator(".lk-link-note")).to_contain_text("run the cells above")
+    page.get_by_role("link", name="bad").click()
+    expect(root.locator(".lk-error")).to_contain_text("no control 'k'. It has: eta")
+    assert notebook.value("player.controls['eta'].value") == 0.5
+    letter = page.locator("mjx-mi")
+    expect(letter).to_have_css("color", "rgb(118, 56, 201)")
+    notebook.command("apputils:change-theme", theme="JupyterLab Dark")
+    expect(letter).to_have_css("color", "rgb(195, 160, 255)")
+    notebook.command("apputils:change-theme", theme="JupyterLab Light")
+    expect(letter).to_have_css("color", "rgb(118, 56, 201)")
+
+
+def test_a_chosen_tool_stays_in_view_when_the_menu_closes(start):
+    page, _, root = start(PERCEPTRON)
+    in_menu(root, "Remove").click()
+    page.keyboard.press("Escape")
+    expect(root.get_by_role("button", name="Undo")).to_be_hidden()
+    expect(root.get_by_role("button", name="Remove", pressed=True)).to_be_visible()
+    root.get_by_role("button", name="Drag").click()
+    expect(root.locator(".lk-tools")).to_be_hidden()
 
 
 def test_a_shaky_click_probes_and_edits_can_be_undone_and_reset(start):
@@ -123,7 +157,7 @@ def test_a_shaky_click_probes_and_edits_can_be_undone_and_reset(start):
 
     drag(page, (x, y), on_screen(notebook, root, 3, -2))
     until(notebook, "player.data.X[0, 1] < -1.9")
-    root.get_by_role("button", name="Add a").click()
+    in_menu(root, "Add a").click()
     page.mouse.click(*on_screen(notebook, root, -2, -1))
     page.locator(".noUi-handle").press("ArrowLeft")
     until(notebook, "len(player.data) == 5 and player.controls['eta'].value < 0.5")
@@ -134,7 +168,7 @@ def test_a_shaky_click_probes_and_edits_can_be_undone_and_reset(start):
         ("Undo", "len(player.data) == 4 and player.data.X[0, 1] < -1.9"),
         ("Undo", "player.data.X.tolist() == X"),
     ]:
-        root.get_by_role("button", name=button).click()
+        in_menu(root, button).click()
         until(notebook, result)
 
 
@@ -151,7 +185,7 @@ def test_undo_takes_back_one_drag_or_key_press_of_a_slider_and_a_handle(start):
     page.keyboard.press("ControlOrMeta+z")
     expect(caption).to_contain_text("x is 0.2")
     for k in (1, 0):
-        root.get_by_role("button", name="Undo").click()
+        in_menu(root, "Undo").click()
         expect(caption).to_have_text(f"k is {k}, x is 0.2")
         expect(page.locator(".widget-readout")).to_have_text(str(k))
 
@@ -215,7 +249,7 @@ def test_step_play_refit_edit_save_and_reopen(start, lab, open_page, request):
     page.mouse.click(*spot(0, 2))
     expect(root.locator(".lk-readout")).to_contain_text("so ŷ = +1 (b)")
     for tool, place in [("Add a", (-2, -1)), ("Relabel", (-3, 1)), ("Remove", (-1, -2))]:
-        root.get_by_role("button", name=tool).click()
+        in_menu(root, tool).click()
         page.mouse.click(*spot(*place))
     until(notebook, "player.data.y.tolist() == ['b', 'b', 'b', 'a']")
 

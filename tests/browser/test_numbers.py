@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from lecturekit import explore
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene
 from lecturekit.views import kit
+from tests.browser.menu import in_menu
 
 WRITTEN = {
     1e-4: "0.0001",
@@ -35,7 +36,7 @@ def test_the_tables_hold_the_values_of_what_is_in_sight(open_page, tmp_path):
     explore(view).save(tmp_path / "player.html")
     page = open_page(offline=True)
     page.goto((tmp_path / "player.html").as_uri())
-    page.get_by_role("button", name="Numbers").click()
+    in_menu(page, "Numbers").click()
     tables = page.locator(".lk-numbers table")
     expect(tables.locator("caption")).to_have_text(["One: <b>", "One: growing", "One"])
     expect(tables.nth(0).locator("td")).to_have_text(list(WRITTEN.values()))

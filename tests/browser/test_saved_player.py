@@ -11,6 +11,7 @@ from lecturekit import PointSet, animate, datasets, explore
 from lecturekit.models import Perceptron, SoftmaxRegression
 from lecturekit.scene.stills import bitmap
 from lecturekit.views.perceptron import perceptron_quiz
+from tests.browser.menu import in_menu
 from tests.player.test_player import AWKWARD, awkward_scene, moving_dot
 
 # Every picture that the first canvas shows in the next second.
@@ -51,10 +52,10 @@ def test_keys_and_buttons_step_and_what_needs_a_kernel_is_off(show):
             player.scene.captions[frame]
         )
     root.get_by_label("Frame", exact=True).fill("4")
-    for name, frame in {"Step forward": 5, "Step back": 4, "Restart": 0}.items():
+    for name, frame in {"Step forward": 5, "Step back": 4}.items():
         root.get_by_label(name).click()
         expect(root).to_have_attribute("data-frame", str(frame))
-    expect(root.get_by_role("button", name="Relabel")).to_be_disabled()
+    expect(in_menu(root, "Relabel")).to_be_disabled()
     expect(root.locator(".lk-offline")).to_contain_text("learning rate η: 1")
 
 
@@ -64,7 +65,7 @@ def test_playing_skips_no_frame_keeps_its_height_and_fits(show, width):
         SoftmaxRegression(max_iter=60, tol=0), *datasets.blobs(30, [(0, 0), (2, 0), (1, 2)])
     )
     page, root = show(player, viewport={"width": width, "height": 900}, device_scale_factor=2)
-    root.get_by_label("Speed").select_option("max")
+    in_menu(root, "Speed").select_option("max")
     root.evaluate("""root => {
         window.seen = [];
         new MutationObserver(() => seen.push([+root.dataset.frame, root.offsetHeight]))
@@ -82,7 +83,7 @@ def test_playing_skips_no_frame_keeps_its_height_and_fits(show, width):
 @pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])
 def test_steps_glide_unless_the_reader_asks_for_calm(show, motion, glides):
     page, root = show(explore(moving_dot), reduced_motion=motion)
-    root.get_by_label("Speed").select_option("½×")
+    in_menu(root, "Speed").select_option("½×")
     root.press("ArrowRight")
     assert (page.evaluate(WATCH) > 1) == glides
 

@@ -87,7 +87,7 @@ def shows_once(host):
 
 def plays(host):
     player = host.player(RUN)
-    press(host, player, "Restart")
+    host.scroll_to(host.find(".lk-timeline input", player)).send_keys(Keys.HOME)
     canvas = host.find(".lk-panel canvas", player)
     first = host.driver.execute_script("return arguments[0].toDataURL()", canvas)
     press(host, player, "Play")
@@ -129,7 +129,7 @@ def refits(host):
 
 def switches(host):
     player = host.player(RUN)
-    press(host, player, "Restart")
+    host.scroll_to(host.find(".lk-timeline input", player)).send_keys(Keys.HOME)
     press(host, player, "Step forward")
     host.find(".lk-settings input", player).send_keys(Keys.LEFT)
     says(host, player, "(1, −3, 1) + 0.4 ·")

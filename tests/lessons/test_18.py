@@ -132,7 +132,7 @@ def test_a_drawing_from_an_empty_canvas_to_another_lesson(tmp_path, monkeypatch)
     def click(code, across, up):
         request(player, "add", 4, across, up, code=code)
         assert_sound(player, f"class {code}")
-        assert len(player.scene.panels) == 9 and not player._note
+        assert len(player.scene.panels) == 9 and not (player.scene.note or player.source.warning)
         return player.scene.captions[0]
 
     assert "one point so far. Press “Add B”" in click(0, 0.1, 0.1)

@@ -59,7 +59,7 @@ def test_each_stored_scene_is_the_one_that_the_live_controls_give():
     assert {(0.37, "online"), (0.37, "batch"), (0.1, "online")} <= set(values_of(settings))
     for (eta, mode), (header, numbers) in zip(values_of(settings), items_of(settings)):
         player.controls["eta"].value, player.controls["mode"].value = eta, mode
-        live = opened(player._packed())
+        live = opened(player.source.packed())
         assert header["captions"] == live[0]["captions"]
         assert numbers_of(header, numbers) == numbers_of(*live)
 
@@ -68,7 +68,7 @@ def test_a_small_grid_is_whole_and_shares_its_numbers():
     settings = Settings(explore(echo, a=(0, 4), b=["x", "y"], c=True))
     assert values_of(settings) == [(a, b, c) for a in range(5) for b in "xy" for c in (False, True)]
     assert settings.inline()["held"] is None
-    assert len(items_of(settings)[0][1]) == len(opened(explore(echo)._packed())[1])
+    assert len(items_of(settings)[0][1]) == len(opened(explore(echo).source.packed())[1])
 
 
 def test_a_huge_grid_varies_one_control_at_a_time_but_combines_what_is_named():
@@ -143,10 +143,10 @@ def test_the_player_and_what_its_function_keeps_are_left_as_they_were():
 
     player = explore(remembering, a=(0, 14))
     player.frame = 1
-    before = player._packed()
+    before = player.source.packed()
     headers = [header for header, _ in items_of(Settings(player))]
     assert headers[13] == {"error": "ValueError: Unlucky."}
-    assert (kept, player.frame, player._packed()) == ({"a": 2}, 1, before)
+    assert (kept, player.frame, player.source.packed()) == ({"a": 2}, 1, before)
 
 
 def test_bad_requests_are_refused_by_their_cause(tmp_path):

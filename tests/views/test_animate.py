@@ -170,7 +170,7 @@ def test_a_long_run_on_many_points_is_thinned_and_says_so():
     assert "mistakes. w = (1, 99999, 1) + (0, 1, 0)" in player.scene.captions[-1]
     assert "239 of the 100,000 updates" in player.scene.note
     assert sum(len(mark.xy) for mark in player.data.marks()) == 1500
-    assert "1,500 of the 50,000 points" in player._note
+    assert "1,500 of the 50,000 points" in player.source.warning
 
 
 @pytest.mark.parametrize("length", [1, 2, 10, 11, 19, 21, 22, 1000])

@@ -139,7 +139,7 @@ def test_what_is_no_control_is_refused_by_name(given):
 )
 def test_the_picture_is_that_of_the_model_written_out(model, name, given, values):
     def picture(player):
-        return player._packed(settings=[])
+        return player.source.packed(settings=[])
 
     player, seen = animate(model, X, y, **{name: given}), set()
     for value in values:

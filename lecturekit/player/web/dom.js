@@ -57,8 +57,7 @@ export function onSlide(slider, moved) {
 }
 
 const ICONS = {
-  Numbers: "M4 5h16v14H4zM6 7v4h5V7zM13 7v4h5V7zM6 13v4h5v-4zM13 13v4h5v-4z",
-  Restart: "M5 5h2v14H5zM19 5v14L8 12z",
+  Menu: "M4 6h16v2H4zM4 11h16v2H4zM4 16h16v2H4z",
   "Step back": "M15.5 5l1.6 1.6-5.4 5.4 5.4 5.4-1.6 1.6-7-7z",
   Play: "M7 4l13 8-13 8z",
   Pause: "M6 5h4v14H6zM14 5h4v14h-4z",

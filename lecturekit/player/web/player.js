@@ -1,5 +1,7 @@
-import { element, iconButton, isDark, watchTheme } from "./dom.js";
+import { element, iconButton, isDark, textButton, watchTheme } from "./dom.js";
 import { STEPS, isChord, isTextBox, isUndo, onClicker, shareKeys } from "./keys.js";
+import { followLinks } from "./links.js";
+import { Menu } from "./menu.js";
 import { tablesOf } from "./numbers.js";
 import { Pointer } from "./pointer.js";
 import { askQuestions } from "./quiz.js";
@@ -27,8 +29,11 @@ export class Player {
     "aria-label": "The numbers of this frame",
     hidden: "",
   });
-  numbersButton = iconButton("Numbers", () => this.toggleNumbers());
+  numbersButton = textButton("Numbers", () => this.toggleNumbers());
+  menu = new Menu();
+  bar = element("div", { class: "lk-bar" });
   note = element("p", { class: "lk-note" });
+  warning = element("p", { class: "lk-warning" });
   offline = element("p", { class: "lk-offline" });
   error = element("p", { class: "lk-error", role: "alert" });
   listening = new AbortController();
@@ -45,28 +50,32 @@ export class Player {
    */
   constructor(host, scene, frame, ask, rested) {
     this.rested = rested;
+    this.standingNote = scene.note;
     this.stage = new Stage(scene);
     this.pointer = new Pointer(this.stage, ask);
     this.timeline = new Timeline(
       (moment) => this.stage.show(moment),
       () => this.describeFrame(),
     );
-    const { root, stage, pointer, timeline } = this;
+    const { root, stage, pointer, timeline, menu } = this;
     const busy = element("span", { class: "lk-busy", role: "status" }, "Working…");
     const present = iconButton("Full screen", () => this.present());
     present.hidden = !document.fullscreenEnabled;
     this.numbersButton.ariaPressed = "false";
+    this.pace = element("label", {}, "Speed", timeline.speed);
+    this.bar.append(timeline.node, present, menu.button);
+    menu.node.append(this.pace, this.numbersButton, pointer.edits, pointer.tools, pointer.hint);
     root.append(
-      element("div", { class: "lk-top" }, stage.legend, busy, this.numbersButton, present),
+      element("div", { class: "lk-top" }, stage.legend, busy),
       stage.node,
-      timeline.node,
+      this.bar,
+      menu.node,
       this.error,
       this.captionRoom,
       this.quiz,
       pointer.readout,
-      pointer.edits,
       this.numbers,
-      this.note,
+      this.warning,
       this.offline,
     );
     host.append(root);
@@ -74,13 +83,19 @@ export class Player {
     const { signal } = this.listening;
     root.addEventListener("keydown", (event) => this.press(event));
     root.addEventListener("lk-theme", () => this.resize());
+    root.addEventListener("lk-show", (event) => this.follow(/** @type {CustomEvent} */ (event)));
+    // Choosing Drag hides the tools of a closed menu, and the keys must stay with the player.
+    pointer.tools.addEventListener("click", () => {
+      if (!menu.isOpen) root.focus({ preventScroll: true });
+    });
     stage.node.addEventListener("pointerdown", () => root.focus({ preventScroll: true }));
     root.addEventListener("pointerenter", () => this.resize(), { signal });
     // Resizing changes the root's own height, which an observer may not do before the next frame.
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
-    for (const part of [root, pointer.readout]) this.observer.observe(part);
+    for (const part of [root, pointer.readout, menu.node]) this.observer.observe(part);
     watchTheme();
     shareKeys();
+    followLinks();
     this.load(scene, frame);
   }
 
@@ -115,7 +130,8 @@ export class Player {
       .slice(0, 4);
     const spacers = longest.map(({ text }) => element("p", { "aria-hidden": "true" }, text));
     this.captionRoom.replaceChildren(...spacers, this.caption);
-    this.note.textContent = scene.note;
+    this.showNotes(scene);
+    this.pace.hidden = scene.captions.length === 1;
     this.quiz.hidden = !isQuiz;
     this.describeOffline();
     this.root.dataset.frames = String(scene.captions.length);
@@ -129,6 +145,34 @@ export class Player {
       this.fit();
     }
     this.timeline.load(scene, frame);
+  }
+
+  /**
+   * A note waits in the menu, unless it may be about what the reader has typed or changed.
+   * @param {Scene} scene
+   */
+  showNotes({ note, warning = "", typed = [] }) {
+    this.note.textContent = note;
+    this.warning.textContent = warning;
+    if (typed.length || note !== this.standingNote) this.warning.before(this.note);
+    else this.menu.node.append(this.note);
+  }
+
+  /**
+   * Go to the setting and the frame that a link names.
+   * @param {CustomEvent<string>} request is canceled, to tell that it is being followed
+   */
+  async follow(request) {
+    const { ask } = this.pointer;
+    if (!ask) return;
+    request.preventDefault();
+    this.timeline.seek(this.timeline.frame);
+    const frame = await ask({ action: "show", link: request.detail, panel: 0, x: 0, y: 0 });
+    if (frame) this.timeline.seek(Number(frame));
+    // Where the whole player does not fit, its first picture comes before all else.
+    for (const part of [this.screen, this.captionRoom, this.stage.canvases[0]]) {
+      part.scrollIntoView({ block: "nearest" });
+    }
   }
 
   describeOffline() {
@@ -182,7 +226,7 @@ export class Player {
       const used = others.reduce((sum, part) => sum + part.getBoundingClientRect().height, 0);
       height = Math.round(0.91 * innerHeight - used);
     }
-    const width = stage.node.parentElement?.querySelector(".lk-top")?.clientWidth || 880;
+    const width = this.bar.clientWidth || 880;
     const size = String([width, height, dark, devicePixelRatio, this.shapes]);
     if (size === this.size) return false;
     this.size = size;
@@ -238,7 +282,7 @@ export class Player {
    */
   isForItsTarget({ key, target }, isClicker) {
     const { numbers, timeline } = this;
-    if (key.startsWith("Page")) return false;
+    if (key.startsWith("Page") || key === "Escape") return false;
     if (target === numbers) {
       const isWide = numbers.scrollWidth > numbers.clientWidth && !this.isPresenting;
       return SCROLLING_KEYS.includes(key) || (isWide && key.startsWith("Arrow"));
@@ -266,7 +310,7 @@ export class Player {
     else if (key === "Home") timeline.seek(0);
     else if (key === "End") timeline.seek(Infinity);
     else if (key === "f") this.present();
-    else if (key === "Escape") return pointer.clearProbe();
+    else if (key === "Escape") return this.menu.close() || pointer.clearProbe();
     else return false;
     return true;
   }

@@ -14,7 +14,8 @@ export class Pointer {
     textButton("Undo", () => this.takeBack("undo")),
     textButton("Reset", () => this.takeBack("reset")),
   ];
-  edits = element("div", { class: "lk-edits" }, this.tools, ...this.regrets);
+  edits = element("div", { class: "lk-edits" }, ...this.regrets);
+  hint = element("p", {}, "Click any spot (or press Shift and an arrow key) to probe it.");
   readout = element("div", { class: "lk-readout", "aria-live": "polite" });
   probeMark = element("span", { class: "lk-probe" });
   dragMark = element("span", { class: "lk-drag" });
@@ -79,12 +80,12 @@ export class Pointer {
       if (this.drag?.node !== node) this.place(node, spot);
     }
     this.stage.node.classList.toggle("lk-editable", Boolean(this.ask && scene.classes));
-    this.readout.hidden = !this.ask || !scene.sheets.some((sheet) => sheet.probe);
+    this.hint.hidden = !this.ask || !scene.sheets.some((sheet) => sheet.probe);
     if (this.probed && !scene.sheets[this.probed.panel]?.probe) this.probed = null;
     if (this.cursor && !scene.sheets[this.cursor.panel]) this.cursor = null;
     if (!this.probed || !this.ask) {
       if (!this.cursor || !this.ask) this.probeMark.remove();
-      this.readout.textContent = "Click any spot (or press Shift and an arrow key) to probe it.";
+      this.readout.textContent = "";
     }
   }
 
@@ -101,6 +102,7 @@ export class Pointer {
     const choose = (/** @type {number} */ chosen) => {
       this.tool = tools[chosen];
       this.carriedRow = -1;
+      this.tools.classList.toggle("lk-on", chosen > 0 && Boolean(this.ask));
       buttons.forEach((button, i) => (button.ariaPressed = String(i === chosen)));
     };
     const buttons = tools.map(({ text }, i) => textButton(text, () => choose(i)));

@@ -37,7 +37,7 @@ export class Settings {
       scene.handles.length ? "Here a handle snaps to a grid." : "",
       scene.classes ? "Moving, adding or removing points needs Jupyter." : "",
     ];
-    this.limits = limits.join(" ").trim();
+    player.menu.node.append(element("p", {}, limits.join(" ").trim()));
     this.row.append(...this.controls.flatMap((control) => control?.node ?? []));
     // The arrow keys, the space bar and F belong to the control. A clicker's keys go on.
     this.row.addEventListener("keydown", (event) => {
@@ -70,8 +70,7 @@ export class Settings {
     this.setting = setting;
     this.turn += 1;
     this.controls.forEach((control, i) => control?.show(setting[i]));
-    this.status.textContent = remark || this.limits;
-    this.status.classList.toggle("lk-remark", Boolean(remark));
+    this.status.textContent = remark;
   }
 
   /**
@@ -142,6 +141,19 @@ export class Settings {
   }
 
   /**
+   * Go to a link's setting, and return its frame.
+   * @param {string} address
+   */
+  async follow(address) {
+    const target = this.stored.links[address.replace(/(%[\da-f]{2})+/gi, decodeURIComponent)];
+    if (!target) return ""; // A link in a cell's output is not stored.
+    this.remember();
+    this.isNewGesture = true;
+    await this.goBackTo(target.setting);
+    return String(target.frame);
+  }
+
+  /**
    * Show one of the stored settings.
    * @param {number} number
    * @param {string} remark
@@ -158,7 +170,8 @@ export class Settings {
   }
 
   /** @type {Ask} */
-  async answer({ action, name, frame, panel, x, y }) {
+  async answer({ action, name, link, frame, panel, x, y }) {
+    if (action === "show") return this.follow(link);
     if (action === "probe") return this.probe({ panel, x, y }, frame);
     if (action === "undo") return this.goBackTo(this.earlier.pop());
     if (action === "reset") {

@@ -19,17 +19,15 @@ export class Timeline {
   playButton = iconButton("Play", () => this.toggle());
   scrubber = element("input", { type: "range", min: "0", "aria-label": "Frame" });
   counter = element("span", { class: "lk-counter" });
-  speed = element("select", { "aria-label": "Speed", title: "Speed" });
+  speed = element("select", { "aria-label": "Speed" });
   node = element(
     "div",
     { class: "lk-timeline" },
-    iconButton("Restart", () => this.seek(0)),
     iconButton("Step back", () => this.step(-1)),
     this.playButton,
     iconButton("Step forward", () => this.step(1)),
     this.scrubber,
     this.counter,
-    this.speed,
   );
 
   /**

@@ -56,6 +56,8 @@ interface Scene {
   settings: string[];
   /** What the text boxes hold. */
   typed?: string[];
+  /** What the scene's function warned of, and which points are not drawn. */
+  warning?: string;
   start: number;
   note: string;
   columns: number;
@@ -110,6 +112,8 @@ interface Stored {
   probes: Record<number, Record<number, number>>;
   /** The number of each parcel's first item, and the parcel itself or the name of its file. */
   parcels: { first: number; packed?: string; file?: string }[];
+  /** Where each link leads, by its decoded address. */
+  links: Record<string, { setting: number[]; frame: number }>;
   stride: number;
 }
 

@@ -17,9 +17,9 @@ class SlidePlayer extends Player {
   }
 
   fit() {
-    const { root, stage, pointer } = this;
+    const { root, stage, pointer, menu } = this;
     const room = [root.clientWidth, root.clientHeight];
-    const taken = [stage.node.offsetTop, pointer.readout.offsetHeight];
+    const taken = [stage.node.offsetTop, pointer.readout.offsetHeight, menu.node.offsetHeight];
     const size = String([room, taken, devicePixelRatio, this.shapes]);
     if (!root.clientWidth || size === this.size) return false;
     this.size = size;
