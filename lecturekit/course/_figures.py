@@ -34,10 +34,11 @@ def write_figures(recorder: Recorder, folder: Path, headers_only: bool) -> None:
         # What this build does not cover stays, unless its lesson is gone.
         others = set(recorder.stems) - {record.lesson.stem for record in records}
         folders = set(recorder.stems) if headers_only else others
+        headers = tuple(f"{stem}." for stem in others)
         kept = [
             name
             for name in written_before(folder, _LISTING)
-            if Path(name).parent.name in folders or ("/" not in name and Path(name).stem in others)
+            if Path(name).parent.name in folders or name.startswith(headers)
         ]
         publish(draft, folder, _LISTING, kept)
 
@@ -46,9 +47,9 @@ def _pictures_of(record: Record, headers_only: bool) -> Iterator[tuple[str, Stor
     """Yield each picture's path, and its player. That of a cell tagged `readme` is a header too."""
     stem = record.lesson.stem
     results = [(cell, player) for cell, player in record.players() if player.is_result]
-    for_readme = [player for cell, player in results if cell.has("readme")]
-    if for_readme:
-        yield f"{stem}.gif", for_readme[-1]
+    for_readme = [(cell, player) for cell, player in results if cell.has("readme")]
+    for cell, player in for_readme:
+        yield f"{stem}.gif" if len(for_readme) == 1 else f"{stem}.{cell.id}.gif", player
     if headers_only:
         return
     for cell, player in results:

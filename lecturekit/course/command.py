@@ -164,7 +164,9 @@ def _parser() -> argparse.ArgumentParser:
     site.add_argument(
         "--repository", metavar="URL", help="the course on GitHub, for links to Colab and Binder"
     )
-    figures.add_argument("--headers", action="store_true", help="just the title pictures")
+    figures.add_argument(
+        "--headers", action="store_true", help="just the title pictures, and GIFs tagged readme"
+    )
     slides.add_argument("--pdf", action="store_true", help="write lecture notes too")
 
     exam = commands.add_parser("exam", help="write papers, keys and question banks")

@@ -108,6 +108,8 @@ def test_answers_are_checked_kept_counted_and_downloaded(page, address, course):
     expect(root.locator(".solved")).to_be_visible()
     expect(loop.locator(".solved")).to_be_hidden()
     original = {cell.id: cell.source for cell in cells_of(course / "02_perceptron.ipynb")}
+    expect(page.locator(".bar .passed")).to_have_text("1 of 4 exercises passed")
+    page.get_by_text("Go to", exact=True).click()
     assert downloaded(page, page.locator(".bar .notebook")) == original | {
         "stub-predict": f"{PREDICT}\n\n\nexercises.predict.check(predict)",
         "stub-train": f"{LAST_MISTAKE_FIRST}\n\n\nexercises.train.check(train)",

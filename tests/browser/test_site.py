@@ -53,6 +53,19 @@ USE_EVERY_CONTROL = """async root => {
     return faults;
 }"""
 
+# Return the addresses of the links after which no player shows a setting.
+FOLLOW_EVERY_LINK = """async () => {
+    const dead = [];
+    for (const link of document.querySelectorAll('a[href^="#show:"]')) {
+        for (const root of document.querySelectorAll('.lk-player')) delete root.dataset.setting;
+        link.click();
+        do await new Promise(go => setTimeout(go, 250));
+        while (document.querySelector('[aria-busy=true]'));
+        if (!document.querySelector('[data-setting]')) dead.push(link.getAttribute('href'));
+    }
+    return dead;
+}"""
+
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
@@ -74,7 +87,7 @@ def visit(open_page, site):
             "a[href]", "all => all.map(a => a.getAttribute('href'))"
         ):
             file, _, anchor = unquote(link).partition("#")
-            if "://" not in link:
+            if "://" not in link and not link.startswith("#show:"):
                 target = ((site / name).parent / file if file else site / name).read_bytes()
                 assert not anchor or f' id="{anchor}"'.encode() in target, link
         return page
@@ -179,3 +192,13 @@ def test_a_lesson_reads_and_plays_on_a_phone(visit, path):
         expect(inside).to_be_hidden()
         fold.locator("summary").click()
         expect(inside).to_be_visible()
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_the_first_player_comes_early_and_every_link_sets_a_player(open_page, site, path):
+    page = open_page(offline=True, viewport={"width": 1366, "height": 768})
+    page.goto((site / f"lessons/{path.stem}.html").as_uri())
+    players = page.locator(".lk-player")
+    expect(players).to_have_count(page.locator(".lk-static").count())
+    assert is_project(path) or players.first.bounding_box()["y"] < 900
+    assert page.evaluate(FOLLOW_EVERY_LINK) == []

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lecturekit.course._homework.given import given_cells, is_set_whole, other_imports
-from lecturekit.course._lesson import Cell, Lesson, Question
+from lecturekit.course._lesson import Cell, Lesson, Question, without_links
 from lecturekit.course._lesson.pictures import with_addresses
 from lecturekit.course._lesson.questions import GAP
 
@@ -129,7 +129,7 @@ def _prose(text: str, cell: Cell, pictures: dict[str, bytes]) -> NotebookNode:
         attachments[name] = {kind: content}
         return f"attachment:{name}"
 
-    text = _LINK_TO_LESSON.sub(r"\1", with_addresses(text, pictures, attach)).strip()
+    text = _LINK_TO_LESSON.sub(r"\1", with_addresses(without_links(text), pictures, attach)).strip()
     return new_markdown_cell(text, **{"attachments": attachments} if attachments else {})
 
 

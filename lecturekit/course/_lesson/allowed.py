@@ -17,7 +17,7 @@ _TAGS = {
     *("public", "practice", "given", "written"),
     *("predict", "try", "optional", "summary", "glossary", "readme"),
     *("setup", "shared", "notice", "hands-on", "no-homework"),
-    *("needs-jupyter", "jupyter-only", "hide-input", "hide-stdout"),
+    *("needs-jupyter", "jupyter-only", "hide-input", "show-input", "hide-stdout"),
     *("shows-work", "raises-exception", "skip-execution"),
 }
 _NBGRADER = ("schema_version", "grade_id", "grade", "solution", "locked", "task", "points")

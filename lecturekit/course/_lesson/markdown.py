@@ -60,8 +60,11 @@ def addresses_in(markdown: str) -> list[str]:
     """Return the address of each picture, sound and film that the text shows."""
     if "![" not in markdown and "src" not in markdown.lower():  # Most cells need no parsing.
         return []
-    page = BeautifulSoup(_PARSER.render(markdown), "html.parser")
-    return [str(tag["src"]) for tag in page.select("[src]")]
+    return [str(tag["src"]) for tag in as_page(markdown).select("[src]")]
+
+
+def as_page(markdown: str) -> BeautifulSoup:
+    return BeautifulSoup(_PARSER.render(markdown), "html.parser")
 
 
 def _first_comment(text: str) -> slice | None:

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from lecturekit.course._lesson.markdown import addresses_in
 
 _PICTURE = re.compile(r"""(!\[[^]]*\]\(|<img\b[^>]*?\bsrc=["'])([^\s)"':]+)(?=[\s)"'])""")
+_ALONE = re.compile(r"^!\[.*\]\((\S+)\)$", re.MULTILINE)  # a picture on a line of its own
 
 
 def pictures_in(texts: Iterable[str], folder: Path) -> dict[str, bytes]:
@@ -32,6 +33,15 @@ def with_addresses(
         return found[1] + address(_kind_of(path), b64encode(pictures[path]).decode())
 
     return _PICTURE.sub(replaced, text)
+
+
+def without_title_picture(text: str, stem: str) -> str:
+    """Return Markdown without the picture that `lecturekit figures` writes for a lesson."""
+
+    def kept(found: re.Match[str]) -> str:
+        return "" if Path(_path_in(found[1])).parts[-2:] == ("figures", f"{stem}.png") else found[0]
+
+    return _ALONE.sub(kept, text)
 
 
 def _path_in(address: str) -> str:

@@ -32,6 +32,7 @@ class Markup:
     """Renders the Markdown of one lesson. A macro holds from its cell on, as in JupyterLab.
 
     A link to a notebook leads to its page if its stem is among `pages`, and else becomes text.
+    With no pages, so does a link that sets a player.
     """
 
     def __init__(self, record: Record, pages: Collection[str] = ()) -> None:

@@ -7,10 +7,14 @@ const MARK = /@@formula(\d+)@@/g;
 
 marked.use({
   /** An escaped dollar gets an element of its own, or MathJax would pair it with the next.
-   * @param {{type: string, text: string}} token */
+   * An & in a link to a player is escaped, or `&degree=2` would be read as `°ree=2`.
+   * @param {{type: string, text: string, href: string}} token */
   walkTokens(token) {
     if (token.type === "escape" && token.text === "$") {
       Object.assign(token, { type: "html", text: "<span>$</span>" });
+    }
+    if (token.type === "link" && token.href.startsWith("#show:")) {
+      token.href = token.href.replace(/&(?!amp;)/g, "&amp;");
     }
   },
 });

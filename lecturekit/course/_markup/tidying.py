@@ -83,7 +83,9 @@ def _embedded(address: str, read: Callable[[str], bytes | None], attachments: At
 
 def _redirect(link: Tag, lessons: Collection[str]) -> None:
     address, mark, anchor = str(link["href"]).partition("#")
-    if address.strip().lower().startswith("javascript:"):
+    is_script = address.strip().lower().startswith("javascript:")
+    sets_player = not address and anchor.startswith("show:")
+    if is_script or (sets_player and not lessons):  # Only a page of the site follows such a link.
         link.unwrap()
     elif address.endswith(".ipynb") and "://" not in address:
         stem = Path(unquote(address)).stem

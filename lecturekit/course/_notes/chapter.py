@@ -1,5 +1,6 @@
 """A lesson's record, laid out as the HTML from which its notes are set."""
 
+from dataclasses import replace
 from html import escape
 from itertools import groupby
 
@@ -8,6 +9,7 @@ from bs4 import BeautifulSoup, Tag
 from lecturekit.course._lesson import Cell
 from lecturekit.course._markup import Markup
 from lecturekit.course._record.outputs import (
+    STRIP_WIDTH,
     Failure,
     Html,
     Note,
@@ -25,10 +27,10 @@ def chapter_of(record: Record) -> BeautifulSoup:
     """Return a lesson with one <h1>, and with the text of its folds at the end."""
     lesson = record.lesson
     markup = Markup(record)
-    cells = [cell for cell in lesson.cells if not cell.has("jupyter-only")]
+    cells = [cell for cell in lesson.cells if not cell.has("jupyter-only", "setup", "hands-on")]
     html = ""
     for is_optional, section in groupby(cells, lambda cell: cell.is_optional):
-        body = "".join(_cell(cell, record.outputs_of(cell), markup) for cell in section)
+        body = "".join(_cell(cell, record, markup) for cell in section)
         html += f'<div class="optional">{body}</div>' if is_optional else body
     page = BeautifulSoup(html, "html.parser")
     if not page.h1:
@@ -44,14 +46,14 @@ def chapter_of(record: Record) -> BeautifulSoup:
     return page
 
 
-def _cell(cell: Cell, outputs: list[Output], markup: Markup) -> str:
+def _cell(cell: Cell, record: Record, markup: Markup) -> str:
     if cell.is_markdown:
         kinds = " ".join(tag for tag in ("summary", "glossary", "predict") if cell.has(tag))
         return f'<div class="{kinds}">{markup.html(cell.source, cell)}</div>'
     if not (cell.is_code and cell.source.strip()):
         return ""
-    results = "".join(_output(output, cell, markup) for output in outputs)
-    if cell.has("hide-input"):
+    results = "".join(_output(output, cell, markup) for output in record.outputs_of(cell))
+    if cell.has("hide-input") or record.only_calls_player(cell):
         return results
     code = f'<code class="language-python">{escape(cell.source)}</code>'
     return f'<pre class="input">{code}</pre>{results}'
@@ -60,10 +62,7 @@ def _cell(cell: Cell, outputs: list[Output], markup: Markup) -> str:
 def _output(output: Output, cell: Cell, markup: Markup) -> str:
     match output:
         case StoredPlayer():
-            return "".join(
-                f"<figure>{still.html}<figcaption>{escape(still.alt)}</figcaption></figure>"
-                for still in output.stills
-            )
+            return "".join(map(_strip, _rows(output.stills)))
         case Problems():
             return _output(output.on_paper, cell, markup)
         case Html():
@@ -78,6 +77,26 @@ def _output(output: Output, cell: Cell, markup: Markup) -> str:
             return f"<p><em>{output.text}</em></p>"
         case Printed() | Failure():
             return f'<pre class="printed">{escape(output.text)}</pre>'
+
+
+def _rows(stills: list[Picture]) -> list[list[Picture]]:
+    """Return a player's stills in rows, each with as many as can be read side by side."""
+    rows: list[list[Picture]] = []
+    for still in stills:
+        if rows and sum(one.width or 0 for one in [*rows[-1], still]) <= STRIP_WIDTH:
+            rows[-1].append(still)
+        else:
+            rows.append([still])
+    return rows
+
+
+def _strip(stills: list[Picture]) -> str:
+    figures = "".join(
+        f"<figure>{replace(still, width=None).html}"
+        f"<figcaption>{escape(still.alt)}</figcaption></figure>"
+        for still in stills
+    )
+    return f'<div class="strip">{figures}</div>'
 
 
 def _move_answers(page: BeautifulSoup) -> None:

@@ -73,6 +73,9 @@
   else if tag == "figure" {
     block(width: 100%, breakable: false, spacing: 1.2em, align(center, body))
   }
+  else if tag == "strip" {
+    block(breakable: false, grid(columns: (1fr,) * parts.len(), column-gutter: 0.4em, ..parts))
+  }
   else if tag == "figcaption" {
     if parts.len() > 0 { block(above: 0.6em, width: 88%, text(9.5pt, muted, body)) }
   }

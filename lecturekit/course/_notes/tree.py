@@ -12,7 +12,7 @@ from lecturekit.course._markup import ARRAY_STYLE
 
 _BLOCKS = """p div ul ol table pre blockquote figure center hr h1 h2 h3 h4 h5 h6 dl dt dd section
     li""".split()  # noqa: SIM905
-_ROLES = ["optional", "summary", "glossary", "predict", "alert", "answer", "pointer"]
+_ROLES = ["optional", "summary", "glossary", "predict", "alert", "answer", "pointer", "strip"]
 _ROLES += ["whole", "room", "blank"]  # of an exam
 _COLUMN = 90  # The width of the text, in a formula's ex.
 _EX = 8  # in MathJax's pixels

@@ -17,7 +17,7 @@ from IPython.display import display
 
 from lecturekit.course._cache import PACKAGE
 from lecturekit.course._record.orders import MAILBOX, ORDERS, PLAYER, REPORT, Orders, Report
-from lecturekit.course._record.outputs import Change, Picture, StoredPlayer
+from lecturekit.course._record.outputs import STRIP_WIDTH, Change, Picture, StoredPlayer
 from lecturekit.player import Player
 from lecturekit.player.stored_settings import Settings
 from lecturekit.scene import Panel, Scene
@@ -57,8 +57,8 @@ class Hook:
     def display_player(self, player: Player) -> None:
         """Display a number in the player's place, under which the next report holds it."""
         self._count += 1
-        scene = player._packed(compression=6, start=player.frame)
-        self._shown[self._count] = Shown(player, player._drawing, player.frame, scene)
+        scene = player.source.packed(compression=6, start=player.frame)
+        self._shown[self._count] = Shown(player, player.source.drawing, player.frame, scene)
         display({PLAYER: {"number": self._count}}, raw=True)
 
     def report(self, cell: ExecutionResult) -> None:
@@ -80,10 +80,16 @@ class Hook:
         (self._mailbox / REPORT).write_bytes(pickle.dumps(report))
 
     def _stored_result(self, shown: Shown, orders: Orders) -> StoredPlayer:
-        stored = _stored(shown, [_frame("still", frame, shown) for frame in orders.stills or [-1]])
+        chosen = [_frame("still", frame, shown) for frame in orders.stills]
+        stored = _stored(shown, chosen or _telling_frames(shown.drawing))
         settings = Settings(
-            shown.player, **orders.declared, changes=orders.changes, quick=orders.is_quick
+            shown.player,
+            **orders.declared,
+            changes=orders.changes,
+            quick=orders.is_quick,
+            links=orders.links,
         )
+        stored.faults = settings.faults
         stored.settings, stored.parcels = settings.in_files(orders.settings_folder)
         stored.changes = changes_of(settings)
         if orders.cover is not None:
@@ -110,9 +116,9 @@ def changes_of(settings: Settings) -> list[Change]:
     changes = []
     for change in settings.changes:
         setting = settings.after(change)
-        player = settings.at(setting)
-        frame = int(player.scene.start) or len(player.scene) - 1
-        changes.append(Change(setting, player._packed(compression=6), frame))
+        source = settings.at(setting)
+        frame = int(source.scene.start) or len(source.scene) - 1
+        changes.append(Change(setting, source.packed(compression=6), frame))
     if changes:
         settings.restore()
     return changes
@@ -123,12 +129,16 @@ def _stored(shown: Shown, still_frames: list[int]) -> StoredPlayer:
 
     scene = shown.drawing.scene
     caption = str(scene.captions[shown.frame])
+    *earlier, last = still_frames
     return StoredPlayer(
         scene=shown.scene,
         frame_count=len(scene),
         opening_frame=int(scene.start),
         poster=Picture("image/png", poster(shown.drawing, shown.frame), caption),
-        stills=[_still(shown.drawing, frame) for frame in still_frames],
+        stills=[
+            *(_still(_main_part(shown.drawing), frame) for frame in earlier),
+            _still(shown.drawing, last),
+        ],
         drawing=_packed_drawing(shown.drawing),
     )
 
@@ -140,6 +150,29 @@ def _frame(tag: str, frame: int, shown: Shown) -> int:
     return frame % count
 
 
+def _telling_frames(drawing: Drawing) -> list[int]:
+    """Return a run's start, middle and end, or only the last two if its pictures are wide."""
+    last = len(drawing.scene) - 1
+    first = 1 if drawing.scene.start == 1 else 0  # Frame 0 then has nothing to show.
+    frames = sorted({first, (first + last) // 2, last})
+    return frames if 2 * _width_of(_main_part(drawing)) <= STRIP_WIDTH else frames[-2:]
+
+
+def _main_part(drawing: Drawing) -> Drawing:
+    """Return a drawing without its note, legend and side panels, which the last still has."""
+    main, *others = drawing.sheets
+    is_main_alone = all(sheet.width < main.width for sheet in others)
+    sheets = [main] if is_main_alone else drawing.sheets
+    return replace(drawing, scene=replace(drawing.scene, note=""), sheets=sheets, legend={})
+
+
+def _width_of(drawing: Drawing) -> int:
+    sheets = drawing.sheets
+    columns = drawing.scene.columns
+    rows = (sheets[start : start + columns] for start in range(0, len(sheets), columns))
+    return round(max(sum(sheet.width for sheet in row) for row in rows))
+
+
 def _still(drawing: Drawing, frame: int) -> Picture:
     from lecturekit.scene.stills import figure
 
@@ -147,7 +180,7 @@ def _still(drawing: Drawing, frame: int) -> Picture:
     with warnings.catch_warnings(action="ignore"):  # A letter that a font lacks is no output.
         figure(drawing, frame, caption=False).savefig(svg, format="svg")
     caption = f"{drawing.scene.captions[frame]}\n{drawing.scene.note}".strip()
-    return Picture("image/svg+xml", svg.getvalue(), caption)
+    return Picture("image/svg+xml", svg.getvalue(), caption, _width_of(drawing))
 
 
 def _title_picture(shown: Shown, frame: int) -> bytes:

@@ -19,6 +19,7 @@ class Orders(NamedTuple):
     # The rest is about the cell's result, if that is a player.
     declared: dict[str, Any]  # the `values`, `probes` and `most` of its `Settings`
     changes: list[dict[str, Any]]  # of its controls, on a slide
+    links: list[str]  # the addresses of those below that may be its own
     is_quick: bool
     settings_folder: str
     stills: list[int]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any, NamedTuple
 
+STRIP_WIDTH = 1150  # of the stills that fit side by side in the notes, in their own pixels
+
 
 @dataclass
 class Printed:
@@ -86,13 +88,14 @@ class StoredPlayer:
     frame_count: int
     opening_frame: int
     poster: Picture  # Its alt text is the caption.
-    stills: list[Picture]  # for the notes, likewise
+    stills: list[Picture]  # for the notes, likewise, each with its width
     drawing: bytes  # for `lecturekit figures` to paint: see `hook.unpacked_drawing`
     # Only the player that is its cell's result has the rest.
     settings: dict[str, Any] | None = None  # as `Settings.in_files` describes them
     parcels: dict[str, bytes] = field(default_factory=dict)  # the files that `settings` names
     changes: list[Change] = field(default_factory=list)
     title_picture: bytes | None = None
+    faults: dict[str, str] = field(default_factory=dict)  # why a link leads nowhere, by its address
 
     @property
     def is_result(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lecturekit.course._lesson import Cell, Edition
+from lecturekit.course._lesson import Cell, Edition, is_only_call, links_by_player
 from lecturekit.course._record.outputs import Failure, Output, Printed, StoredPlayer
 
 
@@ -58,6 +58,21 @@ class Record:
             for output in self.outputs_of(cell):
                 if isinstance(output, StoredPlayer):
                     yield cell, output
+
+    def has_player(self, cell: Cell) -> bool:
+        return any(isinstance(output, StoredPlayer) for output in self.outputs_of(cell))
+
+    def only_calls_player(self, cell: Cell) -> bool:
+        return self.has_player(cell) and is_only_call(cell, self.lesson.code)
+
+    def check_links(self) -> None:
+        """Stop at a "show me" link that its player could not follow."""
+        players = dict(self.players())
+        for cell, link in links_by_player(self.lesson.cells, players):
+            if not players[cell].is_result:
+                raise link.refusal(f"Make the player the last line of cell {cell.number}.")
+            if link.address in players[cell].faults:
+                raise link.refusal(players[cell].faults[link.address])
 
     @property
     def title_picture(self) -> bytes | None:

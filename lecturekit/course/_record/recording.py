@@ -1,12 +1,21 @@
 """Each lesson's record: from the cache if nothing that it was made from has changed, else anew."""
 
 import os
+from itertools import takewhile
 from pathlib import Path, PurePath
 
 from lecturekit.course._cache import digest, keep, make_room, recall
 from lecturekit.course._course import Course
 from lecturekit.course._handing_out import handout_of
-from lecturekit.course._lesson import Cell, Edition, Lesson, file_of, practice_modules
+from lecturekit.course._lesson import (
+    Cell,
+    Edition,
+    Lesson,
+    ends_in_player,
+    file_of,
+    links_in,
+    practice_modules,
+)
 from lecturekit.course._material import find_lessons
 from lecturekit.course._record.jobs import Job, Run
 from lecturekit.course._record.orders import Orders
@@ -71,6 +80,7 @@ class Recorder:
             make_room()
         records = [job.record_of(runs[job.lesson]) for job in jobs]
         for record in records:
+            record.check_links()
             for cell, failure in record.excused_failures():
                 print(f"No output is shown for {cell}. Without the answers it gives {failure.text}")
         return records
@@ -135,8 +145,16 @@ def _orders_for(cell: Cell, lesson: Edition, quick: bool) -> Orders:
         exercises=[q.exercise for q in lesson.questions if q.place.cell is cell],
         declared=cell.declared,
         changes=changes if isinstance(changes, list) else [changes],
+        links=_links_below(cell, lesson),
         is_quick=quick,
         settings_folder=f"settings/{lesson.stem}",
         stills=cell.frames("still"),
         cover=cover,
     )
+
+
+def _links_below(cell: Cell, lesson: Edition) -> list[str]:
+    """Return the addresses down to the next sure player. Only a run tells if they are a cell's."""
+    below = lesson.cells[lesson.cells.index(cell) + 1 :]
+    nearby = takewhile(lambda other: not ends_in_player(other, lesson.code), below)
+    return sorted({link.address for other in nearby for link in links_in(other)})

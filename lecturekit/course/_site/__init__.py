@@ -23,10 +23,11 @@ from lecturekit.course._site.page import Page, player_html
 from lecturekit.course._site.scripts import joined, write_data
 from lecturekit.course._site.search import Section, sections_of
 from lecturekit.player import static_page
+from lecturekit.scene.palette import COLORS
 
 _LISTING = ".lecturekit-site.json"
 _TEMPLATES = Path(__file__).parent / "templates"
-_STYLES = ["site.css", "front.css", "exercise.css"]
+_STYLES = ["site.css", "lesson.css", "front.css", "exercise.css"]
 
 
 class Entry(NamedTuple):
@@ -55,7 +56,7 @@ def build_site(
         pages = {}
         for number, record in enumerate(records):
             page = Page(record, stems, practice, templates)
-            html = templates.get_template("lesson.html").render(number=number, body=page.body)
+            html = templates.get_template("lesson.html").render(number=number, page=page)
             _write_lesson(record, page, html, draft)
             pages[entries[record.lesson]] = page
         _write_downloads(course, draft, repository)
@@ -151,6 +152,14 @@ def _stylesheet() -> str:
             static_page.stylesheet("settings"),
             STYLESHEET,
             *["@media not (prefers-color-scheme: dark) {", *light, "}"],
-            *["@media (prefers-color-scheme: dark) {", *dark, "}"],
+            *["@media (prefers-color-scheme: dark) {", *dark, *_dark_formulas(), "}"],
         ]
     )
+
+
+def _dark_formulas() -> list[str]:
+    """Return the rules that give a formula's colors their dark shades."""
+    return [
+        f':is(.math, .formula) [fill="{light}" i] {{ fill: {dark}; stroke: {dark} }}'
+        for light, dark in COLORS
+    ]

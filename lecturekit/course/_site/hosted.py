@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 
 from lecturekit.course._course import Course
 from lecturekit.course._handing_out import Handout
-from lecturekit.course._lesson import Edition, file_of, with_addresses
+from lecturekit.course._lesson import Edition, file_of, with_addresses, without_links
 from lecturekit.course._material import MATERIAL, CourseError
 from lecturekit.course._publishing import write_files
 
@@ -73,7 +73,7 @@ class Repository:
         cells = notebook["cells"]
         for cell in cells:
             if cell["cell_type"] == "markdown":
-                linked = _LINK_TO_LESSON.sub(link, cell["source"])
+                linked = _LINK_TO_LESSON.sub(link, without_links(cell["source"]))
                 cell["source"] = with_addresses(linked, lesson.pictures, "data:{};base64,{}".format)
         code = SET_UP + _FETCH_FILES if handout.files else SET_UP
         set_up: dict[str, object] = {

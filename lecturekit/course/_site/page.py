@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from html import escape
 
+from bs4 import BeautifulSoup
 from jinja2 import Environment
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from lecturekit.course._cache import digest
-from lecturekit.course._lesson import Cell
-from lecturekit.course._markup import Markup
+from lecturekit.course._lesson import Cell, without_title_picture
+from lecturekit.course._markup import Markup, text_of
 from lecturekit.course._markup.problems import problems_html
 from lecturekit.course._record.outputs import (
     Failure,
@@ -31,6 +33,15 @@ from lecturekit.player import static_page
 _NEEDS_JUPYTER = '<p lang="en"><a class="needs-jupyter" href="#in-jupyter">Needs Jupyter</a></p>'
 
 
+@dataclass
+class _Group:
+    """A cell, and if it has a player, the prompts that go with it."""
+
+    cell: Cell
+    before: list[Cell] = field(default_factory=list)
+    after: list[Cell] = field(default_factory=list)
+
+
 class Page:
     """`body` is the HTML. The front page searches the `prose`, and the review mixes `problems`."""
 
@@ -45,35 +56,67 @@ class Page:
         self.prose: list[str] = []
         self.players: list[tuple[Cell, StoredPlayer]] = []
         self.problems: list[Problems] = []
-        cells = (cell for cell in record.lesson.cells if not cell.has("jupyter-only"))
-        self.body = "\n".join(part for cell in cells for part in self._cell(cell))
+        cells = [cell for cell in record.lesson.cells if not cell.has("jupyter-only")]
+        self.body = "\n".join(map(self._group, _groups(cells, record)))
 
-    def _cell(self, cell: Cell) -> Iterator[str]:
+    @property
+    def sections(self) -> list[tuple[str, str]]:
+        """The id and the words of each section's heading."""
+        headings = BeautifulSoup("".join(self.prose), "html.parser").select(".prose > h2")
+        return [(str(heading["id"]), text_of(str(heading))) for heading in headings]
+
+    def _group(self, group: _Group) -> str:
+        cell = group.cell
+        if not self._record.has_player(cell):
+            return self._cells([cell])
+        before = self._cells(group.before)
+        code = self._input(cell)
+        results = "\n".join(self._results(cell)) + _badge(cell)
+        after = self._cells(group.after)
+        if self._record.only_calls_player(cell):
+            results = _folded("Code", code) + results
+            code = ""
+        figure = f'<div class="figure">{results}</div>'
+        if not (before or after):
+            return code + figure
+        before = f'<div class="before">{before}</div>' if before else ""
+        after = f'<div class="after">{after}</div>'
+        return f'{code}<div class="with-prompts">{before}{figure}{after}</div>'
+
+    def _cells(self, cells: list[Cell]) -> str:
+        return "\n".join(self._cell(cell) + _badge(cell) for cell in cells)
+
+    def _cell(self, cell: Cell) -> str:
         if cell.is_markdown:
-            self.prose.append(f'<div class="prose">{self._markup.html(cell.source, cell)}</div>')
-            yield self.prose[-1]
-        elif cell.is_code and cell.source.strip():
-            yield from self._code_cell(cell)
-        if cell.has("needs-jupyter"):
-            yield _NEEDS_JUPYTER
-
-    def _code_cell(self, cell: Cell) -> Iterator[str]:
-        help_text = self._record.help_of(cell)
-        folds = self._markup.html(help_text, cell) if help_text else ""
+            text = without_title_picture(cell.source, self._record.lesson.stem)
+            self.prose.append(f'<div class="prose">{self._markup.html(text, cell)}</div>')
+            return self.prose[-1]
+        if not (cell.is_code and cell.source.strip()):
+            return ""
         if stub := self._stubs.get(self._record.lesson.cells.index(cell)):
             facts = {key: value for key, value in stub._asdict().items() if key != "code"}
-            yield self._templates.get_template("exercise.html").render(
-                stub=stub, facts=json.dumps(facts), folds=folds, practice=self._practice
+            return self._templates.get_template("exercise.html").render(
+                stub=stub, facts=json.dumps(facts), folds=self._help(cell), practice=self._practice
             )
-            return
-        if not cell.has("hide-input"):
-            code = highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True))
-            yield f'<pre class="highlight" tabindex="0">{code}</pre>'
+        html = "\n".join([self._input(cell), *self._results(cell)])
+        return _folded("Set-up", html) if cell.has("setup") else html
+
+    def _input(self, cell: Cell) -> str:
+        if cell.has("hide-input"):
+            return ""
+        code = highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True))
+        return f'<pre class="highlight" tabindex="0">{code}</pre>'
+
+    def _help(self, cell: Cell) -> str:
+        text = self._record.help_of(cell)
+        return self._markup.html(text, cell) if text else ""
+
+    def _results(self, cell: Cell) -> Iterator[str]:
         if kind := self._note_for(cell):
             yield self._templates.get_template("jupyter.html").render(
                 kind=kind, stem=self._record.lesson.stem, has_editors=bool(self._stubs)
             )
-            yield folds
+            yield self._help(cell)
         for output in self._record.outputs_of(cell):
             yield self._output(output, cell)
 
@@ -104,6 +147,39 @@ class Page:
                 return f'<p class="needs-kernel" lang="en">{output.text}</p>'
             case Printed() | Failure():
                 return f'<pre class="printed" tabindex="0">{escape(output.text)}</pre>'
+
+
+def _groups(cells: list[Cell], record: Record) -> list[_Group]:
+    groups: list[_Group] = []
+    for cell in cells:
+        follows_player = bool(groups) and record.has_player(groups[-1].cell)
+        if (
+            follows_player
+            and _is_prompt(cell, "notice", "try", "hands-on")
+            and not cell.has("predict")
+        ):
+            groups[-1].after.append(cell)
+            continue
+        group = _Group(cell)
+        while record.has_player(cell) and groups and _is_prompt(groups[-1].cell, "predict"):
+            group.before.insert(0, groups.pop().cell)
+        groups.append(group)
+    return groups
+
+
+def _is_prompt(cell: Cell, *tags: str) -> bool:
+    """Tell whether a text has one of these tags. One with a heading begins something new."""
+    return cell.is_markdown and cell.has(*tags) and not cell.heading
+
+
+def _folded(name: str, html: str) -> str:
+    if not html.strip():
+        return ""
+    return f'<details class="code"><summary lang="en">{name}</summary>{html}</details>'
+
+
+def _badge(cell: Cell) -> str:
+    return _NEEDS_JUPYTER if cell.has("needs-jupyter") else ""
 
 
 def player_html(player: StoredPlayer) -> str:

@@ -2,6 +2,7 @@ import { keepAnswer, readAnswer } from "./answers.js";
 import { Editor } from "./editor.js";
 import { load, make, part, parts } from "./page.js";
 import { Python } from "./python.js";
+import { showPassed, startReading } from "./reading.js";
 
 const lesson = document.body.dataset.lesson ?? "";
 const python = new Python();
@@ -42,11 +43,13 @@ class Exercise {
       this.clearVerdict(); // It spoke of the code that was there before.
     }
     this.root.dataset.outcome = answer?.outcome ?? "";
+    showPassed();
   }
 
   /** @param {string} [outcome] */
   keep(outcome) {
     this.root.dataset.outcome = outcome ?? "";
+    showPassed();
     const kept = keepAnswer(lesson, this.stub.name, this.editor.code, outcome);
     part(".unsaved", this.root).hidden = kept;
   }
@@ -139,6 +142,7 @@ async function download() {
 
 const exercises = parts(".exercise").map((root) => new Exercise(root));
 showButtons(null);
+startReading();
 // Another tab may have the same lesson open, and so may a page that the Back button brings back.
 for (const type of ["storage", "pageshow"]) {
   addEventListener(type, () => exercises.forEach((exercise) => exercise.restore()));
