@@ -50,7 +50,7 @@ def stylesheet(*more: str) -> str:
 def _dark_formulas() -> str:
     """Return the rules that give a formula's colors their dark shades in JupyterLab."""
     rules = []
-    for light, dark in COLORS:
+    for light, dark in dict(COLORS).items():
         red, green, blue = bytes.fromhex(light[1:])
         colored = f'mjx-container [style*="color: rgb({red}, {green}, {blue})"]'
         rules.append(f"[data-jp-theme-light=false] {colored}{{color:{dark}!important}}")

@@ -20,9 +20,11 @@ from lecturekit.course._record.orders import MAILBOX, ORDERS, PLAYER, REPORT, Or
 from lecturekit.course._record.outputs import STRIP_WIDTH, Change, Picture, StoredPlayer
 from lecturekit.player import Player
 from lecturekit.player.stored_settings import Settings
+from lecturekit.player.wire import seconds_per_frame
 from lecturekit.scene import Panel, Scene
 from lecturekit.scene.axes import UNIT
-from lecturekit.scene.drawing import Drawing, Layer, Sheet
+from lecturekit.scene.drawing import Drawing, Sheet
+from lecturekit.scene.layers import Layer
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:
@@ -204,7 +206,8 @@ def _packed_drawing(drawing: Drawing) -> bytes:
         [str(caption) for caption in drawing.scene.captions],
         note=str(drawing.scene.note),
         columns=drawing.scene.columns,
-        seconds=drawing.scene.seconds,
+        seconds=seconds_per_frame(drawing.scene),
+        colors={str(words): color for words, color in drawing.scene.colors.items()},
     )
     sheets = [bare(sheet) for sheet in drawing.sheets]
     legend = {label: bare(sample) for label, sample in drawing.legend.items()}

@@ -161,5 +161,5 @@ def _dark_formulas() -> list[str]:
     """Return the rules that give a formula's colors their dark shades."""
     return [
         f':is(.math, .formula) [fill="{light}" i] {{ fill: {dark}; stroke: {dark} }}'
-        for light, dark in COLORS
+        for light, dark in dict(COLORS).items()
     ]

@@ -1,3 +1,4 @@
+import { fillCaption } from "./caption.js";
 import { element, iconButton, isDark, textButton, watchTheme } from "./dom.js";
 import { STEPS, isChord, isTextBox, isUndo, onClicker, shareKeys } from "./keys.js";
 import { followLinks } from "./links.js";
@@ -187,13 +188,18 @@ export class Player {
     this.offline.replaceChildren(...chips, `Controls and the mouse are off until ${remedy}.`);
   }
 
+  showCaption() {
+    const { scene, dark } = this.stage;
+    fillCaption(this.caption, scene.captions[this.timeline.frame] ?? "", scene, dark);
+  }
+
   describeFrame() {
     const { frame, playing } = this.timeline;
     const { captions, questions } = this.stage.scene;
     this.root.dataset.frame = String(frame);
     // While it plays, a screen reader could not keep up; it reads the frame that it stops on.
     this.caption.ariaLive = playing ? "off" : "polite";
-    this.caption.textContent = captions[frame];
+    this.showCaption();
     if (frame !== this.pointer.frame && this.isPresenting) this.pointer.clearProbe();
     this.pointer.setFrame(frame);
     if (!this.numbers.hidden && !playing) {
@@ -234,6 +240,7 @@ export class Player {
       root.classList.toggle("lk-dark", dark);
       stage.dark = dark;
       stage.load(stage.scene);
+      this.showCaption();
     }
     stage.fit(width, height);
     return true;
