@@ -132,13 +132,12 @@ class PerceptronRun:
         return Lines(paths, opacity=PerFrame(opacities), glide=False, during=_SWING, **look)
 
     def _picked(self) -> Points:
-        """Return a mark on the corrected points. One alone has its score before and after."""
+        """Return a mark on the corrected points. Where there is room, one has its scores."""
         used = [step.rows for step in self.steps]
         look: dict[str, Any] = {"color": "step", "during": _PICK}
-        if len(self.data) <= _MOST_WITH_ARROWS:
-            look |= {"hollow": False, "size": 17, "opacity": 0.3}
-        else:
-            look |= {"hollow": True, "size": 9}
+        if len(self.data) > _MOST_WITH_ARROWS:
+            return kit.rings(used, self.data, size=9, label="corrected", label_at="legend", **look)
+        look |= {"hollow": False, "size": 17, "opacity": 0.3}
         if any(np.size(rows) > 1 for rows in used):
             return kit.rings(used, self.data, **look)
         points = self._points()
