@@ -52,6 +52,14 @@ def places_beside(mark: Mark, layer: Layer, half: complex, area: PlotArea) -> Pl
     return Places(np.concatenate([beyond, beside]), lengths > 0)
 
 
+def places_at_start(layer: Layer, half: complex, area: PlotArea) -> Places:
+    """Return places around a mark's first position, or else the panel's corner."""
+    if "xy" not in layer.tracks:
+        return Places(np.array([[complex(area.left, area.top)]]), np.ones(1, dtype=bool))
+    spots, present = first_spots(layer.tracks["xy"])
+    return Places(_around(spots, _sides(None), half + 2 * _GAP), present)
+
+
 def first_spots(xy: Track) -> tuple[np.ndarray, np.ndarray]:
     """Return each frame's first position, and whether it has one."""
     lengths = np.array(xy.lengths)
@@ -98,7 +106,7 @@ def _along(
     across = np.stack([-1j * forward, 1j * forward], axis=1)
     if side is not None:
         across = np.where((across[:, :1] / side).real >= 0, across[:, :1], across[:, 1:])
-    clear = abs(across.real) * half.real + abs(across.imag) * half.imag + _GAP.real + 3
+    clear = abs(across.real) * half.real + abs(across.imag) * half.imag + _GAP.real
     return (spots[:, None] + clear * across).reshape(-1, len(path)), reached[:, -1]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from lecturekit.scene.axes import PlotArea
 from lecturekit.scene.layers import Layer
 
-CELL = 6  # pixels
+_CELL = 6  # pixels
 _MARKER, _LINE, _TEXT = 1.0, 0.25, 4.0  # what it costs to cover one, or a cell's length of one
 _MOST_SEGMENTS = 300  # of one mark
 
@@ -20,51 +20,38 @@ _Strokes = tuple[np.ndarray, np.ndarray, float]  # starts, ends and their cost
 class Crowd:
     """Weighted spots on some frames, as running sums: any box's total takes four look-ups."""
 
-    def __init__(
-        self, area: PlotArea, spots: np.ndarray, weights: np.ndarray, frames: np.ndarray, count: int
-    ) -> None:
-        self._corner = complex(area.left, area.top)
-        self._shape = (count, int(area.height / CELL) + 2, int(area.width / CELL) + 2)
-        rows, columns = self._cells(spots)
-        cells = (frames * self._shape[1] + rows + 1) * self._shape[2] + columns + 1
-        totals = np.bincount(cells, weights, count * self._shape[1] * self._shape[2])
-        self._sums = totals.reshape(self._shape).cumsum(axis=1).cumsum(axis=2)
+    def __init__(self, area: PlotArea, totals: np.ndarray) -> None:
+        self._area = area
+        self._sums = totals.cumsum(axis=1).cumsum(axis=2)
 
     @classmethod
-    def of_spots(cls, area: PlotArea, spots: np.ndarray) -> "Crowd":
-        return cls(area, spots, np.ones(len(spots)), np.zeros(len(spots), dtype=int), 1)
+    def of_groups(cls, area: PlotArea, groups: Sequence[np.ndarray]) -> "Crowd":
+        """Return some groups of spots, each as a frame of its own."""
+        numbers = np.arange(len(groups)).repeat([len(spots) for spots in groups])
+        return cls(area, _totals(area, np.concatenate(groups), None, numbers, len(groups)))
 
     @classmethod
     def of_layers(cls, area: PlotArea, layers: Sequence[Layer], frames: Sequence[int]) -> "Crowd":
         """Return the markers, lines and texts of some frames, which it numbers 0, 1, 2, ..."""
-        found = [(np.zeros(0, complex), np.zeros(0, complex), 0.0, 0)]
+        always = len(frames)  # the number of what holds still
+        found = [(np.zeros(0, complex), np.zeros(0, complex), 0.0, always)]
         for layer in filter(_is_in_the_way, layers):
-            for number, frame in enumerate(frames):
+            for number, frame in [(always, 0)] if layer.is_still else enumerate(frames):
                 if layer.at("visible", frame)[0]:
                     found += [(*strokes, number) for strokes in _strokes(layer, frame)]
-        all_starts, all_ends, costs, numbers = zip(*found)
-        starts, ends = clipped(np.concatenate(all_starts), np.concatenate(all_ends), area)
-        cells = (np.abs(ends - starts) / CELL).astype(int) + 1
-        cells[~is_inside(starts, area)] = 0
-        stroke = np.arange(len(cells)).repeat(cells)
-        along = (np.arange(len(stroke)) - (cells.cumsum() - cells)[stroke] + 0.5) / cells[stroke]
-        spots = starts[stroke] + along * (ends - starts)[stroke]
-        source = np.arange(len(found)).repeat([len(own) for own in all_starts])[stroke]
-        return cls(area, spots, np.array(costs)[source], np.array(numbers)[source], len(frames))
+        starts, ends, costs, numbers = zip(*found)
+        spots, stroke = _spots_along(np.concatenate(starts), np.concatenate(ends), area)
+        source = np.arange(len(found)).repeat([len(own) for own in starts])[stroke]
+        totals = _totals(area, spots, np.take(costs, source), np.take(numbers, source), always + 1)
+        return cls(area, totals[:always] + totals[always])
 
-    def under(self, centers: np.ndarray, half: complex, frames: np.ndarray | int = 0) -> np.ndarray:
+    def under(self, centers: np.ndarray, half: complex, frames: np.ndarray | int) -> np.ndarray:
         """Return the weight in the cells that each box touches."""
-        top, left = self._cells(centers - half)
-        bottom, right = self._cells(centers + half)
+        top, left = _cells(self._area, centers - half)
+        bottom, right = _cells(self._area, centers + half)
         sums = self._sums
         to_right = sums[frames, bottom + 1, right + 1] - sums[frames, top, right + 1]
         return np.asarray(to_right - sums[frames, bottom + 1, left] + sums[frames, top, left])
-
-    def _cells(self, spots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        cells = (spots - self._corner) / CELL
-        rows = np.minimum(np.maximum(cells.imag, 0), self._shape[1] - 2)
-        columns = np.minimum(np.maximum(cells.real, 0), self._shape[2] - 2)
-        return rows.astype(int), columns.astype(int)
 
 
 def spots_of(xy: np.ndarray) -> np.ndarray:
@@ -90,6 +77,35 @@ def clipped(starts: np.ndarray, ends: np.ndarray, area: PlotArea) -> tuple[np.nd
         leaves = np.minimum(leaves, np.maximum(one, other))
     enters = np.minimum(enters, 1)
     return starts + enters * step, starts + np.maximum(enters, leaves) * step
+
+
+def _cells(area: PlotArea, spots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the row and the column of the nearest cell to each spot."""
+    rows = np.minimum(np.maximum(spots.imag - area.top, 0), area.height) / _CELL
+    columns = np.minimum(np.maximum(spots.real - area.left, 0), area.width) / _CELL
+    return rows.astype(int), columns.astype(int)
+
+
+def _totals(
+    area: PlotArea, spots: np.ndarray, weights: np.ndarray | None, frames: np.ndarray, count: int
+) -> np.ndarray:
+    """Return the weight in each cell of `count` frames, after an empty row and column."""
+    height, width = int(area.height / _CELL) + 2, int(area.width / _CELL) + 2
+    rows, columns = _cells(area, spots)
+    cells = (frames * height + rows + 1) * width + columns + 1
+    return np.bincount(cells, weights, count * height * width).reshape(count, height, width)
+
+
+def _spots_along(
+    starts: np.ndarray, ends: np.ndarray, area: PlotArea
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return a spot for each cell's length of some strokes, and the number of its stroke."""
+    starts, ends = clipped(starts, ends, area)
+    counts = (np.abs(ends - starts) / _CELL).astype(int) + 1
+    counts[~is_inside(starts, area)] = 0
+    stroke = np.arange(len(counts)).repeat(counts)
+    along = (np.arange(len(stroke)) - (counts.cumsum() - counts)[stroke] + 0.5) / counts[stroke]
+    return starts[stroke] + along * (ends - starts)[stroke], stroke
 
 
 def _is_in_the_way(layer: Layer) -> bool:

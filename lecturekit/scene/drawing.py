@@ -57,6 +57,8 @@ def draw(scene: Scene) -> Drawing:
 def _needs_legend(mark: Mark, named: set[str]) -> bool:
     if not mark.label or isinstance(mark.label, PerFrame) or not isinstance(mark.label_at, str):
         return False
+    if not np.any(mark.visible):
+        return False
     if mark.label_at in ("legend", "nowhere"):
         return mark.label_at == "legend"
     return str(mark.label) not in named

@@ -6,26 +6,28 @@ of a mark that moves. Of its possible places it takes the one that hides least.
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lecturekit.scene._scene import Panel
-from lecturekit.scene.anchors import SIDES, Places, first_spots, places_beside
+from lecturekit.scene.anchors import SIDES, Places, first_spots, places_at_start, places_beside
 from lecturekit.scene.axes import PlotArea
-from lecturekit.scene.crowd import CELL, Crowd, is_inside, spots_of
-from lecturekit.scene.layers import Layer, layer_of
-from lecturekit.scene.marks import Mark, PerFrame, Points, Polygons, Text
+from lecturekit.scene.crowd import Crowd
+from lecturekit.scene.free_spots import Clusters, places_in_region
+from lecturekit.scene.layers import Layer
+from lecturekit.scene.marks import Mark, PerFrame, Points, Polygons
 from lecturekit.scene.palette import color_numbers
 from lecturekit.scene.tracks import Track, frames_of, pairs, track
 
 SIZE = 14
 _ROOM = 16  # On a phone a label is drawn this large, to stay readable.
-_FRAMES_LOOKED_AT = 5
+_SHORT_RUN = 10  # Every frame of one is looked at, and of a longer run only a few.
 _MOST_HIDDEN = 6  # markers under a label, on an average frame
-_NEAR = 26 + 26j  # A cluster has points this near to its label.
-_SLOW_RUN, _JUMP = 45, 40  # In a longer run, a label that jumps so many pixels cannot be read.
+_SLOW_RUN = 45  # A longer run plays so fast that
+_JUMP = 40  # a label which keeps jumping so many pixels cannot be read.
 _TOO_PALE = color_numbers(["faint", "paper"]).tolist()
+_INK, _MUTED = color_numbers(["ink", "muted"]).tolist()
 
 
 class Label(NamedTuple):
@@ -42,11 +44,14 @@ class Placer:
     """The labels of one panel. `layers` are its marks, in pixels."""
 
     def __init__(self, panel: Panel, area: PlotArea, layers: Sequence[Layer], frames: int) -> None:
-        self.panel, self.area, self.layers, self.frames = panel, area, list(layers), frames
+        self.panel = panel
+        self.area = area
+        self.layers = list(layers)
+        self.frames = frames
         self.labels: list[Label] = []
-        last = frames - 1
-        gaps = _FRAMES_LOOKED_AT - 1
-        self._looked_at = np.array(sorted({last * k // gaps for k in range(gaps + 1)}))
+        self._looked_at = np.arange(frames)
+        if frames > _SHORT_RUN:
+            self._looked_at = np.array([0, frames // 6, frames // 2, frames - 1])
 
     def place_all(self, named: set[str]) -> None:
         """Place what can be placed, and add it to `named`. A cluster is named once in a scene."""
@@ -75,19 +80,13 @@ class Placer:
         return Crowd.of_layers(self.area, self.layers, self._looked_at.tolist())
 
     @cached_property
-    def _clusters(self) -> Crowd:
-        own = [
-            layer for mark, layer in zip(self.panel.marks, self.layers) if _is_cluster(mark, layer)
-        ]
-        spots = spots_of(np.concatenate([layer.at("xy", 0) for layer in own]))
-        return Crowd.of_spots(self.area, spots)
+    def _clusters(self) -> Clusters:
+        marks = zip(self.panel.marks, self.layers)
+        return Clusters([layer for mark, layer in marks if _is_cluster(mark, layer)], self.area)
 
     def _placed(self, mark: Mark, layer: Layer) -> Label | None:
         half = _half_size(max(map(str, frames_of(mark.label)), key=len))
-        shown = np.broadcast_to(layer.tracks["visible"].values > 0, self.frames)
-        opacity = layer.tracks["opacity"]
-        if len(opacity.values) == len(opacity.lengths):
-            shown = shown & ((opacity.values > 0) | bool(layer.style.get("fill")))
+        shown = np.ones(self.frames, dtype=bool) & _is_drawn(layer)
         if not isinstance(mark.label_at, str):
             xy = track(mark.label_at, pairs)
             spots, present = first_spots(Track(self.area.to_pixels(xy.values), xy.lengths))
@@ -98,15 +97,23 @@ class Placer:
                 shown = shown & ~other.shown
         if not shown.any():
             return None
-        if _is_cluster(mark, layer):
-            places = self._by_cluster(mark, layer, half)
-        elif isinstance(mark, Polygons):
-            places = self._in_region(layer, half, shown)
-        else:
-            places = places_beside(mark, layer, half, self.area)
-        if places is None or not len(places.centers) or not (shown & places.shown).any():
+        places = self._places(mark, layer, half, shown)
+        if places is None or not (shown & places.shown).any():
             return None
         return self._best(mark, layer, places.centers, half, shown & places.shown)
+
+    def _places(self, mark: Mark, layer: Layer, half: complex, shown: np.ndarray) -> Places | None:
+        if _is_cluster(mark, layer):
+            places = self._clusters.places_by(layer, half, SIDES.get(mark.label_at))
+        elif isinstance(mark, Polygons):
+            places = places_in_region(layer, half, self.area, shown)
+        else:
+            places = places_beside(mark, layer, half, self.area)
+        if places is not None and len(places.centers):
+            return places
+        if isinstance(mark.label, PerFrame):  # The legend cannot take it.
+            return places_at_start(layer, half, self.area)
+        return None
 
     def _best(
         self, mark: Mark, layer: Layer, places: np.ndarray, half: complex, shown: np.ndarray
@@ -150,58 +157,24 @@ class Placer:
         x, y = np.maximum(x, area.left + half.real), np.maximum(y, area.top + half.imag)
         return np.asarray(x + 1j * y)
 
-    def _lattice(self, half: complex, step: float) -> np.ndarray:
-        """Return spots all over the panel. They are few, so that a small edit moves no label."""
-        area = self.area
-        xs = area.left + np.arange(half.real + 2, area.width - half.real, 1.5 * step)
-        ys = area.top + np.arange(half.imag + 2, area.height - half.imag, step)
-        return np.asarray(xs + 1j * ys[:, None]).ravel()
-
-    def _by_cluster(self, mark: Mark, layer: Layer, half: complex) -> Places | None:
-        """Return free spots with the cluster's points nearby, and few of any other's."""
-        own = spots_of(layer.at("xy", 0))
-        own = own[is_inside(own, self.area)]
-        if not len(own):
-            return None
-        spots, middle = self._lattice(half, 2 * CELL), own.mean()
-        if mark.label_at in SIDES:
-            spots = spots[abs(np.angle((spots - middle) / SIDES[mark.label_at])) < np.pi / 3]
-        spots = spots[self._clusters.under(spots, half + 4 + 4j) == 0]
-        ours = Crowd.of_spots(self.area, own).under(spots, half + _NEAR)
-        others = self._clusters.under(spots, half + _NEAR) - ours
-        clear = ours > 3 * others
-        costs = abs(spots - middle) + 25 * others - 4 * np.minimum(ours, 6)
-        best = spots[clear][costs[clear].argsort(kind="stable")[:24]]
-        return Places(best[:, None], np.ones(1, dtype=bool))
-
-    def _in_region(self, layer: Layer, half: complex, shown: np.ndarray) -> Places | None:
-        """Return spots that stay inside a region, the most central first."""
-        present = np.array(layer.tracks["xy"].lengths) > 2
-        frames = np.flatnonzero(shown & present)
-        if len(frames) == 0:
-            return None
-        spots = self._lattice(half, 3 * CELL)
-        for frame in {frames[0], frames[len(frames) // 2], frames[-1]}:
-            for end in (-half.real, half.real):
-                spots = spots[_encloses(layer, frame, spots + end)]
-        if len(spots) == 0:
-            return None
-        return Places(spots[abs(spots - spots.mean()).argsort()[:24], None], present)
-
 
 def label_layer(label: Label) -> Layer:
     """Return a label as text in its mark's color, which keeps time with the mark."""
-    mark, source = label.mark, label.layer
-    look = Text((0, 0), mark.label, size=SIZE, bold=True, halo=True, glide=mark.glide)
-    if not isinstance(mark.label, PerFrame):
-        look.text = str(mark.label)
-    look.during = mark.during
-    layer = layer_of(look, np.asarray)
+    mark = label.mark
+    source = label.layer
     colors = set(source.tracks["color"].values.tolist())
-    if len(colors) == 1 and colors.isdisjoint(_TOO_PALE):
-        layer.tracks["color"] = Track(source.tracks["color"].values[:1], [1])
-    layer.tracks["xy"] = _spot_track(label.centers)
-    layer.tracks["visible"] = _frame_track(label.shown.astype(float))
+    has_own_color = len(colors) == 1 and colors.isdisjoint(_TOO_PALE)
+    tracks = {
+        "color": track(colors.pop() if has_own_color else _INK),
+        "opacity": track(1),
+        "visible": _frame_track(label.shown.astype(float)),
+        "xy": _spot_track(label.centers),
+        "size": track(SIZE),
+    }
+    style: dict[str, Any] = {"glide": mark.glide, "align": "center", "bold": True, "halo": True}
+    if mark.during:
+        style["during"] = list(mark.during)
+    layer = Layer("text", style, tracks, [[str(text)] for text in frames_of(mark.label)])
     if "entry" in source.tracks:
         way = first_spots(source.tracks["entry"])[0] - first_spots(source.tracks["xy"])[0]
         layer.tracks["entry"] = _spot_track(label.centers + way)
@@ -219,13 +192,23 @@ def _frame_track(values: np.ndarray) -> Track:
     )
 
 
+def _is_drawn(layer: Layer) -> np.ndarray:
+    """Tell for each frame, or for all at once, whether any of a mark shows."""
+    visible = layer.tracks["visible"].values > 0
+    opacity = layer.tracks["opacity"]
+    if layer.style.get("fill") and layer.style["width"]:  # An outline is always opaque.
+        return visible
+    frames = np.arange(len(opacity.lengths)).repeat(opacity.lengths)
+    return np.asarray(visible & (np.bincount(frames, opacity.values, len(opacity.lengths)) > 0))
+
+
 def _asks_for(mark: Mark, *places: str) -> bool:
     return isinstance(mark.label_at, str) and mark.label_at in places
 
 
 def _turn(mark: Mark, layer: Layer) -> tuple[bool, bool, bool]:
     """Order the labels: those that a view has placed, then clusters, and pale marks last."""
-    is_pale = layer.tracks["color"].values[:1].tolist() == color_numbers("muted").tolist()
+    is_pale = layer.tracks["color"].values[:1].tolist() == [_MUTED]
     return _asks_for(mark, "auto"), not _is_cluster(mark, layer), is_pale
 
 
@@ -246,12 +229,3 @@ def _half_size(text: str) -> complex:
         return 1.0 if letter in "mwMW%→" or letter >= "\u2e80" else 0.66
 
     return complex(_ROOM * sum(map(width, text)), _ROOM) / 2
-
-
-def _encloses(layer: Layer, frame: int, spots: np.ndarray) -> np.ndarray:
-    """Tell which spots lie in some outlines: a ray from those crosses an odd number of edges."""
-    ends, counts = spots_of(layer.at("xy", frame)), layer.at("counts", frame)
-    starts = np.concatenate([np.roll(path, 1) for path in np.split(ends, counts.cumsum()[:-1])])
-    a, b = starts - spots[:, None], ends - spots[:, None]
-    crosses = ((a.imag > 0) != (b.imag > 0)) & (((a.conj() * b).imag > 0) == (b.imag > 0))
-    return np.asarray(crosses.sum(axis=1) % 2 == 1)

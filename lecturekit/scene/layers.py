@@ -38,6 +38,10 @@ class Layer:
     def at(self, name: str, frame: int) -> np.ndarray:
         return self.tracks[name].at(frame)
 
+    @property
+    def is_still(self) -> bool:
+        return len(self.texts) == 1 and all(len(one.lengths) == 1 for one in self.tracks.values())
+
 
 def layer_of(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer:
     """Return the layer of any mark but a `Shading`."""
@@ -50,11 +54,7 @@ def layer_of(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer
         raise TypeError(f"A panel holds marks such as Points and Lines, not {type(mark).__name__}.")
     style, tracks = _look(mark)
     if mark.enters_from is not None:
-        tracks["entry"] = placed(
-            path_tracks(mark.enters_from)[0]
-            if isinstance(mark, Lines | Polygons)
-            else track(mark.enters_from, pairs)
-        )
+        tracks["entry"] = placed(_entry(mark))
     if isinstance(mark, Field):
         grids = track(mark.values)
         rows, columns = np.shape(frames_of(mark.values)[0])
@@ -119,6 +119,15 @@ def _look(mark: Mark) -> tuple[dict[str, Any], dict[str, Track]]:
         "visible": track(mark.visible),
     }
     return style, tracks
+
+
+def _entry(mark: Mark) -> Track:
+    """Return the positions from which a mark slides in."""
+    if isinstance(mark, Lines | Polygons):
+        return path_tracks(mark.enters_from)[0]
+    if isinstance(mark, Points | Text):
+        return track(mark.enters_from, pairs)
+    raise ValueError(f"{type(mark).__name__} cannot slide in. Leave out enters_from.")
 
 
 def _bar_outlines(bars: Bars) -> PerFrame:

@@ -44,7 +44,10 @@ def table_of(mark: Mark, panel: Panel, frames: int) -> Table | None:
 
 def _cells(values: Any) -> Track:
     """Return the track of a column. Unlike a position, a value may be infinite or undefined."""
-    return Track.of([np.asarray(frame).ravel() for frame in frames_of(values)])
+    frames = frames_of(values)
+    if all(isinstance(frame, float | int) for frame in frames):
+        return Track(np.array(frames), [1] * len(frames))
+    return Track.of([np.asarray(frame).ravel() for frame in frames])
 
 
 def _on_axes(mark: Mark, panel: Panel) -> list[Column]:

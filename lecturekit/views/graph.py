@@ -14,7 +14,7 @@ from lecturekit.views.kit import number, vector
 def graph_scene(
     function: Callable[[float], float], inputs: Sequence[float], x_label: str, y_label: str
 ) -> Scene:
-    """Draw a function, and read it off at one of the `inputs` on each frame."""
+    """Read a function off at one of the `inputs` on each frame, and draw it as far as that."""
     if len(inputs) < 2:
         raise ValueError("A graph needs a range. Give at least two inputs.")
     xs = np.linspace(min(inputs), max(inputs), 200)
@@ -22,8 +22,9 @@ def graph_scene(
     outputs = [function(x) for x in inputs]
     across, up = Axis.around(xs, x_label, 0.06), Axis.around(ys, y_label, 0.06)
     guides = PerFrame([(x, up.low), (x, y), (across.low, y)] for x, y in zip(inputs, outputs))
+    reached = np.searchsorted(xs, np.maximum.accumulate(inputs), side="right")
     marks = [
-        Lines(np.c_[xs, ys], width=3),
+        Lines(np.c_[xs, ys], width=3, upto=PerFrame(reached)),
         Lines(guides, color="accent", width=1.5, dashed=True),
         Points(PerFrame(zip(inputs, outputs)), color="accent", size=7, numbers=True),
     ]
@@ -31,7 +32,7 @@ def graph_scene(
         f"{x_label} = {number(x)} gives {y_label} = {number(round(y, 12), 3)}."
         for x, y in zip(inputs, outputs)
     ]
-    return Scene([Panel(across, up, marks, width=620, height=300)], captions, seconds=0.5)
+    return Scene([Panel(across, up, marks, width=600, height=300)], captions, seconds=0.5)
 
 
 def shares_scene(w: Sequence[float], shares: pd.Series) -> Scene:

@@ -53,7 +53,7 @@ def linear_regions(weights: Any, data: PointSet, *, probabilities: bool = False)
 
 
 def regions(
-    models: Any, data: PointSet, *, cells: int = 90, probabilities: bool = True
+    models: Any, data: PointSet, *, cells: int = 80, probabilities: bool = True
 ) -> list[Mark]:
     """Return the regions of a fitted classifier, or of one on each frame.
 
