@@ -225,6 +225,63 @@ def count_pairs(y_true: np.ndarray, scores: np.ndarray) -> tuple[int, int, int]:
     return higher, len(pairs) - higher - lower, lower
 
 
+@exercise(
+    cases=[
+        (np.array([3, 0, 4, 1, 5, 2]), 0, 3),
+        (np.array([2, 4, 0, 6, 1, 5, 3]), 1, 2),
+        (np.array([7, 2, 5, 0, 3, 6, 1, 4]), 2, 4),
+    ],
+    hints=[
+        "No row may be both held out and trained on. Does `np.delete` take values, or positions?",
+        "`np.isin(rows, held_out)` marks the held-out rows, and `~` turns the marks around.",
+    ],
+    slips={
+        "The bug is still there: `np.delete` takes positions, and `held_out` holds row numbers.": (
+            "rows[~np.isin(rows, held_out)]",
+            "np.delete(rows, held_out)",
+        ),
+        "You train on the held-out rows alone. Train on all the others.": ("~np.isin", "np.isin"),
+        "You train on every row, so the held-out ones leak into training.": (
+            "rows[~np.isin(rows, held_out)]",
+            "rows",
+        ),
+    },
+)
+def mended_split(rows: np.ndarray, fold: int, folds: int) -> tuple[np.ndarray, np.ndarray]:
+    held_out = rows[fold::folds]
+    training = rows[~np.isin(rows, held_out)]
+    return np.sort(training), np.sort(held_out)
+
+
+@exercise(
+    cases=[
+        (*_labels("10110"), np.array([0.9, 0.8, 0.6, 0.4, 0.1]), 0.6),
+        (*_RANKED, 0.5),
+        (*_RANKED, 0),
+        (*_labels("0100010"), np.array([0.5, 0.2, 0.4, 0.1, 0.9, 0.5, 0.3]), 0.5),
+    ],
+    hints=[
+        "Each rate of the ROC curve is a share of one true class. Which class for false alarms?",
+        "Recall divides by `np.sum(y_true == 1)`. Do the same for the other class.",
+    ],
+    slips={
+        "The bug is still there: you divide the false alarms by all that is flagged.": (
+            "fp / np.sum(y_true == 0)",
+            "fp / np.sum(called)",
+        ),
+        "You divide the false alarms by all the examples. Divide by the negative ones.": (
+            "fp / np.sum(y_true == 0)",
+            "fp / len(y_true)",
+        ),
+    },
+)
+def mended_point(y_true: np.ndarray, scores: np.ndarray, threshold: float) -> tuple[float, float]:
+    called = scores >= threshold
+    tp = np.sum(called & (y_true == 1))
+    fp = np.sum(called & (y_true == 0))
+    return fp / np.sum(y_true == 0), tp / np.sum(y_true == 1)
+
+
 @task(
     hints=[
         "Make two pipelines that differ only in `ngram_range`, and give both the same `cv=folds`.",

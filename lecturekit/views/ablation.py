@@ -39,11 +39,13 @@ def ablation_scene(table: pd.DataFrame, measure: str = "accuracy") -> Scene:
     shown, dots_shown = revealed(rows + 1, frames), revealed(dot_rows + 1, frames, 0.8)
     texts = [f"mean {number(round(mean, 2))}" for mean in means]
     ends = np.c_[drops.max(axis=1).clip(0), rows]
-    (bars,) = kit.bars(means * np.array(shown), thickness=0.6, label="mean drop")
+    (bars,) = kit.bars(
+        means * np.array(shown), thickness=0.6, label="mean drop", label_at="nowhere"
+    )
     bars.opacity = revealed(rows + 1, frames, 0.35)
     bars.numbers = {"without": names, drop: means}
     dots = Points(np.c_[drops.ravel(), dot_rows], size=3, opacity=dots_shown)
-    dots.label = "drop in one fold"
+    dots.label = "one fold"
     dots.numbers = {
         "without": np.array(names)[dot_rows],
         "fold": np.tile(np.arange(drops.shape[1]) + 1, len(names)),

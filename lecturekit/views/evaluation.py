@@ -48,6 +48,7 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
     _, missed, false_alarms, left_alone = dots
     missed.hollow = false_alarms.hollow = True
     left_alone.opacity = 0.35
+    left_alone.label_at = "nowhere"
     title = f"{total:,} examples; the classifier's mistakes are hollow"
     across, down = Axis(-1, _COLUMNS), Axis(_ROWS, -1)
     crowd = Panel(across, down, dots, axes=False, width=470, height=330, title=title)
@@ -65,13 +66,15 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
     share = Axis(52, -1, f"share of {yes}", ticks={n: f"{n}%" for n in range(0, 51, 10)})
     floor = min(0.5, (tp + tn).min() / total) - 0.03
     race = Panel(share, Axis(floor, 1.02, "accuracy"), marks, width=410, height=330)
+    standings = {1: "is ahead", 0: "is level", -1: "is behind"}
     captions = [
-        f"{p:.0f}% {yes}. The classifier gets {found} + {left} of {total:,} right: "
+        f"{p:.0f}% {yes}: the classifier {standings[np.sign(found + left - rest)]}. "
+        f"It gets {found} + {left} of {total:,} right: "
         f"{(found + left) / total:.3f}. Always saying “{no}” gets 0 + {rest}: {rest / total:.3f}."
         for p, found, left, rest in zip(percent, tp, tn, negatives)
     ]
     note = "The counts are projected from the error rate measured on each class."
-    return Scene([crowd, race], captions, note=note, seconds=0.2)
+    return Scene([crowd, race], captions, note=note, seconds=0.2, colors={"classifier": "accent"})
 
 
 def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
@@ -106,8 +109,9 @@ def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
 
     marks: list[Mark] = []
     mean: dict[str, Any] = {"width": 2, "visible": PerFrame(folds == folds[-1])}
+    colors = {str(name): ["accent", "ink", "muted"][i % 3] for i, name in enumerate(scores)}
     for i, (name, values) in enumerate(zip(scores, table)):
-        color = ["accent", "ink", "muted"][i % 3]
+        color = colors[str(name)]
         xy = np.c_[values, folds]
         marks += [
             kit.cursor(values.mean(), down, color=color, dashed=i % 2 == 1, **mean),
@@ -116,9 +120,11 @@ def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
         marks[-1].numbers = {"round": folds, metric: values}
     results = Panel(Axis.around(table, metric), down, marks, title="Scores", height=320)
     captions = [
-        f"Round {fold}: " + ", ".join(f"{n} {v:.3f}" for n, v in zip(scores, column)) + "."
+        f"Round {fold} holds out fold {fold}: "
+        + ", ".join(f"{n} {v:.3f}" for n, v in zip(scores, column))
+        + "."
         for fold, column in zip(folds, table.T)
     ]
     means = (f"{n} {v.mean():.3f} ({v.min():.3f} to {v.max():.3f})" for n, v in zip(scores, table))
     captions[-1] += f" The lines are the means: {', '.join(means)}."
-    return Scene([split, results], captions, seconds=1.0)
+    return Scene([split, results], captions, seconds=1.0, colors=colors)

@@ -159,10 +159,16 @@ def copies_scene(
     for title, W, p in zip(models, weights, chances):
         totals = calculations("{} × {:()} ≈ {}", np.multiply, counts, W[:, first], digits=[0, 3, 2])
         reports.append(
-            [f"{title} {total}, and p = {probability(own)}" for total, own in zip(totals, p)]
+            [
+                f"{title} says p = {probability(own)} (total weight {total})"
+                for total, own in zip(totals, p)
+            ]
         )
-    captions = [f"Total weight of “{copied}”: {'; '.join(frame)}." for frame in zip(*reports)]
-    return Scene(panels, captions, seconds=0.6)
+    captions = [
+        f"With {counted(count, 'column')} for “{copied}”, {first_report}, and {second_report}."
+        for count, first_report, second_report in zip(counts, *reports)
+    ]
+    return Scene(panels, captions, seconds=0.6, colors=_colors(models))
 
 
 def learning_curves_scene(sizes: Sequence[int], accuracies: Mapping[str, Any]) -> Scene:
@@ -180,13 +186,19 @@ def learning_curves_scene(sizes: Sequence[int], accuracies: Mapping[str, Any]) -
         marks += kit.curve(sizes, table.mean(axis=1), label=title, **look)
     x = Axis(min(sizes) / 1.4, max(sizes) * 1.4, "training examples", ticks=list(sizes), log=True)
     panel = Panel(x, Axis.around(tables, "held-out accuracy"), marks, width=640)
+    first, _ = accuracies
     captions = [
         f"With {size:,} examples: "
         + listed(f"{title} {row.mean():.3f}" for title, row in zip(accuracies, rows))
-        + f". The first is ahead in {np.sum(rows[0] > rows[1])} of {counted(splits, 'split')}."
+        + f". In {np.sum(rows[0] > rows[1])} of {counted(splits, 'split')}, {first} is ahead."
         for size, *rows in zip(sizes, *tables)
     ]
-    return Scene([panel], captions, seconds=1.5, note="Each small mark is one split.")
+    note = "Each small mark is one split."
+    return Scene([panel], captions, seconds=1.5, note=note, colors=_colors(accuracies))
+
+
+def _colors(titles: Iterable[str]) -> dict[str, Any]:
+    return {str(title): look["color"] for title, look in zip(titles, _LOOKS)}
 
 
 def _need_two(models: Mapping[str, Any]) -> None:

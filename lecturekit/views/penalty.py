@@ -23,19 +23,24 @@ def runaway_scene(model: LogisticRegression, data: PointSet) -> Scene:
     xs = along(data.x_axis, 120)
     curve = graphs(xs, (sigmoid(w0 + w1 * xs) for w0, w1 in run.weights), width=3)
     curve.numbers = weight_table(run.weights)
-    fit = Panel(data.x_axis, probability_axis(data), [curve, *data.marks()], height=310)
+    fit = Panel(data.x_axis, probability_axis(data), [curve, *data.marks()], width=560, height=310)
     updates = update_axis(run.numbers[-1], model.max_iter)
     sizes = abs(run.weights[:, 1])
     scale = Axis(0, max(6, 1.1 * sizes.max()), "size of the weight")
-    growth = kit.progress_panel(run.numbers, sizes, updates, scale, width=440, height=310)
+    growth = kit.progress_panel(run.numbers, sizes, updates, scale)
     captions = []
-    for update, (w0, w1) in zip(run.numbers, run.weights):
+    changes = {1: "grows to", 0: "stays at", -1: "shrinks to"}
+    verbs = ["starts at", *(changes[sign] for sign in np.sign(np.diff(sizes.round(2))))]
+    for update, verb, (w0, w1) in zip(run.numbers, verbs, run.weights):
         losses = cross_entropy(w0 + w1 * data.X[:, 0], data.codes)
         captions.append(
-            f"Update {update:,}: w₁ = {number(w1)}, mean loss {number(losses.mean(), 4)}. "
+            f"Update {update:,}: the weight {verb} w₁ = {number(w1)}, "
+            f"and the mean loss is {number(losses.mean(), 4)}. "
             f"The hardest point's label has probability {probability(np.exp(-losses.max()), 3)}."
         )
-    return Scene([fit, growth], run.ended(captions), note=run.note, seconds=0.15)
+    return Scene(
+        [fit, growth], run.ended(captions), note=run.note, seconds=0.15, colors={"w₁": "accent"}
+    )
 
 
 def penalty_scene(data: PointSet, lambdas: Sequence[float]) -> Scene:
@@ -66,8 +71,8 @@ def penalty_scene(data: PointSet, lambdas: Sequence[float]) -> Scene:
         marks = [
             graphs(ws, losses, color="muted", width=1.5, label="loss"),
             graphs(ws, penalties, dashed=True, label="penalty"),
-            graphs(ws, losses + penalties, color="accent", width=3.5, label="their sum"),
-            Points(PerFrame(lowest), shape="diamond", size=6, label="lowest point", numbers=True),
+            graphs(ws, losses + penalties, color="accent", width=3.5, label="sum"),
+            Points(PerFrame(lowest), shape="diamond", size=6, label="best", numbers=True),
         ]
         panels.append(Panel(x, y, marks, title=f"{name}: {formula}", height=320))
     captions = [

@@ -18,6 +18,7 @@ _Examples = tuple[Any, Any]
 _HEIGHT = 320
 _MOST_WORDS = 24
 _ACROSS_ZERO: Any = [{"align": "left", "offset": (6, 0)}, {"align": "right", "offset": (-6, 0)}]
+_COLORS = {"Validation": "accent", "validation": "accent"}
 _LOSS = Axis(0, 1.5, "mean cross-entropy", ticks=[0, 0.5, 1, 1.5])
 
 
@@ -33,8 +34,9 @@ def sweep_scene(fits: _Fits, train: PointSet, validation: _Examples) -> Scene:
     heights = np.arcsinh(2 * W)  # even near 0, and like a logarithm far from it
     ticks = {np.arcsinh(2 * w): number(w) for w in (-10, -1, 0, 1, 10)}
     reach = max(np.arcsinh(2 * 40), np.abs(heights).max())
+    so_far = PerFrame(range(1, len(Cs) + 1))
     marks = [
-        Lines([np.c_[Cs, path] for path in heights.T], color="muted", width=1, opacity=0.7),
+        Lines([np.c_[Cs, path] for path in heights.T], upto=so_far, color="muted", width=1),
         Points(PerFrame(np.c_[np.full_like(h, C), h] for C, h in zip(Cs, heights)), size=2.5),
     ]
     marks[-1].numbers = {"C": PerFrame(Cs), "column": np.arange(W.shape[1]), "weight": PerFrame(W)}
@@ -42,8 +44,8 @@ def sweep_scene(fits: _Fits, train: PointSet, validation: _Examples) -> Scene:
     paths = _over_C(Cs, scale, marks, counted(W.shape[1], "weight"), 280)
 
     losses, accuracies = _measured(fits, (train.X, train.y), validation)
-    panels = [boundary, paths, _two_curves(Cs, losses, _LOSS, "Loss", 280)]
-    return Scene(panels, _captions(Cs, losses, accuracies), seconds=0.5)
+    panels = [boundary, paths, _two_curves(Cs, losses, _LOSS, "Loss", 280, so_far)]
+    return Scene(panels, _captions(Cs, losses, accuracies), seconds=0.5, colors=_COLORS)
 
 
 def validation_scene(fits: _Fits, train: _Examples, validation: _Examples) -> Scene:
@@ -55,7 +57,13 @@ def validation_scene(fits: _Fits, train: _Examples, validation: _Examples) -> Sc
         _two_curves(Cs, losses, _LOSS, "Loss", 440),
         _two_curves(Cs, accuracies, scale, "Accuracy", 440),
     ]
-    return Scene(panels, _captions(Cs, losses, accuracies), start=losses[1].argmin(), seconds=0.6)
+    return Scene(
+        panels,
+        _captions(Cs, losses, accuracies),
+        start=losses[1].argmin(),
+        seconds=0.6,
+        colors=_COLORS,
+    )
 
 
 def words_scene(fits: _Fits, words: Sequence[str], validation: _Examples) -> Scene:
@@ -146,11 +154,18 @@ def _over_C(
     return Panel(x, y, [kit.cursor(Cs, y), *marks], title=title, width=width, height=height)
 
 
-def _two_curves(Cs: np.ndarray, values: np.ndarray, y: Axis, title: str, width: float) -> Panel:
+def _two_curves(
+    Cs: np.ndarray,
+    values: np.ndarray,
+    y: Axis,
+    title: str,
+    width: float,
+    upto: PerFrame | None = None,
+) -> Panel:
     train, validation = (np.c_[Cs, row] for row in values)
     marks = [
-        Lines(train, dashed=True, label="training", numbers=True),
-        Lines(validation, color="accent", width=2.5, label="validation", numbers=True),
+        Lines(train, upto=upto, dashed=True, label="training", numbers=True),
+        Lines(validation, upto=upto, color="accent", width=2.5, label="validation", numbers=True),
         Points(PerFrame(train), shape="square", size=4),
         Points(PerFrame(validation), color="accent", shape="diamond"),
     ]
@@ -158,13 +173,15 @@ def _two_curves(Cs: np.ndarray, values: np.ndarray, y: Axis, title: str, width: 
 
 
 def _captions(Cs: np.ndarray, losses: np.ndarray, accuracies: np.ndarray) -> list[str]:
-    captions = [
-        f"C = {_short(C)}. Training: loss {loss[0]:.3f}, accuracy {right[0]:.3f}. "
+    changes = {1: "rises", 0: "stays as it was", -1: "falls"}
+    news = ["The sweep begins."]
+    news += [f"The validation loss {changes[sign]}." for sign in np.sign(np.diff(losses[1]))]
+    news[losses[1].argmin()] = "This is the lowest validation loss."
+    return [
+        f"C = {_short(C)}. {words} Training: loss {loss[0]:.3f}, accuracy {right[0]:.3f}. "
         f"Validation: loss {loss[1]:.3f}, accuracy {right[1]:.3f}."
-        for C, loss, right in zip(Cs, losses.T, accuracies.T)
+        for C, words, loss, right in zip(Cs, news, losses.T, accuracies.T)
     ]
-    captions[losses[1].argmin()] += " This is the lowest validation loss."
-    return captions
 
 
 def _short(C: float) -> str:

@@ -9,7 +9,7 @@ from lecturekit._labels import checked_scores, encoded, position_of_positive
 from lecturekit.scene import Axis, Bars, Lines, Panel, PerFrame, Points, Polygons, Scene, Text
 from lecturekit.views._parts.common import spread
 from lecturekit.views._parts.matrix import matrix_panel
-from lecturekit.views.words import number
+from lecturekit.views.words import counted, number
 
 _STEPS = 50
 _MOST_CORNERS = 2000
@@ -20,7 +20,7 @@ def threshold_scene(y_true: Any, scores: Any, *, positive: Any = None) -> Scene:
     """Lower a threshold through the scores, beside the confusion matrix and precision-recall."""
     sweep = _Sweep(y_true, scores, positive)
     captions = [
-        f"Say {sweep.yes} from {number(t)} up. Precision {_ratio(tp, tp + fp)}. "
+        f"{sweep.outcome(t, tp, fp, fn)} Precision {_ratio(tp, tp + fp)}. "
         f"Recall {_ratio(tp, tp + fn)}. F-score {2 * tp / (2 * tp + fp + fn):.3f}."
         for t, tp, fp, fn in zip(sweep.thresholds, sweep.tp, sweep.fp, sweep.fn)
     ]
@@ -36,7 +36,7 @@ def roc_scene(y_true: Any, scores: Any, *, positive: Any = None) -> Scene:
     """Lower a threshold along the ROC curve and the precision-recall curve together."""
     sweep = _Sweep(y_true, scores, positive)
     captions = [
-        f"Say {sweep.yes} from {number(t)} up. Recall {_ratio(tp, tp + fn)}. False positive rate "
+        f"{sweep.outcome(t, tp, fp, fn)} Recall {_ratio(tp, tp + fn)}. False positive rate "
         f"{_ratio(fp, fp + tn)}. Precision {_ratio(tp, tp + fp)}."
         for t, tp, fp, fn, tn in zip(sweep.thresholds, sweep.tp, sweep.fp, sweep.fn, sweep.tn)
     ]
@@ -63,6 +63,12 @@ class _Sweep:
         self.tp, self.fp = (called & self.truth).sum(axis=1), (called & ~self.truth).sum(axis=1)
         self.fn = self.truth.sum() - self.tp
         self.tn = (~self.truth).sum() - self.fp
+
+    def outcome(self, threshold: float, tp: int, fp: int, fn: int) -> str:
+        return (
+            f"Say {self.yes} from {number(threshold)} up: {tp:,} found, {fn:,} missed, "
+            f"{counted(fp, 'false alarm')}."
+        )
 
     def histogram(self, width: float) -> Panel:
         """Return the positives' scores above the axis and the negatives' below it."""
@@ -134,9 +140,9 @@ def _curve_panel(
     look: dict[str, Any] = {"color": "accent", "shape": "diamond", "size": 7, "numbers": True}
     marks = [
         Polygons(np.vstack([curve, [(1, 0), (0, 0)]]), color="muted", opacity=0.12),
-        Lines(guessing, color="muted", dashed=True, width=1.5, label="random guessing"),
+        Lines(guessing, color="muted", dashed=True, width=1.5, label="guessing"),
         Lines(curve),
-        Points(PerFrame(here), visible=PerFrame(defined), label="this threshold", **look),
+        Points(PerFrame(here), visible=PerFrame(defined), label="threshold", **look),
     ]
     x, y = (Axis(-0.04, 1.04, label, ticks=[0, 0.5, 1]) for label in labels)
     return Panel(x, y, marks, title=title, width=width, height=_HEIGHT)

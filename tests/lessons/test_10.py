@@ -1,12 +1,15 @@
 """What the prose of lesson 10 claims."""
 
 import math
+import re
 
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.model_selection import cross_val_score
 
 from lecturekit import metrics
+from lecturekit.exercises import evaluation as exercises
 from lecturekit.features import tokenize
 from lecturekit.views.evaluation import skew_scene
 from tests.lessons.running import cells_of, code_of, path_of
@@ -45,6 +48,32 @@ def test_the_filters_counts_and_mistakes(lesson):
     assert errors["misled by"].str.startswith("re (").sum() == 3
     train = lesson.names["train"]
     assert (train["label"][["re" in tokenize(t) for t in train["text"]]] == "ham").mean() > 0.9
+
+
+def test_the_surest_mistakes_get_through_without_their_re_too(lesson):
+    texts = [re.sub(r"(?i)\bre\b", "", text) for text in lesson.values["errors"]["text"]]
+    assert lesson.names["spam_filter"].predict(texts).tolist() == ["ham"] * 4
+
+
+def test_some_validation_subjects_are_not_new(lesson):
+    def subject(text):
+        return " ".join(token for token in tokenize(text) if token != "re")
+
+    known = set(lesson.names["train"]["text"].map(subject))
+    share = lesson.names["validation"]["text"].map(subject).isin(known).mean()
+    lesson.says("differences-notice-text-3", f"{share:.0%} of our validation")
+
+
+def test_the_bug_trains_on_held_out_rows_and_the_mended_split_does_not(lesson):
+    names = lesson.names
+    leaky, honest = names["accuracies"].values()
+    assert leaky.min() > honest.max() + 0.02
+    training, held_out = names["dealt"]["our folds"][0]
+    assert np.isin(held_out, training).mean() > 0.7
+    assert np.intersect1d(*names["split"](np.array([3, 0, 4, 1, 5, 2]), 0, 3)).tolist() == [3]
+    splits = [exercises.mended_split.reference(names["shuffled"], fold, 5) for fold in range(5)]
+    mended = cross_val_score(names["bayes"], names["rest"]["text"], names["is_spam"], cv=splits)
+    assert mended.mean() == approx(honest.mean(), abs=0.01)
 
 
 def test_worked_examples(lesson):
@@ -89,6 +118,7 @@ def test_other_folds_keep_the_lead(lesson, old, new, wins, lead, span):
     logistic, bayes = rerun(lesson, "folds", old, new)["results"].values()
     assert (np.sum(bayes > logistic), np.mean(bayes - logistic).round(3)) == (wins, lead)
     assert min(np.ptp(logistic), np.ptp(bayes)) > span
+    assert np.corrcoef(logistic, bayes)[0, 1] > 0.5  # a fold is hard for both
 
 
 def test_two_equal_models_often_split_the_folds_four_to_one(lesson):
@@ -138,7 +168,15 @@ def _peeks(y, folds):
     return [np.bincount(y[fold::folds]).max() / len(y[fold::folds]) for fold in range(folds)]
 
 
+def _splits(training):
+    return lambda rows, k, n: (np.sort(training(rows, rows[k::n])), np.sort(rows[k::n]))
+
+
 WRONG = {
+    "mended_split": [
+        (_splits(np.delete), "still there"),
+        (_splits(lambda rows, _: rows), "every row"),
+    ],
     "baseline_by_fold": [(_leaks, "leaks"), (_peeks, "from the held-out rows")],
     "precision_and_recall": [(_swapped, "swapped"), (_all_correct, "every correct answer")],
     "macro_f": [

@@ -1,8 +1,11 @@
 """What the prose of lesson 10b claims."""
 
 import numpy as np
+import pandas as pd
+import pytest
 from pytest import approx
-from sklearn.metrics import average_precision_score, precision_score, recall_score
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score, log_loss, precision_score, recall_score
 
 from lecturekit import metrics
 from tests.lessons.running import cells_of, path_of, scene_with
@@ -67,9 +70,49 @@ def test_the_choice_and_the_final_results(lesson):
     assert (lesson.names["spam_filter"].predict_proba(errors["text"])[:, 1] >= 0.7).all()
 
 
+def test_the_frames_that_the_answers_show(lesson):
+    captions = lesson.players["threshold"].scene.captions
+    assert "from 0.72 up: 190 found, 125 missed, 5 false alarms" in captions[14]
+    assert "from 0.36 up: 287 found, 28 missed, 79 false alarms" in captions[32]
+    assert "= 0.883" in captions[31] and "= 0.911" in captions[32]
+    assert "from 0.7 up" in captions[15] and "from 0.5 up" in captions[25]
+    assert np.mean(lesson.names["p"][lesson.names["is_spam"] == 1] >= 0.36) > 0.9
+
+
+def test_the_table_of_remedies(lesson):
+    plain, moved, weighted = (row for _, row in lesson.values["weights"].iterrows())
+    lesson.says(
+        "weights-notice",
+        f"from {plain['boundary (cm)']:.0f} cm to {moved['boundary (cm)']:.0f} cm",
+        f"from {plain['recall']} to {moved['recall']}",
+    )
+    assert weighted.iloc[:3].tolist() == moved.iloc[:3].tolist()
+    women = len(lesson.names["women"])
+    lesson.says("weights-heading", f"{women:,} women", f"{women / 141:.0f} times")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_class_weights_act_as_a_threshold_and_spoil_the_probabilities(lesson, seed):
+    crowd = pd.concat([lesson.names["women"], lesson.names["men"].sample(141, random_state=seed)])
+    X, y = crowd[["height_cm"]], crowd["sex"] == "male"
+    plain, weighted = (
+        LogisticRegression(class_weight=weight).fit(X, y).predict_proba(X)[:, 1]
+        for weight in (None, "balanced")
+    )
+    assert np.mean((plain >= 0.05) == (weighted >= 0.5)) > 0.98
+    assert 2.7 < log_loss(y, weighted) / log_loss(y, plain) < 3.4
+    odds_ratios = weighted / (1 - weighted) / (plain / (1 - plain))
+    assert np.median(odds_ratios) == approx(19, rel=0.25)
+
+
+def test_the_buggy_curve_ends_at_the_share_of_ham(lesson):
+    assert lesson.names["points"][0] == approx([1 - lesson.names["is_spam"].mean(), 1])
+    assert lesson.names["points"][0] == approx([0.62, 1], abs=0.005)
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
-    "threshold-notice-try-1": [0.72],
+    "threshold-predict": [20],
     "question-3": [1000, 0.9, 0.01, 10_000],
     "question-4": [50],
 }
@@ -116,7 +159,19 @@ def _pairs(firsts, seconds):
     return signs.count(1), signs.count(0), signs.count(-1)
 
 
+def _point(total):
+    def point(y, scores, threshold):
+        called = y[scores >= threshold]
+        return np.sum(called == 0) / total(y, called), called.sum() / y.sum()
+
+    return point
+
+
 WRONG = {
+    "mended_point": [
+        (_point(lambda y, called: len(called)), "still there"),
+        (_point(lambda y, called: len(y)), "all the examples"),
+    ],
     "cheapest_threshold": [
         (lambda y, scores, cost: _cheapest(y, sorted(scores), scores, 1), "cost the same"),
         (lambda y, scores, cost: _cheapest(y, sorted(scores)[::-1], scores, cost), "the lowest"),

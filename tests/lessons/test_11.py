@@ -6,7 +6,7 @@ from pytest import approx
 from sklearn import linear_model
 from sklearn.metrics import log_loss
 
-from lecturekit import PointSet
+from lecturekit import PointSet, datasets
 from lecturekit.models import LogisticRegression
 from lecturekit.views.penalty import penalty_scene
 from tests.lessons.running import run_lesson, scene_with
@@ -65,6 +65,50 @@ def test_each_task_has_its_own_best_C(lesson, task, best):
     )
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_more_data_narrows_the_gap_on_other_samples(lesson, seed):
+    fresh, labels = datasets.moons(500, noise=0.3, seed=99)
+    gaps = []
+    for m in [40, 400]:
+        X, y = datasets.moons(m, noise=0.3, seed=seed)
+        fit = lesson.names["curved"](1000).set_params(logisticregression__solver="newton").fit(X, y)
+        gaps.append(log_loss(labels, fit.predict_proba(fresh)) - log_loss(y, fit.predict_proba(X)))
+    assert gaps[1] < gaps[0] / 2
+
+
+@pytest.mark.parametrize(("task", "best"), [("film_reviews", 0.3), ("product_reviews", 3)])
+def test_a_weak_penalty_makes_the_mistakes_surer(lesson, task, best):
+    X, y = lesson.names["tasks"][task][2]
+    held, free = (lesson.names["models"][task][C] for C in (best, 1000))
+    scores = [abs(fit.decision_function(X))[fit.predict(X) != y].mean() for fit in (held, free)]
+    assert scores[1] > 2.5 * scores[0]
+
+
+def test_no_candidate_gets_the_worst_mistakes_right(lesson):
+    X, y = lesson.names["tasks"]["film_reviews"][2]
+    rows = y.index.get_indexer(lesson.values["errors"].index)
+    assert len(rows) == 3 and (rows >= 0).all()
+    for fit in lesson.names["film"].values():
+        assert (fit.predict(X[rows]) != y.iloc[rows]).all()
+
+
+def test_and_is_the_weaker_clue_but_pulls_harder_than_poor(lesson):
+    words, (X, y), _, _ = lesson.names["tasks"]["product_reviews"]
+    counts = X[:, [list(words).index(word) for word in ["and", "poor"]]].toarray()
+    liked = np.asarray(y == "positive")
+    leaning = abs(liked @ counts / counts.sum(axis=0) - 0.5)
+    pull = abs((liked.mean() - liked) @ counts)
+    assert leaning[1] > 2 * leaning[0] and pull[0] > 1.5 * pull[1]
+    assert round(counts[:, 0].sum() / counts[:, 1].sum()) == 5
+
+
+def test_the_frames_that_the_answers_show(lesson):
+    assert "lowest" in lesson.players["sweep"].scene.captions[8]
+    assert lesson.players["validate"].scene.captions[6].startswith("C = 10.")
+    assert lesson.players["corner"].scene.captions[14].startswith("λ = 4.")
+    assert "19 words" in lesson.players["words"].scene.captions[5]
+
+
 def test_nothing_leaks(lesson):
     for _, (X, y), (_, validation), (_, test) in lesson.names["tasks"].values():
         assert X.sum(axis=0).min() > 0  # every word comes from the training data
@@ -73,7 +117,7 @@ def test_nothing_leaks(lesson):
         )
 
 
-def test_the_penalty_mends_the_loss_and_hardly_the_accuracy(lesson):
+def test_the_penalty_mends_the_loss_and_gains_two_points(lesson):
     assert lesson.printed["test"].splitlines() == [
         "C = 1000: test loss 1.44, test accuracy 0.73",
         "C = 0.3: test loss 0.53, test accuracy 0.75",

@@ -6,11 +6,13 @@ import re
 import numpy as np
 import pytest
 from sklearn import naive_bayes
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.feature_selection import VarianceThreshold
+from sklearn.model_selection import learning_curve
 from sklearn.pipeline import make_pipeline
 
 from lecturekit.features import CountVectorizer
-from lecturekit.models import MultinomialNB
+from lecturekit.models import LogisticRegression, MultinomialNB
 from lecturekit.views import generative
 from tests.lessons.running import run_lesson, scene_with
 
@@ -70,8 +72,61 @@ def test_the_models_disagree_on_one_word(lesson):
 def test_both_misread_not_bad_and_logistic_has_the_lower_training_loss(lesson):
     caption = scene_with(lesson.players["evidence"], text="not bad").captions[-1]
     assert max(numbers(caption)[1::2]) < 0.5
-    bayes, _, logistic, _ = numbers(lesson.printed["loss"])
-    assert logistic < bayes
+    bayes, bayes_accuracy, logistic, logistic_accuracy = numbers(lesson.printed["loss"])
+    assert logistic < bayes and logistic_accuracy <= bayes_accuracy
+
+
+def test_effects_alone_counts_against_a_film(lesson):
+    column = lesson.names["X"][:, [lesson.names["vectorizer"].vocabulary_["effects"]]]
+    assert LogisticRegression().fit(column, lesson.names["y"]).coef_[0, 0] < 0
+
+
+def test_only_the_film_corpus_sets_its_periods_apart(lesson):
+    film, _, product = (
+        np.mean(["." in text.split() for text in texts])
+        for texts in lesson.names["corpora"].values()
+    )
+    assert film > 0.9 and product < 0.05
+
+
+def test_logistic_regression_makes_the_same_mistakes_less_surely(lesson):
+    errors = lesson.values["errors"]
+    X = lesson.names["vectorizer"].transform(errors["text"])
+    bayes, logistic = lesson.names["models"].values()
+    assert logistic.predict(X).tolist() == errors["predicted"].tolist()
+    assert (logistic.predict_proba(X).max(axis=1) < bayes.predict_proba(X).max(axis=1)).all()
+
+
+def test_bigrams_make_naive_bayes_surer(lesson):
+    texts, y = (lesson.names["products"][column] for column in ["text", "sentiment"])
+    confidences = []
+    for longest in (1, 2):
+        model = make_pipeline(CountVectorizer(ngram_range=(1, longest)), MultinomialNB())
+        p = model.fit(texts[:1000], y[:1000]).predict_proba(texts[-300:])
+        confidences.append(p.max(axis=1).mean())
+    assert confidences[1] > confidences[0]
+
+
+def held_out(lesson, X, size, *steps):
+    """Return the accuracy on each of the lesson's eight splits."""
+    pipeline = make_pipeline(VarianceThreshold(), *steps)
+    y, splits = lesson.names["liked"], lesson.names["splits"]
+    return learning_curve(pipeline, X, y, train_sizes=[size], cv=splits)[2][0]
+
+
+def test_tuning_takes_away_the_early_lead(lesson):
+    steps = TfidfTransformer(), LogisticRegression(C=100, tol=1e-3)
+    tuned = held_out(lesson, lesson.names["grams"], 30, *steps).mean()
+    bayes = lesson.names["curves"]["naive Bayes"][0].mean()
+    assert (tuned, bayes) == pytest.approx((0.728, 0.722), abs=0.002)
+
+
+def test_with_words_neither_model_pulls_clear(lesson):
+    X = CountVectorizer().fit_transform(lesson.names["products"]["text"])
+    models = MultinomialNB(), lesson.names["logistic"]
+    bayes, logistic = (held_out(lesson, X, 4000, model) for model in models)
+    assert (bayes.mean(), logistic.mean()) == pytest.approx((0.92, 0.92), abs=0.005)
+    assert np.sum(bayes > logistic) == 4
 
 
 def test_copies_sway_naive_bayes_only(lesson):
@@ -155,6 +210,7 @@ def test_the_texts_that_the_prose_quotes(lesson):
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "copies-notice-try-1": [90],
+    "curves-control": [100],
 }
 
 

@@ -1,13 +1,16 @@
 """The claims and the worked numbers of lesson 13, and its views."""
 
+import re
 from statistics import mean, pstdev, stdev
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.naive_bayes import GaussianNB
 
 from lecturekit import explore
+from lecturekit.features import tokenize
 from lecturekit.models import LogisticRegression
 from lecturekit.project.ablation import ablate, summarize
 from lecturekit.views.ablation import ablation_scene, pairs_scene, switchboard
@@ -115,11 +118,46 @@ def test_the_answers_fold_by_fold(lesson):
 def test_the_errors_that_the_prose_describes(lesson):
     misled = [words.split()[0] for words in lesson.values["errors"]["misled by"]]
     assert misled == ["gross", "ya", "y"]
+    seen = lesson.names["seen"]
+    assert seen["sentiment"][seen["text"].str.contains("gross.out")].tolist() == ["negative"] * 11
+    tokens = seen["text"].map(tokenize)
+    for word in ["ya", "y"]:
+        assert (seen["sentiment"][[word in own for own in tokens]] == "positive").mean() > 0.7
+
+
+def test_zeroing_the_length_costs_far_more_than_training_without_it(lesson):
+    X, y = lesson.names["X"], lesson.names["y"]
+    full = clone(lesson.names["model"]).fit(X, y)
+    zeroed = full.score(X, y) - full.score(X.assign(**{"log length": 0}), y)
+    assert zeroed == pytest.approx(0.03, abs=0.005)
+    assert abs(lesson.names["singles"].loc["log length", "drop"]) < 0.005
+
+
+def with_scope(text):
+    """Return a text in which the words from a negation to the next punctuation are marked."""
+
+    def marked(found):
+        return found[1] + re.sub(r"\w+", r"negated\g<0>", found[2])
+
+    return re.sub(r"\b(no|not|never)\b([^.,;:!?]*)", marked, text)
+
+
+def test_marking_the_scope_of_a_negation_gains_less_than_a_point(lesson):
+    assert with_scope("not very good , but fun") == "not negatedvery negatedgood , but fun"
+    reader, seen, held_out = (lesson.names[name] for name in ["reader", "seen", "held_out"])
+    marked = clone(reader).fit(seen["text"].map(with_scope), seen["sentiment"])
+    with_marks = marked.score(held_out["text"].map(with_scope), held_out["sentiment"])
+    assert abs(with_marks - reader.score(held_out["text"], held_out["sentiment"])) < 0.01
+
+
+def test_the_other_words_are_the_larger_group(lesson):
+    words = lesson.names["reader"][0].get_feature_names_out()
+    assert np.mean([word in lesson.names["opinion"] for word in words]) < 0.25
 
 
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
-    "recipe-table": [70, 80, 90, 69, 78, 87, 72],
+    "recipe": [70, 80, 90, 69, 78, 87, 72],
 }
 
 
