@@ -44,16 +44,44 @@ PROMPTS = {
     "fill in": ("{text}\nAll in all, it was", ["bad", "good"]),
     "few-shot": (_SHOTS + _QUESTION, ["negative", "positive"]),
 }
+SPAM_PROMPTS = {
+    "plain": ("Email subject: {text}\nIs this email spam?", ["no", "yes"]),
+    "advertising": ("Email subject: {text}\nIs this an unwanted advertisement?", ["no", "yes"]),
+    "either": ("Email subject: {text}\nIs this email normal or spam?", ["normal", "spam"]),
+}
 
 
 def parts_of(name: str) -> pd.DataFrame:
-    rest, parts = datasets.load(name), []
-    for part, size in {"test": 500, "development": 200, "train": 1000}.items():
-        rest, rows = train_test_split(
-            rest, test_size=size, stratify=rest["sentiment"], random_state=0
-        )
+    return split(datasets.load(name), "sentiment", {"test": 500, "development": 200, "train": 1000})
+
+
+def spam_parts() -> pd.DataFrame:
+    """Return the parts of a sample in which half of the subjects are spam."""
+    balanced = datasets.load("spam_subjects").groupby("label").sample(600, random_state=0)
+    return split(balanced, "label", {"test": 300, "development": 100, "train": 600})
+
+
+def split(rest: pd.DataFrame, label: str, sizes: dict[str, int]) -> pd.DataFrame:
+    parts = []
+    for part, size in sizes.items():
+        rest, rows = train_test_split(rest, test_size=size, stratify=rest[label], random_state=0)
         parts.append(rows.assign(part=part))
     return pd.concat(parts)
+
+
+def add_prompts(table: pd.DataFrame, prompts: dict[str, tuple[str, list[str]]]) -> None:
+    """Give all but the training rows the probabilities of each prompt's label words."""
+    judged = table[table["part"] != "train"]
+    for prompt, (text, words) in prompts.items():
+        P = label_probabilities(judged["text"], text, words, download=True)
+        table.loc[judged.index, [f"{prompt}: negative", f"{prompt}: positive"]] = P
+
+
+def store_spam() -> None:
+    table = spam_parts()
+    add_prompts(table, SPAM_PROMPTS)
+    outputs = table.drop(columns=["text", "label"])
+    outputs.to_csv(FOLDER / "spam_subjects.csv", index_label="row", float_format="%.4g")
 
 
 def sst_labels(texts: Any) -> list[str]:
@@ -75,13 +103,10 @@ def main() -> None:
     for name in ("film_reviews", "product_reviews"):
         table = parts_of(name)
         train, test = (table[table["part"] == part] for part in ("train", "test"))
-        judged = table[table["part"] != "train"]
-        for prompt, (text, words) in PROMPTS.items():
-            P = label_probabilities(judged["text"], text, words, download=True)
-            table.loc[judged.index, [f"{prompt}: negative", f"{prompt}: positive"]] = P
+        add_prompts(table, PROMPTS)
         table.loc[test.index, "SST model"] = sst_labels(test["text"])
         if name == "film_reviews":
-            table = table.loc[judged.index]
+            table = table[table["part"] != "train"]
         else:
             vectors = pretrained_vectors(table["text"], download=True)
             np.save(
@@ -99,6 +124,7 @@ def main() -> None:
             timed("bag of words", lambda: model.predict(words.transform(test["text"])))  # noqa: B023
         outputs = table.drop(columns=["text", "sentiment"])
         outputs.to_csv(FOLDER / f"{name}.csv", index_label="row", float_format="%.4g")
+    store_spam()
     used = {"prompt": PROMPTED, "fine-tuned": ENCODER, "frozen encoder": FROZEN, "SST model": SST}
     models = {
         use: {
@@ -110,6 +136,7 @@ def main() -> None:
         for use, one in used.items()
     }
     sources = {"format": 1, "models": models, "prompts": PROMPTS, "seconds": seconds}
+    sources["spam prompts"] = SPAM_PROMPTS
     (FOLDER / "sources.json").write_text(json.dumps(sources, indent=1) + "\n", "utf-8")
 
 

@@ -1,4 +1,4 @@
-"""What real pretrained models made of the bundled reviews. `scripts/model_outputs.py` ran them."""
+"""What real pretrained models made of the bundled texts. `scripts/model_outputs.py` ran them."""
 
 import json
 from pathlib import Path
@@ -13,18 +13,24 @@ SCALE = 400  # A vector's entries are stored as whole numbers of 1/400.
 
 
 def model_outputs(name: str) -> pd.DataFrame:
-    """Return some of the rows of "film_reviews" or "product_reviews", with the models' outputs.
+    """Return some rows of "film_reviews", "product_reviews" or "spam_subjects", with outputs.
 
     `part` is "train", "development" or "test". For a prompt P, the columns "P: negative" and
-    "P: positive" have its label words' probabilities. `attrs` has the prompts and the models.
+    "P: positive" have its label words' probabilities; spam is the positive class. `attrs` has
+    the prompts and the models.
     """
-    if name not in ("film_reviews", "product_reviews"):
+    if name not in ("film_reviews", "product_reviews", "spam_subjects"):
         raise ValueError(
-            f'There are no outputs for {name!r}. Choose "film_reviews" or "product_reviews".'
+            f"There are no outputs for {name!r}. "
+            'Choose "film_reviews", "product_reviews" or "spam_subjects".'
         )
     outputs = pd.read_csv(FOLDER / f"{name}.csv", index_col="row")
     table = load(name).join(outputs, how="right")
     if name == "product_reviews":
         table["vector"] = list(np.load(FOLDER / "product_vectors.npy") / SCALE)
-    table.attrs = json.loads((FOLDER / "sources.json").read_bytes())
+    sources = json.loads((FOLDER / "sources.json").read_bytes())
+    spam_prompts = sources.pop("spam prompts")
+    if name == "spam_subjects":
+        sources["prompts"] = spam_prompts
+    table.attrs = sources
     return table

@@ -7,6 +7,9 @@ import pandas as pd
 
 Examples = tuple[np.ndarray, np.ndarray]
 
+_BLAME = ["bad", "poor", "awful", "weak"]
+_PRAISE = ["good", "great", "fine", "excellent"]
+
 
 def blobs(
     m: int = 60,
@@ -47,7 +50,7 @@ def two_clauses(m: int = 3000, seed: int = 0) -> pd.DataFrame:
     """
     rng = np.random.default_rng(seed)
     things = ["screen", "sound", "battery", "camera", "keyboard", "price"]
-    adjectives = [["bad", "poor", "awful", "weak"], ["good", "great", "fine", "excellent"]]
+    adjectives = [_BLAME, _PRAISE]
 
     def clause() -> tuple[str, str]:
         is_praise, is_denied, is_stressed = (int(x) for x in rng.random(3) < [0.5, 0.5, 0.3])
@@ -59,6 +62,29 @@ def two_clauses(m: int = 3000, seed: int = 0) -> pd.DataFrame:
         if is_stressed:
             words.append("really")
         words.append(adjective)
+        return " ".join(words), "positive" if is_praise != is_denied else "negative"
+
+    pairs = [(clause(), clause()) for _ in range(m)]
+    rows = [(f"{first} but {second}", label) for (first, _), (second, label) in pairs]
+    return pd.DataFrame(rows, columns=["text", "sentiment"])
+
+
+def distant_denials(m: int = 2500, seed: int = 0) -> pd.DataFrame:
+    """Return made-up sentences of two clauses, labeled by the clause after "but".
+
+    In a clause, three or four other words keep a "not" away from its adjective.
+
+    >>> distant_denials(1).columns.tolist()
+    ['text', 'sentiment']
+    """
+    rng = np.random.default_rng(seed)
+
+    def clause() -> tuple[str, str]:
+        is_praise, is_denied = rng.random(2) < 0.5
+        words = rng.choice(["really", "very", "quite", "so"], size=rng.integers(3, 5)).tolist()
+        words.append(rng.choice(_PRAISE if is_praise else _BLAME))
+        if is_denied:
+            words.insert(0, "not")
         return " ".join(words), "positive" if is_praise != is_denied else "negative"
 
     pairs = [(clause(), clause()) for _ in range(m)]

@@ -47,6 +47,21 @@ def test_the_real_models_give_a_sample_of_the_stored_outputs(name):
         assert cosines.min() > 0.98
 
 
+def test_the_stored_spam_rows_and_prompts_are_the_scripts():
+    stored = datasets.model_outputs("spam_subjects")
+    assert stored[["text", "label", "part"]].equals(script.spam_parts())
+    assert stored.attrs["prompts"] == {k: list(v) for k, v in script.SPAM_PROMPTS.items()}
+
+
+@needs_extra
+def test_the_real_model_gives_a_sample_of_the_stored_spam_outputs():
+    rows = datasets.model_outputs("spam_subjects").query("part == 'test'")[:4]
+    for prompt, (text, words) in script.SPAM_PROMPTS.items():
+        stored = rows[[f"{prompt}: negative", f"{prompt}: positive"]].to_numpy()
+        P = label_probabilities(rows["text"], text, words, download=True)
+        assert P == approx(stored, rel=2e-3)  # noqa: SIM300
+
+
 @needs_extra
 def test_a_short_fine_tuning_mostly_agrees_with_the_stored_one():
     table = datasets.model_outputs("product_reviews")
