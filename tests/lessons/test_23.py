@@ -4,7 +4,12 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from lecturekit.features import BytePairEncoder
+import numpy as np
+from sklearn.pipeline import make_pipeline
+
+from lecturekit import datasets
+from lecturekit.features import BytePairEncoder, CountVectorizer
+from lecturekit.models import LogisticRegression
 from tests.lessons.numbers import numbers_at
 from tests.lessons.running import scene_with
 
@@ -34,22 +39,59 @@ def test_the_tokens_of_a_long_text_are_all_counted(lesson):
     assert "is 108 tokens" in caption and "shows the first 90" in caption
 
 
-def test_finnish_pays_more_than_its_bytes_explain(lesson):
-    tokens, sizes = numbers_at(lesson.printed["languages"], "'Finnish': #")
+def test_a_letter_stands_over_its_bytes_and_only_merged_tokens_have_a_color(lesson):
+    boxes, tokens, _, letters = lesson.names["cut"]("die größe 茶 the").panels[0].marks
+    assert letters.text[-1] == ["ö", "ß", "茶"]
+    colors = dict(zip(tokens.text[-1], boxes.color[-1]))
+    assert colors["195"] == "muted" != colors["_the"] and set(boxes.color[0]) == {"muted"}
+
+
+def test_the_vocabulary_covers_new_reviews_only_slowly(lesson):
+    split, train, test = (lesson.names[name] for name in ["tokenize", "train", "test"])
+    known = {word for text in train["text"][:2000] for word in split(text)}
+    with_half = 100 * np.mean([not known.issuperset(split(text)) for text in test["text"]])
+    assert 1 < with_half / numbers_at(lesson.printed["unknown"], "#%")[0] < 1.5
+
+
+def test_turkish_pays_more_unless_the_merges_are_turkish(lesson):
+    tokens, sizes = numbers_at(lesson.printed["languages"], "'Turkish': #")
     lesson.says(
         "languages-notice", f"{tokens} times as many tokens", f"{sizes} times as many bytes"
     )
+    turkish, english = lesson.names["texts"][["Turkish", "English"]]
+    encode = BytePairEncoder(100).fit([turkish]).encode
+    assert len(encode(english)) > len(encode(turkish))
 
 
-def test_subwords_survive_the_spoiling(lesson):
-    clean, spoiled = (numbers_at(lesson.printed["typos"], f"{k} #") for k in ("clean", "spoiled"))
-    assert round(100 * (clean[0] - clean[1])) == 3 and clean[1] > clean[2] + 0.1
-    assert spoiled[0] < 0.6 < 0.75 < spoiled[1] and abs(spoiled[2] - clean[2]) < 0.02
+def test_the_texts_that_are_left_out_are_those_with_a_preface(lesson):
+    sentences = datasets.load("languages")
+    on_the_vote = sentences[sentences["text"].str.contains(r"\b48\b")]
+    assert set(on_the_vote["language"]) == set(sentences["language"]) - {
+        *lesson.names["texts"].index
+    }
+
+
+def test_subwords_survive_the_spoiling_and_character_n_grams_do_better(lesson):
+    clean, spoiled, at_median = (
+        numbers_at(lesson.printed["typos"], f"{name} #") for name in ("clean", "spoiled", "median")
+    )
+    lesson.says(
+        "typos-notice", f"to {spoiled[0]}", f"have {at_median[0]:.2f}", f"with {at_median[1]}"
+    )
+    assert at_median[0] < at_median[1] < at_median[2]
+    assert clean[2] > clean[1] + 0.02 and spoiled[2] > spoiled[1] + 0.05
+    train = lesson.names["train"]
+    words = make_pipeline(CountVectorizer(), LogisticRegression())
+    said = words.fit(train["text"], train["sentiment"]).predict(lesson.names["spoiled"])
+    assert np.mean(said == "negative") > 0.9
 
 
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
+    "encode-heading": [255],
     "encode-notice": [100_000],
+    "task-intro": [300],
+    "summary-terms": [255],
 }
 
 
