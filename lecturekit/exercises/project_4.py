@@ -2,13 +2,14 @@
 
 # mypy: disable-error-code="has-type, misc"
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from lecturekit.exercises._checker.comparing import same
 from lecturekit.exercises._checker.feedback import shown
-from lecturekit.exercises._checker.nodes import operation_judge
+from lecturekit.exercises._checker.nodes import operation_judge, slopes_passed_back
 from lecturekit.exercises._checker.project import Named, Project
 from lecturekit.models.autodiff import Node, newest_first
 
@@ -375,3 +376,28 @@ def train(start: dict[str, _Array], batches: list[tuple], eta: float) -> list[di
             weights[name] = node.data - eta * direction
         history.append(weights)
     return history
+
+
+def _judge_centering(result: Any, again: Any, a: Node) -> str:
+    fault = operation_judge(mended.reference, "a")(result, again, a)
+    if fault and isinstance(result, Node) and same(result.data, mended(a).data):
+        ones = np.ones(a.data.shape)
+        if same(again(partial(slopes_passed_back, ["a"], ones)), {"a": ones}):
+            return "The bug is still there: the rule treats the mean as a constant."
+    return fault
+
+
+@_project.step(
+    cases=[(Node([[6, 2, 1]]),), (_random(2, 3, 4),)],
+    hints=[
+        "Each entry reaches the loss directly, with its own slope in `g`, and through the mean, "
+        "which is subtracted from every entry of its vector.",
+        "The second path gives minus the sum of the vector's slopes, divided by their number. So "
+        "the rule centers `g`, just as the operation centers the data.",
+    ],
+    judge=_judge_centering,
+    exact=False,
+)
+def mended(a: Node) -> Node:
+    mean = a.data.mean(axis=-1, keepdims=True)
+    return Node(a.data - mean, [(a, lambda g: g - g.mean(axis=-1, keepdims=True))])

@@ -5,6 +5,7 @@ import pytest
 from scipy.special import softmax
 
 from lecturekit.exercises.project_4 import _project
+from lecturekit.models import LogisticRegression
 from lecturekit.models.autodiff import Node
 from tests.lessons import projects
 from tests.lessons.driving import drive
@@ -33,15 +34,41 @@ def test_solved_it_learns_the_task_suddenly(solved):
     )
     assert automatic == nudged
     assert np.abs(solved.names["automatic"] - solved.names["measured"]).max() < 1e-9
-    _, maps, accuracies = zip(*solved.names["seen"])
+    accuracies = [accuracy for _, _, accuracy in solved.names["seen"]]
     assert max(accuracies[:4]) < 0.6 and accuracies[-1] > 0.99
-    assert np.mean(maps[-1].argmax(axis=1) == 9) > 0.5
     exchanged = scene_with(
-        solved.players["typed"], text="The sound is not good, but the screen is not bad."
+        solved.players["typed"], text="Not really so very good, but not so very very bad."
     )
     assert "says positive" in exchanged.captions[0]
     for player in solved.players.values():
         drive(player)
+
+
+def test_a_bag_of_words_is_at_chance(lesson):
+    counts = np.eye(len(lesson.names["vocabulary"]))[lesson.names["all_tokens"]].sum(axis=1)
+    y = lesson.names["all_y"]
+    assert LogisticRegression().fit(counts[:2500], y[:2500]).score(counts[2500:], y[2500:]) < 0.55
+
+
+def test_another_start_also_waits_and_leaps_and_ends_on_another_map(solved):
+    names, rng = solved.names, np.random.default_rng(1)
+    start = {name: rng.normal(0, 0.25, shape) for name, shape in names["shapes"].items()}
+    history = names["train"](start, names["batches"][:320], 0.01)
+
+    def accuracy(weights):
+        scores = names["class_scores"](names["all_tokens"][2500:], names["as_nodes"](weights))
+        return np.mean(scores.data.argmax(axis=1) == names["all_y"][2500:])
+
+    assert accuracy(history[40]) < 0.6 and accuracy(history[-1]) > 0.95
+    _, other_map, _ = names["reading"](names["example"], history[-1])
+    assert np.abs(other_map - names["seen"][-1][1]).max() > 0.3
+
+
+def test_the_bug_shows_against_the_nudges_until_it_is_mended(solved):
+    assert numbers_at(solved.printed["bug-run"], "#") == [6, 0, 0, 4, -2, -2]
+    vector = Node([[6, 2, 1]])
+    ((_, rule),) = solved.names["mended"](vector).inputs
+    assert rule(np.array([[6, 0, 0]])).tolist() == [[4, -2, -2]]
 
 
 def test_borrowing_gives_the_same(solved):
@@ -100,7 +127,7 @@ def depth_first(result):
 
 
 _OPERATIONS = """add multiply matmul embed relu transpose mean_of_words softmax cross_entropy
-    attention_weights block class_scores""".split()  # noqa: SIM905
+    attention_weights block class_scores mended""".split()  # noqa: SIM905
 WRONG = {name: [without_rules(name), as_array(name)] for name in _OPERATIONS} | {
     "unbroadcast": [(lambda g, shape: g.sum(axis=0), ""), (lambda g, shape: g, "")],
     "backward": [(depth_first, "used twice"), (lambda result: {result: 1}, "missing")],
@@ -117,6 +144,9 @@ WRONG = {name: [without_rules(name), as_array(name)] for name in _OPERATIONS} | 
 }
 WRONG["multiply"].append(
     (lambda a, b: Node(a.data * b.data, [(a, same_slope), (b, same_slope)]), "along `a`")
+)
+WRONG["mended"].append(
+    (lambda a: Node(ours["mended"](a).data, [(a, same_slope)]), "The bug is still there")
 )
 WRONG["embed"].append((assigned_rows, "along `table`"))
 WRONG["relu"].append((lambda a: Node(abs(a.data), [(a, same_slope)]), "data should be"))
