@@ -5,7 +5,10 @@ import sys
 import numpy as np
 import pytest
 from scipy.special import softmax
+from sklearn.base import clone
 
+from lecturekit import metrics
+from lecturekit.models import LogisticRegression
 from tests.lessons.numbers import numbers_at
 from tests.lessons.running import scene_with
 from tests.models.test_language_models import needs_extra
@@ -33,6 +36,56 @@ def test_the_curves_and_the_comparison(lesson):
     assert slower.between(100, 10_000).all()
 
 
+def test_the_first_player_says_which_answers_are_right(lesson):
+    verdicts = [caption.split(".")[0] for caption in lesson.players["prompt"].scene.captions]
+    assert verdicts == ["Right"] * 2 + ["Wrong"] + ["Right"] * 5
+
+
+def test_the_best_three_prompts_cannot_be_told_apart(lesson):
+    names, rows = lesson.names, lesson.names["development"]
+    plain, *others = (
+        names["labels_from"](names["positive_share"](rows, prompt))
+        for prompt in ["plain", "liked", "few-shot"]
+    )
+    for said in others:
+        low, high = metrics.paired_bootstrap(rows["sentiment"], plain, said).interval
+        assert low <= 0 <= high
+
+
+def frozen_accuracy(train, test, C=10):
+    model = LogisticRegression(C=C).fit(np.stack(train["vector"]), train["sentiment"])
+    return model.score(np.stack(test["vector"]), test["sentiment"])
+
+
+def test_the_penalty_is_the_development_sets_choice(lesson):
+    train, development = lesson.names["train"], lesson.names["development"]
+    assert max([1, 10, 100], key=lambda C: frozen_accuracy(train, development, C)) == 10
+    assert np.linalg.norm(np.stack(train["vector"]), axis=1) == pytest.approx(1, abs=0.01)
+
+
+def test_other_samples_of_100_fall_short_and_those_of_300_do_not(lesson):
+    train, test = lesson.names["train"], lesson.names["test"]
+    best = max(lesson.names["curves"]["bag of words"])
+
+    def wins(size):
+        samples = (train.sample(size, random_state=seed) for seed in range(10))
+        return sum(frozen_accuracy(sample, test) > best for sample in samples)
+
+    assert wins(100) <= 3 and wins(300) >= 9
+
+
+def test_on_spam_every_prompt_fails_and_any_100_labels_beat_it(lesson):
+    *prompted, bag = numbers_at(lesson.printed["spam"], "accuracy #")
+    best = max(*prompted, *numbers_at(lesson.printed["spam"], "median #"))
+    assert best < 0.58 and lesson.names["is_spam"].mean() == 0.5
+    lesson.says("spam-notice", f"has {bag}")
+    train, test = lesson.names["mail_train"], lesson.names["mail_test"]
+    for seed in range(4):
+        rows = train.sample(100, random_state=seed)
+        model = clone(lesson.names["bag"]).fit(rows["text"], rows["label"])
+        assert model.score(test["text"], test["label"]) > best + 0.08
+
+
 def opted_in(lesson, cell):
     exec(lesson.texts[cell].replace(" = False", " = True"), dict(lesson.names))
 
@@ -53,10 +106,10 @@ def test_the_students_own_prompt_runs(lesson, capsys):
 
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
-    "shared-intro": [22, 77],
+    "spam-notice": [77],
     "curves-notice": [0.92, 4500],  # lesson 24's, which test_24.py compares
     "compare-heading": [95],
-    "seen-notes": [2005],
+    "seen-heading": [2005],
     "seen-notice": [0.78],  # lesson 19's result, which test_19.py compares
     "question-1": [0.06, 0.02],
     "question-2": [30],
@@ -71,6 +124,7 @@ def worked(lesson):
     return [
         *sizes,
         *parts,
+        len(lesson.names["mail_test"]),
         len(lesson.names["test"]["vector"].iloc[0]),
         1 - 0.3 - 0.1,
         0.3 / 0.4,
