@@ -60,9 +60,8 @@ def agreement_scene(texts: Any, labels: Any, second: Any, name: str, start: int 
     marks = kit.table(
         tables, np.array(tables) / max(1, tables[-1].max()), color=colors, size=18, bold=True
     )
-    table = Panel(
-        kit.column_axis(classes, name), kit.row_axis(classes, "The corpus"), marks, width=380
-    )
+    x, y = kit.column_axis(classes, name), kit.row_axis(classes, "The corpus")
+    table = Panel(x, y, marks, width=380, grid=False)
     return Scene([page, table], captions, start=start, seconds=1.5)
 
 
@@ -86,7 +85,8 @@ def shortcut_scene(
         f"{kit.listed(f'{name} {own[i]:.2f}' for name, own in accuracies.items())}."
         for i, share in enumerate(shares)
     ]
-    return Scene([left, Panel(x, Axis(0.45, 1.03, "test accuracy"), marks)], captions, seconds=1)
+    right = Panel(x, Axis(0.45, 1.03, "test accuracy"), marks)
+    return Scene([left, right], captions, seconds=1, colors={planted: "bad"})
 
 
 def domains_scene(accuracies: pd.DataFrame) -> Scene:
@@ -111,4 +111,4 @@ def domains_scene(accuracies: pd.DataFrame) -> Scene:
         f"Trained on {accuracies.index[r]} and tested on {accuracies.columns[c]}: {A[r, c]:.2f}."
         for r, c in cells
     ]
-    return Scene([Panel(x, y, marks, width=560, height=320)], captions, seconds=1.5)
+    return Scene([Panel(x, y, marks, width=560, height=320, grid=False)], captions, seconds=1.5)

@@ -1,15 +1,18 @@
 """What lesson 26 says."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from sklearn.metrics import cohen_kappa_score
+from sklearn.model_selection import cross_val_predict
 
+from lecturekit.models import LogisticRegression
 from tests.lessons.numbers import number_in, numbers_at
 
 
 def test_typed_labels_fill_the_table_and_no_label_is_shown_early(lesson):
-    labels = lesson.names["sample"]["sentiment"].tolist()
+    labels = lesson.names["yours"]["sentiment"].tolist()
     assert len(labels) == 30 and len(lesson.players["yours"].scene) == 1
 
     def captions_for(typed):
@@ -33,8 +36,10 @@ def test_kappa_is_lower_than_the_agreement(lesson):
     assert (
         number_in(captions[-1], "κ is #") == round(kappa, 2) < number_in(captions[-1], "# of") / 30
     )
+    agreed = number_in(captions[-1], "# of")
+    lesson.says("agree-notice", f"on {agreed:g} of", f"it is {kappa:.2f}")
     lesson.says(
-        "agree-try-1", "from {:g} to {:g}".format(*numbers_at(str(captions[7:9]), "κ is #"))
+        "agree-try-1", "from {:g} to {:g}".format(*numbers_at(str(captions[4:6]), "κ is #"))
     )
 
 
@@ -51,14 +56,57 @@ def test_noise_shift_and_the_shortcut(lesson):
     lesson.says("shortcut-try-1", f"{clean[2]:.2f} on the clean reviews, against {clean[0]:.2f}")
 
 
-def test_the_slice_and_the_behavior(lesson):
-    last = lesson.printed["slices"].splitlines()[-1]
-    share, count, low, high = numbers_at(last, "#")
-    lesson.says("slices-notice", f"gets {share}", f"only {count:g}", f"from {low} to {high:.2f}")
+def test_a_threshold_mends_little_of_the_shift_and_most_of_the_shortcut(lesson):
+    accuracies = lesson.names["accuracies"]
+    shifted, at_home = accuracies["products"]["films"], accuracies["films"]["films"]
+    assert len(lesson.names["train"]) == len(lesson.names["film_train"]) == 4500
+    assert shifted < number_in(lesson.printed["shift-median"], "has #") < (shifted + at_home) / 2
+    assert number_in(lesson.printed["shortcut-median"], "has #") > 0.88
+    assert number_in(lesson.printed["shortcut-median"], "#% negative") == 100
+    before, after = (lesson.names["weights"][share][["great", "easy"]] for share in (0, 1))
+    assert (after > 0.5).all() and (after < before / 2).all()
+
+
+def test_other_flips_also_harm_little_and_the_doubted_labels_are_the_flipped_ones(lesson):
+    train, test, fit = (lesson.names[name] for name in ["train", "test", "fit"])
+    is_flipped = np.random.default_rng(1).random(len(train)) < 0.2
+    y = (train["sentiment"] == "positive").to_numpy() != is_flipped
+    assert fit(train["text"], y).score(test["text"], test["sentiment"] == "positive") > 0.8
+    p = fit(train["text"][:3500], y[:3500]).predict_proba(train["text"][3500:])[:, 1]
+    doubted = np.argsort(np.where(y[3500:], p, 1 - p))[:50]
+    assert is_flipped[3500:][doubted].mean() > 0.8
+
+
+def test_the_slices_have_alike_errors_of_other_kinds(lesson):
+    printed = lesson.printed["slices"]
+    assert np.ptp(numbers_at(printed, "#% wrong")) < 2
+    share, count, low, high = numbers_at(printed.splitlines()[-1], "#")
+    lesson.says("slices-notice", f"misses {share:g}%", f"only {count:g}", f"{low:g}% to {high:g}%")
+
+
+def test_gentoo_females_are_called_male_until_the_model_knows_the_species(lesson):
+    assert numbers_at(lesson.printed["groups"], "positives #%") == [0, 0, 98]
+    penguins, is_male = lesson.names["penguins"], lesson.names["is_male"]
+    X = lesson.names["kilograms"].join(pd.get_dummies(penguins["species"], dtype=float))
+    called_male = cross_val_predict(LogisticRegression(), X, is_male)
+    assert called_male[~is_male & (penguins["species"] == "Gentoo")].mean() < 0.25
+
+
+def test_a_name_moves_the_answer_as_its_few_reviews_lean(lesson):
+    rows, model = lesson.names["film_train"], lesson.names["film_model"]
+    names = ["john", "michael", "smith", "peter", "david", "robert", "steven", "tom", "adam"]
+    leans = [
+        (rows["sentiment"][rows["text"].str.contains(rf"\b{name}\b")] == "positive").mean()
+        for name in names
+    ]
+    assert np.corrcoef(leans, model.predict_proba(names)[:, 1])[0, 1] > 0.6
+
+
+def test_the_behavior(lesson):
     names, model = lesson.names, lesson.names["product_model"]
     assert names["positive"](model, "it is not bad") < names["positive"](model, "it is bad")
     by_name = numbers_at(lesson.printed["behavior"], "lead #")
-    lesson.says("behavior-notice", f"from {min(by_name)} to {max(by_name)}")
+    lesson.says("behavior-notice", f"from {min(by_name):.2f} to {max(by_name):.2f}")
     assert "ahmed" not in names["film_model"][0].vocabulary_
 
 
@@ -67,7 +115,6 @@ GIVEN = {
     "kappa-paper": [20, 15],
     "agree-try-2": [100],
     "slices-heading": [95],
-    "card": [4500],
     "question-2": [99],
 }
 
@@ -79,7 +126,7 @@ def worked(lesson):
     model, chance = lesson.names["product_model"], 0.98**2 + 0.02**2
     accuracy = model.score(*lesson.names["film_test"][["text", "sentiment"]].T.to_numpy())
     return [
-        lesson.players["agree"].scene.captions[8],
+        lesson.players["agree"].scene.captions[5],
         rare,
         paper,
         chance,
