@@ -145,6 +145,37 @@ def shuffled_epoch(
     return w
 
 
+@exercise(
+    cases=[
+        _PAPER[:2],
+        (np.c_[np.ones(21), np.arange(-10, 11) / 5], np.repeat([0, 1, 0, 1], [8, 2, 3, 8])),
+    ],
+    hints=[
+        "Which person is in the first row of `X_batch`, and whose label comes first in `y_batch`?",
+        "Put `y` in the same `order` as `X`, before you cut a batch from it.",
+    ],
+    slips={
+        "The bug is still there: only `X` is shuffled, so the rows have lost their labels.": (
+            "y[rows]",
+            "y[first : first + 10]",
+        ),
+        "Now nothing is shuffled. Keep the shuffle, and apply it to `y` too.": (
+            "rng.permutation",
+            "np.arange",
+        ),
+    },
+)
+def mended(X: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
+    rng = np.random.default_rng(0)
+    w = np.array([3, -1])
+    for _ in range(5):
+        order = rng.permutation(len(y))
+        for first in range(0, len(y), 10):
+            rows = order[first : first + 10]
+            w = w - 0.5 * (sigmoid(X[rows] @ w) - y[rows]) @ X[rows] / len(rows)
+            yield w
+
+
 @task(
     hints=[
         "Count the listed words as in lesson 04. Make the model once, before the loop.",

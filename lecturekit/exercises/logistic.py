@@ -1,5 +1,6 @@
 """Exercises for lessons 04 and 04b."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -86,26 +87,26 @@ def mean_loss(p: np.ndarray, y: np.ndarray) -> float:
 @exercise(
     cases=[(-6.0, 2.0, 0.5), (-6.0, 2.0, 0.9), (-41.2, 0.25, 0.2), (0.0, -1.0, 0.75)],
     hints=[
-        "Which score z gives exactly the probability `cutoff`? The logit undoes the sigmoid.",
-        "That score is `np.log(cutoff / (1 - cutoff))`. Now solve w0 + w1 · x = z for x.",
+        "Which score z gives exactly the probability `threshold`? The logit undoes the sigmoid.",
+        "That score is `np.log(threshold / (1 - threshold))`. Now solve w0 + w1 · x = z for x.",
     ],
     slips={
-        "That is the midpoint, which is right for a cut-off of 0.5 only. Use `cutoff`.": (
-            lambda w0, w1, cutoff: -w0 / w1
+        "That is the midpoint, which is right for a threshold of 0.5 only. Use `threshold`.": (
+            lambda w0, w1, threshold: -w0 / w1
         ),
-        "The cut-off is a probability, not a score. Take its logit first.": (
-            lambda w0, w1, cutoff: (cutoff - w0) / w1
+        "The threshold is a probability, not a score. Take its logit first.": (
+            lambda w0, w1, threshold: (threshold - w0) / w1
         ),
         "Those are the odds. The score is their logarithm.": (
-            lambda w0, w1, cutoff: (cutoff / (1 - cutoff) - w0) / w1
+            lambda w0, w1, threshold: (threshold / (1 - threshold) - w0) / w1
         ),
         "The sign of the bias is flipped: from w0 + w1 · x = z, subtract w0.": (
-            lambda w0, w1, cutoff: (np.log(cutoff / (1 - cutoff)) + w0) / w1
+            lambda w0, w1, threshold: (np.log(threshold / (1 - threshold)) + w0) / w1
         ),
     },
 )
-def threshold_at(w0: float, w1: float, cutoff: float) -> float:
-    z = np.log(cutoff / (1 - cutoff))
+def threshold_at(w0: float, w1: float, threshold: float) -> float:
+    z = np.log(threshold / (1 - threshold))
     return (z - w0) / w1
 
 
@@ -202,6 +203,54 @@ def numeric_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> n
         rise = logistic_loss(w + nudge, X, y) - logistic_loss(w - nudge, X, y)
         slopes.append(rise / (2 * h))
     return np.array(slopes)
+
+
+@exercise(
+    cases=[
+        (np.array([160.0, 171, 175, 190]), -34.0, 0.2, 0.5),
+        (np.array([-2.0, -1, 0, 1, 2, 3]), 0.5, -1.0, 0.2),
+        (np.array([0.0, 2, 2.5, 4]), 0.0, 1.0, 0.9),
+        (np.array([-0.5, 0, 0.5]), 0.0, 2.0, 0.5),
+    ],
+    hints=[
+        "A threshold lies between 0 and 1. Does the number that you compare with it?",
+        "Put `z` through the sigmoid first, and compare that probability with the threshold.",
+    ],
+    slips={
+        "The bug is still there: the score is compared with a threshold for the probability.": (
+            "p > threshold",
+            "z > threshold",
+        ),
+        "That is right for a threshold of 0.5 only. Use `threshold`.": ("p > threshold", "z > 0"),
+        "A probability equal to the threshold is not above it.": ("p > ", "p >= "),
+    },
+)
+def mended_rule(x: np.ndarray, w0: float, w1: float, threshold: float) -> np.ndarray:
+    z = w0 + w1 * x
+    p = sigmoid(z)
+    return np.where(p > threshold, 1, 0)
+
+
+@exercise(
+    cases=[_PAPER[:2], (_X, np.array([0, 1, 1]))],
+    hints=[
+        "What does a correctly labeled example add to this loop's gradient? What should it add?",
+        "The gradient has `p - y`, with the probability `p = sigmoid(X @ w)`.",
+    ],
+    slips={
+        "The bug is still there: with predicted labels, only the mistakes pull.": (
+            "sigmoid(X @ w)",
+            "np.where(X @ w > 0, 1, 0)",
+        ),
+        "Those are the scores. Put them through the sigmoid.": ("sigmoid(X @ w)", "X @ w"),
+    },
+)
+def mended_fit(X: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
+    w = np.zeros(2)
+    for _ in range(40):
+        p = sigmoid(X @ w)
+        w = w - (p - y) @ X / len(y)
+        yield w
 
 
 @task(

@@ -130,6 +130,30 @@ def nudged_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> li
     return gradient
 
 
+@exercise(
+    cases=[(X[:, 1:] / 2, y) for X, y, _ in (_PAPER, _LINE)],
+    hints=[
+        "Print `gradient`. How many numbers should it hold, and how many does it?",
+        "`errors[:, None] * X` has a row for each example. Average down each column: `axis=0`.",
+    ],
+    slips={
+        "The bug is still there: one mean of the whole table gives both weights the same step.": (
+            ", axis=0",
+            "",
+        ),
+        "That is the sum over the examples. Take the mean of each column.": ("np.mean", "np.sum"),
+    },
+)
+def mended(X: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
+    X = np.c_[np.ones(len(X)), X]
+    w = np.array([90, -25])
+    for _ in range(20):
+        errors = X @ w - y
+        gradient = 2 * np.mean(errors[:, None] * X, axis=0)
+        w = w - 0.3 * gradient
+        yield w
+
+
 @task(
     hints=[
         'scikit-learn wants a table of features, even for one: `women[["height_cm"]]`, with two '

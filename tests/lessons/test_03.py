@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.stats import linregress
+from sklearn.linear_model import QuantileRegressor
 
 from lecturekit.exercises import regression as exercises
 from tests.lessons.running import run_lesson, scene_with
@@ -78,10 +79,44 @@ def test_the_answers_about_rings_gradients_and_one_heavy_man(lesson):
     assert np.polyfit(x, y, 1)[0] == pytest.approx(17, abs=0.2)
 
 
+def test_without_the_square_one_heavy_man_hardly_moves_the_line(lesson):
+    X, y = lesson.names["data"].X, lesson.names["data"].y
+    heavy = np.where(np.arange(100) == X.argmax(), 200, y)
+    unsquared = [QuantileRegressor(alpha=0).fit(X, kg).coef_[0] for kg in (y, heavy)]
+    squared = [linregress(X[:, 0], kg).slope for kg in (y, heavy)]
+    assert np.ptp(unsquared) < np.ptp(squared) / 4
+
+
+def test_the_guess_misses_other_men_by_about_as_much(lesson):
+    people = lesson.names["people"]
+    others = people[people["sex"] == "male"][100:]
+    misses = others["weight_kg"] - lesson.names["best"].predict((others[["height_cm"]] - 170) / 10)
+    assert np.sqrt(np.mean(misses**2)) == pytest.approx(20, abs=2)
+
+
+def test_each_bold_step_is_longer_than_the_last(lesson):
+    run = lesson.names["descent"](0.8).steps(lesson.names["X"], lesson.names["y"])
+    lengths = np.linalg.norm(np.diff([step.w for step in run], axis=0), axis=1)
+    assert (np.diff(lengths[1:]) > 0).all()
+
+
+def test_the_bug_gives_both_weights_one_step_and_the_mended_loop_finds_the_best_line(lesson):
+    X, y = lesson.names["data"].X, lesson.names["data"].y
+    run = np.array(list(lesson.names["learn"](X, y)))
+    assert run[:, 0] - 90 == pytest.approx(run[:, 1] + 25)
+    assert run[-1] == pytest.approx(run[-2]) and (run[:, 1] < 0).all()
+    assert "still there" in exercises.mended.check(lesson.names["learn"]).message
+    names = {"np": np}
+    exec(lesson.texts["bug"].replace("* X)", "* X, axis=0)").split("animate")[0], names)
+    assert exercises.mended.check(names["learn"]).outcome == "right"
+    *_, w = names["learn"](X, y)
+    assert round(np.mean((w[0] + X @ w[1:] - y) ** 2)) == 408
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "title": [180],
-    "hand-data": [80, 180],
+    "hand-heading": [170],
     "slope-notes": [0.001],
     "fit-notice-try-2": [200],
     "answer": [180],
@@ -120,7 +155,21 @@ def keeps_nudging(X, y, w, h):
     return slopes
 
 
+def with_gradient(gradient):
+    def learn(X, y):
+        X, w = np.c_[np.ones(len(X)), X], np.array([90, -25])
+        for _ in range(20):
+            w = w - 0.3 * gradient(2 * (X @ w - y) @ X, len(y))
+            yield w
+
+    return learn
+
+
 WRONG = {
+    "mended": [
+        (with_gradient(lambda sums, m: sums.mean() / m), "still there"),
+        (with_gradient(lambda sums, m: sums), "the sum"),
+    ],
     "nudged_gradient": [
         (keeps_nudging, "earlier nudges"),
         (lambda X, y, w, h: 2 * X.T @ (X @ w - y) / len(y), "exact gradient"),

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 from sklearn import linear_model as reference
+from sklearn.metrics import log_loss
+from sklearn.tree import DecisionTreeClassifier
 
 from lecturekit.models.logistic import logistic_gradient, logistic_loss
 from tests.lessons.numbers import numbers_at
@@ -76,11 +78,57 @@ def test_counts_say_little_about_films(lesson):
     assert errors["text"].str.contains("free ticket").sum() == 1
 
 
+def test_training_raises_the_losses_of_short_men_and_tall_women_alone(lesson):
+    few = lesson.names["few"]
+    heights, is_man = few["height (cm)"], few["sex"] == "male"
+    model = lesson.names["LogisticRegression"](C=np.inf, max_iter=40)
+    w0, w1 = list(model.steps(heights.to_frame(), few["sex"]))[-1].w
+    pulls = is_man - expit(w0 + w1 * heights)
+    grown = pulls.abs() > 0.5
+    assert 0 < grown.sum() < 20
+    assert heights[grown & is_man].max() < heights[grown & ~is_man].min()
+    assert pulls[is_man].sum() == pytest.approx(-pulls[~is_man].sum(), rel=0.05)
+
+
+def test_without_the_overlap_steeper_is_always_better(lesson):
+    few = lesson.names["few"]
+    x, y = few["height (cm)"].to_numpy() - 165, (few["sex"] == "male").to_numpy()
+    apart = (x > 0) == y
+    losses = [loss(x[apart, None], y[apart], [steepness]) for steepness in (0.34, 1, 3)]
+    assert losses == sorted(losses, reverse=True)
+
+
+def test_the_field_both_turns_and_deepens(lesson):
+    sample = lesson.names["sample"]
+    run = list(lesson.names["model"].steps(sample[["height (cm)", "weight (kg)"]], sample["sex"]))
+    first, last = (complex(*step.w[1:]) for step in (run[1], run[-1]))
+    assert abs(np.angle(last / first, deg=True)) > 5 and abs(last / first) > 3
+
+
+def test_trees_get_no_more_out_of_the_two_counts(lesson):
+    X, y, X_test, y_test = (lesson.names[n] for n in ["X_train", "y_train", "X_test", "y_test"])
+    for leaf in [20, 100, 300]:
+        tree = DecisionTreeClassifier(min_samples_leaf=leaf).fit(X, y)
+        assert log_loss(y_test, tree.predict_proba(X_test)) > 0.63
+
+
+def test_the_bug_keeps_the_curve_flat_and_the_mended_loop_gets_below_the_target(lesson):
+    X, y = np.c_[np.ones(100), lesson.names["x"]], (lesson.names["few"]["sex"] == "male").to_numpy()
+    assert min(loss(X, y, w) for w in lesson.names["run"]) > 0.5
+    exercise = lesson.names["exercises"].mended_fit
+    assert "still there" in exercise.check(lesson.names["learn"]).message
+    names = dict(lesson.names)
+    mended = lesson.texts["bug"].replace("np.where(X @ w > 0, 1, 0)", "sigmoid(X @ w)")
+    exec(mended.split("explore")[0], names)
+    assert exercise.check(names["learn"]).outcome == "right"
+    assert loss(X, y, names["run"][-1]) < 0.3
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
-    "loss-table": [34, 180, 170],
+    "loss": [34, 180, 170],
     "source-intro": [40],
-    "chain-notes-2": [202, 200],
+    "chain-heading-2": [202, 200],
     "field-notice-try-1": [185, 80],
     "question-2": [0.001],
     "question-3": [50],
@@ -113,7 +161,21 @@ def twice_too_steep(X, y, w, h):
     return [(loss(X, y, w + step) - loss(X, y, w - step)) / h for step in h * np.eye(len(w))]
 
 
+def with_predictions(predict):
+    def learn(X, y):
+        w = np.zeros(2)
+        for _ in range(40):
+            w = w - X.T @ (predict(X @ w) - y) / len(y)
+            yield w
+
+    return learn
+
+
 WRONG = {
+    "mended_fit": [
+        (with_predictions(lambda z: np.heaviside(z, 0)), "still there"),
+        (with_predictions(lambda z: z), "the scores"),
+    ],
     "mean_loss": [
         (lambda p, y: -np.sum(y * np.log(p) + (1 - y) * np.log(1 - p)), "the sum"),
         (lambda p, y: np.mean(y * np.log(p) + (1 - y) * np.log(1 - p)), "minus sign is missing"),

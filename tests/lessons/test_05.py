@@ -110,6 +110,58 @@ def test_the_comparison_names_the_rows_of_each_batch():
     assert rows == ["rows 0, 1 and 2", "rows 3, 4 and 5", "row 6", "rows 0, 1 and 2"]
 
 
+def run_of(lesson, solver, **settings):
+    """Return the loss at the start and after each update."""
+    X, y = lesson.names["data"].X, lesson.names["data"].codes
+    W = np.array([step.w for step in lesson.names["model"](solver, **settings).steps(X, y)])
+    z = W[:, :1] + W[:, 1:] * X.T
+    return np.mean(np.logaddexp(0, z) - y * z, axis=1)
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_the_races_go_the_same_way_under_other_shuffles(lesson, seed):
+    small, usual, large, largest = (
+        run_of(lesson, "stochastic", eta=eta, random_state=seed) for eta in (0.1, 0.5, 2, 3)
+    )
+    mini = run_of(lesson, "minibatch", batch_size=10, random_state=seed)
+    assert usual[100] < LOWEST + 0.05 < mini[10] < run_of(lesson, "batch")[1]
+    assert usual[-100:].mean() < large[-100:].mean()
+    assert largest[:30].min() < small[:30].min() and small[-100:].max() < largest[-100:].mean()
+    assert run_of(lesson, "newton")[-1] < min(usual[-1], large[-1], mini[-1])
+
+
+def test_the_first_five_steps_have_nearly_one_direction(lesson):
+    run = lesson.names["model"]("batch").steps(lesson.names["X"], lesson.names["y"])
+    angles = np.angle(np.diff([complex(*step.w) for step in run]), deg=True)
+    assert np.ptp(angles) < 15
+
+
+def test_no_rate_gets_the_raw_run_down_the_ravine(lesson):
+    X, y = np.c_[np.ones(100), lesson.names["height"] / 100], lesson.names["data"].codes
+    for eta in [0.3, 1, 2, 3, 10, 30]:
+        w = np.array([-5, 0])
+        for _ in range(60):
+            w = w - eta * (expit(X @ w) - y) @ X / 100
+        assert lesson.names["logistic_loss"](w, X, y) > 0.45
+
+
+def test_on_spam_batch_descent_catches_up_with_a_rate_of_its_own(lesson):
+    names = lesson.names
+    batch = names["model"]("batch", eta=4, init="zeros", max_iter=10)
+    *_, end = batch.steps(names["X_train"], names["y_train"])
+    assert names["logistic_loss"](end.w, names["with_ones"], names["is_spam"]) < 0.53
+
+
+def test_the_bug_flattens_the_curve_and_the_mended_loop_gets_below_the_target(lesson):
+    X, y = np.c_[np.ones(100), lesson.names["X"]], lesson.names["data"].codes
+    assert expit(X @ lesson.names["run"][-1]) == pytest.approx(y.mean(), abs=0.05)
+    assert "still there" in exercises.mended.check(lesson.names["learn"]).message
+    names = dict(lesson.names)
+    exec(lesson.texts["bug"].replace("= y[", "= y[order][").split("explore")[0], names)
+    assert exercises.mended.check(names["learn"]).outcome == "right"
+    assert names["logistic_loss"](names["run"][-1], X, y) < 0.3
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "batch-notice-try-1": [20],
@@ -157,7 +209,22 @@ def last(X, y, w, eta, size):
     return w
 
 
+def with_orders(orders):
+    def learn(X, y):
+        rng, w = np.random.default_rng(0), np.array([3, -1])
+        for _ in range(5):
+            of_X, of_y = orders(rng.permutation(len(y)))
+            *_, w = run = list(exercises.train.reference(X[of_X], y[of_y], w, 0.5, 10, 1))
+            yield from run
+
+    return learn
+
+
 WRONG = {
+    "mended": [
+        (with_orders(lambda order: (order, np.sort(order))), "still there"),
+        (with_orders(lambda order: (np.sort(order), np.sort(order))), "nothing is shuffled"),
+    ],
     "shuffled_epoch": [
         (lambda X, y, w, eta, size, order: last(X, y, w, eta, size), "as they stand"),
         (lambda X, y, w, eta, size, order: last(X[order], y, w, eta, size), "lost their labels"),
