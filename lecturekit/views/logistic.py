@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
 from sklearn.base import clone
 
 from lecturekit.models import LinearRegression, LogisticRegression
-from lecturekit.models.logistic import cross_entropy, sigmoid
-from lecturekit.models.matrices import with_bias
-from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
+from lecturekit.models.logistic import sigmoid
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene, Text
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
 from lecturekit.views._parts.common import (
@@ -18,24 +19,25 @@ from lecturekit.views._parts.common import (
     need_two_classes,
     probability_axis,
     sigmoid_in_words,
-    stems,
     weights_of,
 )
 from lecturekit.views._parts.descent import Descent
+from lecturekit.views._parts.pulls import WIDTH, Pulls, crossings, moves_in_words, sigmoid_curves
 from lecturekit.views.kit.arithmetic import dot
 from lecturekit.views.kit.frames import moving
-from lecturekit.views.kit.plane import weight_table
-from lecturekit.views.words import factor, number
-
-_MOST_STEMS = 150
+from lecturekit.views.kit.plane import TINT, weight_table
+from lecturekit.views.words import number, vector
 
 
 def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
     """Show the fit: over one feature the sigmoid and each point's loss, over two the field."""
     run = Descent(model, data, frames=80)
     if data.X.shape[1] == 1:
-        panels = _sigmoid_panels(run.weights, data)
-        return replace(run.scene(panels[0], "cross-entropy"), panels=panels, start=0)
+        panels = _fitting_panels(Pulls(run.weights, data))
+        scene = run.scene(panels[0], "cross-entropy")
+        moves = moves_in_words(run.weights)
+        captions = [f"{move}\n{update}" for move, update in zip(moves, scene.captions)]
+        return replace(scene, panels=panels, captions=captions, start=0, columns=1)
 
     wrong = from_scores(lambda z: ((z > 0) != run.targets).sum(axis=1), run.weights, run.X)
     mistakes = [
@@ -48,12 +50,21 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
     return run.scene(panel, "cross-entropy", mistakes)
 
 
-def sigmoid_scene(w: Sequence[float], data: PointSet) -> Scene:
-    """Show the sigmoid of the weights (w₀, w₁) over one feature, and each point's loss."""
+def sigmoid_scene(w: Sequence[float] | Sequence[Sequence[float]], data: PointSet) -> Scene:
+    """Show the sigmoid of the weights (w₀, w₁) over one feature, and each point's loss.
+
+    A list of such pairs is played as a run.
+    """
     need_two_classes(data, features=1)
-    loss = cross_entropy(w[0] + w[1] * data.X[:, 0], data.codes).mean()
-    caption = f"z = {number(w[0])} + {factor(w[1], 3)} · x. Mean loss {number(loss, 3)}."
-    return Scene(_sigmoid_panels(np.array([w], dtype=float), data), [caption])
+    weights = np.array(w, dtype=float, ndmin=2)
+    if weights.shape[1:] != (2,):
+        raise ValueError("A sigmoid over one feature has two weights. Give the bias and the slope.")
+    pulls = Pulls(weights, data)
+    captions = [
+        f"w = {vector(own, 3)}. Mean loss {number(loss, 3)}."
+        for own, loss in zip(weights, pulls.mean_losses)
+    ]
+    return Scene(_fitting_panels(pulls), captions, columns=1)
 
 
 def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
@@ -64,95 +75,99 @@ def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
     xs = along(x_axis, 200)
     style = data.styles[1]
     sets = [(np.r_[data.X, [[position]]], np.r_[data.codes, 1]) for position in positions]
-    panels, thresholds = [], []
+    panels, boundaries = [], []
     for title, model, link in [
         ("Fitted line", LinearRegression(), lambda z: z),
         ("Sigmoid", LogisticRegression(C=np.inf), sigmoid),
     ]:
         W = np.array([weights_of(clone(model).fit(X, y)) for X, y in sets])
-        cuts = ((0.5 if isinstance(model, LinearRegression) else 0) - W[:, 0]) / W[:, 1]
+        cuts = crossings(W, 0.5 if isinstance(model, LinearRegression) else 0)
         marks = [
-            _threshold(cuts, scale, data),
+            *_boundary(cuts, x_axis, scale, digits=2),
             graphs(xs, (link(w0 + w1 * xs) for w0, w1 in W), width=2.5, numbers=weight_table(W)),
             *data.marks(size=5),
             Points(PerFrame((x, 1) for x in positions), color=style, shape=style, size=8),
         ]
         marks[-1].numbers = {f"{data.names[0]} of the large point": PerFrame(positions)}
         panels.append(Panel(x_axis, scale, marks, title=title, height=320))
-        thresholds.append(cuts)
+        boundaries.append(cuts)
     captions = [
         f"The large point is at x = {number(x)}. The line crosses 0.5 at {line:.2f}, "
         f"and the sigmoid at {curve:.2f}."
-        for x, line, curve in zip(positions, *thresholds)
+        for x, line, curve in zip(positions, *boundaries)
     ]
     return Scene(panels, captions, seconds=0.25)
 
 
 def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
-    """Fit a copy of the model on one feature, and sweep the cut-off on its probability."""
+    """Fit a copy of the model on one feature, and sweep the threshold on its probability."""
     need_two_classes(data, features=1)
     model = clone(model).fit(data.X, data.y)
-    w = weights_of(model)
-    p = model.predict_proba(data.X)[:, 1]
-    cutoffs = np.arange(1, 20) / 20
-    cuts = (np.log(cutoffs / (1 - cutoffs)) - w[0]) / w[1]
-    panel = _sigmoid_panels(w[None], data, gaps=False)[0]
-    corners = PerFrame([(panel.x.low, c), (x, c)] for c, x in zip(cutoffs, cuts))
-    level = Lines(corners, color="accent", dashed=True, label="cut-off")
-    level.numbers = {"p": PerFrame(cutoffs)}
-    marks = [*panel.marks, level, _threshold(cuts, panel.y, data)]
-    first, second = data.class_names
-    truth = data.codes == 1
-    captions = [
-        f"Say {second} if p > {number(c)}, which switches at x = {number(x, 1)}. Mistakes: "
-        f"{np.sum((p > c) & ~truth)} {first} called {second}, "
-        f"{np.sum((p <= c) & truth)} {second} called {first}."
-        for c, x in zip(cutoffs, cuts)
-    ]
-    panel = replace(panel, marks=marks, width=620, probe=None)
-    return Scene([panel], captions, start=9, seconds=0.5)
-
-
-def _threshold(cuts: np.ndarray, y: Axis, data: PointSet) -> Lines:
-    numbers = {data.names[0]: PerFrame(cuts)}
-    return kit.cursor(cuts, y, color="accent", width=2, label="threshold", numbers=numbers)
-
-
-def _sigmoid_panels(weights: np.ndarray, data: PointSet, gaps: bool = True) -> list[Panel]:
-    """Return the sigmoid of each frame's weights, and the losses that it gives the points."""
-    xs = along(data.x_axis, 90)
-    rows = data.drawn_rows
-    codes = data.codes
-    rows = rows[:: len(rows) // _MOST_STEMS + 1]
-    x = data.X[rows, 0]
-    y = codes[rows]
-    scores = weights[:, :1] + weights[:, 1:] * x
+    weights = weights_of(model)[None]
+    thresholds = np.arange(1, 20) / 20
+    cuts = crossings(weights, np.log(thresholds / (1 - thresholds)))
+    says_second = model.predict_proba(data.X)[:, 1] > thresholds[:, None]
+    wrong = says_second != data.codes
+    x = data.x_axis
+    y = replace(probability_axis(data), low=-0.25, high=1.25)
+    corners = PerFrame([(x.low, t), (x.high, t)] for t in thresholds)
+    words = PerFrame(f"threshold {number(t)}" for t in thresholds)
+    ends = PerFrame((x.low, t) for t in thresholds)
     marks = [
-        stems(x, y, sigmoid(scores), color="muted", width=1, opacity=0.35, visible=gaps),
-        graphs(xs, (sigmoid(w0 + w1 * xs) for w0, w1 in weights), width=3),
+        *_sides(cuts.clip(x.low, x.high), weights[0, 1] >= 0, y, data),
+        Lines(corners, color="good", dashed=True, numbers={"threshold": PerFrame(thresholds)}),
+        Text(ends, words, color="good", align="left", offset=(6, 11), bold=True, halo=True),
+        sigmoid_curves(weights, data),
+        *_boundary(cuts, x, y, digits=1),
         *data.marks(),
+        kit.rings(wrong, data, color="bad", label="mistake"),
     ]
-    marks[1].numbers = weight_table(weights)
-    scale = probability_axis(data)
-    fit = Panel(data.x_axis, scale, marks, title="Prediction", probe=_probe(weights, data))
+    first, second = data._class_names
+    captions = [
+        f"Say {second} if p is above the threshold {number(t)}. Ringed mistakes: "
+        f"{np.sum(own & said)} {first} called {second}, "
+        f"{np.sum(own & ~said)} {second} called {first}."
+        for t, own, said in zip(thresholds, wrong, says_second)
+    ]
+    panel = Panel(x, y, marks, width=WIDTH, height=380)
+    return Scene([panel], captions, start=9, seconds=0.5, colors={"threshold": "good"})
 
-    top = 3.5
-    style = np.array(data.styles)[y]
-    losses = cross_entropy(scores, y)
-    means = from_scores(lambda z: cross_entropy(z, codes).mean(axis=1), weights, with_bias(data.X))
-    marks = [
-        stems(x, 0 * x, losses, color=style, width=1),
-        Points(moving(np.c_[x, h] for h in losses), color=style, shape=style, size=3.5),
-        Text(np.c_[x, 0 * x + top], moving(np.where(losses > top, "▲", "").tolist()), size=10),
-        graphs(xs[[0, -1]], np.c_[means, means], color="accent", label="mean loss"),
+
+def _sides(cuts: np.ndarray, rises: bool, y: Axis, data: PointSet) -> list[Mark]:
+    """Return the two sides of each frame's boundary, tinted and named for the answer there."""
+    left, right = (0, 1) if rises else (1, 0)
+    marks: list[Mark] = []
+    sides: list[tuple[int, float, Literal["left", "right"], int]] = [
+        (left, data.x_axis.low, "left", 6),
+        (right, data.x_axis.high, "right", -6),
     ]
-    marks[1].numbers = {"point": rows, data.names[0]: x, "cross-entropy": moving(losses)}
-    marks[-1].numbers = {"cross-entropy": moving(means)}
-    title = "Each point's loss" if len(rows) == len(data) else f"The losses of {len(rows)} points"
-    titles = moving(
-        f"{title} (▲ up to {number(h, 1)})" if h > top else title for h in losses.max(axis=1)
-    )
-    return [fit, Panel(data.x_axis, Axis(-0.1, top, "cross-entropy"), marks, title=titles)]
+    for code, edge, align, shift in sides:
+        style = data.styles[code]
+        area = PerFrame([(edge, y.low), (x, y.low), (x, y.high), (edge, y.high)] for x in cuts)
+        words = f"called {data._class_names[code]}"
+        marks += [
+            Polygons(area, color=style, opacity=TINT),
+            Text((edge, y.high), words, color=style, align=align, offset=(shift, -14), bold=True),
+        ]
+    return marks
+
+
+def _boundary(cuts: np.ndarray, x: Axis, y: Axis, digits: int) -> list[Mark]:
+    """Return each frame's boundary as an upright line, with its place written at its foot."""
+    in_sight = moving((x.low < cuts) & (cuts < x.high))
+    places = cuts.clip(x.low, x.high)
+    feet = moving((place, y.low) for place in places)
+    words = moving(f"boundary {number(cut, digits)}" for cut in cuts)
+    look: dict[str, Any] = {"color": "accent", "visible": in_sight}
+    return [
+        kit.cursor(places, y, width=2, numbers={f"boundary, {x.label}": moving(cuts)}, **look),
+        Text(feet, words, align="left", offset=(6, 12), bold=True, halo=True, **look),
+    ]
+
+
+def _fitting_panels(pulls: Pulls) -> list[Panel]:
+    probe = _probe(pulls.weights, pulls.data)
+    return [replace(pulls.curve_panel(), probe=probe), pulls.loss_panel()]
 
 
 def _probe(weights: np.ndarray, data: PointSet) -> Callable[..., str]:

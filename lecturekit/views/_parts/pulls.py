@@ -1,0 +1,172 @@
+"""A sigmoid over one feature: how each point pulls on it, and under that, each point's loss."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lecturekit.models.logistic import cross_entropy, sigmoid
+from lecturekit.models.matrices import with_bias
+from lecturekit.scene import Arrows, Axis, Lines, Panel, Points, PointSet, Text
+from lecturekit.scene.marks import Mark
+from lecturekit.views._losses import from_scores
+from lecturekit.views._parts.common import along, graphs, probability_axis, stems
+from lecturekit.views.kit.frames import moving
+from lecturekit.views.kit.plane import weight_table
+from lecturekit.views.words import number, probability
+
+WIDTH = 720
+_MOST_STEMS = 150
+_HIGHEST_LOSS = 3.5
+
+
+class Pulls:
+    """The sigmoid of each frame's weights (w₀, w₁), and what it gives the points that are drawn."""
+
+    def __init__(self, weights: np.ndarray, data: PointSet) -> None:
+        self.weights = weights
+        self.data = data
+        self.rows = data.drawn_rows[:: len(data.drawn_rows) // _MOST_STEMS + 1]
+        self.x = data.X[self.rows, 0]
+        self.y = data.codes[self.rows]
+        self.styles = np.array(data.styles)[self.y]
+        scores = weights[:, :1] + weights[:, 1:] * self.x
+        self.p = sigmoid(scores)
+        self.losses = cross_entropy(scores, self.y)
+        self.mean_losses = from_scores(
+            lambda z: cross_entropy(z, data.codes).mean(axis=1), weights, with_bias(data.X)
+        )
+        self.costliest = self.losses.argmax(axis=1)
+        self.losses_differ = moving(self.losses.max(axis=1) > self.losses.min(axis=1))
+
+    def curve_panel(self) -> Panel:
+        """Return the curve, with a stem from it to each point."""
+        data = self.data
+        middle = (data.x_axis.low + data.x_axis.high) / 2
+        first, second = data._class_names
+        marks = [
+            stems(self.x, self.y, self.p, color=self.styles, width=1.2, opacity=0.45),
+            *self._first_curve(),
+            sigmoid_curves(self.weights, data),
+            *self._midpoint(),
+            *self._strongest_pull(),
+            Text((middle, 1.13), f"each {second} pulls the curve up to 1", color=data.styles[1]),
+            Text((middle, -0.13), f"each {first} pulls it down to 0", color=data.styles[0]),
+            *data.marks(),
+        ]
+        x = replace(data.x_axis, label="")
+        y = replace(probability_axis(data), low=-0.22, high=1.22)
+        formulas = moving(map(formula, self.weights))
+        return Panel(x, y, marks, title=formulas, width=WIDTH, height=310)
+
+    def loss_panel(self) -> Panel:
+        """Return each point's loss, on the same x-axis as the curve."""
+        x = self.data.x_axis
+        heights = np.minimum(self.losses, _HIGHEST_LOSS)
+        heads = moving(np.c_[self.x, own] for own in heights)
+        table = {"point": self.rows, x.label: self.x, "cross-entropy": moving(self.losses)}
+        too_high = moving(np.where(self.losses > _HIGHEST_LOSS, "▲", "").tolist())
+        means = np.minimum(self.mean_losses, _HIGHEST_LOSS)
+        level = graphs(along(x, 2), np.c_[means, means], color="accent", width=1.5)
+        level.numbers = {"mean cross-entropy": moving(self.mean_losses)}
+        marks = [
+            stems(self.x, 0 * self.x, heights, color=self.styles, width=1.2, opacity=0.6),
+            Points(heads, color=self.styles, shape=self.styles, size=3, numbers=table),
+            Text(heads, too_high, size=11, offset=(0, 8)),
+            level,
+            Text(
+                moving((x.high, mean) for mean in means),
+                moving(f"mean loss {number(mean, 3)}" for mean in self.mean_losses),
+                color="accent",
+                align="right",
+                offset=(-4, 12),
+                bold=True,
+                halo=True,
+            ),
+            *self._highest_loss(heights),
+        ]
+        whose = "Each point's loss"
+        if len(self.rows) < len(self.data):
+            whose = f"Losses of {len(self.rows)} points"
+        # Ticks as wide as the 0.5 above them keep each loss exactly under its point.
+        y = Axis(-0.15, _HIGHEST_LOSS + 1, "loss", ticks=[0, 1.5, 3])
+        title = f"{whose}, −log P(true class)"
+        return Panel(x, y, marks, title=title, width=WIDTH, height=210)
+
+    def _first_curve(self) -> list[Mark]:
+        if len(self.weights) == 1:
+            return []
+        xs = along(self.data.x_axis, 90)
+        heights = sigmoid(self.weights[0, 0] + self.weights[0, 1] * xs)
+        return [Lines(np.c_[xs, heights], color="muted", width=1.5, dashed=True, label="start")]
+
+    def _midpoint(self) -> list[Mark]:
+        x = self.data.x_axis
+        places = crossings(self.weights, 0)
+        in_sight = moving((x.low < places) & (places < x.high))
+        spots = moving((place, 0.5) for place in places.clip(x.low, x.high))
+        words = moving(f"midpoint {number(place, 1)}" for place in places)
+        return [
+            Points(spots, size=4.5, visible=in_sight),
+            Text(spots, words, align="left", offset=(10, -12), halo=True, visible=in_sight),
+        ]
+
+    def _strongest_pull(self) -> list[Mark]:
+        arrows = moving(
+            [(self.x[i], p[i]), (self.x[i], self.y[i])] for i, p in zip(self.costliest, self.p)
+        )
+        spots = moving((self.x[i], self.y[i]) for i in self.costliest)
+        colors = moving(self.styles[self.costliest])
+        look = {"visible": self.losses_differ, "glide": False}
+        return [
+            Arrows(arrows, color=colors, width=3, **look),
+            Points(spots, hollow=True, size=10, color="bad", **look),
+        ]
+
+    def _highest_loss(self, heights: np.ndarray) -> list[Mark]:
+        x = self.data.x_axis
+        frames = np.arange(len(heights))
+        places = self.x[self.costliest]
+        tops = heights[frames, self.costliest]
+        room = 0.25 * (x.high - x.low)
+        words = moving(
+            f"costliest: p = {probability(p[i])}, loss {number(losses[i])}"
+            for i, p, losses in zip(self.costliest, self.p, self.losses)
+        )
+        inside = moving(np.c_[places.clip(x.low + room, x.high - room), tops])
+        look = {"color": "bad", "visible": self.losses_differ, "glide": False}
+        return [
+            Points(moving(np.c_[places, tops]), hollow=True, size=7, **look),
+            Text(inside, words, offset=(0, 18), halo=True, **look),
+        ]
+
+
+def sigmoid_curves(weights: np.ndarray, data: PointSet) -> Lines:
+    xs = along(data.x_axis, 90)
+    heights = (sigmoid(w0 + w1 * xs) for w0, w1 in weights)
+    return graphs(xs, heights, width=3, numbers=weight_table(weights))
+
+
+def crossings(weights: np.ndarray, scores: np.ndarray | float) -> np.ndarray:
+    """Return the x at which each frame's w₀ + w₁ x has its score. A flat curve's is infinite."""
+    rises = scores - weights[:, 0]
+    slopes = weights[:, 1]
+    return np.divide(rises, slopes, out=np.full(len(rises), np.inf), where=slopes != 0)
+
+
+def formula(w: np.ndarray) -> str:
+    """Return "p = σ(−34 + 0.2 x)"."""
+    sign = "−" if w[1] < 0 else "+"
+    return f"p = σ({number(w[0])} {sign} {number(abs(w[1]), 3)} x)"
+
+
+def moves_in_words(weights: np.ndarray) -> list[str]:
+    """Return what happened to the curve on the way to each frame."""
+    moves = ["Each point pulls the curve toward its label, as hard as its stem is long."]
+    for change in np.diff(np.abs(weights[:, 1])):
+        if change > 0:
+            moves.append("The curve took a step along the sum of the pulls, and got steeper.")
+        elif change < 0:
+            moves.append("The curve took a step along the sum of the pulls, and got flatter.")
+        else:
+            moves.append("The curve is as steep as before.")
+    return moves
