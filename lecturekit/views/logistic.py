@@ -122,7 +122,7 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
         *data.marks(),
         kit.rings(wrong, data, color="bad", label="mistake"),
     ]
-    first, second = data._class_names
+    first, second = data.class_names
     captions = [
         f"Say {second} if p is above the threshold {number(t)}. Ringed mistakes: "
         f"{np.sum(own & said)} {first} called {second}, "
@@ -130,7 +130,7 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
         for t, own, said in zip(thresholds, wrong, says_second)
     ]
     panel = Panel(x, y, marks, width=WIDTH, height=380)
-    return Scene([panel], captions, start=9, seconds=0.5, colors={"threshold": "good"})
+    return Scene([panel], captions, start=9, seconds=0.5)
 
 
 def _sides(cuts: np.ndarray, rises: bool, y: Axis, data: PointSet) -> list[Mark]:
@@ -144,7 +144,7 @@ def _sides(cuts: np.ndarray, rises: bool, y: Axis, data: PointSet) -> list[Mark]
     for code, edge, align, shift in sides:
         style = data.styles[code]
         area = PerFrame([(edge, y.low), (x, y.low), (x, y.high), (edge, y.high)] for x in cuts)
-        words = f"called {data._class_names[code]}"
+        words = f"called {data.class_names[code]}"
         marks += [
             Polygons(area, color=style, opacity=TINT),
             Text((edge, y.high), words, color=style, align=align, offset=(shift, -14), bold=True),

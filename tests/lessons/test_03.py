@@ -79,12 +79,17 @@ def test_the_answers_about_rings_gradients_and_one_heavy_man(lesson):
     assert np.polyfit(x, y, 1)[0] == pytest.approx(17, abs=0.2)
 
 
-def test_without_the_square_one_heavy_man_hardly_moves_the_line(lesson):
+def test_one_heavy_man_needs_the_lever_and_the_square_to_keep_tilting_the_line(lesson):
     X, y = lesson.names["data"].X, lesson.names["data"].y
-    heavy = np.where(np.arange(100) == X.argmax(), 200, y)
-    unsquared = [QuantileRegressor(alpha=0).fit(X, kg).coef_[0] for kg in (y, heavy)]
-    squared = [linregress(X[:, 0], kg).slope for kg in (y, heavy)]
-    assert np.ptp(unsquared) < np.ptp(squared) / 4
+
+    def rise(model, man):
+        lighter, heavier = (np.where(np.arange(100) == man, kg, y) for kg in (140, 200))
+        return model.fit(X, heavier).coef_[0] - model.fit(X, lighter).coef_[0]
+
+    squared, unsquared = lesson.names["LinearRegression"](), QuantileRegressor(alpha=0)
+    assert rise(squared, X.argmax()) > 1
+    assert rise(unsquared, X.argmax()) == pytest.approx(0, abs=1e-6)
+    assert rise(squared, np.abs(X - X.mean()).argmin()) == pytest.approx(0, abs=0.05)
 
 
 def test_the_guess_misses_other_men_by_about_as_much(lesson):

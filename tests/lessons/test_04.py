@@ -108,6 +108,7 @@ GIVEN = {
     "logit-notes-2": [34, 180],
     "shares-predict": [0.2, 0.1],
     "cutoff-paper": [34],
+    "reviews-intro": [170],
 }
 
 
@@ -115,7 +116,7 @@ def worked(lesson):
     """The results in the prose that no cell shows."""
     odds = np.exp(-34 + 0.2 * 180)
     paper = [odds, 1 + odds, np.exp(0.25), (1.1 + 34) / 0.2, expit(-41.244 + 0.24755 * 170)]
-    return [np.e, len(datasets.load("height_weight")), np.log(2), 2 / 3, np.log(9), *paper]
+    return [np.e, len(datasets.load("height_weight")), np.log(2), 2 / 3, np.log([3, 9]), *paper]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

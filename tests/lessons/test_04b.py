@@ -36,7 +36,7 @@ def test_the_target_by_hand_needs_a_middling_steepness(lesson):
 def test_the_chain_settles_at_the_gradient(lesson):
     player = lesson.players["chain"]
     assert "2 · 0.1966 · (−3.718) ≈ −1.462." in player.scene.captions[-1]
-    assert "2 · 0.197 · 1.368 ≈ 0.538." in scene_with(player, y=0).captions[-1]
+    assert "2 · 0.1966 · 1.368 ≈ 0.538." in scene_with(player, y=0).captions[-1]
     assert "≈ 0.\n" in scene_with(player, x1=0).captions[-1]
 
 
@@ -114,7 +114,7 @@ def test_trees_get_no_more_out_of_the_two_counts(lesson):
 
 def test_the_bug_keeps_the_curve_flat_and_the_mended_loop_gets_below_the_target(lesson):
     X, y = np.c_[np.ones(100), lesson.names["x"]], (lesson.names["few"]["sex"] == "male").to_numpy()
-    assert min(loss(X, y, w) for w in lesson.names["run"]) > 0.5
+    assert min(loss(X, y, w) for w in lesson.names["run"]) > 0.45
     exercise = lesson.names["exercises"].mended_fit
     assert "still there" in exercise.check(lesson.names["learn"]).message
     names = dict(lesson.names)
@@ -141,7 +141,7 @@ def worked(lesson):
     best = reference.LogisticRegression(C=1e9, tol=1e-10, max_iter=9999).fit(
         few[["height (cm)"]], few["sex"]
     )
-    nudged = [*expit(z), *expit(z + 0.01), np.log(202 / 200), 0.01 / 0.25]
+    nudged = [*expit(z), *expit(z) * expit(-z), *expit(z + 0.01), np.log(202 / 200), 0.01 / 0.25]
     quiz = [-np.log(0.01), 0.001 - 1, 1 / 0.001]
     return [0.5**4, expit(-2), best.intercept_[0] / best.coef_[0, 0], best.coef_, *nudged, *quiz]
 

@@ -174,7 +174,8 @@ GIVEN = {
 
 def worked(lesson):
     """The results in the prose that no cell shows."""
-    return [100 - 20, 100 * 50]
+    terms = np.array([(-0.5, -1), (0.5, -0.5), (0.5, 0.5), (-0.5, 0)])
+    return [100 - 20, 100 * 50, terms.mean(axis=0), terms[:2].mean(axis=0)]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

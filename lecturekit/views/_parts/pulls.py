@@ -14,7 +14,7 @@ from lecturekit.views.kit.frames import moving
 from lecturekit.views.kit.plane import weight_table
 from lecturekit.views.words import number, probability
 
-WIDTH = 720
+WIDTH = 600
 _MOST_STEMS = 150
 _HIGHEST_LOSS = 3.5
 
@@ -42,7 +42,7 @@ class Pulls:
         """Return the curve, with a stem from it to each point."""
         data = self.data
         middle = (data.x_axis.low + data.x_axis.high) / 2
-        first, second = data._class_names
+        first, second = data.class_names
         marks = [
             stems(self.x, self.y, self.p, color=self.styles, width=1.2, opacity=0.45),
             *self._first_curve(),
@@ -56,7 +56,7 @@ class Pulls:
         x = replace(data.x_axis, label="")
         y = replace(probability_axis(data), low=-0.22, high=1.22)
         formulas = moving(map(formula, self.weights))
-        return Panel(x, y, marks, title=formulas, width=WIDTH, height=310)
+        return Panel(x, y, marks, title=formulas, width=WIDTH, height=280)
 
     def loss_panel(self) -> Panel:
         """Return each point's loss, on the same x-axis as the curve."""
@@ -90,7 +90,7 @@ class Pulls:
         # Ticks as wide as the 0.5 above them keep each loss exactly under its point.
         y = Axis(-0.15, _HIGHEST_LOSS + 1, "loss", ticks=[0, 1.5, 3])
         title = f"{whose}, −log P(true class)"
-        return Panel(x, y, marks, title=title, width=WIDTH, height=210)
+        return Panel(x, y, marks, title=title, width=WIDTH, height=190)
 
     def _first_curve(self) -> list[Mark]:
         if len(self.weights) == 1:
