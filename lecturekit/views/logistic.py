@@ -37,7 +37,8 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
         scene = run.scene(panels[0], "cross-entropy")
         moves = moves_in_words(run.weights)
         captions = [f"{move}\n{update}" for move, update in zip(moves, scene.captions)]
-        return replace(scene, panels=panels, captions=captions, start=0, columns=1)
+        colors = {"The loss": "accent"}
+        return replace(scene, panels=panels, captions=captions, start=0, columns=1, colors=colors)
 
     wrong = from_scores(lambda z: ((z > 0) != run.targets).sum(axis=1), run.weights, run.X)
     mistakes = [
@@ -129,8 +130,8 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
         f"{np.sum(own & ~said)} {second} called {first}."
         for t, own, said in zip(thresholds, wrong, says_second)
     ]
-    panel = Panel(x, y, marks, width=WIDTH, height=380)
-    return Scene([panel], captions, start=9, seconds=0.5)
+    panel = Panel(x, y, marks, width=WIDTH, height=360, grid=False)
+    return Scene([panel], captions, start=9, seconds=0.5, colors={"threshold": "good"})
 
 
 def _sides(cuts: np.ndarray, rises: bool, y: Axis, data: PointSet) -> list[Mark]:

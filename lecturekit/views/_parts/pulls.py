@@ -47,16 +47,16 @@ class Pulls:
             stems(self.x, self.y, self.p, color=self.styles, width=1.2, opacity=0.45),
             *self._first_curve(),
             sigmoid_curves(self.weights, data),
-            *self._midpoint(),
+            self._midpoint(),
             *self._strongest_pull(),
             Text((middle, 1.13), f"each {second} pulls the curve up to 1", color=data.styles[1]),
             Text((middle, -0.13), f"each {first} pulls it down to 0", color=data.styles[0]),
-            *data.marks(),
+            *(replace(mark, label_at="nowhere") for mark in data.marks()),
         ]
         x = replace(data.x_axis, label="")
         y = replace(probability_axis(data), low=-0.22, high=1.22)
         formulas = moving(map(formula, self.weights))
-        return Panel(x, y, marks, title=formulas, width=WIDTH, height=280)
+        return Panel(x, y, marks, title=formulas, width=WIDTH, height=280, grid=False)
 
     def loss_panel(self) -> Panel:
         """Return each point's loss, on the same x-axis as the curve."""
@@ -82,7 +82,7 @@ class Pulls:
                 bold=True,
                 halo=True,
             ),
-            *self._highest_loss(heights),
+            self._highest_loss(heights),
         ]
         whose = "Each point's loss"
         if len(self.rows) < len(self.data):
@@ -90,7 +90,7 @@ class Pulls:
         # Ticks as wide as the 0.5 above them keep each loss exactly under its point.
         y = Axis(-0.15, _HIGHEST_LOSS + 1, "loss", ticks=[0, 1.5, 3])
         title = f"{whose}, −log P(true class)"
-        return Panel(x, y, marks, title=title, width=WIDTH, height=190)
+        return Panel(x, y, marks, title=title, width=WIDTH, height=190, grid=False)
 
     def _first_curve(self) -> list[Mark]:
         if len(self.weights) == 1:
@@ -99,16 +99,13 @@ class Pulls:
         heights = sigmoid(self.weights[0, 0] + self.weights[0, 1] * xs)
         return [Lines(np.c_[xs, heights], color="muted", width=1.5, dashed=True, label="start")]
 
-    def _midpoint(self) -> list[Mark]:
+    def _midpoint(self) -> Points:
         x = self.data.x_axis
         places = crossings(self.weights, 0)
         in_sight = moving((x.low < places) & (places < x.high))
         spots = moving((place, 0.5) for place in places.clip(x.low, x.high))
         words = moving(f"midpoint {number(place, 1)}" for place in places)
-        return [
-            Points(spots, size=4.5, visible=in_sight),
-            Text(spots, words, align="left", offset=(10, -12), halo=True, visible=in_sight),
-        ]
+        return Points(spots, size=4.5, visible=in_sight, label=words, label_at="right")
 
     def _strongest_pull(self) -> list[Mark]:
         arrows = moving(
@@ -122,22 +119,14 @@ class Pulls:
             Points(spots, hollow=True, size=10, color="bad", **look),
         ]
 
-    def _highest_loss(self, heights: np.ndarray) -> list[Mark]:
-        x = self.data.x_axis
-        frames = np.arange(len(heights))
-        places = self.x[self.costliest]
-        tops = heights[frames, self.costliest]
-        room = 0.25 * (x.high - x.low)
+    def _highest_loss(self, heights: np.ndarray) -> Points:
+        tops = moving((self.x[i], own[i]) for i, own in zip(self.costliest, heights))
         words = moving(
             f"costliest: p = {probability(p[i])}, loss {number(losses[i])}"
             for i, p, losses in zip(self.costliest, self.p, self.losses)
         )
-        inside = moving(np.c_[places.clip(x.low + room, x.high - room), tops])
         look = {"color": "bad", "visible": self.losses_differ, "glide": False}
-        return [
-            Points(moving(np.c_[places, tops]), hollow=True, size=7, **look),
-            Text(inside, words, offset=(0, 18), halo=True, **look),
-        ]
+        return Points(tops, hollow=True, size=7, label=words, label_at="above", **look)
 
 
 def sigmoid_curves(weights: np.ndarray, data: PointSet) -> Lines:
