@@ -22,7 +22,7 @@ from lecturekit.views._parts.common import (
     weights_of,
 )
 from lecturekit.views._parts.descent import Descent
-from lecturekit.views._parts.pulls import WIDTH, Pulls, crossings, moves_in_words, sigmoid_curves
+from lecturekit.views._parts.pulls import WIDTH, Pulls, crossings, sigmoid_curves
 from lecturekit.views.kit.arithmetic import dot
 from lecturekit.views.kit.frames import moving
 from lecturekit.views.kit.plane import TINT, weight_table
@@ -33,9 +33,10 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
     """Show the fit: over one feature the sigmoid and each point's loss, over two the field."""
     run = Descent(model, data, frames=80)
     if data.X.shape[1] == 1:
-        panels = _fitting_panels(Pulls(run.weights, data))
+        pulls = Pulls(run.weights, data)
+        panels = _fitting_panels(pulls)
         scene = run.scene(panels[0], "cross-entropy")
-        moves = moves_in_words(run.weights)
+        moves = pulls.moves_in_words()
         captions = [f"{move}\n{update}" for move, update in zip(moves, scene.captions)]
         colors = {"The loss": "accent"}
         return replace(scene, panels=panels, captions=captions, start=0, columns=1, colors=colors)

@@ -16,7 +16,8 @@ from lecturekit.views.words import number, probability
 
 WIDTH = 600
 _MOST_STEMS = 150
-_HIGHEST_LOSS = 3.5
+_HIGHEST_LOSS = 3
+_BALANCED = 0.1  # the share of all pulling that is left over, once pulls are said to cancel
 
 
 class Pulls:
@@ -53,10 +54,10 @@ class Pulls:
             Text((middle, -0.13), f"each {first} pulls it down to 0", color=data.styles[0]),
             *(replace(mark, label_at="nowhere") for mark in data.marks()),
         ]
-        x = replace(data.x_axis, label="")
+        x = replace(data.x_axis, label="", ticks=[])
         y = replace(probability_axis(data), low=-0.22, high=1.22)
         formulas = moving(map(formula, self.weights))
-        return Panel(x, y, marks, title=formulas, width=WIDTH, height=280, grid=False)
+        return Panel(x, y, marks, title=formulas, width=WIDTH, height=260, grid=False)
 
     def loss_panel(self) -> Panel:
         """Return each point's loss, on the same x-axis as the curve."""
@@ -88,9 +89,25 @@ class Pulls:
         if len(self.rows) < len(self.data):
             whose = f"Losses of {len(self.rows)} points"
         # Ticks as wide as the 0.5 above them keep each loss exactly under its point.
-        y = Axis(-0.15, _HIGHEST_LOSS + 1, "loss", ticks=[0, 1.5, 3])
+        y = Axis(-0.15, _HIGHEST_LOSS + 0.8, "loss", ticks=[0, 1.5, 3])
         title = f"{whose}, −log P(true class)"
-        return Panel(x, y, marks, title=title, width=WIDTH, height=190, grid=False)
+        return Panel(x, y, marks, title=title, width=WIDTH, height=220, grid=False)
+
+    def moves_in_words(self) -> list[str]:
+        """Return what happened to the curve on the way to each frame."""
+        pulls = self.y - self.p
+        terms = pulls[..., None] * with_bias((self.x - self.x.mean())[:, None])
+        cancel = (np.abs(terms.sum(axis=1)) < _BALANCED * np.abs(terms).sum(axis=1)).all(axis=1)
+        moves = ["Each point pulls the curve toward its label, as hard as its stem is long."]
+        for change, is_balanced in zip(np.diff(np.abs(self.weights[:, 1])), cancel[1:]):
+            if is_balanced:
+                moves.append("The pulls now nearly cancel.")
+            elif change == 0:
+                moves.append("The curve is as steep as before.")
+            else:
+                shape = "steeper" if change > 0 else "flatter"
+                moves.append(f"The curve gave way to the pulls a little, and got {shape}.")
+        return moves
 
     def _first_curve(self) -> list[Mark]:
         if len(self.weights) == 1:
@@ -108,8 +125,10 @@ class Pulls:
         return Points(spots, size=4.5, visible=in_sight, label=words, label_at="right")
 
     def _strongest_pull(self) -> list[Mark]:
+        tips = self.p + 0.9 * (self.y - self.p)  # short of the marker, which would hide the head
         arrows = moving(
-            [(self.x[i], p[i]), (self.x[i], self.y[i])] for i, p in zip(self.costliest, self.p)
+            [(self.x[i], p[i]), (self.x[i], tip[i])]
+            for i, p, tip in zip(self.costliest, self.p, tips)
         )
         spots = moving((self.x[i], self.y[i]) for i in self.costliest)
         colors = moving(self.styles[self.costliest])
@@ -146,16 +165,3 @@ def formula(w: np.ndarray) -> str:
     """Return "p = σ(−34 + 0.2 x)"."""
     sign = "−" if w[1] < 0 else "+"
     return f"p = σ({number(w[0])} {sign} {number(abs(w[1]), 3)} x)"
-
-
-def moves_in_words(weights: np.ndarray) -> list[str]:
-    """Return what happened to the curve on the way to each frame."""
-    moves = ["Each point pulls the curve toward its label, as hard as its stem is long."]
-    for change in np.diff(np.abs(weights[:, 1])):
-        if change > 0:
-            moves.append("The curve took a step along the sum of the pulls, and got steeper.")
-        elif change < 0:
-            moves.append("The curve took a step along the sum of the pulls, and got flatter.")
-        else:
-            moves.append("The curve is as steep as before.")
-    return moves
