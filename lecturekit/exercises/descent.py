@@ -147,8 +147,8 @@ def shuffled_epoch(
 
 @exercise(
     cases=[
-        _PAPER[:2],
-        (np.c_[np.ones(21), np.arange(-10, 11) / 5], np.repeat([0, 1, 0, 1], [8, 2, 3, 8])),
+        (np.c_[np.ones(11), np.arange(-5, 6) / 2], np.repeat([0, 1], [5, 6])),
+        (np.c_[np.ones(20), np.arange(-10, 10) / 5], np.repeat([0, 1, 0, 1], [8, 2, 2, 8])),
     ],
     hints=[
         "Which person is in the first row of `X_batch`, and whose label comes first in `y_batch`?",

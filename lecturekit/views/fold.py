@@ -62,7 +62,7 @@ def fold_scene(model: LogisticRegression, data: PointSet) -> Scene:
             outline=0.6,
         ),
         *class_points([lifted(xy, f) for f in frames], codes, data, size=3.5),
-        Lines(PerFrame(lifted(line, f) for f in frames), width=3, label="z = 0, p = 0.5"),
+        Lines(PerFrame(lifted(line, f) for f in frames), width=3, label="z = 0"),
     ]
     marks[-1].numbers = weight_table(weights_of(fitted)[None])
     heights = PerFrame("score z" if share < 0.5 else "probability p" for share in folded)

@@ -9,6 +9,7 @@ from sklearn.base import clone
 
 from lecturekit.models import LinearRegression, LogisticRegression
 from lecturekit.models.logistic import sigmoid
+from lecturekit.models.matrices import with_bias
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Polygons, Scene, Text
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
@@ -84,14 +85,19 @@ def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
     ]:
         W = np.array([weights_of(clone(model).fit(X, y)) for X, y in sets])
         cuts = crossings(W, 0.5 if isinstance(model, LinearRegression) else 0)
+        predictions = link(W @ with_bias(data.X).T)
+        far = link(W[:, 0] + W[:, 1] * positions)
+        misses = PerFrame([(x, 1), (x, y_hat)] for x, y_hat in zip(positions, far))
         marks = [
+            Lines(misses, color="bad", width=2.5),
             *_boundary(cuts, x_axis, scale, digits=2),
             graphs(xs, (link(w0 + w1 * xs) for w0, w1 in W), width=2.5, numbers=weight_table(W)),
-            *data.marks(size=5),
+            *(replace(mark, label_at="nowhere") for mark in data.marks(size=5)),
+            kit.rings((predictions > 0.5) != data.codes, data, color="bad", label="mistake"),
             Points(PerFrame((x, 1) for x in positions), color=style, shape=style, size=8),
         ]
         marks[-1].numbers = {f"{data.names[0]} of the large point": PerFrame(positions)}
-        panels.append(Panel(x_axis, scale, marks, title=title, height=320))
+        panels.append(Panel(x_axis, scale, marks, title=title, height=320, grid=False))
         boundaries.append(cuts)
     captions = [
         f"The large point is at x = {number(x)}. The line crosses 0.5 at {line:.2f}, "
@@ -122,7 +128,7 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
         sigmoid_curves(weights, data),
         *_boundary(cuts, x, y, digits=1),
         *data.marks(),
-        kit.rings(wrong, data, color="bad", label="mistake"),
+        kit.rings(wrong, data, color="bad", size=7.5, label="mistake"),
     ]
     first, second = data.class_names
     captions = [

@@ -17,7 +17,7 @@ from lecturekit.views._parts.descent import Descent
 from lecturekit.views._parts.fitted_line import linear, residual_stems
 from lecturekit.views._parts.surface import Limits, Surface
 from lecturekit.views.kit.plane import weight_table
-from lecturekit.views.words import counted, listed, number
+from lecturekit.views.words import counted, listed
 
 _LOOKS = [("accent", "square"), ("good", "diamond"), ("ink", "cross"), ("bad", "star")]
 _MOST_FRAMES = 120
@@ -75,7 +75,9 @@ def race_scene(
     notes = [f"{run.name}: {run.descent.note}" for run in runs if run.descent.note]
     if standardize:
         notes.append(f"For {listed(standardize)}, the caption shows the weights before conversion.")
-    return Scene([makers[panel]() for panel in panels], captions, note=" ".join(notes))
+    colors = {str(run.name): run.color for run in runs} if len(runs) > 1 else {}
+    drawn = [makers[panel]() for panel in panels]
+    return Scene(drawn, captions, note=" ".join(notes), colors=colors)
 
 
 class _Run:
@@ -113,8 +115,9 @@ class _Run:
         last = len(self.seen) - 1
         rule, message = descent.recording.ending
         ending = "" if rule == "max_iter" else f" {message}"
+        outcomes = descent.outcomes()
         return [
-            f"{update} Loss {number(descent.losses[i], 3)}.{ending if i == last else ''}"
+            f"{outcomes[i]} {update}{ending if i == last else ''}"
             for i, update in zip(self.at, descent.arithmetic(self.at))
         ]
 
@@ -188,13 +191,14 @@ def _loss_panel(
     y = loss_axis(max(runs[0].descent.losses[0], 1.5 * floor), surface.name)
     curves = [np.c_[run.seen / unit, run.descent.losses] for run in runs]
     level = [(x.low, floor), (x.high, floor)]
-    best = Lines(level, color="muted", width=1, dashed=True, label="best possible")
+    best = Lines(level, color="muted", width=1, dashed=True, label="lowest loss")
+    best.label_at = "below"
     best.numbers = {surface.name: floor}
     marks: list[Mark] = [best, *_trails(runs, curves, [label, surface.name], y.high)]
     over = np.any([run.descent.losses[run.at] > y.high for run in runs], axis=0)
     look: dict[str, Any] = {"offset": (0, -18), "halo": True, "visible": PerFrame(over)}
     marks.append(Text((end / 2, y.high), "↑ off the scale", **look))
-    return Panel(x, y, marks, title="Loss on all the examples", **size)
+    return Panel(x, y, marks, title="Loss on all the examples", grid=False, **size)
 
 
 def _fit_panel(runs: Sequence[_Run], data: PointSet, **size: Any) -> Panel:

@@ -47,4 +47,4 @@ def line_scene(w: Sequence[float], data: PointSet, *, limits: Limits | None = No
         f"Mean residual {residuals.mean():.1f}. ".replace("-", "−")
         + f"Mean squared error {number(np.mean(residuals**2), 1)}."
     )
-    return Scene([replace(fit, width=440, title="Prediction"), ground], [caption])
+    return Scene([replace(fit, width=440), ground], [caption], colors={"residual": "bad"})

@@ -13,7 +13,7 @@ LOWEST = 0.277
 
 
 def losses(caption):
-    return [float(value) for value in re.findall(r"Loss ([\d.]+)\.", caption)]
+    return [float(value) for value in re.findall(r"The loss [a-z ]+ ([\d.]+)\.", caption)]
 
 
 def test_batch_descent_slows_down_where_the_gradient_is_small(lesson):
@@ -42,7 +42,7 @@ def test_stochastic_is_nearly_down_before_batch_moves(lesson):
     batch, mini, stochastic = losses(captions[19])
     assert batch == losses(captions[0])[0] > mini > stochastic
     assert stochastic < LOWEST + 0.02
-    assert "batch · Update 1:" in captions[20] and "stochastic · Update 100," in captions[20]
+    assert re.findall(r"Update (\d+)", captions[20]) == ["1", "10", "100"]
 
 
 @pytest.mark.parametrize(("size", "twin"), [(100, 0), (1, 2)])

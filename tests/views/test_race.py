@@ -64,9 +64,13 @@ def test_a_long_run_is_thinned_and_keeps_its_end():
     [
         (LinearRegression(solver="batch", eta=1e6), NUMBERS, "diverged"),
         (LinearRegression(solver="stochastic", eta=1e30, random_state=0), NUMBERS, "diverged"),
-        (LinearRegression(max_iter=5), PointSet([5, 5, 5], [1, 2, 3], regression=True), "Loss"),
-        (LinearRegression(max_iter=5), PointSet([1], [0], regression=True), "Loss 0."),
-        (LogisticRegression(C=np.inf, max_iter=5), PointSet([-1, 1], [0, 1]), "Loss"),
+        (LinearRegression(max_iter=5), PointSet([5, 5, 5], [1, 2, 3], regression=True), "The loss"),
+        (
+            LinearRegression(max_iter=5),
+            PointSet([1], [0], regression=True),
+            "The loss starts at 0.",
+        ),
+        (LogisticRegression(C=np.inf, max_iter=5), PointSet([-1, 1], [0, 1]), "The loss"),
     ],
 )
 def test_hard_runs_still_play(model, data, words):

@@ -26,6 +26,7 @@ def residual_stems(predictors: Sequence[Predictor], data: PointSet) -> Lines:
     y = data.y[rows]
     predictions = [f(X) for f in predictors]
     lines = stems(X, y, predictions, color="bad", width=1, opacity=0.6, label="residual")
+    lines.label_at = "legend"  # Among the stems it would hide points.
     if len(data) <= _MOST_LISTED:
         lines.numbers = {"point": rows, "y": y, "ŷ": moving(predictions)}
     return lines

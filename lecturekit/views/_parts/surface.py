@@ -84,7 +84,7 @@ class Surface:
         rings = self.rings(limits)[1]
         layers = [
             *(Polygons(ring, color="muted", opacity=0.035) for ring in rings),
-            Lines(rings, color="muted", width=1, opacity=0.6, label="equal loss"),
+            Lines(rings, color="muted", width=1, opacity=0.6),
             *(mark for mark in marks if not isinstance(mark, Points)),
             Points(self.bottom, size=8, color="paper"),  # stands out from a tangle of paths
             Points(self.bottom, size=8, hollow=True, label="lowest loss", numbers=True),
@@ -99,5 +99,5 @@ class Surface:
 
         # With one scale on both axes, a gradient is seen to cross the rings at a right angle.
         equal = 0.6 < (x.high - x.low) / (y.high - y.low) < 1.6
-        options = {"title": "Loss surface", "equal": equal, "probe": probe, **options}
-        return Panel(x, y, layers, **options)
+        options = {"title": "Rings of equal loss", "equal": equal, "probe": probe, **options}
+        return Panel(x, y, layers, grid=False, **options)
