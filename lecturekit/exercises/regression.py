@@ -147,10 +147,10 @@ def nudged_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, h: float) -> li
 def mended(X: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
     X = np.c_[np.ones(len(X)), X]
     w = np.array([90, -25])
-    for _ in range(20):
+    for _ in range(30):
         errors = X @ w - y
         gradient = 2 * np.mean(errors[:, None] * X, axis=0)
-        w = w - 0.3 * gradient
+        w = w - 0.15 * gradient
         yield w
 
 

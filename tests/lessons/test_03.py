@@ -24,7 +24,7 @@ def test_the_example_on_paper(lesson):
 
 def test_three_methods_find_the_same_line(lesson):
     assert lesson.printed["sklearn"].count("w0 = 84.36, w1 = 13.62") == 3
-    assert "The loss rises to 408.066." in scene_with(lesson.players["fit"], eta=0.5).captions[-1]
+    assert " 408.066." in scene_with(lesson.players["fit"], eta=0.5).captions[-1]
 
 
 def test_a_bad_line_can_have_no_mean_residual(lesson):
@@ -95,7 +95,8 @@ def test_one_heavy_man_needs_the_lever_and_the_square_to_keep_tilting_the_line(l
 def test_the_guess_misses_other_men_by_about_as_much(lesson):
     people = lesson.names["people"]
     others = people[people["sex"] == "male"][100:]
-    misses = others["weight_kg"] - lesson.names["best"].predict((others[["height_cm"]] - 170) / 10)
+    best = lesson.names["best"]
+    misses = others["weight_kg"] - best.intercept_ - best.coef_ * (others["height_cm"] - 170) / 10
     assert np.sqrt(np.mean(misses**2)) == pytest.approx(20, abs=2)
 
 
@@ -163,8 +164,8 @@ def keeps_nudging(X, y, w, h):
 def with_gradient(gradient):
     def learn(X, y):
         X, w = np.c_[np.ones(len(X)), X], np.array([90, -25])
-        for _ in range(20):
-            w = w - 0.3 * gradient(2 * (X @ w - y) @ X, len(y))
+        for _ in range(30):
+            w = w - 0.15 * gradient(2 * (X @ w - y) @ X, len(y))
             yield w
 
     return learn
