@@ -1,35 +1,38 @@
 """Fixed places for the label of a cluster or of a region. Spots are x + iy, in pixels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from lecturekit.scene.anchors import Places
-from lecturekit.scene.axes import PlotArea
+from lecturekit.scene.axes import UNIT, PlotArea
 from lecturekit.scene.crowd import Crowd, is_inside, spots_of
 from lecturekit.scene.layers import Layer
 
 _CLEAR = 4 + 4j  # No point is this near to a cluster's label,
 _NEAR = 26 + 26j  # and some of its own are this near.
+_CLOUD = 45 + 45j
 _MOST_PLACES = 24
 
 
-class Clusters:
+class _Clusters:
     """The still crowds of points in one panel."""
 
-    def __init__(self, layers: Sequence[Layer], area: PlotArea) -> None:
+    def __init__(self, groups: Sequence[np.ndarray], area: PlotArea) -> None:
         self._area = area
-        self._numbers = {id(layer): number for number, layer in enumerate(layers)}
-        groups = [spots_of(layer.at("xy", 0)) for layer in layers]
         self._groups = [spots[is_inside(spots, area)] for spots in groups]
         self._crowd = Crowd.of_groups(area, [*self._groups, np.concatenate(self._groups)])
 
-    def places_by(self, layer: Layer, half: complex, side: complex | None) -> Places | None:
+    def places_by(self, number: int, half: complex, side: complex | None) -> Places | None:
         """Return free spots with a cluster's points nearby, and few of any other's."""
-        number = self._numbers[id(layer)]
-        if not len(self._groups[number]):
+        own = self._groups[number]
+        if not len(own):
             return None
-        middle = self._groups[number].mean()
+        # A class may have several clouds, with another class at its mean.
+        densest = own[self._crowd.under(own, _CLOUD, number).argmax()]
+        middle = own[abs(own - densest) < 1.5 * abs(_CLOUD)].mean()
         spots = _lattice(self._area, half, 12)
         if side is not None:
             spots = spots[abs(np.angle((spots - middle) / side)) < np.pi / 3]
@@ -40,6 +43,27 @@ class Clusters:
         spots = spots[is_ours][costs[is_ours].argsort(kind="stable")]
         free = spots[self._crowd.under(spots, half + _CLEAR, -1) == 0]
         return Places(free[:_MOST_PLACES, None], np.ones(1, dtype=bool))
+
+
+def places_by_cluster(
+    layer: Layer, clusters: list[Layer], half: complex, side: complex | None, area: PlotArea
+) -> Places | None:
+    """Return the places for the label of one of a panel's clusters."""
+    groups = tuple(spots_of(one.at("xy", 0)).tobytes() for one in clusters)
+    number = [one is layer for one in clusters].index(True)
+    return _places_by(groups, replace(area, x=UNIT, y=UNIT), number, half, side)
+
+
+@lru_cache(maxsize=32)  # Most refits leave the data as it is.
+def _places_by(
+    groups: tuple[bytes, ...], area: PlotArea, number: int, half: complex, side: complex | None
+) -> Places | None:
+    return _clusters(groups, area).places_by(number, half, side)
+
+
+@lru_cache(maxsize=1)
+def _clusters(groups: tuple[bytes, ...], area: PlotArea) -> _Clusters:
+    return _Clusters([np.frombuffer(spots, complex) for spots in groups], area)
 
 
 def places_in_region(

@@ -14,7 +14,7 @@ from lecturekit.scene._scene import Panel
 from lecturekit.scene.anchors import SIDES, Places, first_spots, places_at_start, places_beside
 from lecturekit.scene.axes import PlotArea
 from lecturekit.scene.crowd import Crowd
-from lecturekit.scene.free_spots import Clusters, places_in_region
+from lecturekit.scene.free_spots import places_by_cluster, places_in_region
 from lecturekit.scene.layers import Layer
 from lecturekit.scene.marks import Mark, PerFrame, Points, Polygons
 from lecturekit.scene.palette import color_numbers
@@ -80,12 +80,12 @@ class Placer:
         return Crowd.of_layers(self.area, self.layers, self._looked_at.tolist())
 
     @cached_property
-    def _clusters(self) -> Clusters:
+    def _clusters(self) -> list[Layer]:
         marks = zip(self.panel.marks, self.layers)
-        return Clusters([layer for mark, layer in marks if _is_cluster(mark, layer)], self.area)
+        return [layer for mark, layer in marks if _is_cluster(mark, layer)]
 
     def _placed(self, mark: Mark, layer: Layer) -> Label | None:
-        half = _half_size(max(map(str, frames_of(mark.label)), key=len))
+        half = _half_size(max(_texts(mark), key=len))
         shown = np.ones(self.frames, dtype=bool) & _is_drawn(layer)
         if not isinstance(mark.label_at, str):
             xy = track(mark.label_at, pairs)
@@ -104,7 +104,9 @@ class Placer:
 
     def _places(self, mark: Mark, layer: Layer, half: complex, shown: np.ndarray) -> Places | None:
         if _is_cluster(mark, layer):
-            places = self._clusters.places_by(layer, half, SIDES.get(mark.label_at))
+            places = places_by_cluster(
+                layer, self._clusters, half, SIDES.get(mark.label_at), self.area
+            )
         elif isinstance(mark, Polygons):
             places = places_in_region(layer, half, self.area, shown)
         else:
@@ -174,11 +176,18 @@ def label_layer(label: Label) -> Layer:
     style: dict[str, Any] = {"glide": mark.glide, "align": "center", "bold": True, "halo": True}
     if mark.during:
         style["during"] = list(mark.during)
-    layer = Layer("text", style, tracks, [[str(text)] for text in frames_of(mark.label)])
+    layer = Layer("text", style, tracks, [[text] for text in _texts(mark)])
     if "entry" in source.tracks:
         way = first_spots(source.tracks["entry"])[0] - first_spots(source.tracks["xy"])[0]
         layer.tracks["entry"] = _spot_track(label.centers + way)
     return layer
+
+
+def _texts(mark: Mark) -> list[str]:
+    """Return a label's words on each frame. A bare digit would be lost among the data's points."""
+    texts = [str(text) for text in frames_of(mark.label)]
+    is_class = isinstance(mark, Points) and mark.rows is not None
+    return [f"class {text}" if is_class and text.isdigit() else text for text in texts]
 
 
 def _spot_track(spots: np.ndarray) -> Track:

@@ -88,6 +88,16 @@ def test_labels_hide_nothing_and_stay_inside(seed):
             assert (boxes[name].min == words_of(drawing)[name].min).all()
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_class_of_two_clouds_is_named_at_one_of_them(seed):
+    corners = np.tile([(1, 1), (-1, 1), (-1, -1), (1, -1)], (25, 1))
+    X = corners + np.random.default_rng(seed).normal(scale=0.3, size=corners.shape)
+    drawing = draw(Scene([kit.data_panel(PointSet(X, np.arange(100) % 2))], "caption"))
+    for text, sign in [("class 0", 1), ("class 1", -1)]:
+        x, y = drawing.sheets[0].area.to_data(*center(words_of(drawing)[text]))
+        assert np.sign(x * y) == sign
+
+
 def test_a_label_keeps_its_side_of_a_line_that_moves():
     lines = [np.array([(0, 2 + 0.4 * k), (10, 4 + 0.5 * k)]) for k in range(8)]
     drawing = drawn(Lines(PerFrame(lines), label="p = 0.5"), frames=8)
