@@ -401,7 +401,8 @@ def test_a_student_copies_a_course_without_the_libraries_that_build_one(tmp_path
 
 
 def test_our_own_lessons_are_handed_out_whole():
-    for path, edition in zip(LESSONS, handout_of(Course()).lessons, strict=True):
+    editions = sorted(handout_of(Course()).lessons, key=lambda edition: edition.name)
+    for path, edition in zip(LESSONS, editions, strict=True):
         for original, cell in zip(cells_of(path), edition.cells, strict=True):
             assert (cell.id, cell.source) == (original.id, original.source)
             assert cell.metadata == {

@@ -72,7 +72,7 @@ def exam(tmp_path_factory):
     folder = tmp_path_factory.mktemp("exam")
     (folder / "own.py").write_text(MODULE)
     (folder / "plan.toml").write_text(PLAN)
-    options = ["--only", "02", "--plan", str(folder / "plan.toml"), "--variants", "3"]
+    options = ["--only", "02_perceptron", "--plan", str(folder / "plan.toml"), "--variants", "3"]
     assert main(["exam", str(folder / "out"), *options, "--seed", SEED]) == 0
     return folder / "out"
 
