@@ -116,8 +116,8 @@ def test_answers_are_checked_kept_counted_and_downloaded(page, address, course):
     }
 
     page.goto(address)
-    expect(page.locator(".tally")).to_have_text("1 of 3 solved")
-    expect(page.locator("#progress")).to_contain_text("1 of 3")
+    expect(page.locator(".tally")).to_have_text("1 of 4 solved")
+    expect(page.locator("#progress")).to_contain_text("1 of 4")
     assert all(url.startswith((address, "data:", "blob:")) for url in asked)
 
 
@@ -127,7 +127,7 @@ def test_tab_passes_a_solved_exercise_and_an_edit_takes_the_verdict_away(page, a
     expect(root.locator(".keys")).to_be_visible()
     page.keyboard.press("Shift+Enter")
     expect(root.locator(".verdict")).to_contain_text("Right.", **SLOW)
-    page.locator(".bar a").first.focus()
+    page.locator(".bar summary").first.focus()
     visited = []
     for _ in range(30):
         page.keyboard.press("Tab")
