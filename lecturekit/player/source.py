@@ -22,7 +22,7 @@ class Source:
         self._function = function
         self.controls = controls
         self.widgets = list(self.controls_of(ipywidgets.DOMWidget).values())
-        self._warnings: list[str] = []
+        self.warnings: list[warnings.WarningMessage] = []
 
     @cached_property
     def drawing(self) -> Drawing:
@@ -35,7 +35,8 @@ class Source:
     @property
     def warning(self) -> str:
         """What the function warned of, and which of the points are not drawn."""
-        texts = [data.note for data in self.controls_of(PointSet).values()] + self._warnings
+        texts = [data.note for data in self.controls_of(PointSet).values()]
+        texts += [str(caught.message) for caught in self.warnings]
         return " ".join(dict.fromkeys(text.strip() for text in texts if text))
 
     def controls_of(self, kind: type) -> dict[str, Any]:
@@ -63,7 +64,7 @@ class Source:
             if not isinstance(scene, Scene):
                 raise TypeError(f"The function must return a Scene, not {type(scene).__name__}.")
             drawing = draw(scene)
-        self._warnings = [str(one.message) for one in caught]
+        self.warnings = caught
         return drawing
 
     def packed(self, compression: int = 1, **overrides: Any) -> bytes:

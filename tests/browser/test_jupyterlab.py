@@ -412,7 +412,7 @@ def test_a_value_between_steps_is_shown_and_trained_as_it_is(start):
     cell = PERCEPTRON.replace("eta=0.5", "eta=0.125, max_updates=14")
     page, notebook, root = start(cell.replace("0.1))", "0.1), max_updates=(10, 50, 10))"))
     page.wait_for_timeout(1000)
-    assert notebook.value("[w.value for w in player._widgets]") == [0.125, 14]
+    assert notebook.value("[w.value for w in player.source.widgets]") == [0.125, 14]
     expect(page.locator(".widget-readout")).to_have_text(["0.125", "14"])
 
 

@@ -44,7 +44,9 @@ def extremes(widget):
 def assert_sound(player, what):
     """A picture that is not finite is refused by the player, so it shows as an error too."""
     assert not player._canvas.error, f"{what}: {player._canvas.error}"
-    numerical = [w.message for w in player._warnings if issubclass(w.category, RuntimeWarning)]
+    numerical = [
+        w.message for w in player.source.warnings if issubclass(w.category, RuntimeWarning)
+    ]
     assert not numerical, f"{what}: {numerical}"
     scene = player.scene
     assert all(caption.strip() for caption in scene.captions), f"{what}: an empty caption"

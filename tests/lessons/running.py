@@ -108,8 +108,8 @@ def run_cells(cells):
         lesson.captions[cell.id] = (
             captions if len(captions) <= 30 else [*captions[:3], captions[-1]]
         )
-        if player._warnings:
-            lesson.warned[cell.id] = player._warnings
+        if player.source.warnings:
+            lesson.warned[cell.id] = player.source.warnings
 
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -76,7 +76,7 @@ def test_the_default_solver_plays_descent_that_gets_there_and_says_so():
 def test_a_diverging_run_still_plays(kind, eta):
     player = animate(kind(solver="batch", eta=eta), X[:, :1], y)
     assert "diverged" in player.scene.captions[-1]
-    assert not player._warnings
+    assert not player.source.warnings
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_a_long_run_is_thinned_and_keeps_its_end():
 def test_hard_runs_still_play(model, data, words):
     player = explore(lambda: race_scene({"a": model}, data, panels=["fit", "surface", "loss"]))
     assert words in player.scene.captions[-1]
-    assert not any(issubclass(caught.category, RuntimeWarning) for caught in player._warnings)
+    assert not any(issubclass(caught.category, RuntimeWarning) for caught in player.source.warnings)
 
 
 @pytest.mark.parametrize(
