@@ -115,6 +115,37 @@ def bernoulli_likelihood(x: np.ndarray, p: np.ndarray) -> float:
     return float(np.prod(factors))
 
 
+@exercise(
+    cases=[
+        (np.array([[2.0, 0], [1, 5]]),),
+        (np.array([[1.0, 2, 0], [1, 1, 6]]),),
+        (np.array([[0.0, 3], [4, 1], [2, 2]]),),
+    ],
+    hints=[
+        "Which should sum to 1: a word's probabilities over the classes, or a class's over the "
+        "words?",
+        "Divide each row by its own sum. `sum(axis=1, keepdims=True)` is a column of those sums.",
+    ],
+    slips={
+        "The bug is still there: each word's column sums to 1, but each class's row must.": (
+            "axis=1",
+            "axis=0",
+        ),
+        "The row sums are laid across the columns. Add `keepdims=True` to keep them upright.": (
+            ", keepdims=True",
+            "",
+        ),
+        "The totals lack the added counts. Sum `padded`, not `counts`.": (
+            "padded.sum",
+            "counts.sum",
+        ),
+    },
+)
+def mended(counts: np.ndarray) -> np.ndarray:
+    padded = counts + 1
+    return np.log(padded / padded.sum(axis=1, keepdims=True))
+
+
 @task(
     hints=[
         "A word's evidence for “negative” is its log probability there minus that in “positive”.",

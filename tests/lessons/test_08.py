@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 from tests.lessons.running import scene_with
 
@@ -59,7 +60,7 @@ def test_memory(lesson):
     assert "Dense: 1.62 GB. Sparse: 2.27 MB." in last_caption(lesson, "memory")
     with_bigrams = last_caption(lesson, "memory", bigrams=True)
     assert "125,992 columns" in with_bigrams and "10.7 GB. Sparse: 4.55 MB" in with_bigrams
-    assert any("1,086 columns, and 98.88%" in c for c in lesson.players["memory"].scene.captions)
+    assert "1,086 columns, and 98.88%" in lesson.players["memory"].scene.captions[18]
     assert X.data.nbytes + X.indices.nbytes + X.indptr.nbytes == pytest.approx(2.27e6, abs=5e3)
     assert lesson.names["reviews"].text.str.len().sum() == pytest.approx(1.2e6, abs=5e4)
 
@@ -68,6 +69,20 @@ def test_six_features_on_paper_and_against_the_bag(lesson):
     assert lesson.printed["worked"] == "z = 0.8112, P(positive) = 0.6924\n"
     accuracies = [line.split()[-1] for line in lesson.printed["sklearn"].splitlines()]
     assert accuracies == ["0.65", "0.76", "0.75"]
+
+
+def test_a_weaker_penalty_puts_tf_idf_ahead_of_the_bag(lesson):
+    train, test = lesson.names["train"], lesson.names["test"]
+    accuracies = []
+    for name in ["bag of words", "tf-idf"]:
+        model = clone(lesson.names["models"][name]).set_params(logisticregression__C=10)
+        accuracies.append(model.fit(train.text, train.sentiment).score(test.text, test.sentiment))
+    assert np.round(accuracies, 2).tolist() == [0.75, 0.76]
+
+
+def test_both_models_place_a_word_that_training_saw(lesson):
+    assert "freiheit" in lesson.names["vectorizers"]["words"].vocabulary_
+    assert last_caption(lesson, "characters").count("German") == 2
 
 
 def test_french_is_taken_for_a_known_language(lesson):

@@ -4,6 +4,8 @@ import numpy as np
 
 from lecturekit import datasets
 from lecturekit.features import tokenize
+from lecturekit.models import MultinomialNB
+from lecturekit.views.naive_bayes import counting_scene
 from tests.lessons.numbers import number_in
 from tests.lessons.running import scene_with
 from tests.views.test_evidence import amounts
@@ -15,7 +17,8 @@ def evidence(lesson, cell, **values):
 
 def test_the_count_table(lesson):
     def fractions(alpha):
-        panels = scene_with(lesson.players["count"], alpha=alpha).panels[1:]
+        model = MultinomialNB(alpha=alpha)
+        panels = counting_scene(model, lesson.names["messages"], lesson.names["labels"]).panels[1:]
         return [" ".join(panel.marks[-1].text[-1]) for panel in panels]
 
     assert fractions(0) == [
@@ -88,6 +91,26 @@ def test_the_worst_mistakes_are_ham(lesson):
         assert errors["misled by"].str.contains(f"{word} (", regex=False).any()
 
 
+def test_much_of_the_ham_is_from_lists_and_few_subjects_were_seen_in_training(lesson):
+    train, test = lesson.names["train"], lesson.names["test"]
+    from_list = train.text.str.contains(r"\[.+\]").groupby(train.label).mean()
+    assert from_list["ham"] > 0.2 > from_list["spam"]
+    assert test.text.isin(train.text).mean() < 0.1
+
+
+def test_the_bug_gives_no_evidence_and_the_mended_function_is_the_models(lesson):
+    words = evidence(lesson, "bug")
+    assert float(words["advanced"]) == float(words["technology"]) == 0
+    assert float(words["(total)"]) > 0
+    model = MultinomialNB().fit(lesson.names["X_toy"], lesson.names["labels"])
+    exercise = lesson.names["exercises"].mended
+    np.testing.assert_allclose(exercise.reference(model.feature_count_), model.feature_log_prob_)
+    x = lesson.names["toy_words"].transform(["advanced technology"])
+    assert model.predict(x).tolist() == ["not spam"]
+    assert np.diff(model.feature_log_prob_, axis=0)[0, x.indices].round(2).tolist() == [-0.25] * 2
+    assert "still there" in exercise.check(lesson.names["log_likelihoods"]).message
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "question-4": [1000, 100],
@@ -103,6 +126,8 @@ def worked(lesson):
         joints[1] / joints.sum(),
         len(datasets.load("spam_subjects")),
         50 + 90,
+        5 + 9,
+        9 + 9,
     ]
 
 
@@ -121,6 +146,10 @@ def own_vocabulary(tokens, prior, counts, vocabulary, alpha):
 
 
 WRONG = {
+    "mended": [
+        (lambda counts: np.log((counts + 1) / sum(counts + 1)), "still there"),
+        (lambda counts: np.log((counts + 1) / counts.sum(axis=1)[:, None]), "added counts"),
+    ],
     "log_joint_of_tokens": [(smooths_everything, "skipped"), (own_vocabulary, "whole vocabulary")],
     "bernoulli_likelihood": [
         (lambda x, p: np.prod([q for n, q in zip(x, p) if n]), "absent words"),

@@ -81,6 +81,26 @@ def test_what_the_prose_notices(solved):
     assert len(spanish) < 100 and np.mean(spanish) > 0.6
 
 
+def test_but_is_even_and_too_is_negative_and_the_curve_slows(solved):
+    n = solved.names
+    but, too = (n["real_counts"][:, n["real_words"][word]] for word in ("but", "too"))
+    assert 0.85 < but[0] / but[1] < 1.2
+    assert too[0] > 2.5 * too[1]
+    accuracy = dict(zip(n["seen"], n["accuracies"]))
+    assert 0 < accuracy[9000] - accuracy[2000] < accuracy[2000] - accuracy[10]
+
+
+def test_the_spanish_error_is_many_small_pushes_that_the_spanish_reviews_taught(solved):
+    n = solved.names
+    (text,) = (text for text in n["held_texts"] if "pocas ideas" in text)
+    weights = [n["by_word"][word] for word in set(n["tokenize"](text)) & set(n["by_word"])]
+    assert max(weights) < sum(weights) / 3
+    spanish = {"que", "de", "la", "el", "una", "y", "es", "en"}
+    rows = [i for i, t in enumerate(n["train_texts"]) if len(spanish & set(t.split())) < 2]
+    without = n["train"]([n["train_texts"][i] for i in rows], n["train_labels"][rows], 1)
+    assert np.diff(n["log_joints"](text, without))[0] < sum(weights) / 2
+
+
 def test_one_change_adds_bigrams(solved):
     names = {"np": np}
     for step in projects.steps_of(NUMBER).values():
