@@ -3,6 +3,9 @@
 import numpy as np
 
 from lecturekit.exercises import exercise, task
+from lecturekit.exercises._checker.deferred import deferred
+
+LogisticRegression = deferred("lecturekit.models:LogisticRegression")
 
 _PAIRS = [(0, 1), (0, 2), (1, 2)]
 
@@ -126,6 +129,34 @@ def winner(pairs: list[tuple[int, int]], z: np.ndarray, K: int) -> int:
         margins[a] -= score
         margins[b] += score
     return max(range(K), key=lambda c: (votes[c], margins[c]))
+
+
+@exercise(
+    cases=[
+        (np.array([[-2.0, 1], [-1, 2], [2, 2], [3, 0], [0, -2]]), np.array(list("aabbc"))),
+        (np.array([[0.5], [-1], [2]]), np.array([1, 0, 1])),
+    ],
+    hints=[
+        "How many models does the function make, and how many does it need?",
+        "Make a new `LogisticRegression()` inside the loop, for each class.",
+    ],
+    slips={
+        "The bug is still there: every row holds the weights of the last class.": (
+            "for one in classifiers",
+            "for one in [model] * len(classifiers)",
+        ),
+        "Yes and no are swapped. Each classifier must say yes to its own class.": (
+            "y == c",
+            "y != c",
+        ),
+    },
+)
+def mended(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    classifiers = []
+    for c in np.unique(y):
+        model = LogisticRegression()
+        classifiers.append(model.fit(X, y == c))
+    return np.array([[*one.intercept_, *one.coef_[0]] for one in classifiers])
 
 
 @task(

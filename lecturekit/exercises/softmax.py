@@ -176,6 +176,33 @@ def true_class_loss(P: np.ndarray, labels: np.ndarray) -> float:
     return -np.log(p_true).mean()
 
 
+@exercise(
+    cases=[
+        (_X[:, 1:], np.array(["a", "a", "b", "b", "c", "c", "c"])),
+        (np.array([[0.5], [-1], [2]]), np.array([1, 0, 1])),
+    ],
+    hints=[
+        "Which of the tables in the update should change when `W` does?",
+        "`P` depends on `W`. Move its line into the loop, above the update.",
+    ],
+    slips={
+        "The bug is still there: `P` is that of the first weights, so every step is the same.": (
+            "softmax(X @ W.T)",
+            "softmax(0 * Y)",
+        ),
+        "The sign is flipped, so the loss climbs. Subtract the gradient.": ("W - (P", "W + (P"),
+    },
+)
+def mended(X: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
+    X = np.column_stack([np.ones(len(X)), X])
+    Y = y[:, None] == np.unique(y)
+    W = np.zeros((Y.shape[1], X.shape[1]))
+    for _ in range(40):
+        P = softmax(X @ W.T)
+        W = W - (P - Y).T @ X / len(X)
+        yield W
+
+
 @task(
     hints=[
         "`text.count(mark)` counts one mark in one text. Build a row of five counts for each text.",

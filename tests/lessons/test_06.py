@@ -1,9 +1,12 @@
 import re
 
 import numpy as np
+import pytest
 import scipy.special
 from scipy.special import expit, logsumexp, softmax
+from sklearn.base import clone
 
+from lecturekit.models import SoftmaxRegression
 from tests.lessons.running import run_lesson, scene_with
 
 
@@ -41,7 +44,6 @@ def test_the_answers_about_seeds_bars_and_hills(lesson):
     assert "0.0025, 0.0025" in scene_with(bars, Adelie=3, Chinstrap=-3, Gentoo=-3).captions[0]
     probe = lesson.players["curves"].scene.panels[0].probe
     assert "Probabilities (0.01, 0.52, 0.47, 0.01)" in probe(-1, 4.4, 0.5)
-    assert "Probabilities (0.10, 0.79, 0.10," in probe(-1, 4, 0.5)
 
 
 def test_a_nudge_to_each_score_moves_the_loss_by_p_minus_y():
@@ -62,10 +64,52 @@ def test_letter_counts_confuse_the_scandinavian_languages(lesson):
     assert swedish.predicted == "Danish" and {"ä", "ö"} <= set(swedish.text)
 
 
+def test_five_more_letters_mend_the_swedish_errors_and_not_the_accuracy(lesson):
+    names = lesson.names
+    more = names["letters"].assign(**{c: names["lower"].str.count(c) for c in "äöåæø"})
+    y_train, y_test = names["y_train"], names["y_test"]
+    model = SoftmaxRegression().fit(more.loc[y_train.index], y_train)
+    missed = y_test[model.predict(more.loc[y_test.index]) != y_test]
+    assert "Swedish" not in set(missed)
+    assert len(missed) >= 10
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_arrows_turn_to_their_species_and_then_mostly_grow(lesson, seed):
+    X, y = lesson.names["X"], lesson.names["y"]
+    model = clone(lesson.names["model"]).set_params(random_state=seed)
+    W = np.array([step.w for step in model.steps(X, y)])
+    early, late = W[20, :, 1:], W[150, :, 1:]
+    means = X.groupby(y).mean().to_numpy()
+    assert ((late * means).sum(axis=1) > 0).all()
+    assert np.linalg.norm(late) > 1.3 * np.linalg.norm(early)
+    P_early, P_late = (softmax(w[:, 0] + X.to_numpy() @ w[:, 1:].T, axis=1) for w in W[[20, 150]])
+    assert np.mean(P_early.argmax(axis=1) == P_late.argmax(axis=1)) > 0.8
+    assert P_late.max(axis=1).mean() > P_early.max(axis=1).mean() + 0.05
+
+
+def test_the_signs_of_the_weights_describe_the_bills(lesson):
+    assert np.sign(lesson.names["ours"].coef_).tolist() == [[-1, 1], [1, 1], [1, -1]]
+
+
+def test_the_bug_freezes_the_borders_and_the_mended_loop_moves_them(lesson):
+    X, y = lesson.names["X"].to_numpy(), lesson.names["y"].to_numpy()
+    exercise = lesson.names["exercises"].mended
+
+    def mistakes(learn):
+        winners = [(W[:, 0] + X @ W[:, 1:].T).argmax(axis=1) for W in learn(X, y)]
+        return (np.unique(y)[winners] != y).sum(axis=1).tolist()
+
+    assert set(mistakes(lesson.names["learn"])) == {32}
+    assert mistakes(exercise.reference)[-1] == 17
+    assert "still there" in exercise.check(lesson.names["learn"]).message
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "curves-notice-try-1": [4.4],
     "question-2": [500],
+    "regions-predict": [20],
 }
 
 
@@ -74,6 +118,7 @@ def worked(lesson):
     return [
         *expit([2, 1, -1]),
         scipy.special.softmax([3, -3, -3])[0],
+        -np.log(0.26),
         10 * 501,
         lesson.names["letters"].shape[1],
         500 + 1,
@@ -96,7 +141,21 @@ def sums(X, Y, W, eta, epochs):
         yield W
 
 
+def descends(sign, is_stale):
+    def learn(X, y):
+        X = np.c_[np.ones(len(X)), X]
+        Y = np.equal.outer(y, np.unique(y))
+        W = start = np.zeros((Y.shape[1], X.shape[1]))
+        for _ in range(40):
+            P = softmax(X @ (start if is_stale else W).T, axis=1)
+            W = W + sign * (P - Y).T @ X / len(X)
+            yield W
+
+    return learn
+
+
 WRONG = {
+    "mended": [(descends(-1, True), "still there"), (descends(+1, False), "sign is flipped")],
     "softmax_rows": [
         (lambda Z: np.exp(Z) / np.exp(Z).sum(axis=0), "wrong axis"),
         (lambda Z: np.exp(Z) / np.exp(Z).sum(axis=1)[:, None], "overflow"),

@@ -5,7 +5,7 @@ import numpy as np
 from scipy.special import expit
 
 from lecturekit import datasets
-from lecturekit.models import LogisticRegression, OneVsRest
+from lecturekit.models import LogisticRegression, OneVsRest, SoftmaxRegression
 from tests.lessons.driving import request
 from tests.lessons.running import run_lesson, scene_with
 
@@ -28,14 +28,38 @@ def test_plain_votes_tie_and_weighted_ones_do_not():
     assert percentages(scene_with(player, voting="weighted").captions[3]) == [0]
 
 
-def test_one_vs_rest_does_worst_on_a_row_and_all_match_scikit_learn():
-    lesson = run_lesson("07")
-    rest, duels, softmax = map(
-        int, re.findall(r"gets (\d+)", lesson.players["compare"].scene.captions[0])
-    )
-    assert rest < min(duels, softmax)
+def test_on_a_row_the_middle_classifier_fails_and_the_accuracy_hardly_does(lesson):
+    def right(height):
+        caption = scene_with(lesson.players["compare"], middle_height=height).captions[0]
+        return [int(count) for count in re.findall(r"gets (\d+)", caption)]
+
+    assert right(2) == [148, 148, 148]
+    assert right(0) == [138, 141, 141]
+    behind = []
+    for seed in range(5):
+        X, y = datasets.blobs(150, [(-2, 0), (0, 0), (2, 0)], noise=0.6, seed=seed)
+        rest = OneVsRest(LogisticRegression()).fit(X, y)
+        assert rest.claims(X)[:, 1].sum() < 10
+        behind.append(SoftmaxRegression().fit(X, y).score(X, y) - rest.score(X, y))
+    assert max(behind) < 0.03
+    assert sum(gap <= 0 for gap in behind) >= 2
+
+
+def test_the_bug_draws_the_last_line_three_times(lesson):
+    X, y = lesson.names["bills"], lesson.names["y"]
+    exercise = lesson.names["exercises"].mended
+    ours = [
+        [*m.intercept_, *m.coef_[0]] for m in OneVsRest(LogisticRegression()).fit(X, y).estimators_
+    ]
+    np.testing.assert_allclose(exercise.reference(X, y), ours, atol=1e-5)
+    np.testing.assert_allclose(lesson.names["lines_of"](X, y), [ours[2]] * 3, atol=1e-5)
+    assert "still there" in exercise.check(lesson.names["lines_of"]).message
+
+
+def test_all_strategies_match_scikit_learn_and_differ_little(lesson):
     scores = re.findall(r"ours (\S+)  scikit-learn (\S+)", lesson.printed["sklearn"])
     assert [ours == theirs for ours, theirs in scores] == [True] * 3
+    assert np.ptp([float(ours) for ours, _ in scores]) < 0.02
 
 
 def test_the_spots_that_the_prompts_name():
@@ -45,9 +69,8 @@ def test_the_spots_that_the_prompts_name():
     assert rest(3, 2, -0.3).startswith("Claimed by Chinstrap and Gentoo")
     assert rest(3, 2, -0.3).endswith("Decision: Gentoo.")
     assert re.search(r"1, Gentoo 1\..*Adelie −.*Chinstrap \d.*Gentoo −", duels(3, -2.1, -1.25))
-    first, _, last = players["compare"].scene.panels
+    first, _, last = scene_with(players["compare"], middle_height=0).panels
     assert "P(1) = 0.77 " in first.probe(0, 0, 0) and "P(1) = 0.90 " in last.probe(0, 0, 0)
-    assert scene_with(players["compare"], middle_height=2).captions[0].count("148 of 150") == 3
 
 
 def test_noisy_stories_keep_four_regions():
@@ -71,6 +94,10 @@ def test_languages_are_confused_when_short_or_alike():
     assert (danish["predicted"], round(danish["h"])) == ("German", 6)
     usual = names["letters"]["h"].groupby(sentences["language"]).mean()
     assert (round(usual["Danish"]), round(usual["German"], 1)) == (2, 4.5)
+    is_right = names["identifier"].predict(names["X_test"]) == names["y_test"]
+    lengths = sentences["text"].str.len()[is_right.index]
+    is_short = lengths < lengths.median()
+    assert is_right[is_short].mean() < is_right[~is_short].mean() - 0.05
     pairs = map(frozenset, zip(names["y_test"], names["identifier"].predict(names["X_test"])))
     confused = [pair for pair in pairs if len(pair) == 2]
     assert max(confused, key=confused.count) == {"Danish", "Norwegian"}
@@ -78,7 +105,7 @@ def test_languages_are_confused_when_short_or_alike():
 
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
-    "confidence-table": [0.5, 1.5],
+    "confidence": [0.5, 1.5],
     "ovo-heading": [0.5],
     "ovo-notes-2": [0.5, 1.5],
     "multilabel-notice-try-1": [1.5],
@@ -130,7 +157,19 @@ def largest_margin(pairs, z, K):
     return np.argmax([z @ [(b == c) - (a == c) for a, b in pairs] for c in range(K)])
 
 
+def lines_for(targets):
+    def lines(X, y):
+        models = [LogisticRegression().fit(X, target) for target in targets(y, np.unique(y))]
+        return np.array([np.r_[model.intercept_, model.coef_[0]] for model in models])
+
+    return lines
+
+
 WRONG = {
+    "mended": [
+        (lines_for(lambda y, classes: [y == classes[-1] for _ in classes]), "still there"),
+        (lines_for(lambda y, classes: [y != c for c in classes]), "swapped"),
+    ],
     "winner": [(most_votes, "first class"), (largest_margin, "decide alone")],
     "most_confident": [
         (lambda Z: np.argmax(Z, axis=0), "wrong axis"),
