@@ -87,10 +87,12 @@ def _tally(terms: list[str], vectorizer: Any, columns: np.ndarray) -> tuple[list
         if column is None:
             captions.append(f"“{term}” has no column, so it is dropped.")
         elif vectorizer.binary and row[column]:
-            captions.append(f"“{term}” is already present, so column {column} stays at 1.")
+            captions.append(f"“{term}” is already present, so its column stays at 1.")
         else:
             row[column] += 1
-            captions.append(f"“{term}” has column {column}: {row[column] - 1} + 1 = {row[column]}.")
+            captions.append(
+                f"“{term}” is counted in its column: {row[column] - 1} + 1 = {row[column]}."
+            )
         counts.append(row[columns])
     return counts, captions
 

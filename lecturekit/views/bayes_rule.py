@@ -7,6 +7,8 @@ import numpy as np
 
 from lecturekit.features import tokenize
 from lecturekit.scene import Axis, Panel, PerFrame, Points, Scene, Text, class_styles
+from lecturekit.scene.marks import Mark
+from lecturekit.views.words import shortened
 
 _MOST_TEXTS = 300
 _BLOCK, _GAP = 14, 2  # in markers: the width of one class, and the room between groups
@@ -60,17 +62,31 @@ def bayes_rule_scene(texts: Iterable[str], labels: Any, word: str, *, positive: 
     ]
     places = np.array([_places(in_class, has_word, *step[:2]) for step in steps])
     opacity = np.where([step[2] for step in steps], 1, 0.2)
-    marks = []
+    marks: list[Mark] = []
     for name, style in zip(classes, class_styles(classes)):
         for present, label in [(True, f"{name} with {x}"), (False, f"{name} without")]:
             own = (labels == name) & (has_word == present)
             look: dict[str, Any] = {"color": style, "shape": style, "size": 4.5, "label": label}
+            look["label_at"] = "nowhere"
             xy, lit = PerFrame(places[:, own]), PerFrame(opacity[:, own])
             marks.append(Points(xy, hollow=not present, opacity=lit, **look))
             marks[-1].numbers = {"messages": own.sum()}
-    across, down = Axis(-1, 2 * _BLOCK + _GAP), Axis(places[..., 1].max() + 1, -1)
+    marks += _headings(classes, positive, word)
+    across = Axis(-1, 2 * _BLOCK + _GAP)
+    down = Axis(places[..., 1].max() + 1, -3)
     crowd = Panel(across, down, marks, axes=False, width=500, height=_HEIGHT)
     return Scene([crowd, _working([step[3] for step in steps])], captions, seconds=2.5)
+
+
+def _headings(classes: list[Any], positive: Any, word: str) -> list[Mark]:
+    """Return each class's name over the side that it is sorted to, and what a full marker means."""
+    marks: list[Mark] = [Text((_BLOCK + 0.5, -2.6), f"filled: holds “{shortened(word, 20)}”")]
+    for name, style in zip(classes, class_styles(classes)):
+        left = _BLOCK + _GAP if name == positive else 0
+        marks.append(Points((left, -1.3), color=style, shape=style, size=4.5))
+        look: dict[str, Any] = {"color": style, "bold": True, "align": "left", "offset": (12, 0)}
+        marks.append(Text((left, -1.3), shortened(str(name), 20), **look))
+    return marks
 
 
 def _places(in_class: np.ndarray, has_word: np.ndarray, by_class: bool, by_word: bool) -> Any:

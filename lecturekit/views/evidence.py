@@ -49,7 +49,7 @@ def evidence_scene(
         _panel(str(title), rows, i, totals[:, i], classes, x, width)
         for i, title in enumerate(models)
     ]
-    captions = [_caption(rows, totals, frame, list(models)) for frame in range(len(rows))]
+    captions = [_caption(rows, totals, frame, list(models), classes) for frame in range(len(rows))]
     captions.append(_verdict(totals[-1], classes, list(models)))
     note = ""
     if text.strip() and len(rows) == 1:
@@ -156,7 +156,7 @@ def _panel(
     # Labels of one length keep the plot area still.
     labels = [label.rjust(_LABEL_LETTERS) for label in [*(row.label for row in rows), "(total)"]]
     y = Axis(-max(len(rows), _FEWEST_ROWS + 1) - 0.6, 0.6, ticks=dict(zip(down, labels)))
-    return Panel(x, y, marks, title=title, width=width, height=380)
+    return Panel(x, y, marks, title=title, width=width, height=380, grid=False)
 
 
 def _amount(z: float, signed: bool = True) -> str:
@@ -165,14 +165,25 @@ def _amount(z: float, signed: bool = True) -> str:
     return number(z if abs(z) > 1e-12 else 0, signed=signed).replace("inf", "∞")
 
 
-def _caption(rows: list[_Row], totals: np.ndarray, frame: int, titles: list[str]) -> str:
+def _caption(
+    rows: list[_Row], totals: np.ndarray, frame: int, titles: list[str], classes: Any
+) -> str:
     label, evidence = rows[frame]
     if frame == 0:
         return "Before any word: " + _by_model([f"z = {_amount(z)}" for z in totals[0]], titles)
     if evidence is None:
         return f"“{label}”: unknown. What is not in the vocabulary adds nothing."
     sums = [_added(before, step) for before, step in zip(totals[frame - 1], evidence)]
-    return f"“{label}”: {_by_model(sums, titles)}"
+    return f"“{label}”{_leaning(evidence, classes)}: {_by_model(sums, titles)}"
+
+
+def _leaning(evidence: np.ndarray, classes: Any) -> str:
+    """Return which class a row speaks for, if all the models agree."""
+    if (evidence > 1e-12).all():
+        return f" speaks for {classes[1]}"
+    if (evidence < -1e-12).all():
+        return f" speaks for {classes[0]}"
+    return ""
 
 
 def _added(before: float, step: float) -> str:

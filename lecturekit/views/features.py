@@ -14,7 +14,7 @@ from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene, Text, 
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import spread
-from lecturekit.views.words import counted, probability
+from lecturekit.views.words import counted, number, probability, shortened
 
 _MOST_FRAMES = 40
 _TEXTS_DRAWN, _MOST_DOTS = 30, 1500
@@ -33,8 +33,7 @@ def coding_scene(model: Any, codings: Mapping[str, Any], names: Sequence[str], y
 
     styles = np.array(class_styles(classes))
     down = np.arange(len(names))
-    x_axis = Axis(-0.05, 1.05, f"P({classes[1]})", ticks=[0, 0.25, 0.5, 0.75, 1])
-    y_axis = replace(kit.row_axis(names), high=-1.3)  # room for the two headings
+    x_axis = Axis(-0.05, 1.05, f"bars: predicted P({classes[1]})", ticks=[0, 0.25, 0.5, 0.75, 1])
     guides = [
         Lines([(0.5, -0.5), (0.5, len(names))], color="muted", width=1.5, dashed=True),
         Points(np.c_[codes, down], color=styles[codes], shape=styles[codes], size=7),
@@ -42,9 +41,11 @@ def coding_scene(model: Any, codings: Mapping[str, Any], names: Sequence[str], y
         Text([(1.03, -0.8)], [f"true: {classes[1]}"], align="right", color=styles[1], size=13),
     ]
     panels = []
-    for title, run in zip(codings, runs):
+    for (title, X), run in zip(codings.items(), runs):
+        coded = [f"{name} → {_code(row)}" for name, row in zip(names, np.asarray(X))]
+        y_axis = replace(kit.row_axis(coded), high=-1.3)  # room for the two headings
         bars = kit.bars(run, thickness=0.5, opacity=0.5)
-        panels.append(Panel(x_axis, y_axis, [*bars, *guides], title=title, height=300))
+        panels.append(Panel(x_axis, y_axis, [*bars, *guides], title=title, height=300, grid=False))
     captions = [
         f"After {counted(epoch, 'step')} of gradient descent: "
         + "; ".join(
@@ -54,7 +55,11 @@ def coding_scene(model: Any, codings: Mapping[str, Any], names: Sequence[str], y
         + "."
         for epoch, *predictions in zip(epochs, *runs)
     ]
-    return Scene(panels, captions, note="Bars are predictions, and markers are the true labels.")
+    return Scene(panels, captions)
+
+
+def _code(row: np.ndarray) -> str:
+    return shortened(" ".join(map(number, row)), 11)
 
 
 def guess_scene(text: str, models: Mapping[str, Any]) -> Scene:
@@ -66,8 +71,10 @@ def guess_scene(text: str, models: Mapping[str, Any]) -> Scene:
         X = model[:-1].transform(starts)
         P = model[-1].predict_proba(X)
         known = (X != 0).sum(axis=1).ravel()
-        bars = kit.bars(P, probability, color=class_styles(model.classes_))
-        panels.append(Panel(scale, kit.row_axis(model.classes_), bars, title=title, height=320))
+        bars = kit.bars(P, _unless_tiny, color=class_styles(model.classes_))
+        panels.append(
+            Panel(scale, kit.row_axis(model.classes_), bars, title=title, height=320, grid=False)
+        )
         guesses.append(
             [
                 f"{title}, {counted(count, 'known feature')}: {model.classes_[p.argmax()]}"
@@ -79,6 +86,10 @@ def guess_scene(text: str, models: Mapping[str, Any]) -> Scene:
         for start, *said in zip(starts, *guesses)
     ]
     return Scene(panels, captions, start=-1, columns=2, seconds=0.5)
+
+
+def _unless_tiny(p: float) -> str:
+    return probability(p) if p >= 0.01 else ""
 
 
 def _quoted(text: str) -> str:

@@ -1,6 +1,6 @@
 """Binary classifiers arrive one by one, disagree, and are reconciled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,10 +14,13 @@ from lecturekit.scene.geometry import grid
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import styles_of
-from lecturekit.views.kit.plane import TINT, outlines
-from lecturekit.views.words import listed, number
+from lecturekit.views._parts.signs import border_signs, callouts
+from lecturekit.views.kit.plane import MAIN_WIDTH, TINT, outlines
+from lecturekit.views.words import counted, listed, number, shortened
 
-_OfFeatures = Callable[[np.ndarray], np.ndarray]
+_HEIGHT = 430
+_MOST_CALLOUTS = 4
+_MOST_LETTERS = 12
 
 
 def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
@@ -25,40 +28,56 @@ def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
     model = clone(model).fit(data.X, data.y)
     story = _Story(model, data, len(model.classes_))
     captions = []
-    for c, (name, part) in enumerate(zip(model.classes_, model.estimators_)):
+    for c, (name, part, style) in enumerate(zip(model.classes_, model.estimators_, story.styles)):
         claim = outlines(part.predict, 2, data)[1]
-        style = story.styles[c]
-        shown = story.on(range(c, story.doubt))
-        story.marks += [
-            Polygons(claim, color=style, opacity=TINT, outline=2, visible=shown),
-            Lines(claim, color=style, width=2, dashed=True, visible=story.on([story.doubt])),
-        ]
+        story.ground.append(Polygons(claim, color=style, opacity=TINT, visible=story.on([c])))
+        story.add_border(
+            claim, c, style, (f"{_short(name)}? yes", style), ("no: the rest", "muted")
+        )
         own = np.sum(data.y == name)
         captions.append(
-            f"Classifier {c + 1} learns {name} ({own:,} points) against the rest "
-            f"({len(data) - own:,}). It claims {story.share(part.predict)} of the plot."
+            f"Classifier {c + 1} learns to tell {name} ({counted(own, 'point')}) from the rest "
+            f"({len(data) - own:,}, in gray). It claims the side where it says yes."
         )
 
-    def verdict(X: np.ndarray) -> np.ndarray:
-        """Return the one class that claims each row, or K for none, or K + 1 for several."""
-        claims = model.claims(X)
-        count = claims.sum(axis=1)
-        K = claims.shape[1]
-        return np.select([count == 0, count > 1], [K, K + 1], claims.argmax(axis=1))
-
-    none, several = story.add_doubts(
-        verdict, [("claimed by none", "/"), ("claimed by several", "x")]
-    )
+    on_plot = model.claims(story.spots).sum(axis=1)
+    on_points = model.claims(data.X).sum(axis=1)
+    _add_claims(story, in_doubt=on_points != 1)
     captions += [
-        f"Answers clash: {none} of the plot is claimed by none, and {several} by several.",
-        f"The highest confidence wins, and every spot has one class. {story.score()}",
+        f"Nobody claims {_extent(on_points == 0, on_plot == 0)}. "
+        f"Several claim {_extent(on_points > 1, on_plot > 1)}.",
+        "The classifier with the highest score wins, so the solid borders share out any gap "
+        f"or overlap. {story.score()}",
     ]
 
     def describe(x: np.ndarray) -> str:
         claimants = listed(model.classes_[model.claims(x)[0]], "nobody")
         return f"Claimed by {claimants}. Confidence: {_by_class(model, model.confidences(x))}."
 
-    return story.scene(captions, describe, [model.classes_] * len(model.classes_))
+    story.add_points([[name] for name in model.classes_], in_doubt=on_points != 1)
+    return story.scene(captions, describe)
+
+
+def _add_claims(story: "_Story", in_doubt: np.ndarray) -> None:
+    """Tint what one class claims, stripe what several do, and name the gap and the overlaps."""
+    bits = 2 ** np.arange(len(story.styles))  # A set of claimants is a binary number.
+    on_plot = story.model.claims(story.spots) @ bits
+    sets = pd.Series(on_plot).value_counts().index  # the largest area first
+    regions = outlines(
+        lambda X: sets.get_indexer(story.model.claims(X) @ bits), len(sets), story.data
+    )
+    shown = story.on([story.doubt])
+    doubts = []
+    for claimants, rings in zip(sets, regions):
+        styles = [style for style, bit in zip(story.styles, bits) if claimants & bit]
+        if not styles:
+            doubts.insert(0, ("claimed by none", on_plot == claimants))
+        elif len(styles) == 1:
+            story.ground.append(Polygons(rings, color=styles[0], opacity=TINT, visible=shown))
+        else:
+            story.ground.append(Polygons(rings, stripes=styles, opacity=0.4, visible=shown))
+            doubts.append((f"claimed by {len(styles)}", on_plot == claimants))
+    story.add_callouts(doubts[:_MOST_CALLOUTS], in_doubt)
 
 
 def one_vs_one_scene(model: OneVsOne, data: PointSet) -> Scene:
@@ -69,27 +88,36 @@ def one_vs_one_scene(model: OneVsOne, data: PointSet) -> Scene:
     captions = []
     for duel, (pair, part) in enumerate(zip(model.pairs_, model.estimators_)):
         sides = outlines(part.predict, 2, data)
-        story.marks += [
+        story.ground += [
             Polygons(side, color=style_of[name], opacity=TINT, visible=story.on([duel]))
             for name, side in zip(pair, sides)
         ]
-        shown = story.on(range(duel, story.doubt + 1))
-        story.marks.append(Lines(sides[1], color="muted", width=1.5, dashed=True, visible=shown))
+        first, second = ((f"vote: {_short(name)}", style_of[name]) for name in pair)
+        story.add_border(sides[1], duel, "muted", second, first)
         captions.append(
-            f"Duel {duel + 1}: {pair[0]} against {pair[1]}, trained on their "
+            f"Duel {duel + 1} learns to tell {pair[0]} from {pair[1]}, on their "
             f"{np.isin(data.y, pair).sum():,} points only. It will still vote everywhere."
         )
+
+    K = len(story.styles)
 
     def verdict(X: np.ndarray) -> np.ndarray:
         """Return the class with the most votes for each row, or K for a tie."""
         votes = model.votes(X)
         tied = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
-        return np.where(tied, votes.shape[1], votes.argmax(axis=1))
+        return np.where(tied, K, votes.argmax(axis=1))
 
-    (tied,) = story.add_doubts(verdict, [("tied vote", "x")])
+    shown = story.on([story.doubt])
+    *won, ties = outlines(verdict, K + 1, data)
+    for rings, style in zip(won, story.styles):
+        story.ground.append(Polygons(rings, color=style, opacity=TINT, visible=shown))
+    story.ground.append(Polygons(ties, color="accent", hatch="x", visible=shown))
+    on_plot = verdict(story.spots) == K
+    on_points = verdict(data.X) == K
+    story.add_callouts([("tied vote", on_plot)], on_points)
     decision = "Summed confidence breaks any tie" if model.voting == "plain" else "The result"
     captions += [
-        f"The {model.voting} votes are counted: {tied} of the plot is tied.",
+        f"The {model.voting} votes are counted. They tie on {_extent(on_points, on_plot)}.",
         f"{decision}: every spot has one class. {story.score()}",
     ]
 
@@ -97,7 +125,8 @@ def one_vs_one_scene(model: OneVsOne, data: PointSet) -> Scene:
         sums = _by_class(model, model.summed_confidence(x))
         return f"Votes: {_by_class(model, model.votes(x))}. Summed confidence: {sums}."
 
-    return story.scene(captions, describe, model.pairs_)
+    story.add_points(model.pairs_, in_doubt=on_points)
+    return story.scene(captions, describe)
 
 
 def multilabel_scene(model: OneVsRest, X: Any, Y: pd.DataFrame) -> Scene:
@@ -106,68 +135,118 @@ def multilabel_scene(model: OneVsRest, X: Any, Y: pd.DataFrame) -> Scene:
     names = Y.columns.astype(str)
     sets = [" + ".join(names[row]) or "no label" for row in Y.to_numpy(dtype=bool)]
     data = PointSet(X, sets, names=getattr(X, "columns", None))
-    marks: list[Mark] = []
+    style_of = dict(zip(data.classes, data.styles))
+    claims: list[Mark] = []
+    signs: list[Mark] = []
     for c, (name, part) in enumerate(zip(names, model.estimators_)):
-        look: dict[str, Any] = {"hatch": "/\\"[c % 2], "label": f"claimed as {name}"}
+        color = style_of.get(name, "muted")
         shown = PerFrame(frame >= c for frame in range(len(names)))
+        is_new = PerFrame(frame == c for frame in range(len(names)))
         claim = outlines(part.predict, 2, data)[1]
-        marks.append(Polygons(claim, color="muted", opacity=0.6, outline=2, visible=shown, **look))
+        claims.append(Polygons(claim, color=color, opacity=TINT, outline=2, visible=shown))
+        signs += border_signs(claim, data, (f"{_short(name)}? yes", color), ("no", "muted"), is_new)
     captions = [f"One classifier answers only this: is it {name}?" for name in names]
     captions[-1] += " Where claims overlap, all the labels apply; where none reaches, none does."
-    return Scene([kit.data_panel(data, marks, width=600, height=380)], captions)
+    return Scene([kit.data_panel(data, claims, signs, height=_HEIGHT, grid=False)], captions)
 
 
 class _Story:
     """Frames for each classifier, then one for the `doubt`, then one for the decision."""
 
-    def __init__(self, model: Any, data: PointSet, classifiers: int) -> None:
-        self.model = model
+    def __init__(self, model: OneVsRest | OneVsOne, data: PointSet, classifiers: int) -> None:
+        self.model: Any = model
         self.data = data
         self.doubt = classifiers
+        self.decision = classifiers + 1
         self.styles = styles_of(model.classes_, data)
-        self.marks: list[Mark] = []
-        self.spots = grid(data.x_axis, data.y_axis, 100, 100).reshape(-1, 2)[:, : data.X.shape[1]]
+        self.places = grid(data.x_axis, data.y_axis, 100, 100).reshape(-1, 2)
+        self.spots = self.places[:, : data.X.shape[1]]
+        # The marks, from the bottom up.
+        decided = self.on([self.decision])
+        # A shading would be palest in the gaps and overlaps, and hide who gets them.
+        regions = kit.regions(model, data, probabilities=False)
+        self.ground = [replace(mark, visible=decided) for mark in regions]
+        self.borders: list[Mark] = []
+        self.points: list[Mark] = []
+        self.signs: list[Mark] = []
 
-    def on(self, frames: Sequence[int]) -> PerFrame:
-        return PerFrame(frame in frames for frame in range(self.doubt + 2))
-
-    def share(self, is_inside: _OfFeatures) -> str:
-        return f"{np.mean(is_inside(self.spots)):.1%}"
+    def on(self, frames: Iterable[int]) -> PerFrame:
+        chosen = set(frames)
+        return PerFrame(frame in chosen for frame in range(self.decision + 1))
 
     def score(self) -> str:
         right = np.sum(self.model.predict(self.data.X) == self.data.y)
         return f"{right:,} of {len(self.data):,} points are right."
 
-    def add_doubts(self, verdict: _OfFeatures, doubts: list[tuple[str, Any]]) -> list[str]:
-        """Tint where `verdict` names a class and hatch each later code; return their shares."""
-        K = len(self.styles)
-        shown = self.on([self.doubt])
-        regions = outlines(verdict, K + len(doubts), self.data)
-        verdicts = verdict(self.spots)
-        for rings, style in zip(regions, self.styles):
-            self.marks.append(Polygons(rings, color=style, opacity=TINT, visible=shown))
-        for rings, (label, hatch) in zip(regions[K:], doubts):
-            color = "muted" if hatch == "/" else "accent"
-            self.marks.append(Polygons(rings, color=color, hatch=hatch, label=label, visible=shown))
-        return [f"{np.mean(verdicts == K + i):.1%}" for i in range(len(doubts))]
+    def add_border(
+        self,
+        rings: list[np.ndarray],
+        frame: int,
+        color: int | str,
+        inside: tuple[str, int | str],
+        outside: tuple[str, int | str],
+    ) -> None:
+        """Add a classifier's line: bold and named on its own frame, and dashed ever after."""
+        later = self.on(range(frame + 1, self.decision + 1))
+        self.borders += [
+            Lines(rings, color=color, width=3, visible=self.on([frame])),
+            Lines(rings, color=color, width=2, dashed=True, visible=later),
+        ]
+        self.signs += border_signs(rings, self.data, inside, outside, self.on([frame]))
 
-    def scene(
-        self, captions: list[str], describe: Callable[..., str], used: Sequence[Any]
-    ) -> Scene:
-        """Finish the picture. `used` lists the classes that each classifier is trained on."""
+    def add_callouts(self, doubts: Sequence[tuple[str, np.ndarray]], in_doubt: np.ndarray) -> None:
+        """Name some regions, each given as a mask of the `spots`, at their most central spot."""
+        targets = []
+        for words, is_inside in doubts:
+            inside = self.places[is_inside]
+            if len(inside):
+                middle = np.linalg.norm(inside - np.median(inside, axis=0), axis=1).argmin()
+                targets.append((words, inside[middle]))
+        rows = self.data.drawn_rows
+        avoided = self.data.positions[rows[in_doubt[rows]]]
+        self.signs += callouts(targets, avoided, self.data, self.on([self.doubt]))
+
+    def add_points(self, named: Sequence[Sequence[Any]], in_doubt: np.ndarray) -> None:
+        """Add the data, gray but for the classes that each classifier knows by name."""
+        for name, points in zip(self.data.classes, self.data.marks()):
+            gray = PerFrame([*(name not in classes for classes in named), False, False])
+            # Only points that stand still count as a cluster, which a label keeps clear of.
+            xy = PerFrame([points.xy] * len(gray))
+            self.points.append(
+                replace(points, xy=xy, color="muted", opacity=0.4, label="", visible=gray)
+            )
+            opacity = PerFrame([points.opacity] * len(gray))
+            if in_doubt.any():
+                opacity[self.doubt] = np.where(in_doubt[points.rows], 1, 0.3)
+            colored = PerFrame(not is_gray for is_gray in gray)
+            self.points.append(replace(points, opacity=opacity, visible=colored))
+
+    def scene(self, captions: list[str], describe: Callable[[np.ndarray], str]) -> Scene:
         data = self.data
-        decided = self.on([self.doubt + 1])
-        self.marks += [replace(m, visible=decided) for m in kit.regions(self.model, data)]
-        for name, points in zip(data.classes, data.marks()):
-            fading = [0.9 if name in classes else 0.15 for classes in used] + [0.9, 0.9]
-            self.marks.append(replace(points, opacity=PerFrame(fading)))
 
         def probe(_frame: int, *spot: float) -> str:
             x = np.array([spot[: data.X.shape[1]]])
             return f"{describe(x)}\nDecision: {self.model.predict(x)[0]}."
 
-        panel = Panel(data.x_axis, data.y_axis, self.marks, width=620, height=420, probe=probe)
-        return Scene([panel], captions, seconds=1.6)
+        marks = [*self.ground, *self.borders, *self.points, *self.signs]
+        panel = Panel(
+            data.x_axis,
+            data.y_axis,
+            marks,
+            width=MAIN_WIDTH,
+            height=_HEIGHT,
+            grid=False,
+            probe=probe,
+        )
+        return Scene([panel], captions, seconds=2.5)
+
+
+def _extent(on_points: np.ndarray, on_plot: np.ndarray) -> str:
+    return f"{on_plot.mean():.1%} of the plot, which holds {counted(on_points.sum(), 'point')}"
+
+
+def _short(name: Any) -> str:
+    return shortened(str(name), _MOST_LETTERS)
 
 
 def _by_class(model: Any, values: np.ndarray) -> str:

@@ -88,7 +88,9 @@ def _class_panel(
     }
     labels.color = PerFrame(np.where(tops > 0, "ink", "bad").tolist())
     x = Axis(0, 1, "P(word | class)", ticks=[0, 0.5, 1])
-    return Panel(x, kit.row_axis(words), [bars, labels], title=titles, width=315, height=height)
+    return Panel(
+        x, kit.row_axis(words), [bars, labels], title=titles, width=315, height=height, grid=False
+    )
 
 
 def bell_scene(model: Any, X: Any, y: Any) -> Scene:
@@ -106,7 +108,7 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
     stops = range(3, len(xs) - 1, 3)
     styles = class_styles(model.classes_)
 
-    def curves(heights: np.ndarray, quantity: str) -> list[Mark]:
+    def curves(heights: np.ndarray, quantity: str, is_named: bool = False) -> list[Mark]:
         marks: list[Mark] = [
             Lines(PerFrame([(xs[i], 0), (xs[i], 2 * heights.max())] for i in stops), width=1)
         ]
@@ -117,19 +119,28 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
         }
         for column, style, label in zip(heights.T, styles, model.classes_):
             spots = PerFrame((xs[i], column[i]) for i in stops)
-            marks.append(Lines(np.c_[xs, column], color=style, width=2.5))
+            line = Lines(np.c_[xs, column], color=style, width=2.5)
+            if is_named:
+                line.label = str(label)
+                line.label_at = (xs[column.argmax()], column.max() + 0.07 * heights.max())
+            marks.append(line)
             tags = np.c_[xs, column][6 + 4 * style :: 12]  # tells the curves apart without color
             marks.append(Points(tags, color=style, shape=style, size=3.5))
-            marks.append(Points(spots, color=style, shape=style, size=6, label=str(label)))
+            marks.append(Points(spots, color=style, shape=style, size=6))
         return marks
 
     codes = np.searchsorted(model.classes_, y)
     own = np.array(styles)[codes]
     rug = Points(np.c_[X, -6 * (codes + 1)], color=own, shape=own, size=3, opacity=0.6)
-    heights = Axis(-6 * (len(styles) + 1), 108, "height (top = 100)", ticks=[0, 50, 100])
+    heights = Axis(-6 * (len(styles) + 1), 115, "height (top = 100)", ticks=[0, 50, 100])
     shares = Axis(-0.05, 1.08, ticks=[0, 0.5, 1])
     panels = [
-        Panel(x_axis, heights, [rug, *curves(joint, heights.label)], title="prior × bell curve"),
+        Panel(
+            x_axis,
+            heights,
+            [rug, *curves(joint, heights.label, is_named=True)],
+            title="prior × bell curve",
+        ),
         Panel(x_axis, shares, curves(posterior, "probability"), title="P(class | x)"),
     ]
     best = posterior[stops].argmax(axis=1)
@@ -143,7 +154,8 @@ def bell_scene(model: Any, X: Any, y: Any) -> Scene:
             heights_at[best == c],
         )
     captions = [
-        f"At {number(xs[i], 1)}: P({model.classes_[c]}) ≈ {text} ≈ {probability(posterior[i, c])}."
+        f"At {number(xs[i], 1)}: the highest curve is that of {model.classes_[c]}. "
+        f"P({model.classes_[c]}) ≈ {text} ≈ {probability(posterior[i, c])}."
         for i, c, text in zip(stops, best, ratios)
     ]
     return Scene(panels, captions, start=len(stops) // 2, seconds=0.15)

@@ -1,20 +1,42 @@
 """Softmax regression while it learns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from lecturekit.models import SoftmaxRegression
 from lecturekit.models.softmax import softmax
-from lecturekit.scene import Axis, Panel, PerFrame, Points, PointSet, Scene, class_styles
+from lecturekit.scene import (
+    Arrows,
+    Axis,
+    Bars,
+    Lines,
+    Panel,
+    PerFrame,
+    Points,
+    PointSet,
+    Polygons,
+    Scene,
+    Text,
+    class_styles,
+)
+from lecturekit.scene.axes import round_numbers
+from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
 from lecturekit.views._parts.common import along, graphs, styles_of
 from lecturekit.views._parts.descent import Descent
+from lecturekit.views.kit.charts import boxes
+from lecturekit.views.kit.frames import moving
 from lecturekit.views.kit.plane import MAIN_WIDTH, weight_table
-from lecturekit.views.words import number, probability, vector
+from lecturekit.views.words import number, probability, shortened, vector
 
 _NO_REGIONS = "Every class has the same score, so there are no regions yet."
+_STRIP = 0.18  # of the height of the data's axis
+_LONGEST_ARROW = 0.36  # of the panel
+_MOST_NAMED = 4  # classes whose arrows and scores there is room to name
+_LETTERS_IN_BAR = 45
 
 
 def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
@@ -34,16 +56,9 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
             f"Probabilities ({', '.join(map(probability, softmax(z)))})."
         )
 
-    true = np.s_[:, run.targets.argmax(axis=1), np.arange(len(data))]
-    wrong = from_scores(lambda z: (z[true] < z.max(axis=1)).sum(axis=1), run.weights, run.X)
-    mistakes = [
-        f"Mistakes: {count:,}." if any_weight else _NO_REGIONS
-        for count, any_weight in zip(wrong.tolist(), np.count_nonzero(run.weights, axis=(1, 2)))
-    ]
-
+    verdicts = _verdicts(run)
     if data.X.shape[1] == 2:
-        regions = kit.linear_regions(run.weights, data, probabilities=True)
-        return run.scene(kit.data_panel(data, regions, probe=probe), "cross-entropy", mistakes)
+        return run.scene(_plane(run, data, probe), "cross-entropy", verdicts)
 
     xs = along(data.x_axis, 70)
     P = softmax(run.weights[:, None, :, 0] + xs[:, None] * run.weights[:, None, :, 1])
@@ -54,9 +69,114 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
     tags = Points(PerFrame(peaks), color=styles, shape=styles, size=7, glide=False)
     tags.numbers = {"class": classes, **weight_table(run.weights)}
     rugs = data.marks(heights=-0.07 * (data.codes + 1), size=4)
-    scale = Axis(-0.07 * (len(data.classes) + 0.8), 1.05, "probability", ticks=[0, 0.5, 1])
+    ticks = {-0.07 * (c + 1): shortened(name, 16) for c, name in enumerate(data.class_names)}
+    ticks |= {0: "0", 0.5: "0.5", 1: "1"}
+    scale = Axis(-0.07 * (len(data.classes) + 0.8), 1.05, "probability", ticks=ticks)
     panel = Panel(data.x_axis, scale, [*curves, tags, *rugs], width=MAIN_WIDTH, probe=probe)
-    return run.scene(panel, "cross-entropy", mistakes)
+    return run.scene(panel, "cross-entropy", verdicts)
+
+
+def _verdicts(run: Descent) -> list[str]:
+    """Return for each frame how often the model is wrong, and how sure it is."""
+    true = np.s_[:, run.targets.argmax(axis=1), np.arange(len(run.X))]
+
+    def summary(z: np.ndarray) -> np.ndarray:
+        behind = z - z.max(axis=1, keepdims=True)
+        p_winner = 1 / np.exp(behind).sum(axis=1)
+        return np.column_stack([(behind[true] < 0).sum(axis=1), p_winner.mean(axis=1)])
+
+    return [
+        f"Mistakes: {wrong:,.0f}. On average the winning class gets {probability(p)}."
+        if W.any()
+        else _NO_REGIONS
+        for (wrong, p), W in zip(from_scores(summary, run.weights, run.X).tolist(), run.weights)
+    ]
+
+
+def _plane(run: Descent, data: PointSet, probe: Callable[..., str]) -> Panel:
+    """Return the shaded regions and the weights, under a strip with one point's probabilities."""
+    y = data.y_axis
+    ticks = [tick for tick in round_numbers(y.low, y.high, 7) if tick <= y.high]
+    with_strip = replace(y, high=y.high + _STRIP * (y.high - y.low), ticks=ticks)
+    # Named arrows name the colors too.
+    label_at = "nowhere" if len(run.model.classes_) <= _MOST_NAMED else "auto"
+    marks = [
+        *kit.linear_regions(run.weights, data, probabilities=True),
+        *(replace(points, opacity=0.5, label_at=label_at) for points in data.marks()),
+        *_arrows(run, data),
+        *_marked_point(run, data),
+    ]
+    return Panel(
+        data.x_axis, with_strip, marks, width=MAIN_WIDTH, height=450, grid=False, probe=probe
+    )
+
+
+def _arrows(run: Descent, data: PointSet) -> list[Mark]:
+    """Return each class's weights as an arrow from the mean, on one scale for the whole run."""
+    # A weight on a standardized feature is w · σ, and one such unit is σ long in the picture.
+    W = run.weights[..., 1:] * data.X.var(axis=0)
+    spans = [data.x_axis.high - data.x_axis.low, data.y_axis.high - data.y_axis.low]
+    W = _LONGEST_ARROW * W / (np.abs(W / spans).max() or 1)
+    center = data.X.mean(axis=0)
+    paths = center + np.stack([np.zeros_like(W), W], axis=2)  # frame, class, end, feature
+    classes = run.model.classes_
+    marks: list[Mark] = [Arrows(moving(paths), color="paper", width=6)]
+    # A name stands beyond its arrow's tip, and clear of the others while the arrows are short.
+    angles = np.arctan2(W[..., 1] / spans[1], W[..., 0] / spans[0])
+    outward = np.stack([np.cos(angles), np.sin(angles)], axis=-1) * spans
+    lengths = np.linalg.norm(W / spans, axis=-1, keepdims=True)
+    beyond = center + outward * (np.maximum(lengths, 0.18) + (0.1, 0.05))
+    for c, (name, style) in enumerate(zip(classes, styles_of(classes, data))):
+        arrow = Arrows(moving(paths[:, c]), color=style, width=3.5)
+        if len(classes) <= _MOST_NAMED:
+            arrow.label = f"w for {shortened(str(name), 12)}"
+            arrow.label_at = moving(beyond[:, c])
+        marks.append(arrow)
+    return marks
+
+
+def _marked_point(run: Descent, data: PointSet) -> list[Mark]:
+    """Return a ring on a point of the smallest class, and its probabilities as one bar."""
+    classes = run.model.classes_
+    rarest = run.targets.sum(axis=0).argmin()
+    rows = np.flatnonzero(run.targets[:, rarest])
+    row = rows[data.X[rows, 1].argsort()[int(0.9 * len(rows))]]  # near the strip, but no outlier
+    Z = run.weights @ run.X[row]
+    P = softmax(Z)
+
+    x, y = data.x_axis, data.y_axis
+    width = x.high - x.low
+    height = _STRIP * (y.high - y.low)
+    ends = x.low + width * (0.02 + 0.96 * P.cumsum(axis=1))
+    starts = ends - 0.96 * width * P
+    level = np.full(len(classes), y.high + 0.38 * height)
+    bar = Bars(level, moving(ends), base=moving(starts), horizontal=True, thickness=0.44 * height)
+    bar.color = styles_of(classes, data)
+    bar.opacity = 0.5
+    bar.numbers = {"class": classes, f"probability for point {row}": moving(P)}
+    middles = moving(np.column_stack([middle, level]) for middle in (starts + ends) / 2)
+    shares = moving([_share(str(name), p) for name, p in zip(classes, own)] for own in P.tolist())
+    strip = boxes((x.low + 1.002 * width, y.high + height), 2 * width, 2 * height)
+    title = "Ringed point: probabilities"
+    if len(classes) <= _MOST_NAMED:
+        title = moving(f"Ringed point: scores {vector(z, 1)} → probabilities" for z in Z.tolist())
+    point = data.X[row]
+    return [
+        Polygons(strip, color="paper"),
+        Lines([point, (point[0], y.high + 0.16 * height)], color="accent", width=1.5),
+        Points(point, hollow=True, size=10, color="accent"),
+        bar,
+        Text(middles, shares),
+        Text((x.low + width / 2, y.high + 0.85 * height), title, color="accent"),
+    ]
+
+
+def _share(name: str, p: float) -> str:
+    """Return as much of "Adelie 0.35" as fits in a part of the bar that is p long."""
+    for text in (f"{name} {probability(p)}", probability(p)):
+        if len(text) <= p * _LETTERS_IN_BAR:
+            return text
+    return ""
 
 
 def scores_scene(scores: Mapping[str, float]) -> Scene:

@@ -7,6 +7,7 @@ from scipy.special import expit, logsumexp, softmax
 from sklearn.base import clone
 
 from lecturekit.models import SoftmaxRegression
+from lecturekit.scene import Arrows, Bars, Points
 from tests.lessons.running import run_lesson, scene_with
 
 
@@ -86,6 +87,24 @@ def test_the_arrows_turn_to_their_species_and_then_mostly_grow(lesson, seed):
     P_early, P_late = (softmax(w[:, 0] + X.to_numpy() @ w[:, 1:].T, axis=1) for w in W[[20, 150]])
     assert np.mean(P_early.argmax(axis=1) == P_late.argmax(axis=1)) > 0.8
     assert P_late.max(axis=1).mean() > P_early.max(axis=1).mean() + 0.05
+
+
+def test_the_bar_holds_the_probabilities_of_the_ringed_penguin(lesson):
+    X, y = lesson.names["X"], lesson.names["y"]
+    marks = lesson.players["regions"].scene.panels[0].marks
+    (ring,) = (mark for mark in marks if isinstance(mark, Points) and mark.hollow)
+    (bar,) = (mark for mark in marks if isinstance(mark, Bars))
+    assert set(y[(ring.xy == X).all(axis=1)]) == {"Chinstrap"}
+    model = clone(lesson.names["model"]).set_params(random_state=0)
+    W = np.array([step.w for step in model.steps(X, y)])
+    lengths = np.subtract(bar.values, bar.base)
+    P = softmax(W @ [1, *ring.xy], axis=1)
+    np.testing.assert_allclose(lengths / lengths.sum(axis=1, keepdims=True), P)
+    assert (np.diff(P[20:, 1]) > 0).all()
+
+    arrows = np.array([m.paths for m in marks if isinstance(m, Arrows) and m.label])
+    drawn = (arrows[:, :, 1] - arrows[:, :, 0]).swapaxes(0, 1)
+    np.testing.assert_allclose(drawn / drawn.max(), W[..., 1:] / W[..., 1:].max())
 
 
 def test_the_signs_of_the_weights_describe_the_bills(lesson):

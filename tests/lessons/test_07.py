@@ -2,10 +2,14 @@ import math
 import re
 
 import numpy as np
+import pytest
 from scipy.special import expit
+from sklearn import linear_model
+from sklearn.multiclass import OneVsRestClassifier
 
 from lecturekit import datasets
 from lecturekit.models import LogisticRegression, OneVsRest, SoftmaxRegression
+from lecturekit.scene import Points, Text
 from tests.lessons.driving import request
 from tests.lessons.running import run_lesson, scene_with
 
@@ -17,14 +21,31 @@ def percentages(caption):
 def test_one_vs_rest_leaves_visible_gaps_and_overlaps():
     player = run_lesson("07").players["ovr"]
     none, several = percentages(player.scene.captions[3])
-    assert 4 < none < 7
-    assert 18 < several < 26
+    lesson = run_lesson("07")
+    lesson.says("ovr-notice", f"{several}% of the plot against {none}%")
+    base = linear_model.LogisticRegression(tol=1e-8)
+    X, y = lesson.names["bills"], lesson.names["y"]
+    claims = (OneVsRestClassifier(base).fit(X, y).decision_function(X) > 0).sum(axis=1)
+    assert [sum(claims == 0), sum(claims > 1)] == [27, 10]
+    assert re.findall(r"(\d+) points", player.scene.captions[3]) == ["27", "10"]
     assert "Claimed by nobody" in request(player, "probe", across=0.48, up=0.53, frame=3)
+
+
+@pytest.mark.parametrize("c", range(3))
+def test_yes_and_no_stand_on_their_sides_and_the_rest_is_gray(lesson, c):
+    model = OneVsRest(LogisticRegression()).fit(lesson.names["bills"].to_numpy(), lesson.names["y"])
+    marks = [mark for mark in lesson.players["ovr"].scene.panels[0].marks if mark.visible[c]]
+    yes, no = (mark for mark in marks if isinstance(mark, Text))
+    assert yes.text == f"{model.classes_[c]}? yes"
+    assert model.claims([yes.xy, no.xy])[:, c].tolist() == [True, False]
+    colored = [mark.label for mark in marks if isinstance(mark, Points) and mark.color != "muted"]
+    assert colored == [model.classes_[c]]
 
 
 def test_plain_votes_tie_and_weighted_ones_do_not():
     player = run_lesson("07").players["ovo"]
     assert percentages(player.scene.captions[3])[0] > 3
+    assert player.scene.captions[3].endswith("holds 0 points.")
     assert percentages(scene_with(player, voting="weighted").captions[3]) == [0]
 
 

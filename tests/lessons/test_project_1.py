@@ -49,7 +49,7 @@ def test_the_model_is_scikit_learns_and_the_picture_shows_its_score(solved):
     np.testing.assert_allclose(n["mine"]["log_probs"], theirs.feature_log_prob_)
     assert (theirs.predict(words.transform(n["held_texts"])) == n["guesses"]).all()
     p = theirs.predict_proba(words.transform(["Not bad, and never dull!"]))[0, 1]
-    assert f"P(positive) = {p:.3f}" in solved.players["typed"].scene.captions[-1]
+    assert solved.players["typed"].scene.captions[-1].endswith(f" = {p:.3f}.")
 
 
 def test_the_examples_on_paper(solved):

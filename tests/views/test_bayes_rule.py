@@ -22,7 +22,8 @@ def test_no_marker_hides_another_and_the_lit_ones_are_those_counted(share):
     rng = np.random.default_rng(0)
     has_word, spam = rng.random(300) < share, rng.random(300) < 0.4
     scene = bayes_rule_scene(np.where(has_word, "a", "b"), spam, "a", positive=True)
-    marks, both = scene.panels[0].marks, np.sum(spam & has_word)
+    marks = [mark for mark in scene.panels[0].marks if mark.numbers]
+    both = np.sum(spam & has_word)
     lit = [300, spam.sum(), spam.sum(), both, has_word.sum(), has_word.sum(), both, both]
     for frame, count in enumerate(lit):
         assert len({tuple(xy) for mark in marks for xy in mark.xy[frame]}) == 300
