@@ -109,7 +109,7 @@ def cut_scene(is_positive: Any, p: Any) -> Scene:
 
 def crossing_scene(sizes: Sequence[int], curves: Mapping[str, Any], level: float) -> Scene:
     """Draw learning curves, an accuracy for each size, toward the level of a prompt."""
-    x = Axis(0.8 * sizes[0], 1.25 * sizes[-1], "labeled reviews", ticks=sizes, log=True)
+    x = Axis(0.8 * sizes[0], 2.8 * sizes[-1], "labeled reviews", ticks=sizes, log=True)
     y = Axis(min(0.5, *(min(own) for own in curves.values())), 1, "test accuracy")
     marks = [
         Lines([(x.low, level), (x.high, level)], color="muted", width=1.5, dashed=True),
@@ -123,7 +123,7 @@ def crossing_scene(sizes: Sequence[int], curves: Mapping[str, Any], level: float
     ]
     marks[0].numbers = {"test accuracy of the prompt": level}
     for c, (name, own) in enumerate(curves.items()):
-        marks += kit.curve(sizes, own, color=c, shape=c, label=name)
+        marks += kit.curve(sizes, own, color=c, shape=c, label=name, label_at="right")
     captions = [
         f"With {size:,} labels: "
         f"{kit.listed(f'{name} {own[i]:.3f}' for name, own in curves.items())}."
