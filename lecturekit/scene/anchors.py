@@ -49,7 +49,9 @@ def places_beside(mark: Mark, layer: Layer, half: complex, area: PlotArea) -> Pl
         return Places(_around(tips, _sides(side), half + _GAP), is_inside(tips, area) & (last != 0))
     beyond = _around(tips, last * np.array([[1], [1 + 1j], [1 - 1j]]), half + _GAP)
     beside, lengths = _along(path, np.array([0.5, 0.75, 0.3]), None, half, area)
-    return Places(np.concatenate([beyond, beside]), lengths > 0)
+    # An arrow that is laid on another's tip is likely to share its own tip too.
+    is_laid = mark.enters_from is not None or (path[:, 0] != path[0, 0]).any()
+    return Places(np.concatenate([beside, beyond] if is_laid else [beyond, beside]), lengths > 0)
 
 
 def places_at_start(layer: Layer, half: complex, area: PlotArea) -> Places:

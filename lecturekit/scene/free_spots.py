@@ -11,8 +11,8 @@ from lecturekit.scene.axes import UNIT, PlotArea
 from lecturekit.scene.crowd import Crowd, is_inside, spots_of
 from lecturekit.scene.layers import Layer
 
-_CLEAR = 4 + 4j  # No point is this near to a cluster's label,
-_NEAR = 26 + 26j  # and some of its own are this near.
+_CLEAR = 7 + 7j  # No point is this near to a cluster's label,
+_NEAR = 30 + 30j  # and some of its own are this near.
 _CLOUD = 45 + 45j
 _MOST_PLACES = 24
 

@@ -1,7 +1,8 @@
 """Stand each mark's label in the picture. Spots are x + iy, in pixels.
 
 A label gets one place for the whole run: a spot beside a cluster or inside a region, or one side
-of a mark that moves. Of its possible places it takes the one that hides least.
+of a mark that moves. Of its possible places it takes the one that hides least. Only a mark that
+hops to somewhere else, like a ring to another point, has its label placed anew there.
 """
 
 from collections.abc import Sequence
@@ -25,7 +26,7 @@ _ROOM = 16  # On a phone a label is drawn this large, to stay readable.
 _SHORT_RUN = 10  # Every frame of one is looked at, and of a longer run only a few.
 _MOST_HIDDEN = 6  # markers under a label, on an average frame
 _SLOW_RUN = 45  # A longer run plays so fast that
-_JUMP = 40  # a label which keeps jumping so many pixels cannot be read.
+_HOP = 40  # a label which keeps hopping so many pixels cannot be read.
 _TOO_PALE = color_numbers(["faint", "paper"]).tolist()
 _INK, _MUTED = color_numbers(["ink", "muted"]).tolist()
 
@@ -127,22 +128,34 @@ class Placer:
         if must_stay and len(places) == 1:
             return Label(mark, layer, centers[0], half, shown)
         clashes = self._clashes(centers, half) & shown
-        numbers = np.flatnonzero(shown[self._looked_at])
-        under = self._crowd.under(centers[:, self._looked_at[numbers]], half, numbers)
-        hidden = under.sum(axis=1) / max(len(numbers), 1)
-        pushed = abs(inside - places).mean(axis=1)
-        costs = hidden + 40 * clashes.sum(axis=1) / shown.sum() + pushed / 40
-        best = (costs + 0.08 * np.arange(len(places))).argmin()
+        hidden = self._hidden(centers, half)
+        pushed = abs(inside - places) / 12  # toward its own mark
+        costs = hidden + 40 * clashes + pushed + 0.08 * np.arange(len(places))[:, None]
+        best = np.full(self.frames, costs[:, shown].sum(axis=1).argmin())
+        if self.frames <= _SLOW_RUN and (not mark.glide or mark.enters_from is not None):
+            for stay in np.split(np.arange(self.frames), _hops(centers[0])):
+                if len(stay) < self.frames and shown[stay].any():
+                    best[stay] = costs[:, stay[shown[stay]]].sum(axis=1).argmin()
+        chosen = best, np.arange(self.frames)
         if must_stay:
-            return Label(mark, layer, centers[best], half, shown)
-        clash = clashes[best]
+            return Label(mark, layer, centers[chosen], half, shown)
+        clash = clashes[chosen]
         blinks = np.count_nonzero(clash[1:] != clash[:-1])
-        if hidden[best] > _MOST_HIDDEN or clash.sum() > shown.sum() / 4 or blinks > 4:
+        if clash.sum() > shown.sum() / 4 or blinks > 4:
             return None
-        jumps = abs(np.diff(centers[best][shown])) > _JUMP
-        if self.frames > _SLOW_RUN and jumps.sum() > self.frames / 5:
+        if hidden[chosen][shown].mean() > _MOST_HIDDEN:
             return None
-        return Label(mark, layer, centers[best], half, shown & ~clash)
+        if self.frames > _SLOW_RUN and len(_hops(centers[chosen][shown])) > self.frames / 5:
+            return None
+        return Label(mark, layer, centers[chosen], half, shown & ~clash)
+
+    def _hidden(self, centers: np.ndarray, half: complex) -> np.ndarray:
+        """Return how much each place hides on each frame, going by the nearest one looked at."""
+        nearest = abs(np.arange(self.frames)[:, None] - self._looked_at).argmin(axis=1)
+        if self.frames <= _SLOW_RUN:
+            return self._crowd.under(centers, half, nearest)
+        numbers = np.arange(len(self._looked_at))
+        return self._crowd.under(centers[:, self._looked_at], half, numbers)[:, nearest]
 
     def _clashes(self, centers: np.ndarray, half: complex) -> np.ndarray:
         """Return for each place and frame whether another label is in the way."""
@@ -183,11 +196,16 @@ def label_layer(label: Label) -> Layer:
     return layer
 
 
+def _hops(spots: np.ndarray) -> np.ndarray:
+    """Return the frames on which something turns up far from where it was."""
+    return np.flatnonzero(abs(np.diff(spots)) > _HOP) + 1
+
+
 def _texts(mark: Mark) -> list[str]:
     """Return a label's words on each frame. A bare digit would be lost among the data's points."""
     texts = [str(text) for text in frames_of(mark.label)]
     is_class = isinstance(mark, Points) and mark.rows is not None
-    return [f"class {text}" if is_class and text.isdigit() else text for text in texts]
+    return [f"class {text}" if is_class and text.lstrip("+−").isdigit() else text for text in texts]
 
 
 def _spot_track(spots: np.ndarray) -> Track:

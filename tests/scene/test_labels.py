@@ -111,6 +111,15 @@ def test_a_label_keeps_its_side_of_a_line_that_moves():
     assert len(sides) == 1
 
 
+def test_a_ring_that_hops_has_its_label_on_the_free_side_each_time():
+    wall = np.array([(x, y) for x in np.arange(3, 7.1, 0.2) for y in np.arange(0, 10, 0.3)])
+    ring = Points(PerFrame([(3, 5), (3, 5), (7, 5)]), hollow=True, glide=False, label="next")
+    drawing = drawn(Points(wall), ring, frames=3)
+    first, second, third = (words_of(drawing, frame)["next"] for frame in range(3))
+    assert (first.min == second.min).all()
+    assert min(gaps(box, pixels(drawing, wall)).min() for box in (first, third)) > 5
+
+
 def test_a_growing_curve_has_its_value_at_its_head():
     values = [0.9, 0.5, 0.25, 0.125]
     panel = kit.progress_panel(range(4), values, "updates", "loss")

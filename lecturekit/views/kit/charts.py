@@ -42,7 +42,6 @@ def progress_panel(steps: Any, values: Any, x: Axis | str, y: Axis | str, **opti
     _, head = curve(steps, np.minimum(values, y.high))  # stays in sight when the line leaves
     heights = np.asarray(values).tolist()
     head.label = moving(number(value, 3 if abs(value) < 10 else 1) for value in heights)
-    head.label_at = "above"
     options = {"width": 300, "height": 220, "grid": False, **options}
     return Panel(x, y, [line, head], **options)
 
