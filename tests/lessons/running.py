@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[2]
 LESSONS = [path for path in sorted(ROOT.glob("notebooks/*.ipynb")) if number_of(path.stem)]
 
 
-@dataclass
+@dataclass(repr=False)  # A failed assert would print every variable of the lesson.
 class Lesson:
     """`names` are the variables at the end. `said` is what `says` found. The rest is by cell id."""
 

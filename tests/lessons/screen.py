@@ -22,6 +22,7 @@ def texts_of(scene):
         texts += [question.prompt, *question.options, *question.options.values()]
     for panel in scene.panels:
         texts += frames_of(panel.title)
+        texts += [label for mark in panel.marks for label in frames_of(mark.label)]
         for mark in (mark for mark in panel.marks if isinstance(mark, Text)):
             for frame in frames_of(mark.text):
                 texts += np.ravel(frame).tolist()
