@@ -14,7 +14,7 @@ from lecturekit.models.matrices import with_bias
 from lecturekit.models.objective import Objective, penalized
 from lecturekit.models.runs import starting_weights
 from lecturekit.models.svm import SupportVectorMachine, hinge_gradient, hinge_loss
-from lecturekit.scene import Lines, Panel, PerFrame, PointSet, Scene
+from lecturekit.scene import Lines, Panel, PerFrame, Points, PointSet, Scene
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.band import regions_with_margin, true_to_scale
@@ -40,19 +40,24 @@ def widening_scene(perceptrons: Sequence[Perceptron], data: PointSet) -> Scene:
     earlier = PerFrame(lines[:frame] for frame in range(len(W)))
     trail = Lines(earlier, color="muted", width=1, opacity=0.5, glide=False, label="earlier runs")
     distances = [y * (X @ w) / np.linalg.norm(w[1:]) for w in W]
-    closest = kit.rings([d <= d.min() * (1 + 1e-5) for d in distances], data, label="closest")
-    panel = _margin_panel(W, data, [trail, closest], width=640, height=420)
-
+    closest = kit.rings([d <= d.min() * (1 + 1e-5) for d in distances], data)
     margins = [number(d.min()) for d in distances]
+    nearest = [d.argmin() for d in distances]
+    gaps = np.array([_shortest_way(X[i], w, data) for i, w in zip(nearest, W)])
+    ruler = Lines(PerFrame(gaps), color="accent", width=3, glide=False)
+    lengths = PerFrame(f"margin {margin}" for margin in margins)
+    tag = Points(PerFrame(gaps[:, 1]), color="accent", size=2, glide=False, label=lengths)
+    panel = _margin_panel(W, data, [trail, closest, ruler, tag], width=640, height=420)
+
     captions = [
-        f"Perceptron run {run + 1} makes no mistake. Its closest point is {margins[run]} away."
+        f"Perceptron run {run + 1} makes no mistake. Its margin is {margins[run]}."
         for run in range(len(found))
     ]
     captions += [
         f"Turning and shifting the line. Its margin is now {m}." for m in margins[len(found) : -1]
     ]
     captions += [f"The widest margin is {margins[-1]}. No line keeps further from every point."]
-    return Scene([panel], captions, seconds=0.7)
+    return Scene([panel], captions, seconds=0.7, colors={"margin": "accent"})
 
 
 def margin_race(
@@ -104,6 +109,13 @@ def margin_race(
     return Scene(panels, captions, note=note, seconds=0.25)
 
 
+def _shortest_way(x: np.ndarray, w: np.ndarray, data: PointSet) -> np.ndarray:
+    """Return a point, given with its leading 1, and the spot on the line that is nearest to it."""
+    foot = x[1:] - (w @ x) * w[1:] / (w[1:] @ w[1:])
+    ends = np.array([x[1:], foot])
+    return np.pad(ends, [(0, 0), (0, 2 - data.X.shape[1])])
+
+
 def _mean_hinge_loss(w: np.ndarray, X: Any, y: np.ndarray) -> float:
     return hinge_loss(X @ w, y).mean()
 
@@ -125,6 +137,7 @@ def _standing(w: np.ndarray, X: np.ndarray, y: np.ndarray) -> str:
 def _margin_panel(W: np.ndarray, data: PointSet, extra: Sequence[Mark], **options: Any) -> Panel:
     """Return each frame's line, with the widest band around it that holds no point."""
     reach = _closest(W, with_bias(data.X), 2 * data.codes - 1).clip(0)
-    *under, line = regions_with_margin(W, reach, data)
-    marks = [*under, *extra, line, *data.marks(size=4 if options["width"] < 400 else None)]
+    *under, edges, line = regions_with_margin(W, reach, data)
+    edges.label_at = "nowhere"
+    marks = [*under, edges, *extra, line, *data.marks(size=4 if options["width"] < 400 else None)]
     return Panel(data.x_axis, data.y_axis, marks, equal=true_to_scale(data), **options)

@@ -49,7 +49,8 @@ def soft_margin_scene(model: SupportVectorMachine, data: PointSet, Cs: Sequence[
     equal = true_to_scale(data)
     main = kit.data_panel(data, marks, support, probe=probe, height=_HEIGHT, equal=equal)
     captions = [_caption(fit, z, signs) for fit, z in zip(fits, scores)]
-    return Scene([main, _hinge_panel(scores, signs, data)], captions, seconds=0.6)
+    colors = {"support vector": "accent", "support vectors": "accent"}
+    return Scene([main, _hinge_panel(scores, signs, data)], captions, seconds=0.6, colors=colors)
 
 
 def _caption(fit: SupportVectorMachine, z: np.ndarray, signs: np.ndarray) -> str:
@@ -83,8 +84,8 @@ def _curved_margin(fits: list[SupportVectorMachine], data: PointSet) -> list[Mar
     return [
         *(Polygons(p, color=c, opacity=0.45 * TINT, glide=False) for p, c in zip(halves, styles)),
         *(Polygons(p, color=c, opacity=0.6 * TINT, glide=False) for p, c in zip(beyond, styles)),
-        *(Lines(edge, glide=False, **EDGES) for edge in beyond),
-        Lines(halves[1], width=2.5, label="boundary", glide=False),
+        *(Lines(edge, glide=False, label_at="legend", **EDGES) for edge in beyond),
+        Lines(halves[1], width=2.5, label="boundary", label_at="nowhere", glide=False),
     ]
 
 
@@ -97,7 +98,7 @@ def _hinge_panel(scores: list[np.ndarray], signs: np.ndarray, data: PointSet) ->
     places = PerFrame(np.c_[yz, hinge_loss(yz, 1)] for yz in agreements)
     marks = [
         Lines([(0, -1), (0, 3.1)], width=2.5),
-        Lines([(1, -1), (1, 3.1)], **EDGES),
+        Lines([(1, -1), (1, 3.1)], label_at="nowhere", **EDGES),
         Lines([(low, 1 - low), (1, 0), (high, 0)], color="muted"),
         Points(places, color=style, shape=style, size=4.5, opacity=0.8),
         Text([(-1.1, 3.3), (0.5, 3.3), (2.5, 3.3)], ["wrong", "close", "safe"], color="muted"),
@@ -110,4 +111,4 @@ def _hinge_panel(scores: list[np.ndarray], signs: np.ndarray, data: PointSet) ->
     ticks = {low: "≤ −2", **{yz: number(yz) for yz in range(low + 1, high)}, high: "≥ 4"}
     across = Axis(low - 0.2, high + 0.2, "label times score, y z", ticks=ticks)
     up = Axis(-0.25, 3.5, "hinge loss", ticks=range(4))
-    return Panel(across, up, marks, width=SIDE_WIDTH, height=_HEIGHT)
+    return Panel(across, up, marks, width=SIDE_WIDTH, height=300, grid=False)

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from lecturekit import PointSet, animate, datasets
-from lecturekit.models import SupportVectorMachine
+from lecturekit.models import LogisticRegression, Perceptron, SupportVectorMachine
 from tests.lessons.driving import drive
+from tests.lessons.lines import fewest_mistakes
 from tests.lessons.running import run_lesson, scene_with
 
 
@@ -29,7 +30,6 @@ def test_perceptrons_vary_and_the_margin_then_only_widens(lesson):
 def test_the_example_on_paper(lesson):
     assert lesson.printed["paper"].splitlines() == [
         "bias [-2.] weights [0.5 0.5] margin 1.41",
-        "support vectors [[1.0, 1.0], [3.0, 3.0]]",
     ]
 
 
@@ -81,7 +81,7 @@ def test_scikit_learn_agrees(lesson):
 def test_the_drawn_edges_and_the_probe_agree_with_the_scores():
     player = animate(SupportVectorMachine(), [[1, 1], [3, 3]], ["no", "yes"])
     panel = player.scene.panels[0]
-    (edges,) = (mark for mark in panel.marks if mark.label == "edge of the margin")
+    (edges,) = (mark for mark in panel.marks if mark.label == "margin's edge")
     scores = np.array(edges.paths[0]) @ [0.5, 0.5] - 2
     np.testing.assert_allclose(np.sort(scores.ravel()), [-1, -1, 1, 1])
     assert "z = 0.5: yes" in panel.probe(0, 2, 3)
@@ -114,9 +114,51 @@ def test_the_limit_on_rows_is_the_one_that_the_text_states():
     assert "at most 6,000" in str(refusal.value)
 
 
+def test_the_perceptrons_disagree_between_the_groups(lesson):
+    between = np.random.default_rng(0).uniform(-0.5, 0.5, (200, 2))
+    answers = np.array([run.predict(between) for run in lesson.names["runs"]])
+    assert np.mean(np.ptp(answers, axis=0) > 0) > 0.5
+
+
+def test_the_hinge_loss_ends_wide_at_every_rate_and_the_logistic_margin_creeps_up(lesson):
+    player = lesson.players["race"]
+    hinge = [margins(scene_with(player, eta=eta).captions[-1])[2] for eta in (0.1, 0.5, 1.0)]
+    assert 0.87 <= min(hinge) <= max(hinge) <= 0.91
+    logistic = [margins(caption)[1] for caption in player.scene.captions[-30::10]]
+    assert (np.diff(logistic) > 0).all()
+
+
+def test_a_relabeled_point_stays_wrong_and_usually_turns_both_lines(lesson):
+    X, y = lesson.names["X_toy"], lesson.names["y_toy"]
+    deep = np.argsort(-y * SupportVectorMachine().fit(X, y).decision_function(X))[2:10]
+    for model in [SupportVectorMachine(C=3), LogisticRegression(C=1e4)]:
+        before = complex(*model.fit(X, y).coef_[0])
+        turns = []
+        for row in deep:
+            labels = np.where(np.arange(len(y)) == row, -y, y)
+            assert model.fit(X, labels).predict(X[[row]]) == y[row]
+            turns.append(abs(np.angle(complex(*model.coef_[0]) / before, deg=True)))
+        assert np.median(turns) > 10
+    assert Perceptron(max_updates=500).fit(X, labels).n_updates_ == 500
+
+
+def test_the_best_line_through_the_rings_beats_the_linear_kernel(lesson):
+    assert fewest_mistakes(lesson.names["X_rings"], lesson.names["y_rings"]) == 26
+
+
+def test_a_large_gamma_does_worse_on_new_points():
+    fresh = datasets.circles(500, noise=0.14, seed=9)
+    for seed in range(3):
+        training = datasets.circles(80, noise=0.14, seed=seed)
+        smooth, ragged = (
+            SupportVectorMachine(C=10, kernel="rbf", gamma=gamma).fit(*training).score(*fresh)
+            for gamma in (1, 100)
+        )
+        assert ragged < smooth
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
-    "many-notice-try-2": [30],
     "task-intro": [2000, 0.01],
 }
 
@@ -124,7 +166,16 @@ GIVEN = {
 def worked(lesson):
     """The results in the prose that no cell shows."""
     length = np.hypot(0.5, 0.5)
-    return [length, 1.5 / length, 2 / length, 24 - 3]
+    similar = np.exp([-1, -4])
+    return [
+        length,
+        1.5 / length,
+        2 / length,
+        24 - 3,
+        0.5**2,
+        *similar,
+        2 * (similar[0] - similar[1]),
+    ]
 
 
 # Wrong answers to the exercises, each with words that its diagnosis must contain.

@@ -9,7 +9,7 @@ from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views.kit.plane import line_ends
 
-EDGES: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "edge of the margin"}
+EDGES: dict[str, Any] = {"dashed": True, "width": 1.5, "label": "margin's edge"}
 
 
 def regions_with_margin(W: np.ndarray, reach: np.ndarray, data: PointSet) -> list[Mark]:
@@ -21,7 +21,9 @@ def regions_with_margin(W: np.ndarray, reach: np.ndarray, data: PointSet) -> lis
     bands = np.concatenate([edges[:, 0], edges[:, 1, ::-1]], axis=1)
     band = Polygons(PerFrame(bands), visible=visible, color="paper", opacity=0.6)
     *sides, line = kit.linear_regions(W, data)
-    return [*sides, band, Lines(PerFrame(edges), visible=visible, **EDGES), line]
+    line.label_at = "nowhere"
+    dashes = Lines(PerFrame(edges), visible=visible, label_at="legend", **EDGES)
+    return [*sides, band, dashes, line]
 
 
 def true_to_scale(data: PointSet) -> bool:
