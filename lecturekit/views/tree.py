@@ -14,7 +14,7 @@ from lecturekit.views._parts.common import accuracy_curves, prompt_scene, spread
 from lecturekit.views._parts.growing_tree import Stage, diagram, node_boxes, question
 from lecturekit.views.kit.charts import SIDE_WIDTH
 from lecturekit.views.kit.plane import TINT
-from lecturekit.views.words import counted, listed, number, vector
+from lecturekit.views.words import counted, listed, number
 
 _SINGLE_SPLITS, _LATER_FRAMES = 30, 6
 _MOST_THRESHOLDS = 30  # shown for each feature
@@ -58,7 +58,7 @@ def split_scene(model: DecisionTree, data: PointSet) -> Scene:
         threshold = curves[feature][i, 0]
         yes = Y[data.X[:, feature] <= threshold].sum(axis=0)
         arithmetic = _arithmetic(tree, root.counts, yes)
-        captions.append(f"{question(feature, threshold, data)} {arithmetic}")
+        captions.append(f"{question(feature, threshold, data)}\n{arithmetic}")
         cuts.append(_cut(node_boxes(tree, data)[0], feature, threshold))
     captions[-1] = f"The best of {total:,}: {captions[-1]}"
     line = Lines(PerFrame(cuts), color="accent", width=2.5, glide=False, label="threshold")
@@ -73,7 +73,7 @@ def split_scene(model: DecisionTree, data: PointSet) -> Scene:
         before = [(x, impurity(root.counts)) for x in (axis.low, axis.high)]
         tried = PerFrame(curve[i] if f == feature else [] for f, i in tries)
         marks = [
-            Lines(before, color="muted", dashed=True, width=1.5, label="before the split"),
+            Lines(before, color="muted", dashed=True, width=1.5, label="no split"),
             Lines(curve, upto=PerFrame([*reached[1:], len(curve)]), glide=False),
             Points(tried, color="accent", size=6, glide=False, numbers=True),
         ]
@@ -123,9 +123,12 @@ def _regions_panel(stages: list[Stage], data: PointSet, newest: bool = False, **
     ]
     marks.append(Lines(PerFrame(cuts), color="muted", width=1.2, glide=False))
     last = PerFrame(frame[-1:] for frame in cuts)
-    over = (
-        [Lines(last, color="accent", width=3, glide=False, label="newest split")] if newest else []
-    )
+    over = []
+    if newest:  # The cut comes first, and then the boxes that it makes.
+        look: dict[str, Any] = {"color": "accent", "width": 3, "label": "newest split"}
+        over.append(Lines(last, glide=False, during=(0, 0.4), **look))
+        for mark in marks:
+            mark.during = (0.5, 1)
     return kit.data_panel(
         data, marks, over, probe=lambda frame, *spot: _route(stages[frame], data, spot), **size
     )
@@ -159,7 +162,7 @@ def _arithmetic(tree: DecisionTree, counts: np.ndarray, yes: np.ndarray) -> str:
         digits=3,
     )
     return (
-        f"Yes {vector(yes)}, no {vector(no)}.\nThe {_IMPURITY_NAMES[tree.criterion]} goes from "
+        f"Yes for {a:,}, and no for {b:,}. The {_IMPURITY_NAMES[tree.criterion]} goes from "
         f"{number(float(impurity(counts)), 3)} to {after}."
     )
 
@@ -174,7 +177,7 @@ def _growth_caption(stage: Stage, data: PointSet) -> str:
     node = nodes[stage.splits[-1]]
     asked = question(node.feature, node.threshold, data)
     arithmetic = _arithmetic(tree, node.counts, nodes[node.yes].counts)
-    return f"Split {len(stage.splits):,}: {asked} {arithmetic} {result}"
+    return f"Split {len(stage.splits):,}: {asked} {result}\n{arithmetic}"
 
 
 def _why_it_stopped(tree: DecisionTree) -> str:

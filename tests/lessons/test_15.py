@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import scipy.stats
@@ -5,7 +7,7 @@ import scipy.stats
 from lecturekit import PointSet, animate, datasets
 from lecturekit.exercises import tree as exercises
 from lecturekit.features import tokenize
-from lecturekit.models import DecisionTree
+from lecturekit.models import DecisionTree, LogisticRegression
 from lecturekit.models.tree import gini, scan
 from lecturekit.scene import Polygons
 from lecturekit.views.tree import tree_scene
@@ -102,6 +104,34 @@ def test_animate_survives_odd_data_and_edits(max_depth, X, y):
     drive(animate(DecisionTree(max_depth=max_depth), X, y))
 
 
+def test_deep_trees_lose_to_shallow_ones_on_other_samples_too(lesson):
+    validation = lesson.names["X_valid"], lesson.names["y_valid"]
+    for seed in range(5):
+        training = datasets.moons(120, 0.35, seed)
+        shallow, deep = (DecisionTree(max_depth=d).fit(*training) for d in (2, None))
+        assert deep.score(*validation) < shallow.score(*validation) - 0.02
+
+
+def test_inches_give_the_same_tree(lesson):
+    X, y = lesson.names["X"], lesson.names["y"]
+    one, other = (DecisionTree().fit(X / [unit, 1], y).nodes_ for unit in (1, 25.4))
+    assert [node.counts.tolist() for node in one] == [node.counts.tolist() for node in other]
+
+
+def test_the_link_shows_the_lowest_point_of_the_second_curve(lesson):
+    frame = int(re.search(r"frame=(\d+)", lesson.texts["scan-notice-try-2"])[1])
+    assert "bill depth (mm) ≤ 16.45?" in lesson.players["scan"].scene.captions[frame]
+
+
+def test_six_words_are_too_few_for_a_linear_model_too(lesson):
+    names = lesson.names
+    asked = np.flatnonzero(names["shallow"].feature_importances_)
+    linear = LogisticRegression().fit(names["bags_train"][:, asked], names["train"]["sentiment"])
+    truth = names["test"]["sentiment"]
+    accuracy = linear.score(names["bags_test"][:, asked], truth)
+    lesson.says("text-notice", f"just {accuracy:.2f}")
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "grow-notice-try-1": [50, 14],
@@ -125,6 +155,7 @@ def worked(lesson):
         7 / 8 * ginis[2],
         entropy,
         sum(shallow == "Gentoo"),
+        sum(y == "Gentoo"),
         len(leaves),
         depth_cut,
     ]
