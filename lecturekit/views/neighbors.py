@@ -43,8 +43,8 @@ def query_scene(model: KNearestNeighbors, data: PointSet, query: Sequence[float]
     root = f"√({' + '.join(['{:()}²'] * gaps.shape[1])}) = {{}}"
     lengths = calculations(root, lambda *gaps: np.linalg.norm(gaps, axis=0), *gaps.T)
     captions = [
-        f"Neighbor {k} is {poll.names[poll.codes[rows[k - 1]]]}, at distance {length}. "
-        f"{poll.result(rows[:k], final=k == len(rows))}"
+        f"Neighbor {k} is {poll.names[poll.codes[rows[k - 1]]]}. "
+        f"{poll.result(rows[:k], final=k == len(rows))}\nIts distance is {length}."
         for k, length in zip(counts, lengths)
     ]
     panels = poll.panels([spot] * len(counts), distances[counts - 1], [rows[:k] for k in counts])
@@ -59,6 +59,8 @@ def k_sweep_scene(ks: Sequence[int], data: PointSet, validation: PointSet) -> Sc
     regions = kit.regions(models, data)
     scores = np.array([[m.score(part.X, part.y) for m in models] for part in (data, validation)])
     marks = accuracy_curves(ks, *scores)
+    marks[0].label_at = "above"
+    marks[2].label_at = "below"
     ticks = [k for k in (1, 3, 10, 30, 100, 300, 1000) if k <= max(ks)]
     across = Axis(0.8, 1.25 * max(ks), "neighbors k", log=True, ticks=ticks)
     up = Axis(min(0.9, np.floor(10 * scores.min()) / 10) - 0.02, 1.02, "accuracy")
@@ -133,8 +135,8 @@ class _Poll:
             )
         links = PerFrame([(spot, end) for end in ends] for spot, ends in zip(spots, linked))
         under = [
-            *kit.regions(self.model, data),
-            Lines(reach, color="accent", dashed=True, width=1.5, label="as far as the last voter"),
+            *kit.regions(self.model, data, probabilities=False),
+            Lines(reach, color="accent", dashed=True, width=1.5, label="reach", label_at="nowhere"),
             Lines(links, color="accent", width=1.5, glide=False),
         ]
         over = [

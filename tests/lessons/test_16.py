@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import normalize
 
 from lecturekit import PointSet, datasets
 from lecturekit.models import KNearestNeighbors
@@ -22,8 +23,8 @@ def test_the_paper_example(lesson):
     fruit = PointSet(lesson.names["X_fruit"], lesson.names["y_fruit"])
     captions = query_scene(KNearestNeighbors(3), fruit, (2, 1)).captions
     assert captions[-1] == (
-        "Neighbor 3 is fig, at distance √((−2)² + 2²) = 2.83. "
-        "Votes: 2 for fig and 1 for pear. The prediction is fig."
+        "Neighbor 3 is fig. Votes: 2 for fig and 1 for pear. The prediction is fig.\n"
+        "Its distance is √((−2)² + 2²) = 2.83."
     )
     assert "A tie" in query_scene(KNearestNeighbors(2), fruit, (2, 1)).captions[-1]
 
@@ -71,8 +72,52 @@ def test_cosine_helps_but_learned_weights_help_more(lesson):
     assert [sum(word in line for line in lines) for word in ("style", "quality")] == [2, 3]
 
 
+def test_the_linked_corner_is_unanimous(lesson):
+    assert "Votes: 5 for class 1." in lesson.players["query"].scene.panels[0].probe(0, 2.4, -0.8)
+
+
+def test_a_middling_k_wins_on_other_samples_too(lesson):
+    validation = lesson.names["validation"]
+    for seed in range(3, 7):
+        training = datasets.moons(125, noise=0.35, seed=seed)
+        one, some, most = (
+            KNearestNeighbors(k).fit(*training).score(validation.X, validation.y)
+            for k in (1, 15, 105)
+        )
+        assert some > max(one, most)
+
+
+def test_random_columns_hurt_the_neighbors_most_and_level_the_distances(lesson):
+    neighbors = numbers_at(lesson.printed["noise"], "neighbors #")
+    linear = numbers_at(lesson.printed["noise"], "softmax #")
+    assert neighbors[0] - neighbors[-1] > 2 * (linear[0] - linear[-1]) > 0
+    shares = []
+    for X in (lesson.names["padded"][:, :2], lesson.names["padded"]):
+        distances = np.sort(cdist(X, X), axis=1)
+        shares.append(np.mean(distances[:, 1] / np.median(distances, axis=1)))
+    assert shares[0] < 0.1 and shares[1] > 0.7
+
+
+def test_useless_words_explain_only_a_part_of_the_gap(lesson):
+    train, test = lesson.names["train"], lesson.names["test"]
+    words, linear = lesson.names["models"]["logistic regression"]
+    bags, held_out = words.transform(train["text"]), words.transform(test["text"])
+
+    def accuracy(columns):
+        model = KNearestNeighbors(15).fit(normalize(bags[:, columns]), train["sentiment"])
+        return model.score(normalize(held_out[:, columns]), test["sentiment"])
+
+    _, cosine, logistic = numbers_at(lesson.printed["reviews"], "accuracy #")
+    commonest = np.argsort(-np.ravel(bags.sum(axis=0)), kind="stable")
+    assert accuracy(commonest[100:]) < cosine - 0.1
+    weightiest = np.argsort(-np.abs(linear.coef_[0]))
+    best = max(accuracy(weightiest[:count]) for count in (100, 300, 1000))
+    assert cosine < best < (cosine + logistic) / 2
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
+    "exercises": [100],
     "sweep-notice-try-2": [0.1],
     "task-intro": [45, 135],
     "question-4": [7000],
