@@ -135,6 +135,33 @@ def train_network(
     return W, V
 
 
+@exercise(
+    cases=[
+        (_CORNERS, _XOR, _HIDDEN, _OUTPUT),
+        (_CORNERS[1:], _XOR[1:], _W, _V),
+        (_CORNERS[[0, 3, 0]], np.eye(3), _HIDDEN, _W),
+    ],
+    hints=[
+        "The output layer learns as it should. Look at the line that passes the errors back.",
+        "The hidden units use tanh. What is its slope, in terms of `H`?",
+    ],
+    slips={
+        "The bug is still there: h (1 − h) is the slope of the sigmoid, and these units use "
+        "tanh.": ("(1 - H**2)", "H * (1 - H)"),
+        "The hidden errors still need a slope: that of tanh.": (" * (1 - H**2)", ""),
+        "Nearly. The slope of tanh has a square in it: 1 − h².": ("H**2", "H"),
+    },
+)
+def mended(
+    X: np.ndarray, Y: np.ndarray, W: np.ndarray, V: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    H = np.tanh(X @ W.T)
+    inputs = np.column_stack([np.ones(len(H)), H])
+    errors = (softmax(inputs @ V.T) - Y) / len(X)
+    deltas = (errors @ V[:, 1:]) * (1 - H**2)
+    return W - deltas.T @ X, V - errors.T @ inputs
+
+
 @task(
     hints=[
         '`penguins.select_dtypes("number")` keeps the numeric columns.',

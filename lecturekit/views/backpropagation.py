@@ -49,15 +49,17 @@ def backpropagation_scene(layers: Sequence[Any], x: Sequence[float], y: int, eta
     step = calculation("{} − {} · {:()} = {}", step_against, W[0, 1], eta, gradients[0][0, 1])
     captions = [
         f"The example x = {vector(x)} belongs to class {y}. The numbers by the lines are weights.",
-        f"Forward: h₁ = {hidden}, and likewise for each hidden unit.",
-        f"Forward: the score of class 0 is {score}. Softmax turns {chances}. "
+        f"Forward: each hidden unit weighs the features.\nh₁ = {hidden}.",
+        "Forward: each output weighs the hidden units.\n"
+        f"The score of class 0 is {score}. Softmax turns {chances}. "
         f"The loss is {surprise}.",
-        f"The output errors are δ = p − y = {errors}.",
-        f"Backward: h₁ collects {dot(outer, V[:, 1], terms=True)}. Its slope is {steepness}, "
+        f"The outputs are compared with the true class.\nTheir errors are δ = p − y = {errors}.",
+        "Backward: the errors return along the same weights.\n"
+        f"h₁ collects {dot(outer, V[:, 1], terms=True)}. Its slope is {steepness}, "
         f"so δ = {delta}.",
-        "Each weight's slope is the δ on its right times the value on its left. From x₁ to h₁: "
+        "Each weight's slope is the δ on its right times the value on its left.\nFrom x₁ to h₁: "
         f"{dot(inner[:1], x[:1], terms=True)}.",
-        f"Every weight steps against its slope. From x₁ to h₁: {step}. "
+        f"Every weight steps against its slope.\nFrom x₁ to h₁: {step}. "
         f"The loss goes from {number(loss)} to {number(new_loss)}.",
     ]
 
@@ -89,7 +91,9 @@ def backpropagation_scene(layers: Sequence[Any], x: Sequence[float], y: int, eta
     height = 130 * max(map(len, nodes)) + 70
     across, up = Axis(0, 840), Axis(20 - height / 2, height / 2 - 20)
     panel = Panel(across, up, marks, title=PerFrame(titles), width=852, height=height, axes=False)
-    return Scene([panel], captions, seconds=2.5, note="The biases are updated too, but not drawn.")
+    note = "The biases are updated too, but not drawn."
+    colors = {"Forward": "accent", "Backward": "bad", "δ": "bad"}
+    return Scene([panel], captions, seconds=2.5, note=note, colors=colors)
 
 
 def _column(across: float, count: int) -> np.ndarray:

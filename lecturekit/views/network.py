@@ -1,6 +1,8 @@
 """A neural network while it learns: its regions, its hidden units, and what the output sees."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,12 +10,13 @@ from sklearn.base import clone
 
 from lecturekit.models.network import ACTIVATIONS, NeuralNetwork, forward
 from lecturekit.models.softmax import log_softmax, softmax
-from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Text
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Shading, Text
+from lecturekit.scene.geometry import grid
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
-from lecturekit.views._parts.common import loss_axis, probability_field
+from lecturekit.views._parts.common import loss_axis, spread
 from lecturekit.views.kit.charts import update_axis
-from lecturekit.views.kit.plane import exact_regions, line_ends, outlines, tinted, weight_table
+from lecturekit.views.kit.plane import SHADE, exact_regions, line_ends, outlines, weight_table
 from lecturekit.views.words import counted, number, subscripted, vector
 
 _FRAMES = 50
@@ -25,35 +28,77 @@ _SIZE: dict[str, Any] = {"width": 440, "height": 360}
 
 def network_scene(model: NeuralNetwork, data: PointSet) -> Scene:
     """Show the regions and the first layer's lines, beside the hidden space, above the loss."""
-    run = _Training(model, data)
-    numbers = run.recording.numbers
-    updates = update_axis(numbers[-1], run.model.max_updates_)
-    scale = loss_axis(1.5 * np.log(len(run.styles)), "cross-entropy")
-    curve = kit.progress_panel(numbers, run.losses, updates, scale, width=880, height=150)
+    model = clone(model)
+    recording = kit.record(model.steps(data.X, data.y), _FRAMES)
+    # Each layer multiplies by its weights, so a diverging run's scores overflow before they do.
+    largest = 1e150 ** (1 / len(model.layer_shapes_))
+    start, *later = recording.steps
+    recording.steps = [start, *(step for step in later if np.abs(step.w).max() < largest)]
+    run = _Training([model.layers_of(w) for w in recording.weights], model.activation, data)
+    captions = [
+        run.caption(frame, step.number, model.layers_of(step.before)[0])
+        for frame, step in enumerate(recording.steps)
+    ]
+    note = f"η = {number(model.eta_, 3)}, on standardized features. {recording.note}"
+    return _scene(run, recording.numbers, model.max_updates_, recording.ended(captions), note)
+
+
+def layers_scene(history: Sequence[Sequence[Any]], data: PointSet) -> Scene:
+    """Show your own run of a tanh network, given its layers at the start and after each update.
+
+    A layer has a row for each unit, bias first. The last has a row for each class.
+    """
+    if len(history) == 0:
+        raise ValueError("history is empty. Give at least the layers at the start.")
+    networks = [[np.array(W, dtype=float) for W in layers] for layers in history]
+    _check(networks, data)
+    updates = spread(0, len(networks) - 1, _FRAMES)
+    run = _Training([networks[n] for n in updates], "tanh", data)
+    captions = [run.caption(frame, n, networks[n - 1][0]) for frame, n in enumerate(updates)]
+    return _scene(run, updates, len(networks) - 1, captions, "")
+
+
+def _check(networks: list[list[np.ndarray]], data: PointSet) -> None:
+    widths = [data.X.shape[1], *map(len, networks[0][:-1]), len(np.unique(data.y))]
+    shapes = [(units, inputs + 1) for inputs, units in pairwise(widths)]
+    for update, layers in enumerate(networks):
+        if [W.shape for W in layers] != shapes:
+            raise ValueError(
+                f"After {counted(update, 'update')} the layers do not have the shapes {shapes}. "
+                "Give each a row per unit: its bias, then its weights."
+            )
+        if not all(np.abs(W).max() < 1e100 for W in layers):
+            raise ValueError(
+                f"After {counted(update, 'update')} the weights have overflowed. "
+                "Take smaller steps, or show fewer."
+            )
+
+
+def _scene(
+    run: "_Training", updates: np.ndarray, limit: int, captions: list[str], note: str
+) -> Scene:
+    scale = loss_axis(1.5 * np.log(len(run.styles)), "loss")
+    across = update_axis(updates[-1], limit)
+    curve = kit.progress_panel(updates, run.losses, across, scale, width=440, height=150)
     title = "The data, and the network's regions"
     over = _unit_lines(run)
-    main = kit.data_panel(data, _regions(run), over, title=title, probe=run.probe, **_SIZE)
-    captions = run.recording.ended([run.caption(frame) for frame in range(len(numbers))])
-    note = f"η = {number(run.model.eta_, 3)}, on standardized features. {run.recording.note}"
+    main = kit.data_panel(run.data, _regions(run), over, title=title, probe=run.probe, **_SIZE)
     if len(run.networks[0]) > 1 and len(run.networks[0][0]) > _MOST_LINES:
         note += f" Only the first {_MOST_LINES} hidden units' lines are drawn."
-    if len(data) > _MOST_MOVING:
+    if len(run.data) > _MOST_MOVING:
         note += f" The right panel shows at most {_MOST_MOVING} of the points."
-    return Scene([main, _hidden_panel(run), curve], captions, note=note, columns=2, seconds=0.16)
+    colors = {subscripted("h", j + 1): "accent" for j in range(_MOST_LINES)}
+    panels = [main, _hidden_panel(run), curve]
+    return Scene(panels, captions, note=note.strip(), columns=2, seconds=0.16, colors=colors)
 
 
 class _Training:
     """The network on each frame, and what it makes of the data."""
 
-    def __init__(self, model: NeuralNetwork, data: PointSet) -> None:
-        self.model = clone(model)
+    def __init__(self, networks: list[list[np.ndarray]], activation: str, data: PointSet) -> None:
+        self.networks = networks
+        self.activation = activation
         self.data = data
-        self.recording = kit.record(self.model.steps(data.X, data.y), _FRAMES)
-        # Each layer multiplies by its weights, so a diverging run's scores overflow before they do.
-        largest = 1e150 ** (1 / len(self.model.layer_shapes_))
-        start, *later = self.recording.steps
-        self.recording.steps = [start, *(step for step in later if np.abs(step.w).max() < largest)]
-        self.networks = [self.model.layers_of(w) for w in self.recording.weights]
         present, self.codes = np.unique(data.codes, return_inverse=True)
         self.styles = [data.styles[c] for c in present]
         self.names = [data.class_names[c] for c in present]
@@ -65,21 +110,23 @@ class _Training:
 
     def forward(self, frame: int, points: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
         X = points[:, : self.data.X.shape[1]]
-        return forward(self.networks[frame], X, ACTIVATIONS[self.model.activation])
+        return forward(self.networks[frame], X, ACTIVATIONS[self.activation])
 
-    def caption(self, frame: int) -> str:
-        step = self.recording.steps[frame]
+    def caption(self, frame: int, update: int, before: np.ndarray) -> str:
+        """Describe a frame, given the first layer as it was before this update."""
         state = f"Loss {number(self.losses[frame], 3)}, {counted(self.mistakes[frame], 'mistake')}."
-        if step.number == 0:
+        if update == 0:
             return f"Start: random weights. {state}"
-        before = self.model.layers_of(step.before)[0]
         after = self.networks[frame][0]
         j = np.abs(after - before).sum(axis=1).argmax()
         unit = (
             subscripted("h", j + 1) if len(self.networks[frame]) > 1 else f"class {self.names[j]}"
         )
         change = f"{vector(after[j] - before[j], 3)} to {vector(after[j], 3)}"
-        return f"Update {step.number:,}: the weights of {unit} move by {change}. {state}"
+        return (
+            f"Update {update:,} changes {unit} most. {state}\n"
+            f"The weights of {unit} move by {change}."
+        )
 
     def probe(self, frame: int, *spot: float) -> str:
         (x, *hidden), Z = self.forward(frame, np.array([spot]))
@@ -96,15 +143,15 @@ def _regions(run: _Training) -> list[Mark]:
     def winner(frame: int, points: np.ndarray) -> np.ndarray:
         return run.forward(frame, points)[1].argmax(axis=1)
 
-    def second_class(frame: int, points: np.ndarray) -> np.ndarray:
-        return softmax(run.forward(frame, points)[1])[:, 1]
-
+    spots = grid(data.x_axis, data.y_axis, 32, 24)
+    chances = PerFrame(
+        softmax(run.forward(frame, spots.reshape(-1, 2))[1]).reshape(*spots.shape[:2], -1)
+        for frame in frames
+    )
     traced = [outlines(partial(winner, f), len(run.styles), data, cells=40) for f in frames]
-    if len(data.classes) > 2:
-        return tinted(traced, run.styles)
-    field = probability_field([partial(second_class, frame) for frame in frames], data)
-    edge = PerFrame(regions[1] for regions in traced)
-    return [field, Lines(edge, width=2.5, glide=False, label="boundary")]
+    # The first class has no border that is not also another's.
+    borders = PerFrame([path for region in own[1:] for path in region] for own in traced)
+    return [Shading(chances, color=run.styles, opacity=SHADE), Lines(borders, glide=False)]
 
 
 def _unit_lines(run: _Training) -> list[Mark]:
@@ -119,7 +166,9 @@ def _unit_lines(run: _Training) -> list[Mark]:
     names = [subscripted("h", j + 1) for j in range(units.shape[1])]
     marks[0].numbers = {"unit": names, **weight_table(units)}
     if ends.shape[1] > _MOST_NAMES:
+        marks[0].label_at = "legend"
         return marks
+    marks[0].label_at = "nowhere"
     # A name goes where its line enters the panel. The ends lie 20 panel widths from the middle.
     along = 0.5 + np.linspace(-1, 1, 200)[:, None] / 40
     for name, line in zip(names, ends.swapaxes(0, 1)):
@@ -148,7 +197,7 @@ def _hidden_panel(run: _Training) -> Panel:
         if letter == "x":
             return Axis.around(H[..., j], name)
         top = loss_axis(H[..., j].max(), name).high
-        return Axis(*fixed.get(run.model.activation, (-0.06 * top, top)), name)
+        return Axis(*fixed.get(run.activation, (-0.06 * top, top)), name)
 
     def lead_axis(c: int) -> Axis:
         reach = loss_axis(max(np.abs(leads[..., c - 1]).max(), 3), "").high
@@ -170,6 +219,7 @@ def _hidden_panel(run: _Training) -> Panel:
     marks: list[Mark] = []
     if K == 2:
         marks = exact_regions(weights[:, 1] - weights[:, 0], run.styles, x, y)
+        marks[-1].label_at = "nowhere"
     elif weights.shape[1] == K:  # With more classes, this side does not show every score.
         marks = exact_regions(weights, run.styles, x, y)
     styles = np.array(run.styles)[run.codes[rows]]

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 
+from lecturekit import animate
 from lecturekit.exercises import network
 from lecturekit.models import NeuralNetwork
 from lecturekit.models.network import ACTIVATIONS, backpropagate, forward
 from lecturekit.views.backpropagation import backpropagation_scene
-from tests.lessons.numbers import numbers_at
+from lecturekit.views.network import layers_scene
+from tests.lessons.lines import fewest_mistakes
+from tests.lessons.numbers import number_in, numbers_at
 from tests.lessons.running import run_lesson, scene_with
 
 
@@ -16,7 +19,7 @@ def lesson():
 
 def test_two_hidden_units_solve_what_one_neuron_cannot(lesson):
     player = lesson.players["xor"]
-    assert lesson.printed["xor"] == "one neuron: 50% right\n"
+    assert fewest_mistakes(lesson.names["X_xor"], lesson.names["y_xor"]) == 20
     assert " 0 mistakes" in player.scene.captions[-1]
     assert " 20 mistakes" in scene_with(player, hidden_layer_sizes=1, random_state=1).captions[-1]
     assert "Loss 0.36, 39 mistakes" in scene_with(player, random_state=4).captions[-1]
@@ -40,7 +43,7 @@ def test_one_update_in_numbers(lesson):
     assert "2 − 0.2 · 0.76 = 1.85. The loss goes from 2.32 to 0.86." in captions[6]
     assert "= (−0.1, 0.1)" in scene_with(lesson.players["back"], true_class=0).captions[3]
     saturated = [[[0, 5, 1], [0, -1, -0.5]], lesson.names["layers"][1]]
-    assert "δ = 0.0025." in backpropagation_scene(saturated, [1, -1], 1, 0.2).captions[4]
+    assert backpropagation_scene(saturated, [1, -1], 1, 0.2).captions[4].endswith("= 0.0025.")
 
 
 def test_the_diagram_refuses_layers_that_do_not_fit():
@@ -73,6 +76,58 @@ def test_the_hidden_layer_gains_next_to_nothing_on_the_real_data(lesson):
     assert reviews == pytest.approx([93.5] * 2, abs=1.1)
     missed = lesson.printed["errors"]
     assert "negative: good looking" in missed and "positive: no contracts" in missed
+
+
+def test_spare_units_help_from_other_starts_too(lesson):
+    X, y = lesson.names["X_xor"], lesson.names["y_xor"]
+    two, eight = (
+        [NeuralNetwork(units, max_iter=250, random_state=s).fit(X, y).score(X, y) for s in range(8)]
+        for units in (2, 8)
+    )
+    assert min(two) < max(two) == min(eight) == 1
+
+
+def test_without_the_curve_the_boundary_is_straight_and_equal_units_stay_equal(lesson):
+    names = lesson.names
+    straight = ACTIVATIONS["tanh"]._replace(f=lambda z: z)
+    _, Z = forward([names["W"], names["V"]], names["corners"], straight)
+    assert Z[0] + Z[3] == pytest.approx(Z[1] + Z[2])
+    W, V = np.full((2, 3), 0.5), np.array([[0, 1, 1], [0, -1, -1]])
+    for _ in range(20):
+        W, V = network.mended.reference(names["with_ones"], names["one_hot"], W, V)
+    assert W[0] == pytest.approx(W[1])
+
+
+def test_a_deeper_network_does_no_better_on_the_penguins(lesson):
+    deep = NeuralNetwork((8, 2), max_iter=60, random_state=0)
+    scenes = lesson.players["penguins"].scene, animate(deep, *map(lesson.names.get, "Xy")).scene
+    assert all("Loss 0.079, 10 mistakes" in scene.captions[-1] for scene in scenes)
+
+
+def test_the_bug_presses_the_units_to_minus_1_and_the_mended_step_learns(lesson):
+    names = lesson.names
+    X, Y = names["with_ones"], names["one_hot"]
+    assert number_in(lesson.players["bug"].scene.captions[-1], "Loss #") > 0.5
+    H = np.tanh(X @ names["history"][-1][0].T)
+    assert np.mean(H.min(axis=1) < -0.95) > 0.7
+    history = names["history"][:1]
+    for _ in range(100):
+        history.append(network.mended.reference(X, Y, *history[-1]))
+    assert " 0 mistakes" in layers_scene(history, names["clouds"]).captions[-1]
+    assert network.mended.check(names["step"]).message.count("still there") == 1
+
+
+@pytest.mark.parametrize(
+    ("history", "words"),
+    [
+        ([], "empty"),
+        ([[np.ones((2, 2)), np.ones((2, 3))]], "its bias, then its weights"),
+        ([np.ones((2, 2, 3)), np.full((2, 2, 3), np.nan)], "After 1 update the weights"),
+    ],
+)
+def test_a_run_that_cannot_be_drawn_is_explained(lesson, history, words):
+    with pytest.raises(ValueError, match=words):
+        layers_scene(history, lesson.names["clouds"])
 
 
 # The numbers that are no results, by cell: settings, premises and years.
@@ -114,7 +169,22 @@ def test_the_exercises_training_loop_follows_the_packages_gradients():
     assert network.train_network.check(train_network).outcome == "right"
 
 
+def batch_step(X, Y, W, V, slope):
+    activation = ACTIVATIONS["tanh"]._replace(slope=slope)
+    slopes = backpropagate([W, V], X[:, 1:], Y, activation)
+    return W - slopes[0], V - slopes[1]
+
+
+def test_the_mended_step_follows_the_packages_gradients():
+    feedback = network.mended.check(lambda *case: batch_step(*case, ACTIVATIONS["tanh"].slope))
+    assert feedback.outcome == "right"
+
+
 WRONG = {
+    "mended": [
+        (lambda *case: batch_step(*case, ACTIVATIONS["logistic"].slope), "still there"),
+        (lambda *case: batch_step(*case, np.ones_like), "still need a slope"),
+    ],
     "train_network": [
         (lambda *case: train_network(*case, output_first=True), "already changed"),
         (lambda *case: train_network(*case, slope=np.ones_like), "slope of tanh"),
