@@ -47,19 +47,23 @@ def computation_scene(compute: Computation, nudged: str, **inputs: float) -> Sce
 
     # A frame has the number of known values, the slopes so far, and the node and edge in play.
     frames = [(len(inputs), dict[int, float](), -1, -1)]
-    captions = ["The inputs are known. Press → to compute the rest."]
+    captions = ["The inputs are known. Their values now flow forward."]
     for j in range(len(inputs), len(nodes)):
         worked = _filled_in(labels[j], dict(zip(names, values)), values[j], slopes_of(j))
         frames.append((j + 1, {}, j, -1))
         captions.append(f"Forward: {labels[j]} = {worked}.")
     slopes = {last: 1.0}
     frames.append((len(nodes), slopes, last, -1))
-    captions.append(f"Backward: the slope of {names[last]} along itself is 1.")
+    captions.append(
+        f"Backward: the arrows turn around. The slope of {names[last]} along itself is 1."
+    )
     for edge, (i, j, local) in reversed(list(enumerate(edges))):
         reason = _passed_back(names[j], slopes.get(i), slopes.get(j, 0), local)
         slopes = slopes | {i: round(slopes.get(i, 0) + slopes.get(j, 0) * local, 12)}
         frames.append((len(nodes), slopes, i, edge))
-        captions.append(f"Slope along {names[i]} = {reason}.")
+        captions.append(
+            f"{names[j]} passes its slope back to {names[i]}.\nSlope along {names[i]} = {reason}."
+        )
     moved = {name: Tensor(value) for name, value in inputs.items()}
     moved[nudged] = Tensor(inputs[nudged] + _NUDGE)
     change = list(compute(**moved).values())[-1].data.item() - nodes[last].data.item()
@@ -71,7 +75,8 @@ def computation_scene(compute: Computation, nudged: str, **inputs: float) -> Sce
         f"A check: adding {_NUDGE} to {nudged} changes {names[last]} {measured}, "
         f"and the slope is {number(slope, _DIGITS)}."
     )
-    return Scene([_graph(labels, values, edges, frames)], captions, seconds=1.5)
+    colors = {"Forward": "accent", "Backward": "bad", "Slope along": "bad", "slope along": "bad"}
+    return Scene([_graph(labels, values, edges, frames)], captions, seconds=1.5, colors=colors)
 
 
 def _local_slopes(node: Tensor, named: tuple[Tensor, ...]) -> dict[int, float]:
@@ -147,7 +152,10 @@ def _graph(
         [number(local, _DIGITS) if k >= first else "" for k, (_, _, local) in enumerate(edges)]
         for first in reached
     ]
-    lit = PerFrame(
+    is_backward = PerFrame(bool(own) for own in slopes)
+    is_forward = PerFrame(not own for own in slopes)
+    feeding = PerFrame(["accent" if j == box else "muted" for _, j, _ in edges] for box in in_play)
+    returning = PerFrame(
         ["bad" if k == edge else "muted" for k in range(len(edges))] for edge in edge_in_play
     )
     value_table = {
@@ -162,10 +170,11 @@ def _graph(
     marks = [
         Polygons(
             cells,
-            color="accent",
+            color=PerFrame("bad" if own else "accent" for own in slopes),
             opacity=PerFrame([0.3 if i == j else 0.08 for i in nodes] for j in in_play),
         ),
-        Arrows(list(paths), color=lit, width=1.5),
+        Arrows(list(paths), color=feeding, width=2, visible=is_forward),
+        Arrows(list(paths[:, ::-1]), color=returning, width=2, visible=is_backward),
         Text(places, list(labels), size=13, offset=(0, 20), color="muted"),
         Text(places, PerFrame(shown), size=16, bold=True, numbers=value_table),
         Text(places, PerFrame(back), size=13, offset=(0, -20), color="bad", numbers=slope_table),

@@ -4,6 +4,8 @@ import numpy as np
 from pytest import approx
 from scipy.special import expit
 
+from lecturekit.models.adam import adam_steps
+from lecturekit.scene import Arrows
 from tests.lessons.numbers import number_in, numbers_at
 from tests.lessons.running import scene_with
 
@@ -41,10 +43,31 @@ def test_adam_is_far_ahead_unless_plain_descent_gets_a_better_rate(lesson):
         for w in weights:
             w.data = w.data - w.grad
     assert adam < loss.data < plain / 5
+    assert loss.data < 0.02
+
+
+def test_adams_steps_are_longer_here_and_ignore_the_scale_of_the_loss(lesson):
+    start, loss_of = lesson.names["start"], lesson.names["network_loss"]
+    weights = start()
+    loss_of(*weights).backward()
+    assert np.median(np.abs(np.concatenate([w.grad for w in weights], axis=None))) < 0.3
+    scaled = list(adam_steps(lambda _: 100 * loss_of(*weights), weights, range(150), eta=0.1))
+    assert np.divide(scaled, 100) == approx(lesson.names["with_adam"], rel=0.01)
+
+
+def test_the_arrows_point_backward_in_the_backward_pass(lesson):
+    for scene in (player.scene for player in lesson.players.values()):
+        turn = next(i for i, text in enumerate(scene.captions) if text.startswith("Backward"))
+        arrows = [mark for mark in scene.panels[0].marks if isinstance(mark, Arrows)]
+        for frame in range(len(scene)):
+            (shown,) = (np.array(mark.paths) for mark in arrows if mark.visible[frame])
+            points_right = shown[:, 1, 0] > shown[:, 0, 0]
+            assert (points_right == (frame < turn)).all()
 
 
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
+    "adam-try-1": [100],
     "torch-table": [0.1],
     "exercise-pass-back": [0.5],
     "task-intro": [100, 0.1],
