@@ -179,7 +179,7 @@ def true_class_loss(P: np.ndarray, labels: np.ndarray) -> float:
 @exercise(
     cases=[
         (_X[:, 1:], np.array(["a", "a", "b", "b", "c", "c", "c"])),
-        (np.array([[0.5], [-1], [2]]), np.array([1, 0, 1])),
+        (np.array([[0.5], [-1], [2]]), np.array([1, 0, 2])),
     ],
     hints=[
         "Which of the tables in the update should change when `W` does?",

@@ -173,10 +173,12 @@ def _marked_point(run: Descent, data: PointSet) -> list[Mark]:
 
 def _share(name: str, p: float) -> str:
     """Return as much of "Adelie 0.35" as fits in a part of the bar that is p long."""
-    for text in (f"{name} {probability(p)}", probability(p)):
-        if len(text) <= p * _LETTERS_IN_BAR:
-            return text
-    return ""
+    room = p * _LETTERS_IN_BAR
+    if room < len("0.35"):
+        return ""
+    share = probability(p)
+    named = f"{name} {share}"
+    return named if len(named) <= room else share
 
 
 def scores_scene(scores: Mapping[str, float]) -> Scene:

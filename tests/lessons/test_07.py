@@ -200,6 +200,11 @@ WRONG = {
 }
 
 EQUIVALENT = {
+    "mended": {
+        "return np.array([[*one.intercept_, *one.coef_[-1]] for one in classifiers])": (
+            "A binary model has one row of weights."
+        )
+    },
     "winner": dict.fromkeys(
         [
             "votes = [-1] * K",
@@ -209,5 +214,5 @@ EQUIVALENT = {
             "votes[b if score > 0 else a] += 2",
         ],
         "Shifting or scaling every class's total alike keeps their order.",
-    )
+    ),
 }
