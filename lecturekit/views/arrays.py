@@ -12,22 +12,23 @@ _LONGEST = 6
 
 
 def sum_scene(X: Any, axis: int, keepdims: bool = False) -> Scene:
-    """Work out `X.sum(axis=axis, keepdims=keepdims)`, one total on each frame."""
+    """Work out `X.sum(axis=axis, keepdims=keepdims)`, one total on each frame after the first."""
     X = _small(X, dimensions=[2])
     totals = X.sum(axis=axis, keepdims=keepdims)
     turn_of_total = np.arange(totals.size)
     turn_of_cell = np.indices(X.shape)[1 - axis % 2]
-    turns = turn_of_total.tolist()
+    turns = range(-1, totals.size)
     lit = [turn_of_total == t for t in turns]
     filled = [turn_of_total <= t for t in turns]
     panels = [
         _grid("X", X, [turn_of_cell == t for t in turns], room=X.shape),
         _grid("the sum", totals, lit, filled, room=X.shape),
     ]
-    captions = [
+    panels[1].title = PerFrame("the sum" if t < 0 else panels[1].title for t in turns)
+    captions = [f"We add up X along axis {axis}."] + [
         f"{['Column', 'Row'][axis]} {t}: {_sum_in_words(X[turn_of_cell == t])}. "
         f"Axis {axis} is added up, so {X.shape} becomes {totals.shape}."
-        for t in turns
+        for t in turns[1:]
     ]
     return Scene(panels, captions, seconds=1.5)
 

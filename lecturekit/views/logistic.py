@@ -23,7 +23,7 @@ from lecturekit.views._parts.common import (
     weights_of,
 )
 from lecturekit.views._parts.descent import Descent
-from lecturekit.views._parts.pulls import WIDTH, Pulls, crossings, sigmoid_curves
+from lecturekit.views._parts.pulls import Pulls, crossings, sigmoid_curves
 from lecturekit.views.kit.arithmetic import dot
 from lecturekit.views.kit.frames import moving
 from lecturekit.views.kit.plane import TINT, weight_table
@@ -35,12 +35,12 @@ def logistic_scene(model: LogisticRegression, data: PointSet) -> Scene:
     run = Descent(model, data, frames=80)
     if data.X.shape[1] == 1:
         pulls = Pulls(run.weights, data)
-        panels = _fitting_panels(pulls)
-        scene = run.scene(panels[0], "cross-entropy")
+        panel = _fitting_panel(pulls)
+        scene = run.scene(panel, "cross-entropy")
         moves = pulls.moves_in_words()
         captions = [f"{move}\n{update}" for move, update in zip(moves, scene.captions)]
         colors = {"The loss": "accent"}
-        return replace(scene, panels=panels, captions=captions, start=0, columns=1, colors=colors)
+        return replace(scene, panels=[panel], captions=captions, start=0, colors=colors)
 
     wrong = from_scores(lambda z: ((z > 0) != run.targets).sum(axis=1), run.weights, run.X)
     mistakes = [
@@ -67,7 +67,7 @@ def sigmoid_scene(w: Sequence[float] | Sequence[Sequence[float]], data: PointSet
         f"w = {vector(own, 3)}. Mean loss {number(loss, 3)}."
         for own, loss in zip(weights, pulls.mean_losses)
     ]
-    return Scene(_fitting_panels(pulls), captions, columns=1)
+    return Scene([_fitting_panel(pulls)], captions, colors={"Mean loss": "accent"})
 
 
 def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
@@ -93,7 +93,9 @@ def far_point_scene(data: PointSet, positions: Sequence[float]) -> Scene:
             *_boundary(cuts, x_axis, scale, digits=2),
             graphs(xs, (link(w0 + w1 * xs) for w0, w1 in W), width=2.5, numbers=weight_table(W)),
             *(replace(mark, label_at="nowhere") for mark in data.marks(size=5)),
-            kit.rings((predictions > 0.5) != data.codes, data, color="bad", label="mistake"),
+            kit.rings(
+                (predictions > 0.5) != data.codes, data, color="bad", size=8, label="mistake"
+            ),
             Points(PerFrame((x, 1) for x in positions), color=style, shape=style, size=8),
         ]
         marks[-1].numbers = {f"{data.names[0]} of the large point": PerFrame(positions)}
@@ -137,7 +139,7 @@ def cutoff_scene(model: LogisticRegression, data: PointSet) -> Scene:
         f"{np.sum(own & ~said)} {second} called {first}."
         for t, own, said in zip(thresholds, wrong, says_second)
     ]
-    panel = Panel(x, y, marks, width=WIDTH, height=360, grid=False)
+    panel = Panel(x, y, marks, width=500, height=340, grid=False)
     return Scene([panel], captions, start=9, seconds=0.5, colors={"threshold": "good"})
 
 
@@ -173,9 +175,8 @@ def _boundary(cuts: np.ndarray, x: Axis, y: Axis, digits: int) -> list[Mark]:
     ]
 
 
-def _fitting_panels(pulls: Pulls) -> list[Panel]:
-    probe = _probe(pulls.weights, pulls.data)
-    return [replace(pulls.curve_panel(), probe=probe), pulls.loss_panel()]
+def _fitting_panel(pulls: Pulls) -> Panel:
+    return replace(pulls.panel(), probe=_probe(pulls.weights, pulls.data))
 
 
 def _probe(weights: np.ndarray, data: PointSet) -> Callable[..., str]:

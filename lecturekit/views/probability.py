@@ -45,7 +45,7 @@ def log_scene(p: float) -> Scene:
         Lines([(-1, 0), (4, 0)], color="muted", width=1),
         Lines(np.c_[np.exp(ys), ys]),
         Points(spots, color="accent", size=6, opacity=PerFrame(0.5 * so_far), numbers=True),
-        Points(PerFrame(spots), color="accent", size=7),
+        Points(PerFrame(spots), color="accent", size=7, label=PerFrame(map(number, logs))),
     ]
     right = Panel(Axis(-0.1, 3, "x"), height, marks, title="The log of the product", probe=probe)
     totals = calculations("{} · ({}) = {}", np.multiply, factors, np.log(p), digits=[0, 3, 2])

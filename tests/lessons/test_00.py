@@ -41,8 +41,8 @@ def test_the_summed_axis_disappears_or_stays_as_1(lesson):
     player = lesson.players["shapes"]
     assert numbers_in(player.scene.panels[1]) == [5, 4, 2, 8]
     assert numbers_in(scene_with(player, axis=1).panels[1]) == [10, 5, 4]
-    assert scene_with(player, axis=1).captions[0].startswith("Row 0: 4 + 1 + 0 + 5 = 10.")
-    assert scene_with(player, axis=1, keepdims=True).panels[1].title.endswith("(3, 1)")
+    assert scene_with(player, axis=1).captions[1].startswith("Row 0: 4 + 1 + 0 + 5 = 10.")
+    assert scene_with(player, axis=1, keepdims=True).panels[1].title[-1].endswith("(3, 1)")
 
 
 def test_row_totals_fit_only_as_a_column(lesson):

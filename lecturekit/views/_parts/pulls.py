@@ -9,14 +9,17 @@ from lecturekit.models.matrices import with_bias
 from lecturekit.scene import Arrows, Axis, Lines, Panel, Points, PointSet, Text
 from lecturekit.scene.marks import Mark
 from lecturekit.views._losses import from_scores
-from lecturekit.views._parts.common import along, graphs, probability_axis, stems
+from lecturekit.views._parts.common import along, graphs, stems
 from lecturekit.views.kit.frames import moving
 from lecturekit.views.kit.plane import weight_table
 from lecturekit.views.words import number, probability
 
-WIDTH = 600
+_WIDTH = 540
 _MOST_STEMS = 150
 _HIGHEST_LOSS = 3
+_DIVIDE = -0.29  # On the axis of p, the losses have the room below this.
+_NO_LOSS = -1.45
+_HEIGHT_PER_LOSS = 0.26
 _BALANCED = 0.1  # the share of all pulling that is left over, once pulls are said to cancel
 
 
@@ -39,59 +42,16 @@ class Pulls:
         self.costliest = self.losses.argmax(axis=1)
         self.losses_differ = moving(self.losses.max(axis=1) > self.losses.min(axis=1))
 
-    def curve_panel(self) -> Panel:
-        """Return the curve, with a stem from it to each point."""
-        data = self.data
-        middle = (data.x_axis.low + data.x_axis.high) / 2
-        first, second = data.class_names
-        marks = [
-            stems(self.x, self.y, self.p, color=self.styles, width=1.2, opacity=0.45),
-            *self._first_curve(),
-            sigmoid_curves(self.weights, data),
-            self._midpoint(),
-            *self._strongest_pull(),
-            Text((middle, 1.13), f"each {second} pulls the curve up to 1", color=data.styles[1]),
-            Text((middle, -0.13), f"each {first} pulls it down to 0", color=data.styles[0]),
-            *(replace(mark, label_at="nowhere") for mark in data.marks()),
-        ]
-        x = replace(data.x_axis, label="", ticks=[])
-        y = replace(probability_axis(data), low=-0.22, high=1.22)
-        formulas = moving(map(formula, self.weights))
-        return Panel(x, y, marks, title=formulas, width=WIDTH, height=260, grid=False)
-
-    def loss_panel(self) -> Panel:
-        """Return each point's loss, on the same x-axis as the curve."""
+    def panel(self) -> Panel:
+        """Return the curve above the losses. As one panel, no screen can part them."""
         x = self.data.x_axis
-        heights = np.minimum(self.losses, _HIGHEST_LOSS)
-        heads = moving(np.c_[self.x, own] for own in heights)
-        table = {"point": self.rows, x.label: self.x, "cross-entropy": moving(self.losses)}
-        too_high = moving(np.where(self.losses > _HIGHEST_LOSS, "▲", "").tolist())
-        means = np.minimum(self.mean_losses, _HIGHEST_LOSS)
-        level = graphs(along(x, 2), np.c_[means, means], color="accent", width=1.5)
-        level.numbers = {"mean cross-entropy": moving(self.mean_losses)}
-        marks = [
-            stems(self.x, 0 * self.x, heights, color=self.styles, width=1.2, opacity=0.6),
-            Points(heads, color=self.styles, shape=self.styles, size=3, numbers=table),
-            Text(heads, too_high, size=11, offset=(0, 8)),
-            level,
-            Text(
-                moving((x.high, mean) for mean in means),
-                moving(f"mean loss {number(mean, 3)}" for mean in self.mean_losses),
-                color="accent",
-                align="right",
-                offset=(-4, 12),
-                bold=True,
-                halo=True,
-            ),
-            self._highest_loss(heights),
-        ]
-        whose = "Each point's loss"
-        if len(self.rows) < len(self.data):
-            whose = f"Losses of {len(self.rows)} points"
-        # Ticks as wide as the 0.5 above them keep each loss exactly under its point.
-        y = Axis(-0.15, _HIGHEST_LOSS + 0.8, "loss", ticks=[0, 1.5, 3])
-        title = f"{whose}, −log P(true class)"
-        return Panel(x, y, marks, title=title, width=WIDTH, height=220, grid=False)
+        ticks = {1: "p = 1", 0.5: "0.5", 0: "0"}
+        ticks |= {_height_of(loss): str(loss) for loss in range(_HIGHEST_LOSS)}
+        ticks[_height_of(_HIGHEST_LOSS)] = f"loss {_HIGHEST_LOSS}"
+        y = Axis(_NO_LOSS - 0.05, 1.24, ticks=ticks)
+        marks = [*self._loss_marks(), *self._curve_marks()]
+        formulas = moving(formula(w, self.data.class_names[1]) for w in self.weights)
+        return Panel(x, y, marks, title=formulas, width=_WIDTH, height=470, grid=False)
 
     def moves_in_words(self) -> list[str]:
         """Return what happened to the curve on the way to each frame."""
@@ -109,6 +69,55 @@ class Pulls:
                 moves.append(f"The curve gave way to the pulls a little, and got {shape}.")
         return moves
 
+    def _curve_marks(self) -> list[Mark]:
+        """Return the curve, with a stem from it to each point."""
+        data = self.data
+        middle = (data.x_axis.low + data.x_axis.high) / 2
+        first, second = data.class_names
+        return [
+            stems(self.x, self.y, self.p, color=self.styles, width=1.2, opacity=0.45),
+            *self._first_curve(),
+            sigmoid_curves(self.weights, data),
+            self._midpoint(),
+            *self._strongest_pull(),
+            Text((middle, 1.15), f"each {second} pulls the curve up to 1", color=data.styles[1]),
+            Text((middle, -0.15), f"each {first} pulls it down to 0", color=data.styles[0]),
+            *(replace(mark, label_at="nowhere") for mark in data.marks()),
+        ]
+
+    def _loss_marks(self) -> list[Mark]:
+        """Return each point's loss as a stem, and their mean as a level."""
+        x = self.data.x_axis
+        ends = along(x, 2)
+        heights = _height_of(self.losses)
+        heads = moving(np.c_[self.x, own] for own in heights)
+        table = {"point": self.rows, x.label: self.x, "cross-entropy": moving(self.losses)}
+        too_high = moving(np.where(self.losses > _HIGHEST_LOSS, "▲", "").tolist())
+        means = _height_of(self.mean_losses)
+        level = graphs(ends, np.c_[means, means], color="accent", width=1.5)
+        level.numbers = {"mean cross-entropy": moving(self.mean_losses)}
+        whose = "Each point's loss"
+        if len(self.rows) < len(self.data):
+            whose = f"Losses of {len(self.rows)} points"
+        return [
+            Lines(np.c_[ends, [_DIVIDE, _DIVIDE]], color="faint"),
+            Text((ends.mean(), _DIVIDE - 0.12), f"{whose}, −log P(true class)", bold=True),
+            stems(self.x, np.full(len(self.x), _NO_LOSS), heights, color=self.styles, width=1),
+            Points(heads, color=self.styles, shape=self.styles, size=3, numbers=table),
+            Text(heads, too_high, offset=(0, 8)),
+            level,
+            Text(
+                moving((x.high, mean) for mean in means),
+                moving(f"mean {number(mean, 3)}" for mean in self.mean_losses),
+                color="accent",
+                align="right",
+                offset=(-4, 12),
+                bold=True,
+                halo=True,
+            ),
+            self._highest_loss(heights),
+        ]
+
     def _first_curve(self) -> list[Mark]:
         if len(self.weights) == 1:
             return []
@@ -122,7 +131,9 @@ class Pulls:
         in_sight = moving((x.low < places) & (places < x.high))
         spots = moving((place, 0.5) for place in places.clip(x.low, x.high))
         words = moving(f"midpoint {number(place, 1)}" for place in places)
-        return Points(spots, size=4.5, visible=in_sight, label=words, label_at="right")
+        room = 0.18 * (x.high - x.low)
+        beside = moving((place, 0.39) for place in (places + room).clip(x.low, x.high - room))
+        return Points(spots, size=4.5, visible=in_sight, label=words, label_at=beside)
 
     def _strongest_pull(self) -> list[Mark]:
         tips = self.p + 0.9 * (self.y - self.p)  # short of the marker, which would hide the head
@@ -161,7 +172,11 @@ def crossings(weights: np.ndarray, scores: np.ndarray | float) -> np.ndarray:
     return np.divide(rises, slopes, out=np.full(len(rises), np.inf), where=slopes != 0)
 
 
-def formula(w: np.ndarray) -> str:
-    """Return "p = σ(−34 + 0.2 x)"."""
+def formula(w: np.ndarray, name: str) -> str:
+    """Return "p = P(male) = σ(−34 + 0.2 x)"."""
     sign = "−" if w[1] < 0 else "+"
-    return f"p = σ({number(w[0])} {sign} {number(abs(w[1]), 3)} x)"
+    return f"p = P({name}) = σ({number(w[0])} {sign} {number(abs(w[1]), 3)} x)"
+
+
+def _height_of(losses: np.ndarray | float) -> np.ndarray:
+    return _NO_LOSS + _HEIGHT_PER_LOSS * np.minimum(losses, _HIGHEST_LOSS)
