@@ -48,3 +48,12 @@ def test_the_sides_are_named_and_the_mistakes_ringed_whichever_way_the_curve_run
 def test_three_weights_are_refused():
     with pytest.raises(ValueError, match="two weights"):
         sigmoid_scene([0, 1, 2], PointSet(x, y))
+
+
+def test_huge_offsets_draw_the_same_curve():
+    def last_curve(feature):
+        scene = logistic_scene(LogisticRegression(C=np.inf), PointSet(feature, y))
+        (curve,) = (mark for mark in scene.panels[0].marks if "w₁" in (mark.numbers or {}))
+        return curve.paths[-1][:, 1]
+
+    assert last_curve(1.7e9 + 86400 * x) == pytest.approx(last_curve(x), abs=1e-4)
