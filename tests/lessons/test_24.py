@@ -37,7 +37,7 @@ def test_the_labels_follow_the_second_clause():
 
 
 def test_n_grams_fail_and_most_endings_are_new(lesson):
-    assert max(numbers_at(lesson.printed["mean"], "#%")) < 57
+    assert max(numbers_at(lesson.printed["mean"], "#% right")) < 57
     known, new = (
         lesson.names[part]["text"].str.split(" but ").str[1] for part in ["train", "test"]
     )
@@ -45,7 +45,7 @@ def test_n_grams_fail_and_most_endings_are_new(lesson):
 
 
 def test_the_transformer_needs_both_parts_and_a_network_on_bigrams_does_as_well(lesson):
-    both, *others, network = numbers_at(lesson.printed["scores"], "#%")
+    both, *others, network = numbers_at(lesson.printed["scores"], "#% right")
     assert both == network == 100 and max(others) < 75
     assert others[-1] == approx(50, abs=4)
 
@@ -102,7 +102,7 @@ def test_equally_good_models_have_other_maps_and_the_most_read_word_does_not_dec
 def test_real_reviews_gain_nothing(lesson):
     bag = numbers_at(lesson.printed["real"], "logistic regression: #%")[0] / 100
     assert f"reached about {bag:.2f}, with 4,500" in prose_of("25")
-    linear, mean, transformer = numbers_at(lesson.printed["real"], "#%")
+    linear, mean, transformer = numbers_at(lesson.printed["real"], "#% right")
     assert transformer <= linear and np.ptp([linear, mean, transformer]) < 1.5
     assert round(linear) == 92
     new, rivals = lesson.names["new"], lesson.names["rivals"]

@@ -73,7 +73,8 @@ def test_the_bug_shows_against_the_nudges_until_it_is_mended(solved):
 
 def test_borrowing_gives_the_same(solved):
     borrowed = projects.run_project(NUMBER, borrow=True)
-    projects.assert_borrowing_gives_the_same(borrowed, solved, NUMBER)
+    # The goal runs no step, and prints only a progress bar on a slow machine.
+    projects.assert_borrowing_gives_the_same(borrowed, solved, NUMBER, but=["goal"])
 
 
 # The numbers that are no results, by cell: settings, premises and years.
