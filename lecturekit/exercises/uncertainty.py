@@ -1,4 +1,4 @@
-"""Exercises for lesson 19."""
+"""Exercises for lessons 19 and 19b."""
 
 import numpy as np
 
@@ -154,6 +154,75 @@ def calibration_error(y: np.ndarray, p: np.ndarray, bins: int) -> float:
         rows = bin_of == number
         error += rows.mean() * abs(y[rows].mean() - p[rows].mean())
     return error
+
+
+@exercise(
+    cases=[
+        (np.array([0.9]), 0, 0.5),
+        (np.array([0.1, 0.5, 0.99]), 0, 1),
+        (np.array([0.2, 0.5, 0.7, 0.999]), -1, 0.25),
+        (np.array([0.03, 0.6]), 0.4, 2),
+    ],
+    hints=[
+        "There are three steps: from p to the score z, from z to a new score, and from that back "
+        "to a probability. `np.log` and `np.exp` work on whole arrays.",
+        "`z = np.log(p / (1 - p))`, and the sigmoid of a score `s` is `1 / (1 + np.exp(-s))`.",
+    ],
+    slips={
+        "You scale the probability itself. Turn it into log odds first.": (
+            "np.log(p / (1 - p))",
+            "p",
+        ),
+        "That is the log of p. The score is the log of the odds, p / (1 − p).": (
+            "np.log(p / (1 - p))",
+            "np.log(p)",
+        ),
+        "The bias `w0` is missing from the new score.": ("w0 + w1 * z", "w1 * z"),
+        "Those are the new scores. Put them through the sigmoid.": (
+            "1 / (1 + np.exp(-score))",
+            "score",
+        ),
+    },
+)
+def platt_scaled(p: np.ndarray, w0: float, w1: float) -> np.ndarray:
+    z = np.log(p / (1 - p))
+    score = w0 + w1 * z
+    return 1 / (1 + np.exp(-score))
+
+
+@task(
+    hints=[
+        "`make_pipeline(CountVectorizer(ngram_range=(1, 2)), MultinomialNB())` takes raw text. "
+        "Fit it on the training reviews and predict the test reviews, then do so without bigrams.",
+        "`metrics.paired_bootstrap(y, a, b).interval` is the interval for the lead of `a`.",
+    ],
+    slips={
+        "That is the lead of the single words. Give the answers with bigrams first.": (
+            "bigrams, words).interval",
+            "words, bigrams).interval",
+        ),
+        "Your model has bigrams alone. Keep the single words too: `ngram_range=(1, 2)`.": (
+            "(1, 2)",
+            "(2, 2)",
+        ),
+    },
+)
+def bigram_lead() -> tuple[float, float]:
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction import text as sklearn_text
+    from sklearn.model_selection import train_test_split
+    from sklearn.pipeline import make_pipeline
+
+    from lecturekit import datasets, metrics
+
+    train, test = train_test_split(datasets.load("product_reviews"), random_state=0)
+    answers = []
+    for lengths in [(1, 2), (1, 1)]:
+        counter = sklearn_text.CountVectorizer(ngram_range=lengths)
+        model = make_pipeline(counter, naive_bayes.MultinomialNB())
+        answers.append(model.fit(train["text"], train["sentiment"]).predict(test["text"]))
+    bigrams, words = answers
+    return metrics.paired_bootstrap(test["sentiment"], bigrams, words).interval
 
 
 @task(

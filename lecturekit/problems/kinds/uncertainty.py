@@ -1,4 +1,4 @@
-"""Lesson 19: resamples and intervals."""
+"""Lessons 19 and 19b: resamples, intervals and calibration."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from lecturekit.problems import (
     Problem,
     Random,
     digits,
+    dot,
     given,
     kind,
     need,
@@ -75,5 +76,34 @@ def reading_an_interval(rng: Random) -> Problem:
             f"The interval {'includes' if lead < reach else 'excludes'} 0. {right}",
             f"With {factor**2} times the examples, the width is divided by {factor}: "
             f"{worked((given(lead + reach) - (lead - reach)) / factor, 2)}.",
+        ],
+    )
+
+
+@kind("19b")
+def mean_gap(rng: Random) -> Problem:
+    """The calibration error of three bins."""
+    counts = rng.choice([20, 40, 50, 100], size=3)
+    mean_p = np.array([rng.randint(1, 5), rng.randint(8, 13), rng.randint(16, 20)]) / 20
+    shares = np.array([rng.randint(1, 5), rng.randint(3, 8), rng.randint(6, 10)]) / 10
+    positives = np.rint(shares * counts).astype(int)
+    gaps = np.abs(shares - mean_p)
+    error = np.average(gaps, weights=counts)
+    slips = {
+        "Weight each gap by its bin's share of the examples.": gaps.mean(),
+        "Gaps above and below the diagonal do not cancel.": abs(
+            np.average(shares - mean_p, weights=counts)
+        ),
+    }
+    need(abs(error - gaps.mean()) > 0.01)
+    rows = zip(["low", "middle", "high"], counts, positives, mean_p)
+    return Problem(
+        "A model's test examples are sorted into three bins by their predicted probability p."
+        + table(["bin", "examples", "positive ones", "mean p"], [list(row) for row in rows]),
+        [Number("What is the calibration error, the mean gap?", error, slips, places=3)],
+        [
+            f"The shares of positives are {vector(shares)}.",
+            f"Their distances from the mean p are {vector(gaps)}.",
+            f"Weighted by the bins' sizes: {worked(dot(counts, gaps) / counts.sum(), 4)}.",
         ],
     )
