@@ -1,14 +1,20 @@
+import pickle
+import re
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.model_selection import GroupKFold, cross_val_score
+from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, train_test_split
+from sklearn.neural_network import MLPClassifier
 
 from lecturekit import animate, datasets
 from lecturekit.models import Perceptron
 from tests.lessons.driving import assert_sound, request
+from tests.lessons.numbers import numbers_at
 from tests.lessons.running import ROOT, cells_of, run_cells, run_lesson
 
 PATH = ROOT / "notebooks" / "18_your_own_data.ipynb"
@@ -31,10 +37,6 @@ def test_the_numbers_in_the_text():
     assert scores.iloc[1] - scores.iloc[3] < 0.025
     assert list(scores.index[-2:]) == ["nearest neighbors", "baseline"]
     assert "Left out decision tree" in lesson.printed["compare"]
-    gains = lesson.values["tfidf"]
-    assert (gains.loc["linear SVM"] > 0).all() and (gains.loc[names["best"]] < 0).all()
-    svm = scores["linear SVM"], names["weighted"].loc["linear SVM", "score"]
-    assert svm == pytest.approx((0.848, 0.896), abs=0.002)
     _, best, near, default = lesson.values["tune"].filter(like="split").to_numpy()
     np.testing.assert_allclose(default, folds.iloc[0], atol=6e-4)  # the same folds as in compare
     assert names["search"].best_params_ == {"model__alpha": 0.03}
@@ -42,27 +44,77 @@ def test_the_numbers_in_the_text():
     caption = lesson.players["test"].scene.captions[0]
     assert "accuracy 0.915" in caption and "Edgeworth called Austen, 8 times" in caption
     assert lesson.values["errors"]["text"].str.contains("Magazine of 1828").any()
+    assert (lesson.values["errors"]["text"].str.lower().str.count("false") == 3).any()
     assert {"text: elinor", "text: syme", "text: ahab"} <= set(names["telling"].to_numpy().flat)
     assert names["ablation"].loc["text", "score"] == 0.25
     assert names["ablation"].loc["telling features", "drop"] == pytest.approx(0.03, abs=0.005)
 
 
-def test_a_new_book_is_harder():
-    names = run_lesson("18").names
-    means = names["same_books"].mean(), names["new_book"].mean()
-    assert means == pytest.approx((0.97, 0.87), abs=0.006)
+def test_tf_idf_harms_naive_bayes_mostly_before_tuning(lesson):
+    table, best = lesson.values["tfidf"], lesson.names["best"]
+    cost = table["counts"] - table["tf-idf"]
+    assert table.loc["linear SVM"].tolist() == pytest.approx([0.848, 0.896], abs=0.002)
+    assert round(cost[best], 2) == 0.07 and 0 < cost[f"{best}, tuned"] < 0.01
+    assert round(table["counts"][f"{best}, tuned"] - table["counts"][best], 2) == 0.03
 
-    def grouped(model, count):
-        texts, y, works = (names["books"][column] for column in ["text", "author", "work"])
-        return cross_val_score(model, texts, y, cv=GroupKFold(count), groups=works)
 
-    assert grouped(names["svm"], 3).mean() == pytest.approx(0.73, abs=0.006)
-    folds = GroupKFold(3).split(names["books"], groups=names["books"]["work"])
-    assert sorted(names["author"].iloc[rows].nunique() for _, rows in folds) == [1, 1, 2]
-    drops = names["new_book"] - grouped(
-        clone(names["svm"]).set_params(words__stop_words="english"), 6
-    )
-    assert (drops.min(), drops.max()) == pytest.approx((0.04, 0.21), abs=0.006)
+def test_another_network_beats_naive_bayes(lesson):
+    names = lesson.names | {"MLPClassifier": MLPClassifier}
+    *_, making, comparing = re.findall("`(.*?)`", lesson.texts["compare-notice-try-2"])
+    exec(making, names)
+    score = eval(comparing, names)["score"].item()
+    assert names["scores"]["score"].max() < score == pytest.approx(0.90, abs=0.01)
+    assert names["network"].hidden_layer_sizes == 32
+
+
+def test_another_split_moves_the_accuracy_by_luck(lesson):
+    X, y = lesson.names["X"], lesson.names["y"]
+    X_train, X_test, y_train, y_test = train_test_split(X, y, stratify=y, random_state=1)
+    search = clone(lesson.names["search"]).fit(X_train, y_train)
+    assert search.score(X_test, y_test) == pytest.approx(0.93, abs=0.008)
+    assert 0.02 < 1.96 * np.sqrt(0.915 * 0.085 / len(y_test)) < 0.03
+
+
+def means_in(printed):
+    return numbers_at(printed, "mean #")
+
+
+def test_a_new_book_is_harder_and_ignoring_the_labels_is_harder_still(lesson):
+    assert means_in(lesson.printed["grouped"]) == [0.96, 0.90, 0.73]
+    books = [lesson.names[name] for name in ("paragraphs", "author", "work")]
+    _, author, work = books
+    for _, rows in StratifiedGroupKFold(3).split(*books):
+        assert (author.iloc[rows].nunique(), work.iloc[rows].nunique()) == (2, 2)
+    folds = GroupKFold(3).split(*books)
+    assert sorted(author.iloc[rows].nunique() for _, rows in folds) == [1, 1, 2]
+
+
+def test_stop_words_are_missed_only_on_new_books():
+    cells = {cell.id: cell for cell in cells_of(PATH)}
+    grouped = cells["grouped"]
+    grouped.source = grouped.source.replace("Vectorizer()", 'Vectorizer(stop_words="english")')
+    assert means_in(run_cells([cells["imports"], grouped]).printed["grouped"])[:2] == [0.97, 0.85]
+
+
+def keep_model(lesson):
+    exec(lesson.texts["keep"].replace("keep = False", "keep = True"), dict(lesson.names))
+
+
+@pytest.mark.subprocess
+def test_the_saved_model_reads_new_texts_in_a_fresh_process(lesson, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    keep_model(lesson)
+    code = lesson.texts["keep-use"].split("```")[1].removeprefix("python")
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed.strip() == "['Melville' 'Austen']"
+
+
+def test_saving_the_model_never_replaces_a_file(lesson, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "model.pkl").write_text("earlier work")
+    keep_model(lesson)
+    assert (tmp_path / "model.pkl").read_text() == "earlier work"
+    assert "Nothing was saved" in capsys.readouterr().out
 
 
 def run_on(table, label, ignore):
@@ -74,6 +126,10 @@ def run_on(table, label, ignore):
     lesson = run_cells(cells)
     for player in lesson.players.values():
         assert_sound(player, table)
+    restored = pickle.loads(pickle.dumps(lesson.names["final"]))
+    np.testing.assert_array_equal(
+        restored.predict(lesson.names["X_test"]), lesson.names["predicted"]
+    )
     return lesson, np.mean(lesson.names["predicted"] == lesson.names["y_test"])
 
 
@@ -122,6 +178,20 @@ def test_it_runs_on_a_windows_file_with_every_kind_of_column(tmp_path):
     assert accuracy > 0.8
 
 
+def test_a_stray_point_gets_an_island_from_the_tree_and_the_neighbor(lesson):
+    drawing = lesson.names["drawing"]
+    stray = [0, 1]  # the top of the arc of As
+    X, y = np.vstack([drawing.X, stray]), [*drawing.y, "B"]
+    answers = {
+        name: clone(model).fit(X, y).predict([stray]).item()
+        for name, model in lesson.names["gallery"].items()
+    }
+    assert [name for name in answers if answers[name] == "B"] == [
+        "decision tree",
+        "nearest neighbor",
+    ]
+
+
 def test_a_drawing_from_an_empty_canvas_to_another_lesson(tmp_path, monkeypatch):
     cells = {cell.id: cell for cell in cells_of(PATH)}
     cells["draw"].source = cells["draw"].source.replace("start = 40", "start = 0")
@@ -157,6 +227,7 @@ def test_a_drawing_from_an_empty_canvas_to_another_lesson(tmp_path, monkeypatch)
 
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
+    "compare-notice-try-2": [0.05],
     "task-intro": [0.1],
     "question-1": [30],
 }
