@@ -28,7 +28,7 @@ def gallery_scene(models: Mapping[str, Any], data: PointSet) -> Scene:
             fitted = clone(model).fit(data.X, data.y)
             right = np.sum(fitted.predict(data.X) == data.y)
             title = f"{name}: {right}/{len(data)}"
-            panels.append(regions_panel(fitted, data, title=title, **_SIZE))
+            panels.append(regions_panel(fitted, data, title=title, axes=False, **_SIZE))
         except ValueError as error:
             panels.append(_waiting_panel(data, name, "cannot fit this drawing"))
             problems.append(f"{name}: {error}")
@@ -83,7 +83,7 @@ def ranking_scene(scores: pd.DataFrame, measure: str = "accuracy") -> Scene:
     of_means = {"model": folds.index, f"mean {measure}": PerFrame(means)}
     marks = [
         Points(dots, color="muted", hollow=True, glide=False, label="one fold", numbers=of_folds),
-        Lines(dashes, color="accent", width=3, label="mean", numbers=of_means),
+        Lines(dashes, color="accent", width=3, label="mean", label_at="legend", numbers=of_means),
         Text(edge, texts, align="right", offset=(-8, 0), color="accent", bold=True),
     ]
     y = kit.row_axis(shortened(str(name), 30) for name in folds.index)

@@ -66,7 +66,11 @@ def bootstrap_scene(
     reach = max(reach, 1.05 * np.abs(np.subtract(means, result)).max())
     x = Axis(result - reach, result + reach, label)
     pile = _pile_panel(np.array(means), shown, result, (low, high), x, m, paired)
-    return Scene([examples, pile], captions, seconds=0.5)
+    for mark in examples.marks:
+        mark.during = (0, 0.5)
+    for mark in pile.marks:
+        mark.during = (0.5, 1)
+    return Scene([examples, pile], captions, seconds=0.7, colors={"middle 95%": "accent"})
 
 
 def calibration_scene(
@@ -93,7 +97,7 @@ def calibration_scene(
         for n in seen[:-1]
     ]
     gaps = f"All {len(truth):,} are in. The mean gap to the diagonal is {kit.listed(remarks)}."
-    return Scene(panels, [*captions, gaps], seconds=0.6)
+    return Scene(panels, [*captions, gaps], seconds=0.6, colors={"gap": "bad"})
 
 
 def _outcomes(right: Mapping[str, Any]) -> tuple[np.ndarray, dict[int, dict[str, Any]], str]:
@@ -149,7 +153,7 @@ def _pile_panel(
     bar_of = bar_of - bar_of.min()
     centers = ((first + np.arange(bar_of.max() + 1)) * step + (step - 1) / 2) / m
     piles = [np.bincount(bar_of[:n], minlength=len(centers)) for n in [*shown, len(means)]]
-    top = 1.2 * piles[-1].max()
+    top = 1.35 * piles[-1].max()
     y = Axis(0, top, "resamples")
     last = PerFrame([False] * len(shown) + [True])
     low, high = interval
@@ -159,17 +163,21 @@ def _pile_panel(
     marks = [
         Polygons(band, color="accent", opacity=0.13, visible=last, label="95% interval"),
         Bars(centers, PerFrame(piles), thickness=0.9 * step / m, color="accent"),
-        kit.cursor(result, y, color="ink", width=2, label="test set"),
-        *([kit.cursor(0, y, width=2, dashed=True, label="no difference")] if paired else []),
+        kit.cursor(result, Axis(0, 0.8 * top), color="ink", width=2, label="test set"),
         Arrows(arrows, visible=PerFrame([False, *[True] * len(tips), False])),
     ]
+    marks[0].label_at = ((low + high) / 2, 0.95 * top)
+    marks[2].label_at = (result, 0.85 * top)
+    if paired:
+        look = {"label": "no difference", "label_at": "left" if result > 0 else "right"}
+        marks.append(kit.cursor(0, Axis(0, 0.7 * top), width=2, dashed=True, **look))
     marks[0].numbers = {"from": low, "to": high}
     marks[1].numbers = {
         f"{x.label}, at the bar's middle": PerFrame(centers[pile > 0] for pile in piles),
         "resamples": PerFrame(pile[pile > 0] for pile in piles),
     }
     marks[2].numbers = {x.label: result}
-    return Panel(x, y, marks, title="One result from each resample", width=530)
+    return Panel(x, y, marks, title="One result from each resample", width=530, grid=False)
 
 
 def _reliability_panel(
@@ -187,14 +195,19 @@ def _reliability_panel(
     counts = PerFrame([f"{size:.0f}" for size in row] for row in sizes)
     heights = np.resize([1.04, 1.1] if bins > 11 else 1.07, bins)  # in two rows if crowded
     falling = PerFrame([True] * (len(curves) - 1) + [False])
+    gaps = PerFrame(
+        [[(p, p), (p, share)] for p, share in zip(curve.mean_probability, curve.share_positive)]
+        for curve in curves
+    )
     marks = [
-        Bars(centers, PerFrame(shares), thickness=0.92 / bins, color="accent", opacity=0.22),
-        Lines([(0, 0), (1, 1)], color="muted", dashed=True, label="calibrated"),
-        Points(dots, color="accent", glide=False, label="a bin's mean p and share of positives"),
+        Bars(centers, PerFrame(shares), thickness=0.92 / bins, color="accent", opacity=0.12),
+        Lines([(0, 0), (1, 1)], color="muted", dashed=True, label="calibrated", label_at="legend"),
+        Lines(gaps, color="bad", width=2.5, glide=False, label="gap", label_at="legend"),
+        Points(dots, color="accent", glide=False, label="one bin", label_at="legend"),
         Text(np.c_[centers, heights], counts, size=min(12, 220 / bins), color="muted"),
-        Arrows(PerFrame([(p, 1.26), (p, 1.13)] for p in newest), visible=falling, label="newest p"),
+        Arrows(PerFrame([(p, 1.26), (p, 1.13)] for p in newest), visible=falling),
     ]
-    marks[2].numbers = {
+    marks[3].numbers = {
         "mean p": PerFrame(curve.mean_probability for curve in curves),
         "share that is positive": PerFrame(curve.share_positive for curve in curves),
         "count": PerFrame(curve.counts for curve in curves),
@@ -204,7 +217,7 @@ def _reliability_panel(
     y = Axis(
         -0.02, 1.27, "share that is positive", ticks={t: f"{t:g}" for t in ticks} | {1.07: "count"}
     )
-    return Panel(x, y, marks, title=str(title), width=width, height=400)
+    return Panel(x, y, marks, title=str(title), width=width, height=400, grid=False)
 
 
 def _fixed(value: float) -> str:

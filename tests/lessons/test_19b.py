@@ -92,7 +92,6 @@ def test_scikit_learn_fits_its_sigmoid_to_p(lesson):
 GIVEN = {
     "title": [90],
     "calibration-heading": [0.9, 100, 90, 70, 0.1, 0.2],
-    "calibration-predict": [0.9],
     "calibration-notice-try-2": [0.55, 0.99],
     "exercise-platt": [0.5, 0.9],
     "question-1": [500, 0.05, 100],
