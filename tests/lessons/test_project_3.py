@@ -61,6 +61,11 @@ def test_the_default_study(solved):
     assert "at random: 6 of 6. By group: 0 of 6." in solved.players["sides"].scene.captions[0]
 
 
+def test_a_name_belongs_to_one_book(lesson):
+    data = lesson.names["data"]
+    assert data["group"][data["text"].str.contains("Elinor")].nunique() == 1
+
+
 def test_macro_f1_sees_through_a_model_that_never_finds_the_rare_label(lesson):
     labels, with_interval = ["a"] * 95 + ["b"] * 5, lesson.names["with_interval"]
     assert with_interval(metrics.accuracy, labels, ["a"] * 100)["score"] == 0.95
