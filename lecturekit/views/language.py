@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit.scene import Axis, Lines, Panel, PerFrame, Scene, Text
+from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, Scene, Text
 from lecturekit.views import kit
 
 _MOST_SYMBOLS = 300
@@ -97,7 +97,7 @@ def learning_scene(
         f"perplexity {value:.1f}."
         for n, value in zip(updates, perplexities)
     ]
-    progress = Panel(x, y, marks, width=500)
+    progress = Panel(x, y, marks, width=500, grid=False)
     return Scene([_page(samples, "A sample", cursor=""), progress], captions, seconds=1.2)
 
 
@@ -123,18 +123,16 @@ def _page(texts: Sequence[str], title: str, cursor: str = "|") -> Panel:
 def _chances(P: np.ndarray, chosen: Sequence[Any], symbols: Sequence[str], label: str) -> Panel:
     """Return a bar for each symbol on each frame, with the chosen one in full color."""
     is_chosen = np.array([[c == own for c in range(len(symbols))] for own in chosen])
-    spots = PerFrame((c or 0, p[c or 0]) for p, c in zip(P, chosen))
+    spots = PerFrame((c or 0, 1.06) for c in chosen)
     visible = PerFrame(c is not None for c in chosen)
     numbers = {"next symbol": [_named(symbol) for symbol in symbols], "probability": PerFrame(P)}
     marks = [
         *kit.bars(P, horizontal=False, opacity=0.45, glide=False, numbers=numbers),
         *kit.bars(P * is_chosen, horizontal=False, glide=False, numbers=False),
-        Text(spots, "↓", size=20, offset=(0, 14), bold=True, visible=visible, glide=False),
+        Points(spots, color="ink", shape="wedge", visible=visible, glide=False, label=label),
     ]
-    x = kit.column_axis(
-        (s.replace(" ", "_") for s in symbols), f"next symbol (_ is a space; ↓ {label})"
-    )
-    return Panel(x, Axis(0, 1.12, "probability"), marks, width=500)
+    x = kit.column_axis((s.replace(" ", "_") for s in symbols), "next symbol (_ is a space)")
+    return Panel(x, Axis(0, 1.12, "probability"), marks, width=500, grid=False)
 
 
 def _checked(rows: list[Any], symbols: Sequence[str]) -> np.ndarray:

@@ -57,7 +57,9 @@ def pairs_scene(text: str, token_lists: Any, window: int = 2, negatives: int = 2
     columns = Axis(-0.6, widest - 0.4, ticks=[])
     panels = [
         Panel(kit.column_axis(words), kit.row_axis([""]), strip, width=880, height=70, axes=False),
-        Panel(columns, labels, pairs, title=title, width=880, height=100 + 40 * negatives),
+        Panel(
+            columns, labels, pairs, title=title, width=880, height=100 + 40 * negatives, grid=False
+        ),
     ]
     note = f"Only the first {_MOST_WORDS} words are used." if len(tokens) > _MOST_WORDS else ""
     return Scene(panels, captions, columns=1, seconds=1.5, note=note)
@@ -91,7 +93,7 @@ def update_scene(
     nudges = 0.025 * reach * np.c_[sides * [len(label) + 1 for label in labels], 0 * sides]
     marks = [
         Arrows(PerFrame([[(0, 0), tip] for tip in own] for own in tips), color=colors, width=2.5),
-        Lines(trails, upto=so_far, color="accent", dashed=True, label="path of the tip"),
+        Lines(trails, upto=so_far, color="muted", width=1, dashed=True),
         Text(PerFrame(tips + nudges), labels, color=colors, halo=True),
     ]
     marks[0].numbers = {
@@ -100,7 +102,7 @@ def update_scene(
         "dimension 2": PerFrame(tips[..., 1]),
     }
     across, up = (Axis(-reach, reach, f"dimension {j}") for j in (1, 2))
-    plane = Panel(across, up, marks, width=420, height=390, equal=True)
+    plane = Panel(across, up, marks, width=470, height=440, equal=True, grid=False)
 
     cells = [
         [[number(z), number(p), str(label), number(p - label)] for z, p, label in zip(*own, y)]
@@ -112,7 +114,8 @@ def update_scene(
     heads = kit.column_axis(columns)
     times = ["At the start", *(f"After update {n}" for n in run.numbers[1:])]
     title = PerFrame(f"{time}: “{name}” with each context" for time in times)
-    sums = Panel(heads, kit.row_axis(names), table, title=title, height=390)
+    tall = 100 + 40 * len(names)
+    sums = Panel(heads, kit.row_axis(names), table, title=title, width=410, height=tall, grid=False)
 
     terms = " + ".join(["{} · {}"] * len(names))
     pairs = [one for c in rows for one in ((ps - y)[:-1, c], us[:-1, c])]
@@ -123,9 +126,13 @@ def update_scene(
     new_vs = calculations(f"{{}} − {{}} · [{terms}] = {{}}", moved, vs[:-1], eta, *pairs)
     new_us = calculations("{} − {} · [{} · {}] = {}", moved, us[:-1, 0], eta, pairs[0], vs[:-1])
     captions = [f"The real pair has z = {kit.dot(vs[0], us[0, 0], terms=True)}."]
-    captions += [f"v {name} = {v}\nu {names[0]} = {u}" for v, u in zip(new_vs, new_us)]
+    story = f"“{name}” is pulled toward “{names[0]}”"
+    if names[1:]:
+        story += f", and pushed away from {kit.listed(f'“{other}”' for other in names[1:])}"
+    captions += [f"{story}.\nv {name} = {v}\nu {names[0]} = {u}" for v, u in zip(new_vs, new_us)]
     note = "Each update uses the p − y of the frame before it. Numbers are rounded."
-    return Scene([plane, sums], captions, seconds=1.5, note=note)
+    by_label = dict(zip(names, y.tolist()))
+    return Scene([plane, sums], captions, seconds=1.5, note=note, colors=by_label)
 
 
 def map_scene(model: SkipGram, token_lists: Any, groups: Mapping[str, Sequence[str]]) -> Scene:
@@ -158,8 +165,8 @@ def map_scene(model: SkipGram, token_lists: Any, groups: Mapping[str, Sequence[s
     ]
     chart = Panel(x, y, marks, title="The vectors, flattened", width=540, height=420, axes=False)
     curves = [
-        *kit.curve(run.numbers, within, label="same group"),
-        *kit.curve(run.numbers, between, color="muted", dashed=True, label="different groups"),
+        *kit.curve(run.numbers, within, label="within a group"),
+        *kit.curve(run.numbers, between, color="muted", dashed=True, label="between groups"),
     ]
     clock = Axis.around(run.numbers, "updates", margin=0.03)
     height = Axis(-0.2, 1.05, "mean cosine")
@@ -168,8 +175,9 @@ def map_scene(model: SkipGram, token_lists: Any, groups: Mapping[str, Sequence[s
         f"and {number(round(b, 2))} between groups."
         for n, a, b in zip(run.numbers, within, between)
     ]
-    panels = [chart, Panel(clock, height, curves, width=340, height=420)]
-    return Scene(panels, run.ended(captions), seconds=0.25, note=run.note)
+    panels = [chart, Panel(clock, height, curves, width=340, height=260, grid=False)]
+    colors = {"within a group": "accent", "between groups": "muted"}
+    return Scene(panels, run.ended(captions), seconds=0.25, note=run.note, colors=colors)
 
 
 def similar_words_scene(model: SkipGram, word: str, n: int = 10) -> Scene:

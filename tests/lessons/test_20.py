@@ -1,15 +1,21 @@
 import sys
+from itertools import islice
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import learning_curve
+from sklearn.naive_bayes import MultinomialNB
 
 from lecturekit import datasets
 from lecturekit.exercises import word_vectors
+from lecturekit.features import CountVectorizer, unit_length
 from lecturekit.features._pretrained import DIMENSIONS, FROZEN
 from lecturekit.models import SkipGram
 from lecturekit.views import word_vectors as views
 from tests.features.test_pretrained import needs_extra
 from tests.lessons.driving import drive
+from tests.lessons.numbers import number_in
 from tests.lessons.running import cells_of, path_of, run_cells, scene_with
 
 
@@ -37,7 +43,8 @@ def cosines_of(scene):
 
 def test_the_window_makes_the_pairs_that_the_text_counts(lesson):
     player = lesson.players["pairs"]
-    assert "2 real pairs" in player.scene.captions[0]
+    real = [number_in(caption, "# real pairs") for caption in player.scene.captions]
+    assert real == [2, 3, 4, 4, 4, 3, 2]
     narrow = scene_with(player, window=1, negatives=5)
     assert "2 real pairs, and 10 false" in narrow.captions[2]
     assert texts_of(narrow, 1, 2)[:2] == ["small", "is"]
@@ -48,6 +55,7 @@ def test_the_window_makes_the_pairs_that_the_text_counts(lesson):
 def test_the_update_on_paper_is_the_animation(lesson):
     player = lesson.players["update"]
     assert player.scene.captions[1].splitlines() == [
+        "“small” is pulled toward “screen”, and pushed away from “ink” and “jams”.",
         "v small = (1, 0) − 0.5 · [−0.5 · (0, 1) + 0.73 · (1, −1) + 0.5 · (0, −1)] = (0.63, 0.87)",
         "u screen = (0, 1) − 0.5 · [−0.5 · (1, 0)] = (0.25, 1)",
     ]
@@ -62,6 +70,15 @@ def test_the_words_crowd_together_and_then_part_into_groups(lesson):
     assert within[between.argmax()] > 0.95
     other = cosines_of(scene_with(lesson.players["map"], seed=1))
     assert [own[-1] for own in other] == pytest.approx([within[-1], between[-1]], abs=0.06)
+
+
+def test_the_crowded_model_calls_nearly_every_pair_false(lesson):
+    scene = lesson.players["map"].scene
+    updates = number_in(scene.captions[cosines_of(scene)[1].argmax()], "After # updates")
+    _, steps = SkipGram(epochs=4, random_state=0).start(lesson.names["token_lists"])
+    V, U = next(islice(steps, int(updates), None)).w
+    assert np.mean(V @ U.T < 0) > 0.95
+    assert np.median(unit_length(V) @ unit_length(U).T) < -0.9
 
 
 def test_the_neighbors_that_the_text_names(lesson):
@@ -89,6 +106,14 @@ def test_the_leanings_of_the_novels(lesson):
     uses = lesson.names["paragraphs"].map(lambda tokens: tokens.count("she"))
     by_women = datasets.load("authors")["author"].isin(["Austen", "Edgeworth"])
     assert round(uses[by_women].sum() / uses.sum(), 1) == 0.9
+    vocabulary = lesson.names["novels"].vocabulary_
+    counts = CountVectorizer().fit(datasets.load("authors")["text"])
+    X = counts.transform(datasets.load("authors")["text"])
+    shares = X[by_women.to_numpy()].sum(axis=0) / X.sum(axis=0)
+    words = [word for word in vocabulary if word in counts.vocabulary_]
+    toward_she = [lesson.names["direction"][word] @ lesson.names["she_or_he"] for word in words]
+    in_their_books = [shares[counts.vocabulary_[word]] for word in words]
+    assert np.corrcoef(toward_she, in_their_books)[0, 1] > 0.5
 
 
 def test_mean_vectors_win_with_few_labels_and_lose_with_many(lesson):
@@ -101,6 +126,22 @@ def test_mean_vectors_win_with_few_labels_and_lose_with_many(lesson):
     text, averaged = (" ".join(lesson.values["errors"][name]) for name in ["text", "averaged"])
     assert all(words in text for words in ["least expensive", "Skip it if", "sturdy keypad"])
     assert not {"least", "skip"} & set(averaged.split())
+
+
+def test_the_early_lead_needs_the_right_vectors_and_holds_against_other_bags(lesson):
+    names = lesson.names
+
+    def with_30_labels(model, X):
+        return learning_curve(model, X, names["y"], train_sizes=[30], cv=names["splits"])[2][0]
+
+    rows = names["model"].vocabulary_
+    dealt = np.random.default_rng(0).permutation(names["model"].vectors_)
+    known = [[rows[word] for word in tokens if word in rows] for tokens in names["token_lists"]]
+    wrong = np.array([dealt[own].sum(axis=0) / max(len(own), 1) for own in known])
+    assert with_30_labels(LogisticRegression(C=10), wrong).mean() < 0.6
+    bag = CountVectorizer().fit_transform(names["reviews"]["text"])
+    for rival in [MultinomialNB(), LogisticRegression(C=100)]:
+        assert (with_30_labels(rival, bag) < names["curves"]["mean vector"][0]).all()
 
 
 def test_run_all_skips_the_encoder(lesson):
@@ -138,8 +179,10 @@ def test_the_views_refuse_what_they_cannot_draw():
 
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
-    "prejudice-notes": [1800, 1900],
+    "prejudice-intro": [1800, 1900],
+    "encoder-notice": [30, 100, 4000],
     "question-4": [50],
+    "takeaways": [4000],
 }
 
 

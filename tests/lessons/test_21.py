@@ -40,6 +40,37 @@ def test_any_typed_text_is_read_and_continued(typed, read):
     assert page(written).startswith(read.strip())
 
 
+def test_the_first_picture_is_the_counting_model(lesson):
+    (p,) = lesson.names["counting"](lesson.names["tables"][3], 3)(["t hel"])
+    assert numbers(lesson.players["read"].scene.captions[-1])[0] == approx(p.max(), abs=0.005)
+
+
+def test_the_model_is_surer_inside_a_word_than_at_its_start(lesson):
+    names = lesson.names
+    many = names["contexts"](names["test"][:3000])
+    sureness = names["counting"](names["tables"][3], 3)(many).max(axis=1)
+    starts = np.array([context.endswith(" ") for context in many])
+    assert sureness[~starts].mean() > 2 * sureness[starts].mean()
+
+
+def test_what_follows_one_letter(lesson):
+    after_a = language.followers.reference(lesson.names["train"], "a")
+    assert round(after_a["n"], 2) == 0.2 and "a" not in after_a
+    after_s = language.followers.reference(lesson.names["train"], "s")
+    assert max(after_s, key=after_s.get) == " "
+
+
+def test_no_other_alpha_cures_the_upturn(lesson):
+    names, text = lesson.names, lesson.names["test"][:6000]
+
+    def at_best(memory):
+        table = names["tables"][memory]
+        models = [names["counting"](table, memory, alpha) for alpha in (0.003, 0.02, 0.05, 0.3)]
+        return min(names["perplexity"](model, text) for model in models)
+
+    assert at_best(5) > at_best(3) + 0.5
+
+
 def test_perplexity_on_paper():
     names = run_lesson("21").names
     p = np.zeros(28)
@@ -74,6 +105,8 @@ def test_cold_text_goes_in_circles_and_hot_text_is_lost():
     assert len(set(cold)) < len(cold) / 2
     hot, english = page(scene_with(player, temperature=2)).split(), lesson.names["train"].split()
     assert np.mean([word in english for word in hot]) < 0.5
+    heated = " ".join(hot)
+    assert np.mean([heated[i : i + 4] not in lesson.names["tables"][4] for i in range(140)]) > 0.3
     endings = {page(scene_with(player, beginning=f"{one} was "))[-30:] for one in "abcdefgh"}
     endings |= {page(scene_with(player, draw=draw))[-30:] for draw in range(1, 9)}
     assert len(endings) == 16
@@ -101,6 +134,10 @@ def test_the_network_learns_words_and_needs_enough_units():
     assert [perplexities[0], perplexities[-1]] == approx([28, 5.5], abs=0.15)
     first, last = (np.mean([w in known for w in page(player.scene, f).split()]) for f in (0, -1))
     assert first < 0.2 < 0.5 < last
+    early = page(player.scene, 3).split()
+    assert 3 < np.mean([len(word) for word in early]) < 7
+    assert np.mean([word in known for word in early]) < 0.3
+    assert {"the", "her"} <= set(page(player.scene).split())
     assert numbers(scene_with(player, hidden_units=4).captions[-1])[-1] == approx(9.0, abs=0.1)
 
 
@@ -117,8 +154,9 @@ def test_the_task_can_be_done_with_the_lessons_own_functions():
 
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
-    "overfit-notes-2": [0.75, 0.25],
+    "overfit-heading": [0.75, 0.25],
     "llm": [100_000],
+    "task-intro": [0.02],
 }
 
 
