@@ -16,7 +16,15 @@ from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import loss_axis, spread
 from lecturekit.views.kit.charts import update_axis
-from lecturekit.views.kit.plane import SHADE, exact_regions, line_ends, outlines, weight_table
+from lecturekit.views.kit.plane import (
+    SHADE,
+    TINT_UNDER_SHADE,
+    exact_regions,
+    line_ends,
+    outlines,
+    tinted,
+    weight_table,
+)
 from lecturekit.views.words import counted, number, subscripted, vector
 
 _FRAMES = 50
@@ -149,9 +157,13 @@ def _regions(run: _Training) -> list[Mark]:
         for frame in frames
     )
     traced = [outlines(partial(winner, f), len(run.styles), data, cells=40) for f in frames]
-    # The first class has no border that is not also another's.
-    borders = PerFrame([path for region in own[1:] for path in region] for own in traced)
-    return [Shading(chances, color=run.styles, opacity=SHADE), Lines(borders, glide=False)]
+    shading = Shading(chances, color=run.styles, opacity=SHADE)
+    if len(run.styles) == 2:
+        return [shading, Lines(PerFrame(regions[1] for regions in traced), glide=False)]
+    regions = tinted(traced, run.styles)
+    for region in regions:
+        region.opacity = TINT_UNDER_SHADE
+    return [shading, *regions]
 
 
 def _unit_lines(run: _Training) -> list[Mark]:

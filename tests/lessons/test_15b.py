@@ -71,8 +71,11 @@ def test_random_features_make_trees_that_differ_more_and_are_worse(lesson):
 
 def test_stumps_add_up_and_deeper_trees_overfit(lesson):
     player = lesson.players["boost"]
-    first, *_, last = (number_in(text, "# in validation") for text in player.scene.captions)
-    lesson.says("boost-notice", f"from {first:.2f}", f"to {last:.2f}")
+    first, _, third, *_, last = (
+        number_in(text, "# in validation") for text in player.scene.captions
+    )
+    lesson.says("boost-notice", f"from {first:.2f}", f"to {third:.2f}")
+    assert last == approx(third, abs=0.005)
     deep = scene_with(player, depth=4).captions[-1]
     training, held_out = number_in(deep, "# in training"), number_in(deep, "# in validation")
     lesson.says("boost-try-1", f"rises to {training:.2f}", f"falls to {held_out:.2f}")
