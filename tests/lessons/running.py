@@ -115,6 +115,7 @@ def run_cells(cells):
         tempfile.TemporaryDirectory() as folder,
         chdir(folder),
         mock.patch.object(Player, "__init__", keep),
+        mock.patch("lecturekit._progress.QUIET_SECONDS", 1e9),  # A bar depends on the load.
         warnings.catch_warnings(),
     ):
         warnings.simplefilter("error")
