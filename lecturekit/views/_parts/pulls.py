@@ -123,7 +123,9 @@ class Pulls:
             return []
         xs = along(self.data.x_axis, 90)
         heights = sigmoid(self.weights[0, 0] + self.weights[0, 1] * xs)
-        return [Lines(np.c_[xs, heights], color="muted", width=1.5, dashed=True, label="start")]
+        ghost = Lines(np.c_[xs, heights], color="muted", width=1.5, dashed=True, label="start")
+        ghost.label_at = "above"
+        return [ghost]
 
     def _midpoint(self) -> Points:
         x = self.data.x_axis
@@ -152,7 +154,7 @@ class Pulls:
     def _highest_loss(self, heights: np.ndarray) -> Points:
         tops = moving((self.x[i], own[i]) for i, own in zip(self.costliest, heights))
         words = moving(
-            f"costliest: p = {probability(p[i])}, loss {number(losses[i])}"
+            f"costliest: p = {probability(p[i])}, loss {number(round(losses[i], 3))}"
             for i, p, losses in zip(self.costliest, self.p, self.losses)
         )
         look = {"color": "bad", "visible": self.losses_differ, "glide": False}
