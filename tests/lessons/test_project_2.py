@@ -33,7 +33,7 @@ def test_what_the_prose_notices(solved):
         assert float(re.search(r"difference (\S+)", printed[cell])[1]) < 1e-9
     assert n["seen"][5]["easy"] > 3 * abs(n["seen"][5]["flimsy"])
     training, validation = (line.get_ydata() for line in n["curves"].lines)
-    assert 70 < validation.argmin() < 90 and validation[-1] > validation.min() + 0.03
+    assert round(validation.argmin(), -1) == 80 and validation[-1] > validation.min() + 0.03
     assert training.argmin() == 400
     for words in ["batteries", "features", "Not bad", "uses a lot of ink", "little more memory"]:
         assert words in printed["strongest"]
@@ -41,6 +41,32 @@ def test_what_the_prose_notices(solved):
     nordic = "(?:Danish|Norwegian|Swedish)"
     assert len(re.findall(f"{nordic}, called {nordic}", printed["identifier"])) == 9
     assert "Dutch" in solved.players["identifier"].scene.captions[-1]
+
+
+def test_common_words_move_first_even_without_batches(solved):
+    n = solved.names
+    settings = {"eta": 1, "size": 3000, "epochs": 5}
+    w = n["descend"](n["gradient"], n["zeros"], n["X_train"], n["y_train"], settings)[-1]
+    easy, flimsy = (w[1 + n["all_words"].index(word)] for word in ["easy", "flimsy"])
+    assert easy > 3 * abs(flimsy)
+
+
+def test_two_neutral_words_come_mostly_in_one_class(solved):
+    n = solved.names
+    columns = [1 + n["all_words"].index(word) for word in ["batteries", "features"]]
+    present = n["X_train"][:, columns].toarray()
+    batteries, features = n["y_train"] @ present / present.sum(axis=0)
+    assert batteries < 0.4 and features > 0.6
+
+
+def test_a_slightly_wrong_gradient_still_lowers_the_loss(solved):
+    n, settings = solved.names, {"eta": 1, "size": 50, "epochs": 5}
+
+    def wrong(w, X, y):
+        return n["gradient"](w, X, y) * len(y) / (len(y) - 1)
+
+    history = n["descend"](wrong, n["zeros"], *n["few"], settings)
+    assert (np.diff([n["mean_loss"](w, *n["few"]) for w in history]) < 0).all()
 
 
 def test_the_weights_are_scikit_learns(solved):
@@ -82,6 +108,8 @@ def test_solved_every_step_is_own_and_every_player_works(solved):
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "step-numeric": [5],
+    "step-strongest": [0.5],
+    "step-softmax": [1000],
 }
 
 
@@ -96,6 +124,8 @@ def worked(lesson):
         *P,
         1 - P[0],
         1 / 3,
+        expit(0),
+        len(lesson.names["y_validation"]),
         len(exercises_checked_in(path_of("project_2"))),
     ]
 
