@@ -45,7 +45,8 @@ def ablation_scene(table: pd.DataFrame, measure: str = "accuracy") -> Scene:
     bars.opacity = revealed(rows + 1, frames, 0.35)
     bars.numbers = {"without": names, drop: means}
     dots = Points(np.c_[drops.ravel(), dot_rows], size=3, opacity=dots_shown)
-    dots.label = "one fold"
+    dots.label = "drop in one fold"
+    dots.label_at = "legend"
     dots.numbers = {
         "without": np.array(names)[dot_rows],
         "fold": np.tile(np.arange(drops.shape[1]) + 1, len(names)),
@@ -169,7 +170,7 @@ def pairs_scene(table: pd.DataFrame) -> Scene:
     ticks = {-i: f"{shortened(name, _LABEL_LETTERS)}  {i + 1}" for i, name in enumerate(names)}
     y = Axis(0.45 - n, 0.55, "remove this feature …", ticks=ticks)
     title = "Drop, in points" if unit else "Drop in the score"
-    panel = Panel(x, y, marks, title=title, width=720, height=400, probe=probe)
+    panel = Panel(x, y, marks, title=title, width=720, height=400, probe=probe, grid=False)
     return Scene([panel], captions, seconds=1.5)
 
 
@@ -205,7 +206,15 @@ def _folds_panel(full: np.ndarray, frames: np.ndarray, y: Axis, title: Any) -> P
     marks = [
         stems(folds, full, frames, color="accent"),
         Points(np.c_[folds, full], hollow=True, size=8, label="all features", numbers=True),
-        Points(now, color="accent", shape="diamond", size=4.5, label="retrained", numbers=True),
+        Points(
+            now,
+            color="accent",
+            shape="diamond",
+            size=4.5,
+            label="retrained",
+            label_at="legend",
+            numbers=True,
+        ),
     ]
     x = Axis(0.4, len(full) + 0.6, "fold", ticks=folds.tolist()[:: len(full) // 11 + 1])
     return Panel(x, y, marks, title=title, width=360)

@@ -57,7 +57,8 @@ def skew_scene(y_true: Any, y_predicted: Any, *, positive: Any = None) -> Scene:
 
     def curve(accuracies: np.ndarray, **look: Any) -> list[Mark]:
         numbers = {f"share of {yes} (%)": percent, "accuracy": accuracies}
-        return kit.curve(percent, accuracies, numbers=numbers, **look)
+        under = (35, accuracies[5] - 0.03)  # away from the ends, where the curves meet
+        return kit.curve(percent, accuracies, numbers=numbers, label_at=under, **look)
 
     marks = [
         *curve((tp + tn) / total, label="classifier"),
@@ -105,7 +106,7 @@ def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
     down = Axis(len(folds) + 0.6, 0.4, "round", ticks=folds.tolist())
     across = Axis(0.4, len(folds) + 0.6, "fold", ticks=folds.tolist())
     title = "Train on the gray folds, score the other"
-    split = Panel(across, down, [*blocks, held_out], title=title, height=320)
+    split = Panel(across, down, [*blocks, held_out], title=title, height=320, grid=False)
 
     marks: list[Mark] = []
     mean: dict[str, Any] = {"width": 2, "visible": PerFrame(folds == folds[-1])}
@@ -117,6 +118,7 @@ def folds_scene(scores: Mapping[str, Any], metric: str = "score") -> Scene:
             kit.cursor(values.mean(), down, color=color, dashed=i % 2 == 1, **mean),
             Points(xy, color=color, shape=2 + i, size=6, opacity=shown, label=str(name)),
         ]
+        marks[-1].label_at = "legend"  # the models' scores are mixed up
         marks[-1].numbers = {"round": folds, metric: values}
     results = Panel(Axis.around(table, metric), down, marks, title="Scores", height=320)
     captions = [

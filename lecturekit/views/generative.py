@@ -151,7 +151,7 @@ def copies_scene(
             "weight": PerFrame(own[: first + count] for own, count in zip(W, counts)),
         }
         panels.append(Panel(across, rows, [kit.cursor(0, rows), bars], title=title, width=280))
-        curves += kit.curve(counts, p, label=title, **look)
+        curves += kit.curve(counts, p, label=title, label_at="legend", **look)
     x = Axis(0, most + 1, f"columns for “{copied}”")
     scale = Axis(-0.04, 1.04, f"P({fit.classes_[1]})", ticks=[0, 0.5, 1])
     panels.append(Panel(x, scale, curves, title=f"“{' '.join(map(str, X.columns))}”", width=320))
@@ -183,18 +183,23 @@ def learning_curves_scene(sizes: Sequence[int], accuracies: Mapping[str, Any]) -
     for title, table, look, nudge in zip(accuracies, tables, _LOOKS, [0.95, 1.05]):
         xy = np.c_[nudge * np.repeat(sizes, splits), table.ravel()]
         marks += [Points(xy, size=2.5, opacity=opacity, color=look["color"], shape=look["shape"])]
-        marks += kit.curve(sizes, table.mean(axis=1), label=title, **look)
+        marks += kit.curve(sizes, table.mean(axis=1), label=title, label_at="legend", **look)
     x = Axis(min(sizes) / 1.4, max(sizes) * 1.4, "training examples", ticks=list(sizes), log=True)
     panel = Panel(x, Axis.around(tables, "held-out accuracy"), marks, width=640)
-    first, _ = accuracies
     captions = [
         f"With {size:,} examples: "
         + listed(f"{title} {row.mean():.3f}" for title, row in zip(accuracies, rows))
-        + f". In {np.sum(rows[0] > rows[1])} of {counted(splits, 'split')}, {first} is ahead."
+        + f". {_lead(list(accuracies), *rows)}"
         for size, *rows in zip(sizes, *tables)
     ]
     note = "Each small mark is one split."
     return Scene([panel], captions, seconds=1.5, note=note, colors=_colors(accuracies))
+
+
+def _lead(titles: list[str], first: np.ndarray, second: np.ndarray) -> str:
+    """Say which of two models wins more of the splits."""
+    wins = [np.sum(first > second), np.sum(second > first)]
+    return f"In {max(wins)} of {counted(len(first), 'split')}, {titles[np.argmax(wins)]} is ahead."
 
 
 def _colors(titles: Iterable[str]) -> dict[str, Any]:

@@ -121,7 +121,7 @@ class _Sweep:
     def roc(self, width: float) -> Panel:
         curve = np.column_stack(metrics.roc_curve(self.truth, self.scores)[:2])
         here = np.column_stack([self.fp / (self.fp + self.tn), self.tp / (self.tp + self.fn)])
-        title = f"AUC {metrics.roc_auc(self.truth, self.scores):.3f}"
+        title = f"ROC curve: AUC {metrics.roc_auc(self.truth, self.scores):.3f}"
         labels = ("false positive rate", "recall")
         always = np.ones(len(here), dtype=bool)
         return _curve_panel(curve, [(0, 0), (1, 1)], here, always, labels, title, width)

@@ -57,14 +57,15 @@ def test_the_spam_example_as_weights(lesson):
     assert lesson.printed["source"] == "z = -0.503, P(spam) = 0.377\n"
 
 
-def test_the_models_disagree_on_one_word(lesson):
+def test_the_models_disagree_on_two_words(lesson):
     models, column = lesson.names["models"], lesson.names["vectorizer"].vocabulary_
-    columns = [column[word] for word in ["great", "flat", "script", "effects"]]
+    columns = [column[word] for word in ["great", "flat", "script", "special", "effects"]]
     bayes = np.diff(models["naive Bayes"].feature_log_prob_, axis=0)[0, columns]
     assert np.sign(bayes * models["logistic regression"].coef_[0, columns]).tolist() == [
         1,
         1,
         1,
+        -1,
         -1,
     ]
 
