@@ -62,6 +62,11 @@ def places_at_start(layer: Layer, half: complex, area: PlotArea) -> Places:
     return Places(_around(spots, _sides(None), half + 2 * _GAP), present)
 
 
+def heads_of(layer: Layer) -> np.ndarray:
+    """Return where a growing curve ends on each frame."""
+    return _first_path(layer)[0][:, -1]
+
+
 def first_spots(xy: Track) -> tuple[np.ndarray, np.ndarray]:
     """Return each frame's first position, and whether it has one."""
     lengths = np.array(xy.lengths)

@@ -12,7 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecturekit.scene._scene import Panel
-from lecturekit.scene.anchors import SIDES, Places, first_spots, places_at_start, places_beside
+from lecturekit.scene.anchors import (
+    SIDES,
+    Places,
+    first_spots,
+    heads_of,
+    places_at_start,
+    places_beside,
+)
 from lecturekit.scene.axes import PlotArea
 from lecturekit.scene.crowd import Crowd
 from lecturekit.scene.free_spots import places_by_cluster, places_in_region
@@ -131,6 +138,7 @@ class Placer:
         hidden = self._hidden(centers, half)
         pushed = abs(inside - places) / 12  # toward its own mark
         costs = hidden + 40 * clashes + pushed + 0.08 * np.arange(len(places))[:, None]
+        costs += 3 * self._misleads(layer, centers)
         best = np.full(self.frames, costs[:, shown].sum(axis=1).argmin())
         if self.frames <= _SLOW_RUN and (not mark.glide or mark.enters_from is not None):
             for stay in np.split(np.arange(self.frames), _hops(centers[0])):
@@ -148,6 +156,16 @@ class Placer:
         if self.frames > _SLOW_RUN and len(_hops(centers[chosen][shown])) > self.frames / 5:
             return None
         return Label(mark, layer, centers[chosen], half, shown & ~clash)
+
+    def _misleads(self, layer: Layer, centers: np.ndarray) -> np.ndarray:
+        """Tell which places are nearer to the head of another curve than to that of their own."""
+        misleads = np.zeros(centers.shape, dtype=bool)
+        if "upto" in layer.tracks:
+            own = abs(centers - heads_of(layer))
+            for other in self.layers:
+                if "upto" in other.tracks and other is not layer:
+                    misleads |= abs(centers - heads_of(other)) < own
+        return misleads
 
     def _hidden(self, centers: np.ndarray, half: complex) -> np.ndarray:
         """Return how much each place hides on each frame, going by the nearest one looked at."""
@@ -177,13 +195,14 @@ def label_layer(label: Label) -> Layer:
     """Return a label as text in its mark's color, which keeps time with the mark."""
     mark = label.mark
     source = label.layer
+    centers = _drawn_in(label)
     colors = set(source.tracks["color"].values.tolist())
     has_own_color = len(colors) == 1 and colors.isdisjoint(_TOO_PALE)
     tracks = {
         "color": track(colors.pop() if has_own_color else _INK),
         "opacity": track(1),
         "visible": _frame_track(label.shown.astype(float)),
-        "xy": _spot_track(label.centers),
+        "xy": _spot_track(centers),
         "size": track(SIZE),
     }
     style: dict[str, Any] = {"glide": mark.glide, "align": "center", "bold": True, "halo": True}
@@ -192,8 +211,18 @@ def label_layer(label: Label) -> Layer:
     layer = Layer("text", style, tracks, [[text] for text in _texts(mark)])
     if "entry" in source.tracks:
         way = first_spots(source.tracks["entry"])[0] - first_spots(source.tracks["xy"])[0]
-        layer.tracks["entry"] = _spot_track(label.centers + way)
+        layer.tracks["entry"] = _spot_track(centers + way)
     return layer
+
+
+def _drawn_in(label: Label) -> np.ndarray:
+    """Return a label's centers, with short words at that end of the box which is by their point."""
+    if not isinstance(label.mark, Points) or not isinstance(label.mark.label, PerFrame):
+        return label.centers
+    lengths = np.array([len(text) for text in _texts(label.mark)])
+    spare = label.half.real * (1 - lengths / max(lengths.max(), 1))
+    way = (first_spots(label.layer.tracks["xy"])[0] - label.centers).real
+    return np.asarray(label.centers + way.clip(-spare, spare))
 
 
 def _hops(spots: np.ndarray) -> np.ndarray:

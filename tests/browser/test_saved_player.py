@@ -96,7 +96,8 @@ def test_both_painters_draw_the_same_picture(show):
     page.wait_for_timeout(300)
     canvas = Image.open(io.BytesIO(root.locator(".lk-stage").screenshot()))
     still = bitmap(player._drawing, 3, caption=False)
-    still = still.crop((0, still.height - 420, 880, still.height))
+    height = max(panel.height for panel in player.scene.panels)
+    still = still.crop((0, still.height - height, still.width, still.height))
     a, b = (np.asarray(image.convert("RGB").resize((88, 42)), float) for image in (canvas, still))
     assert a.std() > 15
     assert np.abs(a - b).mean() < 2
@@ -112,8 +113,11 @@ def test_the_ink_follows_the_theme(show):
 
 
 def test_without_javascript_a_poster_shows(show):
-    page, root = show(xor_player(), java_script_enabled=False)
-    expect(page.get_by_alt_text("Start with w = (0, 0, 0)")).to_be_visible()
+    player = xor_player()
+    page, root = show(player, java_script_enabled=False)
+    expect(
+        page.get_by_alt_text(player.scene.captions[player.frame].splitlines()[0])
+    ).to_be_visible()
     expect(root).to_have_count(0)
 
 

@@ -26,7 +26,8 @@ def moving_dot(frames=3):
 
 
 def awkward_scene(word):
-    marks = [Points((0.2, 0.2), label=word), Text((0.5, 0.5), word)]
+    marks = [Points((0.2, 0.2), label=word, label_at="legend"), Text((0.5, 0.5), word)]
+    marks.append(Points((0.8, 0.8), label=word))  # Its halo makes outlines of it in a still.
     axis = Axis(0, 1, word, ticks={0.5: word})
     return Scene([Panel(axis, axis, marks, title=word)], [word], note=word)
 

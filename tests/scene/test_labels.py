@@ -120,6 +120,15 @@ def test_a_ring_that_hops_has_its_label_on_the_free_side_each_time():
     assert min(gaps(box, pixels(drawing, wall)).min() for box in (first, third)) > 5
 
 
+def test_of_two_close_curves_the_upper_is_named_above():
+    curves = [
+        kit.curve([1, 3, 5], np.full(3, height), label=name)
+        for name, height in [("lower", 5), ("upper", 5.2)]
+    ]
+    boxes = words_of(drawn(*curves[0], *curves[1], frames=3), 2)
+    assert center(boxes["upper"])[1] < center(boxes["lower"])[1]
+
+
 def test_a_growing_curve_has_its_value_at_its_head():
     values = [0.9, 0.5, 0.25, 0.125]
     panel = kit.progress_panel(range(4), values, "updates", "loss")

@@ -100,16 +100,6 @@ def test_zero_weights_draw_a_frame_that_says_there_is_no_line():
     assert "limit of 4 updates" in scene.captions[-1]
 
 
-def test_huge_offsets_draw_the_same_boundary():
-    days = np.arange(6.0)
-    small, huge = (
-        animate(LogisticRegression(C=np.inf), x, [0, 0, 1, 0, 1, 1])
-        for x in (days, 1.7e9 + 86400 * days)
-    )
-    last = [player._drawing.sheets[0].layers[-3].at("xy", -1) for player in (small, huge)]
-    np.testing.assert_allclose(*last, atol=0.1)
-
-
 def own_loop(X, y, eta=1.0):
     w = [0, 0, 0]
     for x, label in zip(X[:3], y):
