@@ -30,6 +30,7 @@ from lecturekit.scene.tracks import Track, frames_of, pairs, track
 
 SIZE = 14
 _ROOM = 16  # On a phone a label is drawn this large, to stay readable.
+_SPACE = 8 + 2j  # between two labels, so that they do not read as one
 _SHORT_RUN = 10  # Every frame of one is looked at, and of a longer run only a few.
 _MOST_HIDDEN = 6  # markers under a label, on an average frame
 _SLOW_RUN = 45  # A longer run plays so fast that
@@ -179,7 +180,8 @@ class Placer:
         """Return for each place and frame whether another label is in the way."""
         clashes = np.zeros(centers.shape, dtype=bool)
         for other in self.labels:
-            apart, reach = centers - other.centers, half + other.half
+            apart = centers - other.centers
+            reach = half + other.half + _SPACE
             clashes |= (abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag) & other.shown
         return clashes
 
