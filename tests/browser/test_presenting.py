@@ -101,11 +101,11 @@ def test_the_measurement_of_slides_finds_one_that_is_too_full(page):
     assert [slide["heading"] for slide in page.evaluate(WALK) if slide["spills"]] == ["Too much"]
 
 
-def test_the_notes_describe_their_still_and_their_formula_and_have_no_bitmap(deck):
+def test_the_notes_describe_their_stills_and_their_formula_and_have_no_bitmap(deck):
     notes = deck.with_suffix(".pdf").read_bytes()
     described = re.findall(rb"/Alt ?\((.*?)\)", notes)
-    assert b"Step 239, k 1" in described
-    assert len(described) == 2
+    assert described[:3] == [b"Step 0, k 1", b"Step 119, k 1", b"Step 239, k 1"]
+    assert len(described) == 4
     assert not re.search(rb"/Subtype\s*/Image", notes)
 
 

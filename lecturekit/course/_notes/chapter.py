@@ -91,12 +91,12 @@ def _rows(stills: list[Picture]) -> list[list[Picture]]:
 
 
 def _strip(stills: list[Picture]) -> str:
-    figures = "".join(
-        f"<figure>{replace(still, width=None).html}"
-        f"<figcaption>{escape(still.alt)}</figcaption></figure>"
-        for still in stills
-    )
-    return f'<div class="strip">{figures}</div>'
+    figures = []
+    for still in stills:
+        picture = replace(still, width=None).html  # Typst fits it into its share of the line.
+        caption = "<br>".join(escape(still.alt).splitlines())
+        figures.append(f"<figure>{picture}<figcaption>{caption}</figcaption></figure>")
+    return f'<div class="strip">{"".join(figures)}</div>'
 
 
 def _move_answers(page: BeautifulSoup) -> None:
