@@ -98,11 +98,9 @@ def _plane(run: Descent, data: PointSet, probe: Callable[..., str]) -> Panel:
     y = data.y_axis
     ticks = [tick for tick in round_numbers(y.low, y.high, 7) if tick <= y.high]
     with_strip = replace(y, high=y.high + _STRIP * (y.high - y.low), ticks=ticks)
-    # Named arrows name the colors too.
-    label_at = "nowhere" if len(run.model.classes_) <= _MOST_NAMED else "auto"
     marks = [
         *kit.linear_regions(run.weights, data, probabilities=True),
-        *(replace(points, opacity=0.5, label_at=label_at) for points in data.marks()),
+        *(replace(points, opacity=0.5) for points in data.marks()),
         *_arrows(run, data),
         *_marked_point(run, data),
     ]
@@ -125,11 +123,11 @@ def _arrows(run: Descent, data: PointSet) -> list[Mark]:
     angles = np.arctan2(W[..., 1] / spans[1], W[..., 0] / spans[0])
     outward = np.stack([np.cos(angles), np.sin(angles)], axis=-1) * spans
     lengths = np.linalg.norm(W / spans, axis=-1, keepdims=True)
-    beyond = center + outward * (np.maximum(lengths, 0.18) + (0.1, 0.05))
-    for c, (name, style) in enumerate(zip(classes, styles_of(classes, data))):
+    beyond = center + outward * (np.maximum(lengths, 0.05) + 0.035)
+    for c, style in enumerate(styles_of(classes, data)):
         arrow = Arrows(moving(paths[:, c]), color=style, width=3.5)
         if len(classes) <= _MOST_NAMED:
-            arrow.label = f"w for {shortened(str(name), 12)}"
+            arrow.label = "w"
             arrow.label_at = moving(beyond[:, c])
         marks.append(arrow)
     return marks
