@@ -100,7 +100,7 @@ class Perceptron(Classifier):
                 return Ending("patience", f"Stopped: no improvement in {self.patience} updates.")
             if mistakes and update == self.max_updates:
                 return Ending("max_updates", f"Stopped at the limit of {update:,} updates.")
-        return Ending("converged", "Converged: every point is on its right side.")
+        return Ending("converged", "Converged: every point is on the correct side.")
 
     def _check_settings(self) -> None:
         check_positive("eta", self.eta)

@@ -56,7 +56,7 @@ def perceptron_quiz(model: Perceptron, data: PointSet) -> Scene:
         for frame in range(len(run.steps) - 1)
     }
     questions[len(run.steps) - 1] = [_what_is_left(run)]
-    panel = run.panel(width=560, height=380, ring_mistakes=False)
+    panel = run.panel(width=460, height=380, ring_mistakes=False)
     panel.probe = None  # It would give the answers away.
     captions = run.captions(count=False)
     return Scene([panel], captions, questions=questions, note=run.note, colors=COLORS, seconds=3)

@@ -68,7 +68,7 @@ def test_a_long_run_is_thinned_and_keeps_its_end():
         (
             LinearRegression(max_iter=5),
             PointSet([1], [0], regression=True),
-            "The loss is still 0.",
+            "The loss is now 0.",
         ),
         (LogisticRegression(C=np.inf, max_iter=5), PointSet([-1, 1], [0, 1]), "The loss"),
     ],

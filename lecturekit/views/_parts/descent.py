@@ -63,7 +63,7 @@ class Descent:
         texts = [f"The loss starts at {shown[0]}."]
         for frame in range(1, len(values)):
             if shown[frame] == shown[frame - 1]:
-                change = "is still"
+                change = "is now"
             else:
                 change = "falls to" if values[frame] < values[frame - 1] else "rises to"
             texts.append(f"The loss {change} {shown[frame]}.")

@@ -94,7 +94,7 @@ class PerceptronRun:
             digits=[2, 3, 2, 2],
         )
         texts = {step.number: text for step, text in zip(single + summed, corrections + sums)}
-        return [f"w = {vector(start.w)}", *(texts[step.number] for step in updates)]
+        return [f"w = {vector(start.w)}, bias first", *(texts[step.number] for step in updates)]
 
     def panel(self, ring_mistakes: bool = True, **options: Any) -> Panel:
         data = self.data
