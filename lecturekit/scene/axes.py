@@ -31,10 +31,13 @@ class PlotArea:
     def to_pixels(self, xy: np.ndarray) -> np.ndarray:
         if not np.isfinite(xy).all():
             raise ValueError("A mark has a position that is NaN or infinite. Leave that point out.")
-        fractions = np.column_stack([self.x.fraction(xy[:, 0]), 1 - self.y.fraction(xy[:, 1])])
-        return np.asarray(
-            fractions.clip(-_FAR, _FAR) * (self.width, self.height) + (self.left, self.top)
-        )
+        # Column by column: numpy is slow along an axis as short as a pair.
+        across = self.x.fraction(xy[:, 0])
+        down = 1 - self.y.fraction(xy[:, 1])
+        pixels = np.empty(xy.shape)
+        pixels[:, 0] = self.left + self.width * across.clip(-_FAR, _FAR)
+        pixels[:, 1] = self.top + self.height * down.clip(-_FAR, _FAR)
+        return pixels
 
     def to_data(self, across: float, down: float) -> tuple[float, float]:
         """Return the data position of a pixel, or of the nearest one inside the area."""

@@ -132,10 +132,17 @@ def _entry(mark: Mark) -> Track:
 
 def _bar_outlines(bars: Bars) -> PerFrame:
     tracks = [track(part) for part in (bars.positions, bars.base, bars.values)]
-    outlines = PerFrame()
-    for frame in range(max(len(one.lengths) for one in tracks)):
-        center, base, top = np.broadcast_arrays(*(one.at(frame) for one in tracks))
-        left, right = center - bars.thickness / 2, center + bars.thickness / 2
-        corners = np.array([[left, base], [right, base], [right, top], [left, top]])
-        outlines.append(corners.transpose(2, 0, 1)[..., :: -1 if bars.horizontal else 1])
-    return outlines
+    if all(len(set(one.lengths)) == 1 for one in tracks):
+        blocks = [one.values.reshape(len(one.lengths), one.lengths[0]) for one in tracks]
+        return PerFrame(_rectangles(bars, blocks))
+    frames = range(max(len(one.lengths) for one in tracks))
+    return PerFrame(_rectangles(bars, [one.at(frame) for one in tracks]) for frame in frames)
+
+
+def _rectangles(bars: Bars, parts: list[np.ndarray]) -> np.ndarray:
+    """Return the corners of bars, given their centers, bases and tops: shape (..., 4, 2)."""
+    center, base, top = np.broadcast_arrays(*parts)
+    left, right = center - bars.thickness / 2, center + bars.thickness / 2
+    along = np.stack([left, right, right, left], axis=-1)
+    across = np.stack([base, base, top, top], axis=-1)
+    return np.stack([across, along] if bars.horizontal else [along, across], axis=-1)

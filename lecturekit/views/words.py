@@ -16,6 +16,7 @@ def number(value: float, digits: int = 2, signed: bool = False) -> str:
     >>> number(0.9951), number(0.99997), number(1 - 1e-12)
     ('0.995', '0.99997', '1')
     """
+    value = float(value)  # numpy's own numbers are slower
     text = f"{value + 0.0:.{_digits_below_1(value, digits)}f}"
     text = text.rstrip("0").rstrip(".") if digits else text
     if (value and text in ("0", "-0")) or not -1e7 < value < 1e7:
@@ -37,7 +38,7 @@ def probability(p: float, digits: int = 2) -> str:
 
 def _digits_below_1(value: float, digits: int) -> int:
     """Return the decimals that tell a value from 1. Nearer than 1e-9, it is a rounding error."""
-    while digits and 1e-9 <= 1 - value < 1 and float(f"{value:.{digits}f}") == 1:
+    while digits and 1e-9 <= 1 - value < 0.1 and float(f"{value:.{digits}f}") == 1:
         digits += 1
     return digits
 

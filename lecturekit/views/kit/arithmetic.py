@@ -1,6 +1,7 @@
 """Calculations that hold as they are printed: whoever redoes one gets the printed result."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -80,39 +81,43 @@ def _printed(
     def apply(operands: list[np.ndarray]) -> np.ndarray:
         return np.asarray(formula(*operands), dtype=float).reshape(frames, -1)
 
-    *least, result_digits = np.broadcast_to(digits, len(exact) + 1)
+    *least, result_digits = np.full(len(exact) + 1, digits)
     true = apply(exact)
     # A result that rounding errors in the operands could undo is what is left of a 0.
-    shaken = [one * (1 + DUST * (i + np.arange(one.shape[1]))) for i, one in enumerate(exact)]
+    shaken = [one * (1 + DUST * np.arange(i, i + one.shape[1])) for i, one in enumerate(exact)]
     is_dust = abs(true) < abs(apply(shaken) - true)
-    result, unit = _rounded(np.where(is_dust, 0, true), result_digits)
+    result, unit = _rounded(np.where(is_dust, 0, true), np.full(true.shape, result_digits))
 
-    decimals = [np.full((frames, 1), count) for count in least]
+    # The operands stand side by side, to be rounded all at once.
+    widths = [one.shape[1] for one in exact]
+    columns = list(pairwise(accumulate(widths, initial=0)))
+    entries = np.concatenate(exact, axis=1)
+    decimals = np.full((frames, len(exact)), least)
     for _ in range(_MOST_DIGITS * len(exact)):
-        printed = [_rounded(*pair)[0] for pair in zip(exact, decimals)]
+        rounded, _ = _rounded(entries, decimals.repeat(widths, axis=1))
+        printed = [rounded[:, start:end] for start, end in columns]
         holds = np.abs(apply(printed) - result) <= unit * (0.5 + 1e-6)
         is_off = ~holds & np.isfinite(result)
         if not is_off.any():
             break
         # The operands whose rounding does the most harm get one more digit.
-        harms = []
-        for i, rounded in enumerate(printed):
-            error = np.abs(apply([*exact[:i], rounded, *exact[i + 1 :]]) - true) / unit
-            harms.append(np.where(is_off, np.nan_to_num(error, nan=np.inf), 0).max(axis=1))
-        is_harmful = (harms >= np.max(harms, axis=0) / 3) & (np.array(harms) > 0)
+        results = [apply([*exact[:i], one, *exact[i + 1 :]]) for i, one in enumerate(printed)]
+        errors = np.fmin(np.abs(results - true) / unit, np.inf)  # NaN counts as infinite.
+        harms = np.where(is_off, errors, 0).max(axis=2)
+        is_harmful = (harms >= harms.max(axis=0) / 3) & (harms > 0)
         if not is_harmful.any():
             break
-        decimals = [count + more[:, None] for count, more in zip(decimals, is_harmful)]
+        decimals += is_harmful.T
     return printed, result
 
 
-def _rounded(values: np.ndarray, decimals: Any) -> tuple[np.ndarray, np.ndarray]:
+def _rounded(values: np.ndarray, decimals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return many values as `number` rounds one, and the unit of each one's last digit."""
-    scale = np.broadcast_to(10.0**decimals, values.shape)
+    scale = 10.0**decimals
     rounded = np.rint(values * scale) / scale
     is_extreme = ((rounded == 0) & (values != 0)) | (abs(values) >= 1e7)
     is_below_1 = (rounded == 1) & (1 - values >= 1e-9)
-    if is_extreme.any() or is_below_1.any():
+    if (is_extreme | is_below_1).any():
         significant = np.maximum(decimals, 2) - 1 - np.floor(np.log10(abs(values)))
         places = np.where(is_extreme, significant.clip(-300, 300), decimals)
         scale = 10.0 ** np.where(is_below_1, 1 + np.floor(-np.log10(2 - 2 * values)), places)
