@@ -13,7 +13,7 @@ from lecturekit.scene import axes
 from lecturekit.scene._scene import Panel, Scene
 from lecturekit.scene.axes import PlotArea, Ruling
 from lecturekit.scene.labels import Placer, label_layer
-from lecturekit.scene.layers import Layer, layer_of, shading_layer
+from lecturekit.scene.layers import Layer, in_pixels, layer_of, shading_layer
 from lecturekit.scene.marks import Lines, Mark, PerFrame, Points, Polygons, Shading, Text
 from lecturekit.scene.tables import table_of
 from lecturekit.scene.tracks import track
@@ -68,11 +68,10 @@ def _sheet(panel: Panel, frames: int, named: set[str]) -> Sheet:
     """Return a panel in pixels, and add the labels that stand in it to `named`."""
     area = axes.plot_area(panel)
     layers = [
-        shading_layer(mark, panel.x, panel.y)
-        if isinstance(mark, Shading)
-        else layer_of(mark, area.to_pixels)
+        shading_layer(mark, panel.x, panel.y) if isinstance(mark, Shading) else layer_of(mark)
         for mark in panel.marks
     ]
+    layers = in_pixels(layers, area.to_pixels)
     for layer, mark in zip(layers, panel.marks):
         layer.style["clip"] = panel.axes and layer.kind != "text"
         layer.table = table_of(mark, panel, frames)
@@ -84,7 +83,7 @@ def _sheet(panel: Panel, frames: int, named: set[str]) -> Sheet:
     if panel.title:
         spot = (area.left + area.width / 2, area.top - 16)
         title = Text(spot, panel.title, size=axes.TITLE_SIZE, bold=True)
-        layers.insert(0, layer_of(title, np.asarray))
+        layers[:0] = in_pixels([layer_of(title)])
     return Sheet(panel.width, panel.height, area, layers)
 
 
@@ -103,7 +102,7 @@ def _axes_layers(ruling: Ruling, grid: bool) -> list[Layer]:
         Text(((left + right) / 2, bottom + 34), ruling.x_label, size=axes.LABEL_SIZE),
         Text((left - ruling.tick_room - 11, (top + bottom) / 2), ruling.y_label),
     ]
-    layers = [layer_of(mark, np.asarray) for mark in marks]
+    layers = in_pixels([layer_of(mark) for mark in marks])
     layers[-1].style["upright"] = True
     return layers
 
@@ -120,7 +119,7 @@ def _sample(mark: Mark) -> Sheet:
         if not isinstance(mark, Polygons):
             mark = Polygons([], color=mark.color, opacity=mark.opacity)
     sample = type(mark)(**{**vars(mark), **shape, "visible": True, "enters_from": None})
-    layer = layer_of(sample, np.asarray)
+    [layer] = in_pixels([layer_of(sample)])
     for name in {"color", "shape"} & set(layer.tracks):
         layer.tracks[name] = track(layer.tracks[name].values[:1].sum())  # the first, or 0 if none
     layer.tracks["opacity"] = track(layer.tracks["opacity"].values.max(initial=0))

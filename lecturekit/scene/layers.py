@@ -34,6 +34,7 @@ class Layer:
     tracks: dict[str, Track]
     texts: list[list[str]] = field(default_factory=lambda: [[]])
     table: Table | None = None
+    offset: tuple[float, float] = (0, 0)  # right and up, which `in_pixels` adds
 
     def at(self, name: str, frame: int) -> np.ndarray:
         return self.tracks[name].at(frame)
@@ -43,18 +44,36 @@ class Layer:
         return len(self.texts) == 1 and all(len(one.lengths) == 1 for one in self.tracks.values())
 
 
-def layer_of(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer:
-    """Return the layer of any mark but a `Shading`."""
+def in_pixels(
+    layers: list[Layer], to_pixels: Callable[[np.ndarray], np.ndarray] = np.asarray
+) -> list[Layer]:
+    """Turn the layers' positions into pixels, all at once, which is far quicker than one by one."""
+    placed = [
+        (layer.tracks[name], layer.offset)
+        for layer in layers
+        for name in ("xy", "entry")
+        if name in layer.tracks
+    ]
+    if not placed:
+        return layers
+    pixels = to_pixels(np.concatenate([xy.values for xy, _ in placed]))
+    pixels = np.rint(16 * pixels) / 16  # Sixteenths of a pixel compress well.
+    start = 0
+    for xy, (right, up) in placed:
+        xy.values = pixels[start : start + len(xy.values)]
+        start += len(xy.values)
+        if right or up:
+            xy.values += (right, -up)
+    return layers
 
-    def placed(xy: Track) -> Track:
-        """Round to sixteenths of a pixel, which compress well."""
-        return Track(np.rint(16 * to_pixels(xy.values)) / 16, xy.lengths)
 
+def layer_of(mark: Mark) -> Layer:
+    """Return the layer of any mark but a `Shading`. Its positions still need `in_pixels`."""
     if not isinstance(mark, Field | Points | Text | Bars | Polygons | Lines):
         raise TypeError(f"A panel holds marks such as Points and Lines, not {type(mark).__name__}.")
     style, tracks = _look(mark)
     if mark.enters_from is not None:
-        tracks["entry"] = placed(_entry(mark))
+        tracks["entry"] = _entry(mark)
     if isinstance(mark, Field):
         grids = track(mark.values)
         rows, columns = np.shape(frames_of(mark.values)[0])
@@ -62,7 +81,7 @@ def layer_of(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer
         tracks["values"] = Track(np.rint(255 * grids.values.clip(0, 1)), grids.lengths)
         return Layer("image", style | {"rows": rows, "columns": columns, "low": low}, tracks)
     if isinstance(mark, Points | Text):
-        tracks["xy"] = placed(track(mark.xy, pairs))
+        tracks["xy"] = track(mark.xy, pairs)
         tracks["size"] = track(mark.size)
     if isinstance(mark, Points):
         tracks["shape"] = track(mark.shape, shape_numbers)
@@ -70,11 +89,9 @@ def layer_of(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer
             tracks["rows"] = track(mark.rows)
         return Layer("points", style | {"hollow": mark.hollow}, tracks)
     if isinstance(mark, Text):
-        for name in {"xy", "entry"} & set(tracks):
-            tracks[name].values += (mark.offset[0], -mark.offset[1])
         texts = [[str(t)] if np.isscalar(t) else list(map(str, t)) for t in frames_of(mark.text)]
         style |= {"align": mark.align, "bold": mark.bold, "halo": mark.halo}
-        return Layer("text", style, tracks, texts)
+        return Layer("text", style, tracks, texts, offset=mark.offset)
 
     if isinstance(mark, Bars):
         paths = _bar_outlines(mark)
@@ -90,7 +107,7 @@ def layer_of(mark: Mark, to_pixels: Callable[[np.ndarray], np.ndarray]) -> Layer
         if mark.upto is not None:
             tracks["upto"] = track(mark.upto)
     corners, counts = path_tracks(paths)
-    return Layer("paths", style, tracks | {"counts": counts, "xy": placed(corners)})
+    return Layer("paths", style, tracks | {"counts": counts, "xy": corners})
 
 
 def shading_layer(mark: Shading, x: Axis, y: Axis) -> Layer:

@@ -9,6 +9,8 @@ import numpy as np
 
 from lecturekit.scene.marks import PerFrame
 
+_LONE_VALUES = (str, int, float, np.number)
+
 
 @dataclass
 class Track:
@@ -19,7 +21,7 @@ class Track:
 
     @classmethod
     def of(cls, frames: Sequence[np.ndarray]) -> "Track":
-        return cls(np.concatenate(frames), [len(frame) for frame in frames])
+        return cls(np.concatenate(frames), list(map(len, frames)))
 
     def at(self, frame: int) -> np.ndarray:
         frame %= len(self.lengths)
@@ -49,16 +51,19 @@ def pairs(xy: Any) -> np.ndarray:
 
 def track(value: Any, convert: Callable[[Any], np.ndarray] = numbers) -> Track:
     """Return the track of a constant or of a `PerFrame`."""
-    if isinstance(value, str | int | float):
+    if isinstance(value, _LONE_VALUES):
         return _constant(value, convert)
     block = _block(value) if convert in (numbers, pairs) else None
     if block is not None:
         return _evenly(convert(block), len(block))
-    return Track.of([convert(one) for one in frames_of(value)])
+    frames = frames_of(value)
+    if convert is not pairs and all(isinstance(one, _LONE_VALUES) for one in frames):
+        return _evenly(convert(frames), len(frames))
+    return Track.of([convert(one) for one in frames])
 
 
 @lru_cache(maxsize=256)  # Most marks share their few colors and sizes.
-def _constant(value: str | float, convert: Callable[[Any], np.ndarray]) -> Track:
+def _constant(value: Any, convert: Callable[[Any], np.ndarray]) -> Track:
     return Track.of([convert(value)])
 
 
@@ -92,4 +97,4 @@ def _joined(paths: Any) -> tuple[np.ndarray, np.ndarray]:
         return pairs(paths), np.full(len(paths), paths.shape[1])
     if len(paths) == 0 or (len(paths[0]) and np.isscalar(paths[0][0])):
         return pairs(paths), np.array([len(paths)])
-    return np.concatenate([pairs(path) for path in paths]), np.array([len(p) for p in paths])
+    return np.concatenate([pairs(path) for path in paths]), np.array(list(map(len, paths)))

@@ -59,7 +59,7 @@ def animate(model_or_steps: Any, X: Any, y: Any, **controls: Any) -> Player:
             return weights_scene(steps(data.X.copy(), data.y.copy(), **values), data)
 
     def scene(_points: PointSet, **values: Any) -> Scene:
-        if len(np.unique(data.y)) < (1 if regression else 2):
+        if len(set(data.y.tolist())) < (1 if regression else 2):
             prompt = "Add a point." if regression else "Add points of at least two classes."
             return Scene([data_panel(data, [])], [prompt])
         return build(**values)

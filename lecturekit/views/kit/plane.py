@@ -80,7 +80,8 @@ def rings(rows: Iterable[Any], data: PointSet, **look: Any) -> Points:
     everyone = np.arange(len(data))
     chosen = [everyone[[] if own is None else own] for own in rows]
     xy = data.positions
-    is_drawn = np.isin(everyone, data.drawn_rows)
+    is_drawn = np.zeros(len(data), dtype=bool)
+    is_drawn[data.drawn_rows] = True
     places = moving(xy[own[is_drawn[own]]] for own in chosen)
     if "size" not in look:
         look["size"] = 1.5 * data.marks()[0].size + 2
