@@ -63,7 +63,9 @@ class Parcel:
         }
 
     def sealed(self, header: Any, compression: int) -> bytes:
-        text = json.dumps(header, separators=(",", ":"), default=lambda n: n.item()).encode()
+        text = json.dumps(
+            header, separators=(",", ":"), default=lambda n: n.item(), check_circular=False
+        ).encode()
         text += b" " * (-len(text) % 4)
         body = struct.pack("<I", len(text)) + text + b"".join(self._starts)
         return zlib.compress(body, compression)

@@ -121,6 +121,8 @@ def _strokes(layer: Layer, frame: int) -> Iterator[_Strokes]:
         yield spots, spots, _MARKER
     elif layer.kind == "text":
         texts = layer.texts[frame % len(layer.texts)][: len(spots)]
+        if not any(texts):
+            return
         size = layer.at("size", frame).max(initial=0)
         widths = 0.6 * size * np.array([len(text) for text in texts])
         share = {"left": 0, "center": 0.5, "right": 1}[layer.style["align"]]

@@ -82,9 +82,9 @@ def traced_regions(
         points = np.column_stack([x.value_at(fractions[:, 0]), y.value_at(fractions[:, 1])])
         return np.asarray(label_at(points))
 
-    nodes = np.stack(np.meshgrid(np.arange(cells), np.arange(cells)), axis=-1).reshape(-1, 2)
-    on_grid = labels(nodes).reshape(cells, cells)
-    rings = [(c, ring) for c in range(count) for ring in _rings(on_grid == c)]
+    nodes = np.array(np.meshgrid(np.arange(cells), np.arange(cells)), dtype=float)
+    on_grid = labels(nodes.reshape(2, -1).T).reshape(cells, cells)
+    rings = [(c, ring) for c in range(count) for ring in _rings(nodes, on_grid == c)]
     if not rings:
         return [[] for _ in range(count)]
     sizes = [len(ring) for _, ring in rings]
@@ -111,9 +111,12 @@ def traced_regions(
     return regions
 
 
-def _rings(inside: np.ndarray) -> list[np.ndarray]:
+def _rings(nodes: np.ndarray, inside: np.ndarray) -> list[np.ndarray]:
     """Return the outlines of a mask in grid coordinates; holes wind the other way."""
-    tracer = contourpy.contour_generator(z=inside.astype(float), fill_type="ChunkCombinedOffset")
+    x, y = nodes
+    tracer = contourpy.contour_generator(
+        x, y, inside.astype(float), fill_type="ChunkCombinedOffset"
+    )
     (corners,), (offsets,) = tracer.filled(0.5, 2)  # type: ignore[misc]
     if corners is None or offsets is None:
         return []
