@@ -39,8 +39,14 @@ class Model(BaseEstimator):
         table = _inputs.as_rows(X)
         matrix = self._matrix(table)
         named = table if isinstance(table, pd.DataFrame) else matrix
-        validate_data(self, named, reset=fitting, skip_check_array=True)
+        if fitting or not self._is_like_training_array(named):
+            validate_data(self, named, reset=fitting, skip_check_array=True)
         return matrix
+
+    def _is_like_training_array(self, X: Any) -> bool:
+        """Tell whether the widths agree and there are no names, which are slow to look for."""
+        has_names = isinstance(X, pd.DataFrame) or hasattr(self, "feature_names_in_")
+        return not has_names and X.shape[1] == getattr(self, "n_features_in_", None)
 
     def _matrix(self, table: Any) -> Matrix:
         X = _inputs.as_numbers(table, _FOR_TEXT)

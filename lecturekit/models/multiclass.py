@@ -53,7 +53,8 @@ class _Committee(MetaEstimatorMixin, Classifier):
 
     def _answers(self, X: Any) -> Array:
         X = self._query_data(X)
-        return np.column_stack([model.predict(X) == 1 for model in self.estimators_])
+        # Stored column by column, the short rows are several times quicker to sum.
+        return np.array([model.predict(X) == 1 for model in self.estimators_]).T
 
 
 class OneVsRest(_Committee):

@@ -40,9 +40,10 @@ def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
             f"({len(data) - own:,}, in gray). It claims the side where it says yes."
         )
 
-    on_plot = model.claims(story.spots).sum(axis=1)
+    claims = model.claims(story.spots)
+    on_plot = claims.sum(axis=1)
     on_points = model.claims(data.X).sum(axis=1)
-    _add_claims(story, in_doubt=on_points != 1)
+    _add_claims(story, claims, in_doubt=on_points != 1)
     captions += [
         f"Nobody claims {_extent(on_points == 0, on_plot == 0)}. "
         f"Several claim {_extent(on_points > 1, on_plot > 1)}.",
@@ -58,10 +59,10 @@ def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
     return story.scene(captions, describe)
 
 
-def _add_claims(story: "_Story", in_doubt: np.ndarray) -> None:
+def _add_claims(story: "_Story", claims: np.ndarray, in_doubt: np.ndarray) -> None:
     """Tint what one class claims, stripe what several do, and name the gap and the overlaps."""
     bits = 2 ** np.arange(len(story.styles))  # A set of claimants is a binary number.
-    on_plot = story.model.claims(story.spots) @ bits
+    on_plot = claims @ bits
     sets = pd.Series(on_plot).value_counts().index  # the largest area first
     regions = outlines(
         lambda X: sets.get_indexer(story.model.claims(X) @ bits), len(sets), story.data

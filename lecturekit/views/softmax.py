@@ -25,7 +25,7 @@ from lecturekit.scene.axes import round_numbers
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
-from lecturekit.views._parts.common import along, graphs, styles_of
+from lecturekit.views._parts.common import along, graphs, paired, styles_of
 from lecturekit.views._parts.descent import Descent
 from lecturekit.views.kit.charts import boxes
 from lecturekit.views.kit.frames import moving
@@ -78,18 +78,20 @@ def softmax_scene(model: SoftmaxRegression, data: PointSet) -> Scene:
 
 def _verdicts(run: Descent) -> list[str]:
     """Return for each frame how often the model is wrong, and how sure it is."""
-    true = np.s_[:, run.targets.argmax(axis=1), np.arange(len(run.X))]
+    is_true = run.targets.T == 1
 
     def summary(z: np.ndarray) -> np.ndarray:
         behind = z - z.max(axis=1, keepdims=True)
         p_winner = 1 / np.exp(behind).sum(axis=1)
-        return np.column_stack([(behind[true] < 0).sum(axis=1), p_winner.mean(axis=1)])
+        wrong = ((behind < 0) & is_true).sum(axis=(1, 2))
+        return np.column_stack([wrong, p_winner.mean(axis=1)])
 
+    summaries = from_scores(summary, run.weights, run.X).tolist()
     return [
         f"Mistakes: {wrong:,.0f}. On average the winning class gets {probability(p)}."
-        if W.any()
+        if has_regions
         else _NO_REGIONS
-        for (wrong, p), W in zip(from_scores(summary, run.weights, run.X).tolist(), run.weights)
+        for (wrong, p), has_regions in zip(summaries, run.weights.any(axis=(1, 2)))
     ]
 
 
@@ -152,8 +154,9 @@ def _marked_point(run: Descent, data: PointSet) -> list[Mark]:
     bar.color = styles_of(classes, data)
     bar.opacity = 0.5
     bar.numbers = {"class": classes, f"probability for point {row}": moving(P)}
-    middles = moving(np.column_stack([middle, level]) for middle in (starts + ends) / 2)
-    shares = moving([_share(str(name), p) for name, p in zip(classes, own)] for own in P.tolist())
+    middles = moving(paired((starts + ends) / 2, level))
+    names = [str(name) for name in classes]
+    shares = moving(list(map(_share, names, own)) for own in P.tolist())
     strip = boxes((x.low + 1.002 * width, y.high + height), 2 * width, 2 * height)
     title = "Ringed point: probabilities"
     if len(classes) <= _MOST_NAMED:

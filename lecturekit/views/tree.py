@@ -12,6 +12,7 @@ from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import accuracy_curves, prompt_scene, spread
 from lecturekit.views._parts.growing_tree import Stage, diagram, node_boxes, question
+from lecturekit.views.kit.arithmetic import calculations
 from lecturekit.views.kit.charts import SIDE_WIDTH
 from lecturekit.views.kit.plane import TINT
 from lecturekit.views.words import counted, listed, number
@@ -29,7 +30,7 @@ def tree_scene(model: DecisionTree, data: PointSet) -> Scene:
     if splits > _SINGLE_SPLITS:
         counts = sorted({*counts, *np.geomspace(counts[-1], splits, _LATER_FRAMES + 1).round()})
     stages = [Stage(tree, int(count)) for count in counts]
-    captions = [_growth_caption(stage, data) for stage in stages]
+    captions = _growth_captions(stages, data)
     captions[-1] += f" {_why_it_stopped(tree)}"
     regions = _regions_panel(stages, data, newest=True, width=430, height=390)
     panels = [regions, diagram(stages, data)]
@@ -53,13 +54,16 @@ def split_scene(model: DecisionTree, data: PointSet) -> Scene:
     shown = len(tries)
     tries.append((root.feature, int(np.searchsorted(curves[root.feature][:, 0], root.threshold))))
 
-    captions, cuts = [], []
-    for feature, i in tries:
-        threshold = curves[feature][i, 0]
-        yes = Y[data.X[:, feature] <= threshold].sum(axis=0)
-        arithmetic = _arithmetic(tree, root.counts, yes)
-        captions.append(f"{question(feature, threshold, data)}\n{arithmetic}")
-        cuts.append(_cut(node_boxes(tree, data)[0], feature, threshold))
+    asked = [(feature, curves[feature][i, 0]) for feature, i in tries]
+    yes = np.array([Y[data.X[:, feature] <= threshold].sum(axis=0) for feature, threshold in asked])
+    captions = [
+        f"{question(feature, threshold, data)}\n{arithmetic}"
+        for (feature, threshold), arithmetic in zip(
+            asked, _arithmetic(tree, yes, root.counts - yes)
+        )
+    ]
+    box = node_boxes(tree, data)[0]
+    cuts = [_cut(box, feature, threshold) for feature, threshold in asked]
     captions[-1] = f"The best of {total:,}: {captions[-1]}"
     line = Lines(PerFrame(cuts), color="accent", width=2.5, glide=False, label="threshold")
     panels = [kit.data_panel(data, over=line, width=400)]
@@ -109,11 +113,12 @@ def depth_scene(
 def _regions_panel(stages: list[Stage], data: PointSet, newest: bool = False, **size: Any) -> Panel:
     """Return each stage's leaves as tinted boxes, and its questions as the cuts between them."""
     placed = {tree: node_boxes(tree, data) for tree in {stage.tree for stage in stages}}
+    every_cut = {tree: _cuts(tree, boxes) for tree, boxes in placed.items()}
     cuts, regions = [], []
     for stage in stages:
         nodes = stage.tree.nodes_
         box = placed[stage.tree]
-        cuts.append([_cut(box[i], nodes[i].feature, nodes[i].threshold) for i in stage.splits])
+        cuts.append(every_cut[stage.tree][: len(stage.splits)])
         winners = stage.tree.classes_[[nodes[i].winner for i in stage.leaves]]
         corners = box[stage.leaves][:, [[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]]
         regions.append([corners[winners == c] for c in data.classes])
@@ -122,7 +127,7 @@ def _regions_panel(stages: list[Stage], data: PointSet, newest: bool = False, **
         for shapes, style in zip(zip(*regions), data.styles)
     ]
     marks.append(Lines(PerFrame(cuts), color="muted", width=1.2, glide=False))
-    last = PerFrame(frame[-1:] for frame in cuts)
+    last = PerFrame(list(frame[-1:]) for frame in cuts)
     over = []
     if newest:  # The cut comes first, and then the boxes that it makes.
         look: dict[str, Any] = {"color": "accent", "width": 3, "label": "newest split"}
@@ -132,6 +137,16 @@ def _regions_panel(stages: list[Stage], data: PointSet, newest: bool = False, **
     return kit.data_panel(
         data, marks, over, probe=lambda frame, *spot: _route(stages[frame], data, spot), **size
     )
+
+
+def _cuts(tree: DecisionTree, boxes: np.ndarray) -> np.ndarray:
+    """Return the line of each of a tree's questions, given the box of each node."""
+    lines = [
+        _cut(box, node.feature, node.threshold)
+        for box, node in zip(boxes, tree.nodes_)
+        if node.feature is not None
+    ]
+    return np.reshape(lines, (-1, 2, 2))
 
 
 def _cut(box: np.ndarray, feature: Any, threshold: float) -> np.ndarray:
@@ -149,35 +164,40 @@ def _some_of(remaining: np.ndarray) -> list[int]:
     return sorted({*even.tolist(), int(remaining.argmin())})
 
 
-def _arithmetic(tree: DecisionTree, counts: np.ndarray, yes: np.ndarray) -> str:
+def _arithmetic(tree: DecisionTree, yes: np.ndarray, no: np.ndarray) -> list[str]:
+    """Return what each split does to the impurity, given a row of class counts for each side."""
     impurity = IMPURITIES[tree.criterion]
-    no = counts - yes
-    a = yes.sum()
-    b = no.sum()
-    total = counts.sum()
-    after = kit.calculation(
-        f"{a}/{total} · {{}} + {b}/{total} · {{}} = {{}}",
-        lambda left, right: (a * left + b * right) / total,
-        *map(impurity, (yes, no)),
+    yes_sizes = yes.sum(axis=1)
+    no_sizes = no.sum(axis=1)
+    remaining = calculations(
+        "{0}/{2} · {3} + {1}/{2} · {4} = {5}",
+        lambda a, b, total, left, right: (a * left + b * right) / total,
+        *(yes_sizes, no_sizes, yes_sizes + no_sizes, impurity(yes), impurity(no)),
         digits=3,
     )
-    return (
+    return [
         f"Yes for {a:,}, and no for {b:,}. The {_IMPURITY_NAMES[tree.criterion]} goes from "
-        f"{number(float(impurity(counts)), 3)} to {after}."
-    )
+        f"{number(before, 3)} to {after}."
+        for a, b, before, after in zip(yes_sizes, no_sizes, impurity(yes + no).tolist(), remaining)
+    ]
 
 
-def _growth_caption(stage: Stage, data: PointSet) -> str:
-    tree = stage.tree
-    nodes = stage.tree.nodes_
-    right = sum(nodes[i].counts.max() for i in stage.leaves)
-    result = f"Now {right:,} of {len(data):,} are right."
-    if not stage.splits:
-        return f"With no question, every answer is {tree.classes_[nodes[0].winner]}. {result}"
-    node = nodes[stage.splits[-1]]
-    asked = question(node.feature, node.threshold, data)
-    arithmetic = _arithmetic(tree, node.counts, nodes[node.yes].counts)
-    return f"Split {len(stage.splits):,}: {asked} {result}\n{arithmetic}"
+def _growth_captions(stages: list[Stage], data: PointSet) -> list[str]:
+    """Return a caption for each stage of one tree. Only the first stage has no split."""
+    tree = stages[0].tree
+    nodes = tree.nodes_
+    counts = np.array([node.counts for node in nodes])
+    right = counts.max(axis=1)
+    results = [f"Now {right[stage.leaves].sum():,} of {len(data):,} are right." for stage in stages]
+    newest = [nodes[stage.splits[-1]] for stage in stages[1:]]
+    yes = counts[[node.yes for node in newest]]
+    no = counts[[node.no for node in newest]]
+    captions = [f"With no question, every answer is {tree.classes_[nodes[0].winner]}. {results[0]}"]
+    sums = _arithmetic(tree, yes, no)
+    for stage, node, result, arithmetic in zip(stages[1:], newest, results[1:], sums):
+        asked = question(node.feature, node.threshold, data)
+        captions.append(f"Split {len(stage.splits):,}: {asked} {result}\n{arithmetic}")
+    return captions
 
 
 def _why_it_stopped(tree: DecisionTree) -> str:

@@ -54,14 +54,25 @@ def along(axis: Axis, count: int) -> np.ndarray:
     return np.linspace(axis.low, axis.high, count)
 
 
+def paired(first: Any, second: Any) -> np.ndarray:
+    """Return two arrays, broadcast together, as pairs along a new last axis."""
+    return np.stack(np.broadcast_arrays(first, second), axis=-1)
+
+
 def graphs(xs: np.ndarray, heights: Iterable[Any], **look: Any) -> Lines:
     """Return a function's graph, given its heights over xs on each frame."""
-    return Lines(moving(np.column_stack([xs, ys]) for ys in heights), **look)
+    return Lines(moving(paired(xs, _rows(heights, len(xs)))), **look)
 
 
 def stems(xs: np.ndarray, starts: Any, ends: Iterable[Any], **look: Any) -> Lines:
     """Return an upright line at each x, from its start to its end on each frame."""
-    return Lines(moving(np.c_[xs, starts, xs, ys].reshape(-1, 2, 2) for ys in ends), **look)
+    ys = paired(starts, _rows(ends, len(xs)))  # frame, stem, end
+    return Lines(moving(paired(np.reshape(xs, (-1, 1)), ys)), **look)
+
+
+def _rows(frames: Iterable[Any], length: int) -> np.ndarray:
+    """Return a row for each frame, even if a model predicts a column."""
+    return np.reshape(list(frames), (-1, length))
 
 
 def class_points(places: Any, codes: np.ndarray, data: PointSet, size: float) -> list[Points]:

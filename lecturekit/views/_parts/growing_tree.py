@@ -34,8 +34,9 @@ def node_boxes(tree: DecisionTree, data: PointSet) -> np.ndarray:
     corners[0] = np.sort([(x.low, y.low), (x.high, y.high)], axis=0)
     for box, node in zip(corners, tree.nodes_):
         if node.feature is not None:
-            corners[[node.yes, node.no]] = box
-            cut = np.clip(node.threshold, *box[:, node.feature])
+            corners[node.yes] = corners[node.no] = box
+            low, high = box[:, node.feature]
+            cut = min(max(node.threshold, low), high)
             corners[node.yes, 1, node.feature] = corners[node.no, 0, node.feature] = cut
     return corners
 
@@ -74,19 +75,16 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
     letters = min(20, int((1.9 * _WIDTH / len(top.leaves) - 8) / _LETTER)) if is_roomy else 20
     styles = np.array(styles_of(tree.classes_, data))
 
-    def shown(i: int, present: str) -> PerFrame:
-        return PerFrame(i in getattr(stage, present) for stage in stages)
-
     branches: list[Mark] = []
     marks: list[Mark] = []
     for i, node in enumerate(nodes[: len(xy)]):
-        leaf = shown(i, "leaves")
-        split = shown(i, "splits")
+        leaf = PerFrame(i in stage.leaves for stage in stages)
+        split = PerFrame(i in stage.splits for stage in stages)
         style = styles[node.winner]
-        agree = [f"{node.counts.max():,}", f"of {node.counts.sum():,}"]
         size = 9 if is_roomy else min(7, 0.36 * _WIDTH / len(top.leaves))
         marks.append(Points(xy[i], color=style, shape=style, size=size, visible=leaf))
         if is_roomy:
+            agree = [f"{node.counts.max():,}", f"of {node.counts.sum():,}"]
             marks.append(Text([xy[i] - (0, 22), xy[i] - (0, 36)], agree, size=12, visible=leaf))
         if i in top.splits:
             branches.append(Lines(xy[[node.yes, i, node.no]], color="muted", visible=split))
@@ -102,7 +100,8 @@ def diagram(stages: list[Stage], data: PointSet) -> Panel:
             marks.append(Text(xy[i] - (0, 8), "…", size=12, color="muted", visible=split))
     if top.splits:
         halfway = (xy[0] + xy[1:3]) / 2 + [(-22, 3), (20, 3)]
-        marks.append(Text(halfway, ["yes", "no"], size=13, halo=True, visible=shown(0, "splits")))
+        has_split = PerFrame(bool(stage.splits) for stage in stages)
+        marks.append(Text(halfway, ["yes", "no"], size=13, halo=True, visible=has_split))
     branches.insert(0, Lines([], numbers=_node_table(stages, data)))
     return sheet(branches + marks, _WIDTH, _HEIGHT)
 

@@ -1,5 +1,6 @@
 """A sigmoid over one feature: how each point pulls on it, and under that, each point's loss."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from lecturekit.models.matrices import with_bias
 from lecturekit.scene import Arrows, Axis, Lines, Panel, Points, PointSet, Text
 from lecturekit.scene.marks import Mark
 from lecturekit.views._losses import from_scores
-from lecturekit.views._parts.common import along, graphs, stems
+from lecturekit.views._parts.common import along, graphs, paired, stems
 from lecturekit.views.kit.frames import moving
 from lecturekit.views.kit.plane import weight_table
 from lecturekit.views.words import number, probability
@@ -50,7 +51,7 @@ class Pulls:
         ticks[_height_of(_HIGHEST_LOSS)] = f"loss {_HIGHEST_LOSS}"
         y = Axis(_NO_LOSS - 0.05, 1.24, ticks=ticks)
         marks = [*self._loss_marks(), *self._curve_marks()]
-        formulas = moving(formula(w, self.data.class_names[1]) for w in self.weights)
+        formulas = moving(formula(w, self.data.class_names[1]) for w in self.weights.tolist())
         return Panel(x, y, marks, title=formulas, width=_WIDTH, height=470, grid=False)
 
     def moves_in_words(self) -> list[str]:
@@ -90,7 +91,7 @@ class Pulls:
         x = self.data.x_axis
         ends = along(x, 2)
         heights = _height_of(self.losses)
-        heads = moving(np.c_[self.x, own] for own in heights)
+        heads = moving(paired(self.x, heights))
         table = {"point": self.rows, x.label: self.x, "cross-entropy": moving(self.losses)}
         too_high = moving(np.where(self.losses > _HIGHEST_LOSS, "▲", "").tolist())
         means = _height_of(self.mean_losses)
@@ -108,7 +109,7 @@ class Pulls:
             level,
             Text(
                 moving((x.high, mean) for mean in means),
-                moving(f"mean {number(mean, 3)}" for mean in self.mean_losses),
+                moving(f"mean {number(mean, 3)}" for mean in self.mean_losses.tolist()),
                 color="accent",
                 align="right",
                 offset=(-4, 12),
@@ -132,7 +133,7 @@ class Pulls:
         places = crossings(self.weights, 0)
         in_sight = moving((x.low < places) & (places < x.high))
         spots = moving((place, 0.5) for place in places.clip(x.low, x.high))
-        words = moving(f"midpoint {number(place, 1)}" for place in places)
+        words = moving(f"midpoint {number(place, 1)}" for place in places.tolist())
         room = 0.18 * (x.high - x.low)
         beside = moving((place, 0.39) for place in (places + room).clip(x.low, x.high - room))
         return Points(spots, size=4.5, visible=in_sight, label=words, label_at=beside)
@@ -163,7 +164,7 @@ class Pulls:
 
 def sigmoid_curves(weights: np.ndarray, data: PointSet) -> Lines:
     xs = along(data.x_axis, 90)
-    heights = (sigmoid(w0 + w1 * xs) for w0, w1 in weights)
+    heights = sigmoid(weights[:, :1] + weights[:, 1:] * xs)
     return graphs(xs, heights, width=3, numbers=weight_table(weights))
 
 
@@ -174,7 +175,7 @@ def crossings(weights: np.ndarray, scores: np.ndarray | float) -> np.ndarray:
     return np.divide(rises, slopes, out=np.full(len(rises), np.inf), where=slopes != 0)
 
 
-def formula(w: np.ndarray, name: str) -> str:
+def formula(w: Sequence[float], name: str) -> str:
     """Return "p = P(male) = σ(−34 + 0.2 x)"."""
     sign = "−" if w[1] < 0 else "+"
     return f"p = P({name}) = σ({number(w[0])} {sign} {number(abs(w[1]), 3)} x)"
