@@ -29,7 +29,7 @@ def one_vs_rest_scene(model: OneVsRest, data: PointSet) -> Scene:
     story = _Story(model, data, len(model.classes_))
     captions = []
     for c, (name, part, style) in enumerate(zip(model.classes_, model.estimators_, story.styles)):
-        claim = outlines(part.predict, 2, data)[1]
+        claim = _claim(part, data)
         story.ground.append(Polygons(claim, color=style, opacity=TINT, visible=story.on([c])))
         story.add_border(
             claim, c, style, (f"{_short(name)}? yes", style), ("no: the rest", "muted")
@@ -143,7 +143,7 @@ def multilabel_scene(model: OneVsRest, X: Any, Y: pd.DataFrame) -> Scene:
         color = style_of.get(name, "muted")
         shown = PerFrame(frame >= c for frame in range(len(names)))
         is_new = PerFrame(frame == c for frame in range(len(names)))
-        claim = outlines(part.predict, 2, data)[1]
+        claim = _claim(part, data)
         claims.append(Polygons(claim, color=color, opacity=TINT, outline=2, visible=shown))
         signs += border_signs(claim, data, (f"{_short(name)}? yes", color), ("no", "muted"), is_new)
     captions = [f"One classifier answers only this: is it {name}?" for name in names]
@@ -240,6 +240,11 @@ class _Story:
             probe=probe,
         )
         return Scene([panel], captions, seconds=2.5)
+
+
+def _claim(part: Any, data: PointSet) -> list[np.ndarray]:
+    """Return the outlines of where a binary classifier says 1. The other side is not traced."""
+    return outlines(lambda X: np.where(part.predict(X) == 1, 0, -1), 1, data)[0]
 
 
 def _extent(on_points: np.ndarray, on_plot: np.ndarray) -> str:

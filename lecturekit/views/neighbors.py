@@ -29,8 +29,10 @@ def neighbors_scene(model: KNearestNeighbors, data: PointSet) -> Scene:
         up = np.full(len(up), 0.5)
     spots = np.c_[data.x_axis.value_at(across), data.y_axis.value_at(up)]
     distances, rows = poll.ask(spots)
-    captions = [poll.describe(*each) for each in zip(spots, distances, rows)]
-    return Scene(poll.panels(spots, distances[:, -1], rows), captions, note=poll.note, seconds=0.4)
+    radii = distances[:, -1]
+    winners, votes = poll.votes(rows)
+    captions = [poll.describe(*each) for each in zip(spots, radii, winners, votes)]
+    return Scene(poll.panels(spots, radii, rows, votes), captions, note=poll.note, seconds=0.4)
 
 
 def query_scene(model: KNearestNeighbors, data: PointSet, query: Sequence[float]) -> Scene:
@@ -42,12 +44,16 @@ def query_scene(model: KNearestNeighbors, data: PointSet, query: Sequence[float]
     gaps = data.X[rows[counts - 1]] - spot[: data.X.shape[1]]
     root = f"√({' + '.join(['{:()}²'] * gaps.shape[1])}) = {{}}"
     lengths = calculations(root, lambda *gaps: np.linalg.norm(gaps, axis=0), *gaps.T)
-    captions = [
-        f"Neighbor {k} is {poll.names[poll.codes[rows[k - 1]]]}. "
-        f"{poll.result(rows[:k], final=k == len(rows))}\nIts distance is {length}."
-        for k, length in zip(counts, lengths)
-    ]
-    panels = poll.panels([spot] * len(counts), distances[counts - 1], [rows[:k] for k in counts])
+    voters = [rows[:k] for k in counts]
+    captions, tallies = [], []
+    for own, length in zip(voters, lengths):
+        (winner,), (votes,) = poll.votes(own[None])
+        tallies.append(votes)
+        captions.append(
+            f"Neighbor {len(own)} is {poll.names[poll.codes[own[-1]]]}. "
+            f"{poll.result(winner, votes, final=len(own) == len(rows))}\nIts distance is {length}."
+        )
+    panels = poll.panels([spot] * len(counts), distances[counts - 1], voters, tallies)
     return Scene(panels, captions, start=-1, note=poll.note, seconds=0.7)
 
 
@@ -98,30 +104,32 @@ class _Poll:
     def ask(self, spots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self.model.kneighbors(spots[:, : self.data.X.shape[1]])
 
-    def votes(self, rows: np.ndarray) -> tuple[int, np.ndarray]:
-        (winner,), (votes,) = vote(self.codes[None, rows], len(self.data.classes))
-        return winner, votes
+    def votes(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the winner and the votes of each query, given a row of its neighbors."""
+        return vote(self.codes[rows], len(self.data.classes))
 
-    def result(self, rows: np.ndarray, final: bool = True) -> str:
-        winner, votes = self.votes(rows)
+    def result(self, winner: int, votes: np.ndarray, final: bool = True) -> str:
         names = self.names
         tally = listed(f"{count} for {name}" for name, count in zip(names, votes) if count)
         if not final:
             return f"Votes so far: {tally}."
-        tie = "A tie, so the nearer decides. " if np.sum(votes == votes.max()) > 1 else ""
+        tie = (
+            "A tie, so the nearer decides. " if np.count_nonzero(votes == votes[winner]) > 1 else ""
+        )
         return f"Votes: {tally}. {tie}The prediction is {names[winner]}."
 
-    def describe(self, spot: np.ndarray, distances: np.ndarray, rows: np.ndarray) -> str:
+    def describe(self, spot: np.ndarray, radius: float, winner: int, votes: np.ndarray) -> str:
         where = vector(spot[: self.data.X.shape[1]])
-        reach = number(distances[-1])
-        return f"At {where}: {counted(self.k, 'neighbor')} within {reach}. {self.result(rows)}"
+        result = self.result(winner, votes)
+        return f"At {where}: {counted(self.k, 'neighbor')} within {number(radius)}. {result}"
 
     def probe(self, _frame: int, *spot: float) -> str:
-        (distances,), (rows,) = self.ask(np.array([spot]))
-        return self.describe(np.array(spot), distances, rows)
+        distances, rows = self.ask(np.array([spot]))
+        (winner,), (votes,) = self.votes(rows)
+        return self.describe(np.array(spot), distances[0, -1], winner, votes)
 
-    def panels(self, spots: Any, radii: np.ndarray, voters: Any) -> list[Panel]:
-        """Return the map and the count, given a query, its reach and its voters on each frame."""
+    def panels(self, spots: Any, radii: np.ndarray, voters: Any, votes: Any) -> list[Panel]:
+        """Return the map and the count, given each frame's query, reach, voters and votes."""
         data = self.data
         x = self.data.x_axis
         y = self.data.y_axis
@@ -154,7 +162,6 @@ class _Poll:
         width = 620 if len(data.classes) < 4 else 480
         main = kit.data_panel(data, under, over, probe=self.probe, equal=equal, width=width)
 
-        votes = [self.votes(rows)[1] for rows in voters]
-        bars = kit.bars(votes, str, horizontal=False, color=data.styles, thickness=0.6)
+        bars = kit.bars(list(votes), str, horizontal=False, color=data.styles, thickness=0.6)
         scale = Axis(0, 1.12 * self.k, "votes", ticks=range(0, self.k + 1, self.k // 8 + 1))
         return [main, Panel(kit.column_axis(self.names), scale, bars, width=880 - width)]
