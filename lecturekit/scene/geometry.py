@@ -114,8 +114,17 @@ def traced_regions(
 def _rings(nodes: np.ndarray, inside: np.ndarray) -> list[np.ndarray]:
     """Return the outlines of a mask in grid coordinates; holes wind the other way."""
     x, y = nodes
-    tracer = contourpy.contour_generator(
-        x, y, inside.astype(float), fill_type="ChunkCombinedOffset"
+    # `contour_generator` would take longer to look for NaNs than the tracing takes.
+    tracer = contourpy.SerialContourGenerator(
+        x,
+        y,
+        inside.astype(float),
+        np.zeros(inside.shape, dtype=bool),  # No node is left out.
+        corner_mask=False,
+        line_type=contourpy.LineType.Separate,
+        fill_type=contourpy.FillType.ChunkCombinedOffset,
+        quad_as_tri=False,
+        z_interp=contourpy.ZInterp.Linear,
     )
     (corners,), (offsets,) = tracer.filled(0.5, 2)  # type: ignore[misc]
     if corners is None or offsets is None:
