@@ -66,7 +66,7 @@ class PerceptronRun:
         if len(rows) > 1:
             return f"{len(rows):,} points were on the wrong side, and all correct w at once."
         (i,) = rows
-        name = self.data.class_names[self.data.codes[i]]
+        name = self.data.class_names[int(self.y[i] > 0)]
         if not self.has_arrows:
             effect = "the line takes a step toward getting it right"
         elif self.y[i] > 0:

@@ -34,15 +34,16 @@ def border_signs(
     # An outline has its region on the left.
     inward = forward[:, ::-1] * (-1, 1) / np.linalg.norm(forward, axis=1, keepdims=True)
     points = _in_pixels(data.positions[data.drawn_rows], data)
-    places, rooms = [], []
-    for (words, _), away in [(inside, inward), (outside, -inward)]:
-        half = _half_box(words)
-        spots = corners + away * (np.abs(away) @ half)[:, None]
-        places.append(spots)
-        rooms.append(np.where(_fits(spots, half), _room(spots, half, points), -1))
-    room = np.minimum(*rooms)
-    if not (room >= 0).any():
+    halves = [_half_box(words) for words, _ in (inside, outside)]
+    places = [
+        corners + away * (np.abs(away) @ half)[:, None]
+        for away, half in zip([inward, -inward], halves)
+    ]
+    both_fit = np.all([_fits(spots, half) for spots, half in zip(places, halves)], axis=0)
+    if not both_fit.any():
         return []
+    places = [spots[both_fit] for spots in places]
+    room = np.min([_room(spots, half, points) for spots, half in zip(places, halves)], axis=0)
     return [
         Text(_in_data(spots[room.argmax()], data), words, color=color, visible=visible, **_LOOK)
         for (words, color), spots in zip([inside, outside], places)
