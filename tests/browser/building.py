@@ -12,15 +12,15 @@ ON_ONE_WORKER = [pytest.mark.xdist_group(name) for name in ("test_decks", "test_
 
 
 @cache
-def _built(command, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(command)
+def _built(command, temporary):
+    folder = temporary / f"whole-{command}"
     assert main([command, str(folder / "first"), "--quick"]) == 0
     return shutil.move(folder / "first", folder / "under any prefix")
 
 
 def built_site(tmp_path_factory):
-    return _built("site", tmp_path_factory)
+    return _built("site", tmp_path_factory.getbasetemp())
 
 
 def built_decks(tmp_path_factory):
-    return _built("slides", tmp_path_factory)
+    return _built("slides", tmp_path_factory.getbasetemp())
