@@ -36,7 +36,8 @@ class PerceptronRun:
         self.recording = kit.record(clone(model).steps(data.X, data.y))
         self.steps = list(self.recording.steps)
         self.X = with_bias(data.X)
-        self.y = 2 * data.codes - 1
+        self.codes = data.codes
+        self.y = 2 * self.codes - 1
         self.mistakes = [np.flatnonzero(threshold(self.X @ s.w) != self.y) for s in self.steps]
         self.has_arrows = self.data is not data
         self.zoom = self._arrow_zoom() if self.has_arrows else 1
@@ -66,7 +67,7 @@ class PerceptronRun:
         if len(rows) > 1:
             return f"{len(rows):,} points were on the wrong side, and all correct w at once."
         (i,) = rows
-        name = self.data.class_names[int(self.y[i] > 0)]
+        name = self.data.class_names[self.codes[i]]
         if not self.has_arrows:
             effect = "the line takes a step toward getting it right"
         elif self.y[i] > 0:
