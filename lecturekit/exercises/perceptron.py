@@ -165,7 +165,7 @@ def train(X: np.ndarray, y: np.ndarray, w: np.ndarray, eta: float) -> Iterator[n
     cases=[
         (np.array([[1.0, 0], [3, 1]]), np.array([-1, 1])),
         (_X[:, 1:] + (4, 0), _Y),
-        (np.array([[0.5, 0], [-0.25, 1], [0, 0]]), np.array([1, -1, -1])),
+        (np.array([[1 / 3, 0], [-0.25, 1], [0, 0]]), np.array([1, -1, -1])),
         (np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]]), np.array([-1, 1, 1, -1])),
     ],
     hints=[

@@ -30,8 +30,14 @@ def solution_of(stub):
     return exercise_of(stub).solution().data.strip("`").removeprefix("python\n")
 
 
+# Its bug is in how our models are used, and those need scikit-learn.
+TRAINS_MODELS = ("07_multiclass_strategies", "mended")
 STUBS = {
-    lesson.stem: [stub for stub in stubs_in(lesson) if isinstance(exercise_of(stub), Exercise)]
+    lesson.stem: [
+        stub
+        for stub in stubs_in(lesson)
+        if isinstance(exercise_of(stub), Exercise) and (lesson.stem, stub.name) != TRAINS_MODELS
+    ]
     for lesson in COURSE.lessons
     if lesson.stem not in NEED_JUPYTER
 }

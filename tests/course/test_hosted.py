@@ -105,6 +105,7 @@ def test_a_colab_copy_needs_no_file_beside_it(lesson, copies):
         re.findall(r"\]\(([^)\s]+)\)", " ".join(c.source for c in cells if c.cell_type != "code"))
         for cells in (cells_of(lesson), copy.cells)
     )
+    before = [link for link in before if not link.startswith("#show:")]  # These become plain text.
     for old, new in zip(before, after, strict=True):
         if old.endswith(".png"):
             picture = b64decode(new.removeprefix("data:image/png;base64,"))

@@ -17,6 +17,7 @@ MACHINERY = [
     "exercises/browser/*.py",
     "exercises/judging/*.py",
     "player/[a-z]*.py",
+    "problems/kinds/*.py",  # found through `problems.KINDS`
     "problems/page/*.py",
     "project/folds.py",
     "scene/[a-z]*.py",
@@ -61,7 +62,7 @@ def test_links_lead_somewhere(page):
         target = page.parent / name
         assert target.exists()
         if anchor:
-            text = target.read_text("utf-8").lower().replace(".", "")
+            text = target.read_text("utf-8").lower().replace(".", "").replace("'", "")
             assert f"# {anchor.replace('-', ' ')}\n" in text
 
 
