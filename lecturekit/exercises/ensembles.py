@@ -33,7 +33,7 @@ sigmoid = deferred("lecturekit.models.logistic:sigmoid")
         ),
     },
 )
-def majority(answers: np.ndarray) -> list[int]:
+def majority(answers: np.ndarray) -> list:
     return [np.argmax(np.bincount(votes)) for votes in answers.T]
 
 

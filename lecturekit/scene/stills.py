@@ -183,7 +183,7 @@ def _paint_stripes(
     shapes = PathCollection(bands, facecolors=colors, linewidths=0, **shared)
     ax.add_collection(shapes, autolim=False)
     shapes.set_clip_path(Outline.make_compound_path(*outlines), shared["transform"])
-    box = (0, 0, sheet.width, height)
+    box = (0.0, 0.0, sheet.width, height)
     if layer.style.get("clip"):
         box = (area.left, area.top, area.width, area.height)
     shapes.set_clip_box(TransformedBbox(Bbox.from_bounds(*box), shared["transform"]))

@@ -77,7 +77,7 @@ def query_scene(
     adding.append(Arrows([(0, 0), sums[-1]], visible=is_last, label="result", numbers=result))
     panels = [
         sentence.panel(marks, "The sentence", bottom=-120),
-        _plane([*K, q, (-2, -2), (2, 2)], matching, "The query and the keys"),
+        _plane(np.vstack([K, q, (-2, -2), (2, 2)]), matching, "The query and the keys"),
         _plane(V, adding, "The values"),
     ]
     return Scene(panels, captions, seconds=1.8, colors=_COLORS)
@@ -119,11 +119,11 @@ def sentence_scene(
     It opens on `word`. If the words that the model knows are given, the others are marked.
     """
     A, p = np.asarray(weights), np.asarray(probabilities)
-    best = p.argmax()
+    best = int(p.argmax())
     said = [f"The model says {classes[best]}, with the probability {kit.probability(p[best])}."]
     if len(words) == 0:
         empty = _Sentence([])
-        return Scene(empty.panel(empty.answer(p, classes)), f"The text has no words. {said[0]}")
+        return Scene([empty.panel(empty.answer(p, classes))], [f"The text has no words. {said[0]}"])
 
     unknown = [] if known is None else [one for one in dict.fromkeys(words) if one not in known]
     if known and unknown:
@@ -174,7 +174,7 @@ def block_scene() -> Scene:
     marks += box((190, 308), 292, 30, "mean", "muted", shade(3))
     marks += box((190, 362), 292, 30, "softmax regression", "muted", shade(3))
     sheet = Panel(Axis(0, 410), Axis(-6, 384), marks, width=420, height=400, axes=False)
-    return Scene(sheet, captions, seconds=3, colors=_COLORS)
+    return Scene([sheet], captions, seconds=3, colors=_COLORS)
 
 
 @dataclass

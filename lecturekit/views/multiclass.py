@@ -68,7 +68,7 @@ def _add_claims(story: "_Story", claims: np.ndarray, in_doubt: np.ndarray) -> No
         lambda X: sets.get_indexer(story.model.claims(X) @ bits), len(sets), story.data
     )
     shown = story.on([story.doubt])
-    doubts = []
+    doubts: list[tuple[str, np.ndarray]] = []
     for claimants, rings in zip(sets, regions):
         styles = [style for style, bit in zip(story.styles, bits) if claimants & bit]
         if not styles:
@@ -77,7 +77,8 @@ def _add_claims(story: "_Story", claims: np.ndarray, in_doubt: np.ndarray) -> No
             story.ground.append(Polygons(rings, color=styles[0], opacity=TINT, visible=shown))
         else:
             story.ground.append(Polygons(rings, stripes=styles, opacity=0.4, visible=shown))
-            doubts.append((f"claimed by {len(styles)}", on_plot == claimants))
+            times = "twice" if len(styles) == 2 else f"{len(styles)} times"
+            doubts.append((f"claimed {times}", on_plot == claimants))
     story.add_callouts(doubts[:_MOST_CALLOUTS], in_doubt)
 
 

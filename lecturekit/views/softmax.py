@@ -91,7 +91,7 @@ def _verdicts(run: Descent) -> list[str]:
         f"Mistakes: {wrong:,.0f}. On average the winning class gets {probability(p)}."
         if has_regions
         else _NO_REGIONS
-        for (wrong, p), has_regions in zip(summaries, run.weights.any(axis=(1, 2)))
+        for (wrong, p), has_regions in zip(summaries, np.count_nonzero(run.weights, axis=(1, 2)))
     ]
 
 

@@ -29,6 +29,7 @@ from lecturekit.scene.layers import Layer
 
 def load_ipython_extension(shell: InteractiveShell) -> None:
     hook = Hook(shell, Path(os.environ.pop(MAILBOX)))
+    assert shell.display_formatter
     shell.display_formatter.ipython_display_formatter.for_type(Player, hook.display_player)
     shell.events.register("post_run_cell", hook.report)
     warnings.formatwarning = _without_path
@@ -65,7 +66,8 @@ class Hook:
 
     def report(self, cell: ExecutionResult) -> None:
         """Follow the orders for the cell that has just run. An error here becomes its output."""
-        if not cell.info.store_history:  # A magic such as %%capture runs a cell within the cell.
+        # A magic such as %%capture runs a cell within the cell, and keeps no history of that.
+        if not getattr(cell.info, "store_history", False):
             return
         orders = Orders(*json.loads((self._mailbox / ORDERS).read_bytes()))
         players = {}

@@ -78,8 +78,8 @@ class PerceptronRun:
 
     def _arithmetic(self) -> list[str]:
         start, *updates = self.steps
-        single = [step for step in updates if np.size(step.rows) == 1]
-        summed = [step for step in updates if np.size(step.rows) > 1]
+        single = [step for step in updates if _count(step.rows) == 1]
+        summed = [step for step in updates if _count(step.rows) > 1]
         points = np.array([step.rows for step in single], dtype=int).ravel()
         corrections = calculations(
             "w + η y x = {} + {} · ({:+}) · {} = {}",
@@ -139,7 +139,7 @@ class PerceptronRun:
         if len(self.data) > _MOST_WITH_ARROWS:
             return kit.rings(used, self.data, size=9, label="corrected", label_at="legend", **look)
         look |= {"hollow": False, "size": 17, "opacity": 0.3}
-        if any(np.size(rows) > 1 for rows in used):
+        if any(_count(rows) > 1 for rows in used):
             return kit.rings(used, self.data, **look)
         points = self._points()
         scores = [
@@ -162,9 +162,9 @@ class PerceptronRun:
         new = self.zoom * weights[:, 1:]
         origins = np.zeros_like(new)
         x = _segments(origins, self.data.X[self._points()])
-        is_single = PerFrame(s.rows is not None and len(s.rows) == 1 for s in self.steps)
+        is_single = PerFrame(_count(step.rows) == 1 for step in self.steps)
         once: dict[str, Any] = {"visible": self._is_update(), "glide": False}
-        picked = once | {"color": "step", "visible": is_single, "during": _PICK}
+        picked: dict[str, Any] = once | {"color": "step", "visible": is_single, "during": _PICK}
         step = Arrows(_segments(old, new), color="step", width=3.5, during=_SLIDE, **once)
         if is_single == self._is_update():
             step = replace(step, enters_from=x, label="η y x")
@@ -217,6 +217,10 @@ class PerceptronRun:
         powers = 10.0 ** (np.floor(-np.log10(longest)) + np.array([-1, 0]))
         rounds = np.outer(powers, [1, 1.5, 2, 3, 5, 7.5])
         return float(rounds[rounds * longest <= 0.98].max())
+
+
+def _count(rows: np.ndarray | None) -> int:
+    return 0 if rows is None else len(rows)
 
 
 def _segments(tails: np.ndarray, tips: np.ndarray) -> PerFrame:

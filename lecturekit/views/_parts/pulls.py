@@ -47,8 +47,8 @@ class Pulls:
         """Return the curve above the losses. As one panel, no screen can part them."""
         x = self.data.x_axis
         ticks = {1: "p = 1", 0.5: "0.5", 0: "0"}
-        ticks |= {_height_of(loss): str(loss) for loss in range(_HIGHEST_LOSS)}
-        ticks[_height_of(_HIGHEST_LOSS)] = f"loss {_HIGHEST_LOSS}"
+        ticks |= {float(_height_of(loss)): str(loss) for loss in range(_HIGHEST_LOSS)}
+        ticks[float(_height_of(_HIGHEST_LOSS))] = f"loss {_HIGHEST_LOSS}"
         y = Axis(_NO_LOSS - 0.05, 1.24, ticks=ticks)
         marks = [*self._loss_marks(), *self._curve_marks()]
         formulas = moving(formula(w, self.data.class_names[1]) for w in self.weights.tolist())
