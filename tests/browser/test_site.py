@@ -100,7 +100,9 @@ def test_the_front_page_has_a_picture_for_each_lesson(visit):
     page = visit("index.html")
     cards = page.locator(".cards a")
     expect(cards).to_have_count(len(LESSONS))
-    for card, path in zip(cards.all(), LESSONS):
+    declared = (LESSONS[0].parent / "course.toml").read_text("utf-8")
+    in_order = sorted(LESSONS, key=lambda path: declared.index(f'"{path.stem}"'))
+    for card, path in zip(cards.all(), in_order):
         assert card.get_attribute("href") == f"lessons/{path.stem}.html"
         assert card.locator("img").count() or is_project(path)
         assert card.locator("> span").text_content().strip()
