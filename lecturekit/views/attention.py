@@ -152,8 +152,11 @@ def block_scene() -> Scene:
         "Each vector passes through the same hidden layer, alone. That output is added to it too.",
         "Softmax regression reads the mean of the vectors, and gives each class a probability.",
     ]
+    words = ["not", "very", "good"]
+    read = PerFrame([count] * len(words) for count in [1, len(words), 1, len(words)])
+    numbers = {"word": words, "place": [1, 2, 3], "words that this step reads": read}
     marks: list[Mark] = [
-        Text([(x, 10) for x in xs], ["not", "very", "good"], size=18),
+        Text([(x, 10) for x in xs], words, size=18, numbers=numbers),
         Lines([(20, 100), (360, 100), (360, 274), (20, 274), (20, 100)], color="muted", width=1),
         Text((366, 187), "block", align="left", bold=True),
     ]
