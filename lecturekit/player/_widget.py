@@ -17,9 +17,10 @@ class Canvas(anywidget.AnyWidget):
     """The state that Python and `web/live.js` share."""
 
     # Text, not paths: anywidget watches a path, and that keeps closed widgets in memory.
-    _esm = script("live")
+    _esm = script("loader")
     _css = stylesheet()
 
+    code = traitlets.Unicode(script("live")).tag(sync=True)
     name = traitlets.Unicode().tag(sync=True)
     packed = traitlets.Bytes().tag(sync=True)
     frame = traitlets.Int().tag(sync=True)
