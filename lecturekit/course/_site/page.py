@@ -77,11 +77,13 @@ class Page:
             results = _folded("Code", code) + results
             code = ""
         figure = f'<div class="figure">{results}</div>'
-        if not (before or after):
-            return code + figure
-        before = f'<div class="before">{before}</div>' if before else ""
-        after = f'<div class="after">{after}</div>'
-        return f'{code}<div class="with-prompts">{before}{figure}{after}</div>'
+        if before or after:
+            before = f'<div class="before">{before}</div>' if before else ""
+            after = f'<div class="after">{after}</div>'
+            figure = f'<div class="with-prompts">{before}{figure}{after}</div>'
+        # A page opens on a picture, so the first player comes before its code.
+        first, _ = next(self._record.players())
+        return figure + code if cell is first else code + figure
 
     def _cells(self, cells: list[Cell]) -> str:
         return "\n".join(self._cell(cell) + _badge(cell) for cell in cells)
