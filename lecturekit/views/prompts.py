@@ -72,7 +72,8 @@ def ways_scene() -> Scene:
             color, state = ("accent", "trained") if is_trained else ("muted", "left as it is")
             shade = PerFrame(0.3 if frame == turn else 0.08 for frame in range(len(ways)))
             marks += box((130, y), 190, height, "", color, shade)
-            marks.append(Text((130, y + 9), name, size=15))
+            numbers = {"part": [name], "weights": [state]}
+            marks.append(Text((130, y + 9), name, size=15, numbers=numbers))
             marks.append(Text((130, y - 10), state, color=color, bold=is_trained))
         x, y_axis = Axis(0, 260), Axis(-6, 280)
         panels.append(Panel(x, y_axis, marks, title=title, width=290, height=310, axes=False))
