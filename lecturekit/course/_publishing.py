@@ -84,4 +84,5 @@ def written_before(folder: Path, listing: str) -> set[str]:
 
 def _write_listing(path: Path, names: set[str], notes: Mapping[str, object]) -> None:
     with replacing(path) as draft:
-        draft.write_text(json.dumps({"format": 1, "files": sorted(names), **notes}, indent=1))
+        listed = {"format": 1, "files": sorted(names), **notes}
+        draft.write_text(json.dumps(listed, indent=1), "utf-8")

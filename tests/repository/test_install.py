@@ -66,6 +66,7 @@ def test_the_wheel_carries_the_whole_course_and_a_lecturers_week(tmp_path, monke
     week = (ROOT / "docs/teaching.md").read_text("utf-8").split("## One week")[1].split("\n## ")[0]
     folder, name = tmp_path / "course", "09_naive_bayes"
     right = {n: solution_of(getattr(naive_bayes, n)) for n in exercises_checked_in(path_of("09"))}
+    del right["mended"]  # It is tagged `no-homework`.
     search = [str(scripts), sysconfig.get_path("scripts"), os.environ["PATH"]]
     monkeypatch.setenv("PATH", os.pathsep.join(search))
     for line in "".join(re.findall(r"```bash\n(.*?)```", week, re.DOTALL)).splitlines():

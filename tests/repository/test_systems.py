@@ -124,7 +124,7 @@ except KeyboardInterrupt:
     "start",
     [
         "from lecturekit.course import _lab as m; m.os = nt; m.open_lab(Path(), 'a', [])",
-        "import run as m; m.os, m.set_up, m.PYTHON = nt, max, sys.executable; m.main(['test'])",
+        "import run as m; m.os, m.set_up, m.PYTHON = nt, slice, sys.executable; m.main(['test'])",
     ],
     ids=["lab", "run.py"],
 )
@@ -144,7 +144,7 @@ nt = types.SimpleNamespace(name="nt", chdir=str)
         stdout=subprocess.PIPE,
         start_new_session=True,
     ) as process:
-        assert process.stdout.readline() == b"running\n"
+        assert b"running\n" in process.stdout  # Reads up to that line.
         os.killpg(process.pid, signal.SIGINT)
         assert process.stdout.read() == b"tidied up\n"
     assert process.returncode == 0

@@ -57,7 +57,7 @@ class Sandbox:
         if not bwrap:
             return "It needs Linux, with the package bubblewrap installed."
         bare = _failure_of([*_ISOLATION, "--ro-bind", "/", "/", "true"])
-        if bare and APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1":
+        if bare and APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_bytes().strip() == b"1":
             return _APPARMOR_REMEDY.format(bwrap=Path(bwrap).resolve())
         if bare:
             return (

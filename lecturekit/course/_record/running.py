@@ -104,7 +104,7 @@ def _environment(job: Job, mailbox: Path) -> dict[str, str]:
 def _run_cell(
     client: NotebookClient, index: int, cell: Cell, orders: Orders, mailbox: Path
 ) -> Report:
-    (mailbox / ORDERS).write_text(json.dumps(orders))
+    (mailbox / ORDERS).write_text(json.dumps(orders), "utf-8")
     (mailbox / REPORT).unlink(missing_ok=True)
     node: NotebookNode = client.nb.cells[index]
     try:
