@@ -71,7 +71,7 @@ class SkipGram(BaseEstimator):
     the corpus is above `subsample` is kept with probability √(subsample / f); 1 keeps every word.
     Each real pair comes with `negatives` false ones. The learning rate falls from `eta` to 0.
 
-    >>> texts = [["a", "good", "film"], ["a", "fine", "film"], ["we", "sat", "down"]] * 200
+    >>> texts = [["a", "good", "film"], ["a", "fine", "film"], ["we", "sat", "down"]] * 20
     >>> SkipGram(random_state=0, subsample=1).fit(texts).most_similar("good", 1)[0][0]
     'fine'
     """

@@ -50,7 +50,7 @@ def table_of(number, cell, column, frame=0, label=None):
     )
 
 
-@pytest.mark.parametrize("number", map(on_run_of, NUMBERS))
+@pytest.mark.parametrize("number", [on_run_of(number) for number in NUMBERS])
 def test_every_player_has_a_table_and_the_arithmetic_is_found(number):
     players = run_lesson(number).players
     for cell, player in players.items():
