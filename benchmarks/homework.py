@@ -13,9 +13,8 @@ from tests.course.homework_class import answered, solution_of
 from tests.lessons.running import exercises_checked_in, path_of
 
 _NAME = "09_naive_bayes"
-_RIGHT = {
-    name: solution_of(getattr(naive_bayes, name)) for name in exercises_checked_in(path_of("09"))
-}
+_ASKED = exercises_checked_in(path_of("09")) - {"mended"}  # That one is tagged `no-homework`.
+_RIGHT = {name: solution_of(getattr(naive_bayes, name)) for name in _ASKED}
 _FULL = len(_RIGHT)
 # Of every ten students: their answers, and the mark that these should get.
 _TEN = [
