@@ -117,15 +117,6 @@ class LogisticRegression(Classifier):
     def _training(self, X: Any, y: Any) -> Training:
         X, y, J = self.problem(X, y)
         check_choice("solver", self.solver, ("lbfgs", "newton", *DESCENT_SOLVERS))
-        settings = Settings(
-            self.solver,
-            self.eta,
-            self.batch_size,
-            self.max_iter,
-            self.tol,
-            self.init,
-            self.random_state,
-        )
-        training = Training(J, X, y, settings)
+        training = Training(J, X, y, Settings.of(self))
         self.eta_ = training.eta
         return training

@@ -1,6 +1,6 @@
 """Train a linear model: from its settings to a start, a learning rate and one of the loops."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from math import ceil
 
 import numpy as np
@@ -30,6 +30,12 @@ class Settings:
     tol: float
     init: ArrayLike
     random_state: Seed
+
+    @classmethod
+    def of(cls, model: object) -> "Settings":
+        """Return the settings that a model was given."""
+        names = [setting.name for setting in fields(cls)]
+        return cls(**{name: getattr(model, name) for name in names})
 
     def __post_init__(self) -> None:
         check_count("max_iter", self.max_iter)
