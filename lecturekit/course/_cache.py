@@ -52,8 +52,9 @@ def key_of(*ingredients: object) -> str:
 @cache
 def software() -> str:
     """Return a digest of Python's version, those of the libraries, and this package's own files."""
+    # Once imported, a library may put a folder of its own on the path. Its version covers that.
+    folders = (Path(entry) for entry in sys.path if entry and not _is_inside_a_library(entry))
     # The name of each .dist-info holds a version, and is quicker to read than its metadata.
-    folders = (Path(entry) for entry in sys.path if entry)
     libraries = sorted({info.name for folder in folders for info in folder.glob("*-info")})
     own = {
         path.relative_to(PACKAGE).as_posix(): path.read_bytes()
@@ -117,6 +118,10 @@ def make_room() -> None:
         with suppress(OSError):
             if draft.stat().st_mtime < time.time() - _DAY and any(draft.glob(_KEY)):
                 shutil.rmtree(draft)
+
+
+def _is_inside_a_library(folder: str) -> bool:
+    return any(above.name.endswith("-packages") for above in Path(folder).parents)
 
 
 def _heading_of(content: bytes) -> bytes:

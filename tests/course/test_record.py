@@ -137,6 +137,14 @@ def test_another_version_of_a_library_or_of_our_source_runs_every_lesson(
     assert ran() == ["01_a", "02_b"]
 
 
+def test_a_library_that_adds_to_the_path_when_imported_runs_no_lesson(ran, tmp_path, monkeypatch):
+    (tmp_path / "site-packages/tools/_vendor/birds-1.0.dist-info").mkdir(parents=True)
+    monkeypatch.setattr(_cache, "software", _cache.software.__wrapped__)
+    ran()
+    monkeypatch.syspath_prepend(tmp_path / "site-packages/tools/_vendor")
+    assert ran() == []
+
+
 @pytest.mark.parametrize("damage", [lambda b: b[:-1], lambda b: b"", lambda b: b[:-9] + b"x" * 9])
 def test_a_damaged_record_is_made_anew(ran, records, damage):
     for path in records.iterdir():
