@@ -9,6 +9,7 @@ from scipy.special import entr
 
 from lecturekit._arguments import check_choice, check_count
 from lecturekit.models._solvers.rounding import midpoints
+from lecturekit.models._solvers.scores import rowwise
 from lecturekit.models.base import Classifier
 from lecturekit.models.matrices import Array
 
@@ -17,6 +18,7 @@ Impurity = Callable[[Array], Array]
 _MOST_COUNTS = 10_000_000  # rows times classes
 
 
+@rowwise
 def gini(counts: Any) -> Array:
     """Return the Gini impurity of a group, given its count of each class.
 
@@ -27,6 +29,7 @@ def gini(counts: Any) -> Array:
     return 1 - np.sum(p**2, axis=-1)  # 1 − Σ p²
 
 
+@rowwise
 def entropy(counts: Any) -> Array:
     """Return the entropy of a group in bits, given its count of each class."""
     p = counts / np.sum(counts, axis=-1, keepdims=True)
@@ -36,27 +39,37 @@ def entropy(counts: Any) -> Array:
 IMPURITIES = {"gini": gini, "entropy": entropy}
 
 
-def scan(x: Array, Y: Array, impurity: Impurity) -> tuple[Array, Array]:
-    """Return each threshold on the feature x, and the impurity that it leaves. Y is one-hot."""
-    order = np.argsort(x)
-    x, Y = x[order], Y[order]
-    cuts = np.flatnonzero(x[:-1] < x[1:])  # the places between two different values
-    yes = np.cumsum(Y, axis=0)[cuts]  # the count of each class up to the cut
+def questions(X: Array, Y: Array, impurity: Impurity) -> tuple[Array, Array, Array]:
+    """Return each question's feature and threshold, and the impurity it leaves. Y is one-hot."""
+    order = X.T.argsort()  # a row for each feature
+    x = np.sort(X.T)
+    features, cuts = (x[:, :-1] < x[:, 1:]).nonzero()  # the places between two different values
+    running_counts = Y.take(order, axis=0).cumsum(axis=1)
+    yes = running_counts[features, cuts]  # the count of each class up to the cut
     no = Y.sum(axis=0) - yes
-    share = (cuts + 1) / len(x)
-    return midpoints(x[cuts], x[cuts + 1]), share * impurity(yes) + (1 - share) * impurity(no)
+    share = (cuts + 1) / len(X)
+    thresholds = midpoints(x[features, cuts], x[features, cuts + 1])
+    return features, thresholds, share * impurity(yes) + (1 - share) * impurity(no)
+
+
+def scan(x: Array, Y: Array, impurity: Impurity) -> tuple[Array, Array]:
+    """Return each threshold on the one feature x, and the impurity that it leaves."""
+    _, thresholds, remaining = questions(x[:, None], Y, impurity)
+    return thresholds, remaining
 
 
 def best_split(X: Array, Y: Array, impurity: Impurity) -> tuple[int, float] | None:
     """Return the feature and threshold that leave the least impurity; of equals, the first."""
     best = None
     least = np.inf
-    for feature, x in enumerate(X.T):
-        thresholds, remaining = scan(x, Y, impurity)
+    at_once = 1 + 50_000 // Y.size  # a large group takes a few features at a time, to save memory
+    for start in range(0, X.shape[1], at_once):
+        features, thresholds, remaining = questions(X[:, start : start + at_once], Y, impurity)
         remaining = remaining.round(12)  # so that equally good questions tie exactly
         if len(thresholds) and remaining.min() < least:
-            best = (feature, float(thresholds[remaining.argmin()]))
-            least = remaining.min()
+            i = remaining.argmin()
+            best = (start + int(features[i]), float(thresholds[i]))
+            least = remaining[i]
     return best
 
 
@@ -80,21 +93,23 @@ class Node:
 def grow(X: Array, Y: Array, impurity: Impurity, max_depth: int | None) -> list[Node]:
     """Return a tree's nodes, level by level from the root."""
     nodes: list[Node] = []
+    labels = Y.argmax(axis=1)
     by_first_example = np.argsort(Y.argmax(axis=0))  # the ranking that settles the root's ties
     groups = [(np.arange(len(X)), 0, by_first_example)]
     for rows, depth, ranking in groups:  # the list grows while we walk along it
-        counts = Y[rows].sum(axis=0)
-        ranking = ranking[np.argsort(-counts[ranking], kind="stable")]  # ties keep their order
+        counts = np.bincount(labels[rows], minlength=Y.shape[1])
+        ranking = ranking[(-counts[ranking]).argsort(kind="stable")]  # ties keep their order
         node = Node(counts, int(ranking[0]), depth)
         nodes.append(node)
-        if np.count_nonzero(counts) == 1 or depth == max_depth:
+        if counts[node.winner] == len(rows) or depth == max_depth:
             continue
-        split = best_split(X[rows], Y[rows], impurity)
+        X_group = X.take(rows, axis=0)
+        split = best_split(X_group, Y.take(rows, axis=0), impurity)
         if split is None:  # the examples all have the same features
             continue
         node.feature, node.threshold = split
         node.yes, node.no = len(groups), len(groups) + 1
-        yes = X[rows, node.feature] <= node.threshold
+        yes = X_group[:, node.feature] <= node.threshold
         groups += [(rows[yes], depth + 1, ranking), (rows[~yes], depth + 1, ranking)]
     return nodes
 
@@ -126,7 +141,7 @@ class DecisionTree(Classifier):
                 f"{len(X):,} rows times {len(self.classes_):,} classes is over the limit of "
                 f"{_MOST_COUNTS:,}. Use a sample, or merge rare classes."
             )
-        Y = codes[:, None] == np.arange(len(self.classes_))
+        Y = np.eye(len(self.classes_), dtype=int)[codes]
         self.nodes_ = grow(X, Y, IMPURITIES[self.criterion], self.max_depth)
         return self
 

@@ -1,5 +1,6 @@
 import pickle
-from itertools import permutations
+from fractions import Fraction
+from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from lecturekit import datasets
 from lecturekit.models import DecisionTree
-from lecturekit.models.tree import entropy, gini
+from lecturekit.models.tree import best_split, entropy, gini
 
 X, y = datasets.blobs(300, [(0, 0), (2, 0), (1, 2)], noise=0.9)
 
@@ -33,6 +34,29 @@ def test_thresholds_and_probabilities_match_scikit_learn(criterion, max_depth):
             break
     np.testing.assert_allclose(thresholds, expected, atol=1e-6)
     np.testing.assert_allclose(ours.predict_proba(1.3 * X), theirs.predict_proba(1.3 * X))
+
+
+def best_split_by_trying_each(X, labels):
+    """Return the first of the best questions, with exact fractions."""
+
+    def weighted_gini(group):
+        return len(group) - Fraction(int(np.sum(np.bincount(group) ** 2)), len(group))
+
+    tried = []
+    for feature, x in enumerate(X.T):
+        for low, high in pairwise(np.unique(x)):
+            left = weighted_gini(labels[x <= low]) + weighted_gini(labels[x > low])
+            tried.append((left, feature, (low + high) / 2))
+    return min(tried)[1:]
+
+
+@pytest.mark.parametrize("rows", [6, 40, 6000, 20_000])  # The last two take features in turns.
+@pytest.mark.parametrize("seed", range(5))
+def test_the_first_of_the_best_questions_is_asked(rows, seed):
+    rng = np.random.default_rng(seed)
+    X = np.tile(rng.integers(4, size=(rows, 5)), 2).astype(float)  # Every question has a twin.
+    labels = rng.integers(3, size=rows)
+    assert best_split(X, np.eye(3)[labels], gini) == best_split_by_trying_each(X, labels)
 
 
 def test_xor_is_solved_although_its_first_split_gains_nothing():

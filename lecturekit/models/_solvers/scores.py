@@ -21,11 +21,11 @@ def elementwise(formula: Formula) -> Formula:
 
 
 def rowwise(formula: Formula) -> Formula:
-    """Store the scores column by column, which makes short rows several times quicker to sum."""
+    """Store a table column by column, which makes short rows several times quicker to sum."""
 
     @wraps(formula)
-    def on_columns(z: Any) -> Any:
-        return formula(np.asfortranarray(z))
+    def on_columns(*tables: Any, **named: Any) -> Any:
+        return formula(*map(np.asfortranarray, tables), **named)
 
     return on_columns
 
