@@ -3,7 +3,9 @@
 import os
 import re
 import shutil
+import sqlite3
 import zipfile
+from contextlib import closing
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
@@ -330,6 +332,19 @@ def test_the_release_and_its_zip_are_written_and_nbgrader_keeps_them_in_step(tmp
     source.write_text(source.read_text("utf-8").replace("How many", "How few"), "utf-8")
     nbgrader(course, "generate_assignment", NAME, "--force").check_returncode()
     assert zipped() == {name: data.replace(b"How many", b"How few") for name, data in first.items()}
+
+
+@pytest.mark.subprocess
+def test_a_new_gradebook_is_as_nbgrader_makes_it(tmp_path):
+    def layout(course):
+        with closing(sqlite3.connect(course / "gradebook.db")) as book:
+            tables = "select name, sql from sqlite_master where tbl_name != 'alembic_version'"
+            return dict(book.execute(tables)), [*book.execute("select * from alembic_version")]
+
+    set_homework(tmp_path, IMPORTS, OWN)
+    (tmp_path / "theirs").mkdir()
+    nbgrader(tmp_path / "theirs", "db", "student", "list").check_returncode()
+    assert layout(tmp_path / "course") == layout(tmp_path / "theirs")
 
 
 def test_a_private_test_of_nbgraders_own_kind_marks_but_is_not_released(tmp_path):

@@ -13,7 +13,7 @@ from traitlets.config import PyFileConfigLoader
 
 from lecturekit._files import replacing
 from lecturekit.course._homework.source import PROMPT
-from lecturekit.course._marking.assignment import files_in, nbgrader_programs
+from lecturekit.course._marking.assignment import create_gradebook, files_in
 from lecturekit.course._material import CourseError
 
 
@@ -43,9 +43,9 @@ def _generate(course: CourseDirectory) -> None:
     causes = _Causes()
     log = logging.Logger("nbgrader", logging.ERROR)
     log.addHandler(causes)
+    create_gradebook(course)
     try:
-        with nbgrader_programs():
-            GenerateAssignment(course, config=course.config, log=log).start()
+        GenerateAssignment(course, config=course.config, log=log).start()
     except NbGraderException as error:
         cause = causes.first or error
         raise CourseError(f"{course.assignment_id} could not be released: {cause}") from None

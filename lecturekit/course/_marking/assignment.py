@@ -3,17 +3,19 @@
 import hashlib
 import json
 import os
-import sysconfig
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
-from nbgrader.api import Grade, Gradebook, MissingEntry, SubmittedAssignment
+from nbgrader.api import Base, Grade, Gradebook, MissingEntry, SubmittedAssignment
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import create_engine, inspect
+from sqlalchemy.pool import NullPool
 
 from lecturekit._files import replacing
 from lecturekit.course._marking.notebooks import NoMark, answers, likeness, read_notebook, restored
@@ -75,8 +77,8 @@ class Assignment:
         return Path(self.course.format_path(step, student, self.name))
 
     def gradebook(self) -> Gradebook:
-        with nbgrader_programs():
-            return Gradebook(self.course.db_url, self.course.course_id)
+        create_gradebook(self.course)
+        return Gradebook(self.course.db_url, self.course.course_id)
 
     def marked_folder(self, student: str) -> Path:
         return self.folder(self.course.autograded_directory, student)
@@ -230,15 +232,15 @@ def _awaited(grades: dict[str, Grade], record: Record) -> str:
     return ""
 
 
-@contextmanager
-def nbgrader_programs() -> Iterator[None]:
-    """For a new gradebook, nbgrader starts `alembic` by name, as if the environment were active."""
-    before = os.environ.get("PATH", os.defpath)
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), before])
-    try:
-        yield
-    finally:
-        os.environ["PATH"] = before
+def create_gradebook(course: CourseDirectory) -> None:
+    """Make a course's tables, unless it has them, and note the version of their layout.
+
+    nbgrader would ask the program `alembic` for that, which takes seconds and must be on the PATH.
+    """
+    with create_engine(course.db_url, poolclass=NullPool).begin() as database:
+        if not inspect(database).get_table_names():
+            Base.metadata.create_all(database)
+            MigrationContext.configure(database).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
 
 
 def files_in(folder: Path) -> dict[str, Path]:
