@@ -182,6 +182,8 @@ def main(arguments: list[str]) -> int:
     if testing:
         command = ["pytest", "-n", "2", *others[1:]]
         os.chdir(ROOT)
+        # Hundreds of kernels start, and each would compile the libraries anew.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     elif any(argument.startswith("--lessons") for argument in others):
         command = ["lecturekit", "lab", *others]
     else:
