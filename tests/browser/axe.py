@@ -7,7 +7,8 @@ import pytest
 from tests.lessons.running import ROOT
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
-RUN = """async () => (await axe.run({resultTypes: ['violations'], exclude: 'math, svg'})).violations
+RUN = """async () => (await axe.run({exclude: 'math, svg'}, {resultTypes: ['violations']}))
+    .violations
     .filter(found => ['serious', 'critical'].includes(found.impact))
     .map(found => `${found.id}: ${found.nodes[0].html.slice(0, 150)}`)"""
 

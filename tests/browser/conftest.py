@@ -10,10 +10,12 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="module")  # Playwright's event loop must be gone before other tests run.
 def browser():
-    if not find_chrome():
+    # The whole browser builds a window for each page, which takes a second even without a screen.
+    chrome = find_chrome("chromium-headless-shell")
+    if not chrome:
         (pytest.fail if os.environ.get("LECTUREKIT_REQUIRE_ALL") else pytest.skip)(NO_CHROME)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chrome(), args=QUIET)
+        yield playwright.chromium.launch(executable_path=chrome, args=QUIET)
 
 
 @pytest.fixture

@@ -36,8 +36,8 @@ SETTINGS = {
 }
 
 
-def find_chrome():
-    names = [os.environ.get("LECTUREKIT_CHROME", ""), *CHROME_NAMES]
+def find_chrome(*preferred):
+    names = [os.environ.get("LECTUREKIT_CHROME", ""), *preferred, *CHROME_NAMES]
     return next(filter(None, map(shutil.which, names)), None)
 
 
