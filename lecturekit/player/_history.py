@@ -1,7 +1,7 @@
 """What has changed in a player, so that it can be taken back."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import deepcopy
 from typing import Any, TypeAlias
 
@@ -19,10 +19,14 @@ Snapshot = list[tuple[Control, Any]]  # some controls, each with the state that 
 
 
 class History:
-    """One step for each gesture: a drag, a key press, a choice from a menu or a spell of typing."""
+    """One step for each gesture: a drag, a key press, a choice from a menu or a spell of typing.
 
-    def __init__(self, controls: Mapping[str, Any]) -> None:
+    While `is_gripped()`, the changes of one widget are one step.
+    """
+
+    def __init__(self, controls: Mapping[str, Any], is_gripped: Callable[[], bool]) -> None:
         self._controls = controls
+        self._is_gripped = is_gripped
         self._edited = [one for one in controls.values() if isinstance(one, Handle | PointSet)]
         self._widgets = [one for one in controls.values() if isinstance(one, ipywidgets.DOMWidget)]
         self._start = _snapshot([*self._edited, *self._widgets])
@@ -58,7 +62,7 @@ class History:
             widget.unobserve(self._remember_widget, trait_of(widget))
 
     def _remember_widget(self, change: Bunch) -> None:
-        if self._is_restoring or change.owner is self._gesture:
+        if self._is_restoring or (change.owner is self._gesture and self._is_gripped()):
             return
         self._steps.append([(change.owner, change.old)])
         self._gesture = change.owner

@@ -61,8 +61,8 @@ class Player:
         self._owned = [self._box, row, self._canvas, *made]
         for widget in self.source.widgets:
             widget.observe(self._refresh, trait_of(widget))
-        self._history = History(self.controls)
-        self._canvas.observe(lambda _change: self._history.end_gesture(), "gestures")
+        self._history = History(self.controls, lambda: self._canvas.is_gripped)
+        self._canvas.observe(lambda _change: self._history.end_gesture(), "grips")
         retire_older(self._close)
 
     @property
@@ -119,12 +119,13 @@ class Player:
         return f"<Player: frame {self.frame} of {len(self.scene)}>"
 
     def _ipython_display_(self) -> None:
-        # Front ends never fall back from a widget to HTML, so both are sent; one hides the other.
-        display({"text/html": self._fragment(), "text/plain": repr(self)}, raw=True)
         if self._box.comm is not None:
             # Written out, since Colab's ipywidgets 7 has no `_repr_mimebundle_`.
             view = {"version_major": 2, "version_minor": 0, "model_id": self._box.model_id}
             display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
+        # Front ends never fall back from a widget to HTML, so both are sent; one hides the other.
+        # This comes second, so that nobody waits for matplotlib to paint its poster.
+        display({"text/html": self._fragment(), "text/plain": repr(self)}, raw=True)
 
     def _refresh(self, _change: Any = None) -> None:
         with self._lock:

@@ -24,7 +24,8 @@ class Canvas(anywidget.AnyWidget):
     name = traitlets.Unicode().tag(sync=True)
     packed = traitlets.Bytes().tag(sync=True)
     frame = traitlets.Int().tag(sync=True)
-    gestures = traitlets.Int().tag(sync=True)  # how often a hand has started on a widget
+    grips = traitlets.Int().tag(sync=True)  # how often a drag or a spell of typing has begun
+    is_gripped = traitlets.Bool().tag(sync=True)  # whether that or a held key came last
     busy = traitlets.Bool().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
 

@@ -175,16 +175,21 @@ def test_a_shaky_click_probes_and_edits_can_be_undone_and_reset(start):
 def test_undo_takes_back_one_drag_or_key_press_of_a_slider_and_a_handle(start):
     page, notebook, root = start(SLOW.replace("time.sleep(0.8)", ""))
     caption, slider = root.locator(".lk-caption"), page.locator(".noUi-handle")
-    slider.press("ArrowRight")
-    expect(caption).to_have_text("k is 1, x is 0.2")
+    for k in (1, 2):
+        slider.press("ArrowRight")
+        expect(caption).to_have_text(f"k is {k}, x is 0.2")
+    for k in (3, 4, 5):  # The key is held, and repeats.
+        page.keyboard.down("ArrowRight")
+        expect(caption).to_have_text(f"k is {k}, x is 0.2")
+    page.keyboard.up("ArrowRight")
     box = slider.bounding_box()
     drag(page, (box["x"] + 5, box["y"] + 5), (box["x"] + 100, box["y"] + 5))
-    until(notebook, "player.controls['k'].value > 5")
+    until(notebook, "player.controls['k'].value > 9")
     drag(page, on_screen(notebook, root, 0.2, 0.5), on_screen(notebook, root, 0.7, 0.5))
     expect(caption).to_contain_text("x is 0.7")
     page.keyboard.press("ControlOrMeta+z")
     expect(caption).to_contain_text("x is 0.2")
-    for k in (1, 0):
+    for k in (5, 2, 1, 0):
         in_menu(root, "Undo").click()
         expect(caption).to_have_text(f"k is {k}, x is 0.2")
         expect(page.locator(".widget-readout")).to_have_text(str(k))

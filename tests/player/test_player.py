@@ -128,7 +128,8 @@ def test_undo_takes_back_every_kind_of_change_in_turn(seed):
     seen = []
     for change in rng.sample(changes * 3, 3 * len(changes)):
         seen.append(player.scene.captions[0])
-        player._canvas.gestures += 1  # as the browser counts
+        player._canvas.grips += 1  # as the browser counts
+        player._canvas.is_gripped = True
         change()
     for caption in [*reversed(seen), seen[0]]:
         request(player, "undo")

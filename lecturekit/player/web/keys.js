@@ -83,16 +83,16 @@ export function onClicker(clicked, signal) {
  * Call `begun` whenever a hand starts on one of the controls in a node: with a press of the mouse
  * or of a key, or by entering a text box. What follows, up to the next start, is undone as one.
  * @param {Element} node
- * @param {() => void} begun
+ * @param {(isKey: boolean) => void} begun
  */
 export function onGesture(node, begun) {
   const pressed = (/** @type {Event} */ event) => {
-    const isHeld = event instanceof KeyboardEvent && event.repeat;
-    if (!isHeld && !isTextBox(event.target)) begun();
+    const isKey = event instanceof KeyboardEvent;
+    if (!(isKey && event.repeat) && !isTextBox(event.target)) begun(isKey);
   };
   node.addEventListener("pointerdown", pressed, { capture: true });
   node.addEventListener("keydown", pressed, { capture: true });
   node.addEventListener("focusin", ({ target }) => {
-    if (isTextBox(target)) begun();
+    if (isTextBox(target)) begun(false);
   });
 }

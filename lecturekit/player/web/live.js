@@ -3,6 +3,7 @@ import { onGesture } from "./keys.js";
 import { Player } from "./player.js";
 
 const REPLACEABLE = ["move", "handle", "probe"];
+const MILLISECONDS_UNTIL_REST = 100;
 
 /**
  * Return a function that sends requests one at a time. A drag or a probe that is still waiting
@@ -57,19 +58,40 @@ async function keepListening(model) {
   }
 }
 
+/**
+ * Tell Python which changes of the controls are to be undone as one. A tap on a key is the usual
+ * case and sends nothing, since any message would make its change wait.
+ * @param {any} model
+ * @param {Element} controls
+ */
+function reportGrips(model, controls) {
+  const tell = (/** @type {boolean} */ isGripped) => {
+    model.set("is_gripped", isGripped);
+    model.save_changes();
+  };
+  onGesture(controls, (isKey) => {
+    if (!isKey) model.set("grips", model.get("grips") + 1);
+    tell(!isKey);
+  });
+  const held = (/** @type {Event} */ event) => {
+    if (event instanceof KeyboardEvent && event.repeat) tell(true);
+  };
+  controls.addEventListener("keydown", held, { capture: true });
+}
+
 /** @param {{model: any, el: HTMLElement}} view */
 async function render({ model, el }) {
   keepListening(model);
   let loading = Promise.resolve();
   const name = model.get("name");
+  let resting = 0;
+  // Each message makes JupyterLab lay out its toolbar, which the new picture must not wait for.
   const rested = (/** @type {number} */ frame) => {
-    if (frame === model.get("frame")) return;
-    model.set("frame", frame);
-    model.save_changes();
-  };
-  const countGesture = () => {
-    model.set("gestures", model.get("gestures") + 1);
-    model.save_changes();
+    clearTimeout(resting);
+    resting = setTimeout(() => {
+      model.set("frame", frame);
+      model.save_changes();
+    }, MILLISECONDS_UNTIL_REST);
   };
   const ask = requester(model, () => loading);
   const first = model.get("packed");
@@ -105,7 +127,7 @@ async function render({ model, el }) {
     if (!el.isConnected) return;
     arrival.disconnect();
     const controls = player.screen.querySelector(".lk-controls");
-    if (controls) onGesture(controls, countGesture);
+    if (controls) reportGrips(model, controls);
     requestAnimationFrame(tellStatic);
   });
   el.dataset.live = name;

@@ -12,18 +12,18 @@ export function mountStatic(name) {
 }
 
 /** @param {HTMLElement} host */
-async function mountIn(host) {
+function mountIn(host) {
   host.dataset.mounted = "";
-  const scene = await decode(bytesOf(host.dataset.scene ?? ""));
+  const isLive = () => document.querySelector(`[data-live="${host.dataset.name}"]`) !== null;
   /** @type {Player | null} */
   let player = null;
   // The live player sends this when it takes over, and when it goes away.
-  const follow = () => {
-    const isLive = document.querySelector(`[data-live="${host.dataset.name}"]`) !== null;
+  const follow = async () => {
+    const scene = isLive() ? null : await decode(bytesOf(host.dataset.scene ?? ""));
     player?.destroy();
-    host.hidden = isLive;
+    host.hidden = isLive();
     host.replaceChildren();
-    player = isLive ? null : new Player(host, scene, scene.start, null);
+    player = scene && !host.hidden ? new Player(host, scene, scene.start, null) : null;
   };
   host.addEventListener("lk-live", follow);
   follow();
@@ -31,7 +31,7 @@ async function mountIn(host) {
 }
 
 /**
- * In a reopened notebook the next output is a widget that no longer exists. Hide JupyterLab's
+ * In a reopened notebook the output above is a widget that no longer exists. Hide JupyterLab's
  * notice of that, and no other.
  * @param {HTMLElement} host
  */
@@ -39,14 +39,14 @@ function hideMissingWidget(host) {
   const output = host.closest(".jp-OutputArea-child");
   if (!output?.parentElement) return;
   const check = () => {
-    const next = output.nextElementSibling;
-    const text = next?.querySelector(".jp-OutputArea-output")?.textContent ?? "";
+    const above = output.previousElementSibling;
+    const text = above?.querySelector(".jp-OutputArea-output")?.textContent ?? "";
     const missing = /^(Loading widget|Error displaying widget: model not found)/.test(text);
-    next?.classList.toggle("lk-missing", missing);
+    above?.classList.toggle("lk-missing", missing);
   };
   const observer = new MutationObserver(() => {
     if (!output.parentElement) observer.disconnect();
-    else if (!host.hidden || output.nextElementSibling?.matches(".lk-missing")) check();
+    else if (!host.hidden || output.previousElementSibling?.matches(".lk-missing")) check();
   });
   observer.observe(output.parentElement, { childList: true, subtree: true });
   check();
