@@ -14,7 +14,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
 from matplotlib.path import Path as Outline
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
@@ -27,7 +26,7 @@ from lecturekit.scene.palette import COLORS, ROLE_COLORS, SHAPES
 from lecturekit.scene.shading import linear_shades
 
 _RGBA = to_rgba_array([light for light, _ in COLORS])
-_SHAPES = [np.array(corners) for corners in SHAPES.values()]
+_SHAPES = [Outline([*corners, corners[0]], closed=True) for corners in SHAPES.values()]
 _PAPER = ROLE_COLORS["paper"][0]
 _INK = ROLE_COLORS["ink"][0]
 _POINTS_PER_INCH = 72  # One nominal pixel is one typographic point.
@@ -57,21 +56,28 @@ def poster(drawing: Drawing, frame: int) -> bytes:
     with warnings.catch_warnings():
         # The browser has fonts for more scripts than matplotlib, and it replaces the poster.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        bitmap(drawing, frame).save(buffer, "png")
+        _in_few_colors(figure(drawing, frame, is_alone=True)).save(buffer, "png")
     return buffer.getvalue()
 
 
 def bitmap(drawing: Drawing, frame: int, scale: float = 1, caption: bool = True) -> Image.Image:
-    """Return one frame in 255 colors, which is a third of the size and looks the same."""
-    canvas = FigureCanvasAgg(figure(drawing, frame, caption))
-    canvas.figure.set_dpi(scale * _POINTS_PER_INCH)
+    return _in_few_colors(figure(drawing, frame, caption), scale)
+
+
+def _in_few_colors(page: Figure, scale: float = 1) -> Image.Image:
+    """Return a figure in 255 colors, which is a third of the size and looks the same."""
+    canvas = FigureCanvasAgg(page)
+    page.set_dpi(scale * _POINTS_PER_INCH)
     canvas.draw()
     image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     return image.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
 
 
-def figure(drawing: Drawing, frame: int, caption: bool = True) -> Figure:
-    """Return one frame, with the legend above it and the caption below."""
+def figure(drawing: Drawing, frame: int, caption: bool = True, is_alone: bool = False) -> Figure:
+    """Return one frame, with the legend above it and the caption below.
+
+    Unless it `is_alone`, it has room for the longest caption, so that all frames have one size.
+    """
     scene = drawing.scene
     sheets = drawing.sheets
     rows = [sheets[i : i + scene.columns] for i in range(0, len(sheets), scene.columns)]
@@ -99,10 +105,10 @@ def figure(drawing: Drawing, frame: int, caption: bool = True) -> Figure:
         top += height
     if caption:
         letters = int((width - 24) / _LETTER)
-        wrapped = [_caption_lines(text, scene, letters) for text in scene.captions]
-        for number, runs in enumerate(wrapped[frame]):
+        for number, runs in enumerate(_caption_lines(scene.captions[frame], scene, letters)):
             _write_runs(ax, 12, top + 19 + _LINE * number, runs)
-        top += 8 + _LINE * max(map(len, wrapped))  # Every frame of a GIF has one size.
+        captions = [scene.captions[frame]] if is_alone else scene.captions
+        top += 8 + _LINE * max(len(_caption_lines(text, scene, letters)) for text in captions)
 
     ax.set(xlim=(0, width), ylim=(top, 0), aspect="auto")
     page.set_size_inches(width / _POINTS_PER_INCH, top / _POINTS_PER_INCH)
@@ -146,7 +152,7 @@ def _write(ax: Axes, x: float, y: float, text: str, **look: Any) -> None:
 def _paint_sheet(ax: Axes, sheet: Sheet, frame: int, left: float, top: float) -> None:
     place = Affine2D().translate(left, top) + ax.transData
     area = sheet.area
-    window = Rectangle((area.left, area.top), area.width, area.height, transform=place)
+    window = TransformedBbox(Bbox.from_bounds(area.left, area.top, area.width, area.height), place)
     for depth, layer in enumerate(sheet.layers):
         if not layer.at("visible", frame)[0]:
             continue
@@ -164,7 +170,7 @@ def _paint_sheet(ax: Axes, sheet: Sheet, frame: int, left: float, top: float) ->
                 shapes = PathCollection(outlines, joinstyle="round", **look, **shared)
                 ax.add_collection(shapes, autolim=False)
                 if layer.style.get("clip"):
-                    shapes.set_clip_path(window)
+                    shapes.set_clip_box(window)
 
 
 def _paint_stripes(
@@ -202,7 +208,10 @@ def _closed(corners: np.ndarray) -> Outline:
 def _points(layer: Layer, frame: int) -> Iterator[tuple[list[Outline], dict[str, Any]]]:
     xy = layer.at("xy", frame)
     sizes, shapes = (np.resize(layer.at(name, frame), len(xy)) for name in ("size", "shape"))
-    outlines = [_closed(p + size * _SHAPES[int(s)]) for p, size, s in zip(xy, sizes, shapes)]
+    outlines = [
+        Outline(spot + size * _SHAPES[shape].vertices, _SHAPES[shape].codes)
+        for spot, size, shape in zip(xy, sizes, shapes.astype(int))
+    ]
     colors = _colors(layer, frame, len(xy))
     if layer.style["hollow"]:
         yield outlines, {"facecolors": "none", "edgecolors": colors, "linewidths": 2}

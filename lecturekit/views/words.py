@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 DUST = 1e-13  # This share of a number is what rounding errors leave where it cancels.
+_FIXED = "%.*f"  # A run's captions have thousands of numbers, and an f-string takes twice as long.
 
 
 def number(value: float, digits: int = 2, signed: bool = False) -> str:
@@ -17,7 +18,8 @@ def number(value: float, digits: int = 2, signed: bool = False) -> str:
     ('0.995', '0.99997', '1')
     """
     value = float(value)  # numpy's own numbers are slower
-    text = f"{value + 0.0:.{_digits_below_1(value, digits)}f}"
+    decimals = _digits_below_1(value, digits) if 0.9 < value < 1 else digits
+    text = _FIXED % (decimals, value + 0.0)
     text = text.rstrip("0").rstrip(".") if digits else text
     if (value and text in ("0", "-0")) or not -1e7 < value < 1e7:
         text = f"{value:.{max(digits, 2)}g}"
@@ -32,13 +34,13 @@ def probability(p: float, digits: int = 2) -> str:
     """
     if 0 < 1 - p < 1e-9:
         return f"1 − {number(float(f'{1 - p:.2g}'))}"
-    text = f"{p:.{digits}f}"
+    text = _FIXED % (digits, p)
     return number(p, digits) if float(text) in (0, 1) else text
 
 
 def _digits_below_1(value: float, digits: int) -> int:
     """Return the decimals that tell a value from 1. Nearer than 1e-9, it is a rounding error."""
-    while digits and 1e-9 <= 1 - value < 0.1 and float(f"{value:.{digits}f}") == 1:
+    while digits and 1 - value >= 1e-9 and float(f"{value:.{digits}f}") == 1:
         digits += 1
     return digits
 

@@ -19,12 +19,17 @@ export function paintImage(pen, values, { rows, columns, low }, sheet, look) {
   if (values.values) shades = values.values.map((value) => fieldShade(value, low !== null));
   const image = new ImageData(columns, rows);
   const pixels = image.data;
-  shades.forEach((shade, i) => {
-    const at = 4 * ((rows - 1 - Math.floor(i / columns)) * columns + (i % columns));
-    const tint = tints[(shade >> 8) % tints.length];
-    for (let channel = 0; channel < 3; channel++) pixels[at + channel] = tint[channel];
-    pixels[at + 3] = values.opacity[0] * (shade % 256);
-  });
+  const opacity = values.opacity[0];
+  for (let row = 0; row < rows; row++) {
+    let at = 4 * (rows - 1 - row) * columns; // The first row is the lowest.
+    for (let cell = row * columns; cell < (row + 1) * columns; cell++) {
+      const tint = tints[(shades[cell] >> 8) % tints.length];
+      pixels[at++] = tint[0];
+      pixels[at++] = tint[1];
+      pixels[at++] = tint[2];
+      pixels[at++] = opacity * (shades[cell] & 255);
+    }
+  }
   if (cellCanvas.width !== columns) cellCanvas.width = columns;
   if (cellCanvas.height !== rows) cellCanvas.height = rows;
   cellCanvas.getContext("2d")?.putImageData(image, 0, 0);

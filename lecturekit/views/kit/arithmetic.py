@@ -138,8 +138,12 @@ class _Printed(str):
 
 
 def _written(rows: np.ndarray, are_vectors: bool) -> list[_Printed]:
-    entries = [f"{v:.15g}" if -1e7 < v < 1e7 else _huge(v) for v in rows.ravel().tolist()]
-    row = ", ".join(["%s"] * rows.shape[1])
+    entries = rows.ravel().tolist()
+    entry = "%.15g"
+    if not (abs(rows) < 1e7).all():
+        entries = [entry % v if abs(v) < 1e7 else _huge(v) for v in entries]
+        entry = "%s"
+    row = ", ".join([entry] * rows.shape[1])
     form = "\n".join([f"({row})" if are_vectors else row] * len(rows))
     return list(map(_Printed, (form % tuple(entries)).replace("-", "−").splitlines()))
 
