@@ -25,7 +25,7 @@ from lecturekit.scene.crowd import Crowd
 from lecturekit.scene.free_spots import places_by_cluster, places_in_region
 from lecturekit.scene.layers import Layer
 from lecturekit.scene.marks import Mark, PerFrame, Points, Polygons
-from lecturekit.scene.palette import color_numbers
+from lecturekit.scene.palette import class_in_words, color_numbers
 from lecturekit.scene.tracks import Track, frames_of, pairs, track
 
 SIZE = 14
@@ -233,10 +233,9 @@ def _hops(spots: np.ndarray) -> np.ndarray:
 
 
 def _texts(mark: Mark) -> list[str]:
-    """Return a label's words on each frame. A bare digit would be lost among the data's points."""
-    texts = [str(text) for text in frames_of(mark.label)]
+    """Return a label's words on each frame."""
     is_class = isinstance(mark, Points) and mark.rows is not None
-    return [f"class {text}" if is_class and text.lstrip("+−").isdigit() else text for text in texts]
+    return list(map(class_in_words if is_class else str, frames_of(mark.label)))
 
 
 def _spot_track(spots: np.ndarray) -> Track:

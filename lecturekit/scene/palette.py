@@ -72,6 +72,11 @@ def class_styles(classes: Iterable[Any]) -> list[int]:
     return list(range(len(names)))
 
 
+def class_in_words(name: Any) -> str:
+    """Return a class's name for a picture. A bare digit would be lost among the numbers."""
+    return f"class {name}" if str(name).lstrip("+-−").isdigit() else str(name)
+
+
 def color_numbers(colors: Any) -> np.ndarray:
     """Return positions in COLORS for one color or several, each a class number or a role."""
     return _numbers(colors, _ROLE_NUMBERS, len(CLASS_COLORS), "color")

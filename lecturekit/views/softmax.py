@@ -23,6 +23,7 @@ from lecturekit.scene import (
 )
 from lecturekit.scene.axes import round_numbers
 from lecturekit.scene.marks import Mark
+from lecturekit.scene.palette import class_in_words
 from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
 from lecturekit.views._parts.common import along, graphs, paired, styles_of
@@ -155,7 +156,7 @@ def _marked_point(run: Descent, data: PointSet) -> list[Mark]:
     bar.opacity = 0.5
     bar.numbers = {"class": classes, f"probability for point {row}": moving(P)}
     middles = moving(paired((starts + ends) / 2, level))
-    names = [str(name) for name in classes]
+    names = list(map(class_in_words, classes))
     shares = moving(list(map(_share, names, own)) for own in P.tolist())
     strip = boxes((x.low + 1.002 * width, y.high + height), 2 * width, 2 * height)
     title = "Ringed point: probabilities"
@@ -173,12 +174,12 @@ def _marked_point(run: Descent, data: PointSet) -> list[Mark]:
 
 
 def _share(name: str, p: float) -> str:
-    """Return as much of "Adelie 0.35" as fits in a part of the bar that is p long."""
+    """Return as much of "Adelie: 0.35" as fits in a part of the bar that is p long."""
     room = p * _LETTERS_IN_BAR
     if room < len("0.35"):
         return ""
     share = probability(p)
-    named = f"{name} {share}"
+    named = f"{name}: {share}"
     return named if len(named) <= room else share
 
 

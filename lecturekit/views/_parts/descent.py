@@ -10,6 +10,7 @@ from sklearn.base import clone
 from lecturekit.models.matrices import with_bias
 from lecturekit.models.training import DESCENT_SOLVERS, examples_per_update
 from lecturekit.scene import Panel, PointSet, Scene
+from lecturekit.scene.palette import class_in_words
 from lecturekit.views import kit
 from lecturekit.views._losses import losses
 from lecturekit.views._parts.common import loss_axis, most_moved
@@ -77,7 +78,8 @@ class Descent:
         names = ["w"] * len(steps)
         if after.ndim == 3:
             rows, before, after = most_moved(before, after)
-            names = [f"w for {name}" for name in self.model.classes_[rows].tolist()]
+            vectors = [f"w for {class_in_words(name)}" for name in self.model.classes_]
+            names = [vectors[row] for row in rows]
         if self.model.solver in DESCENT_SOLVERS:
             eta = self.model.eta_
             operands = before, eta, (before - after) / eta
