@@ -41,6 +41,17 @@ def show(step=20, eta=0.1):
     right.set(xlim=(0, 200), ylim=(0, losses[0]), xlabel="updates", ylabel="cross-entropy")
     plt.show()
 """
+# The same still, as it would be made without this package.
+STILL = """
+import matplotlib.pyplot as plt
+from sklearn.datasets import make_blobs
+from sklearn.inspection import DecisionBoundaryDisplay
+from sklearn.linear_model import LogisticRegression
+X, y = make_blobs(300, centers=[(-1, -1), (1, -1), (0, 1)], cluster_std=0.7, random_state=0)
+DecisionBoundaryDisplay.from_estimator(LogisticRegression().fit(X, y), X, alpha=0.2)
+plt.scatter(*X.T, c=y, s=15)
+plt.show()
+"""
 # A slider goes back to its start before it can reach its end.
 _TIME_KEY = """async (box, selector) => {
     const node = [...box.querySelectorAll(selector)].at(-1);
@@ -76,6 +87,18 @@ def time_refit(box: Any) -> float:
     return box.evaluate(_TIME_KEY, ".noUi-handle")
 
 
+def _time_first_picture(lab: Any, browser: Any, code: str, picture: str) -> float:
+    """Return the milliseconds from running a cell in a new kernel until its picture shows."""
+    lab.write("first.ipynb", code)
+    notebook = open_notebook(lab, browser, "first.ipynb")
+    notebook.page.wait_for_timeout(2000)
+    milliseconds = notebook.page.evaluate("name => stopwatch.timeFirst(name)", picture)
+    notebook.wait_until_idle()
+    notebook.shut_down()
+    notebook.page.close()
+    return milliseconds
+
+
 def report(lab: Any, browser: Any, theirs: Any) -> None:
     notebook, box = _start(lab, browser, "player.ipynb", PLAYER, ".lk-app .lk-player")
     their_step, step, their_refit, refit = in_turns(
@@ -93,6 +116,15 @@ def report(lab: Any, browser: Any, theirs: Any) -> None:
     notebook.shut_down()
     notebook.page.close()
 
+    their_first, first = in_turns(
+        [
+            lambda: _time_first_picture(lab, browser, STILL, ".jp-RenderedImage img"),
+            lambda: _time_first_picture(lab, browser, SETUP + PLAYER, ".lk-app [data-frame]"),
+        ],
+        rounds=5,
+    )
+    share = f"{first / their_first:.2f} of the time"
+
     def race(name: str, theirs: float, ours: float) -> list[str]:
         ratio = f"{theirs / ours:.1f} times quicker"
         return [name, f"{theirs:.0f} ms", f"{ours:.0f} ms", ratio]
@@ -102,6 +134,7 @@ def report(lab: Any, browser: Any, theirs: Any) -> None:
     rows = [
         race("One step", their_step, step),
         race("A new learning rate", their_refit, refit),
+        ["A new kernel's first picture", f"{their_first:.0f} ms", f"{first:.0f} ms", share],
         ["Playing", "", f"{rate:.0f} a second", smooth],
         ["Saved notebook", "", "", f"{size:.0f} kB"],
     ]

@@ -34,6 +34,19 @@ async function medianChange(box, repeats, act) {
   return times.sort((a, b) => a - b)[Math.floor(repeats / 2)];
 }
 
+/** Run the notebook, and return the milliseconds until the refresh that shows some element. */
+async function timeFirst(selector) {
+  const start = performance.now();
+  const shown = new Promise((done) => {
+    const observer = new MutationObserver(() => document.querySelector(selector) && done());
+    observer.observe(document.body, { subtree: true, childList: true });
+  });
+  window.jupyterapp.commands.execute("notebook:run-all-cells");
+  await shown;
+  await nextRefresh();
+  return performance.now() - start;
+}
+
 function press(node, key) {
   node.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
 }
@@ -100,4 +113,4 @@ function changesFor(app) {
   return changes;
 }
 
-window.stopwatch = { medianChange, press, play, changesFor };
+window.stopwatch = { medianChange, timeFirst, press, play, changesFor };
