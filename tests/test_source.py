@@ -46,7 +46,7 @@ ARGUMENTS = {
     "perceptron_steps": lambda: (X, 2 * y - 1, w, 1, lambda mistakes: mistakes),
     "precision_recall_curve": lambda: (y, X[:, 1]),
     "predict_joint_log_proba": lambda: (MultinomialNB().fit(X, y), X),
-    "scan": lambda: (X[:, 0], Y, gini),
+    "questions": lambda: (X, Y, gini),
     "score_without": lambda: (
         {0},
         split_of(LogisticRegression(), X, y, (np.array([0, 2]), np.array([1, 3])), None),

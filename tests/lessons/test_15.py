@@ -35,7 +35,7 @@ def test_three_questions_get_320_penguins_right(lesson):
 def test_the_split_on_paper(lesson):
     assert lesson.names["thresholds"].tolist() == [0.5, 1.5, 2.5, 4, 6]
     np.testing.assert_allclose(lesson.names["remaining"], [0.4, 0.25, 4 / 9, 0.25, 0.4])
-    tree = DecisionTree().fit(lesson.names["marks"][:, None], [0, 0, 1, 0, 1, 1])
+    tree = DecisionTree().fit(lesson.names["marks"], [0, 0, 1, 0, 1, 1])
     assert tree.nodes_[0].threshold == 1.5
 
 
