@@ -83,17 +83,17 @@ def test_stumps_add_up_and_deeper_trees_overfit(lesson):
 
 
 def test_boosting_does_so_on_other_samples_too(lesson):
-    boosted, chance = lesson.names["boosted_trees"], lesson.names["chance_of_1"]
+    boosted, chances = lesson.names["boosted_trees"], lesson.names["chances_of_1"]
     X_valid, y_valid = validation(lesson)
     for seed in range(3):
         X, y = datasets.moons(120, 0.35, seed)
         stumps, deep = boosted(X, y, 20, 1, 2), boosted(X, y, 20, 4, 2)
         one, many, overfitted = (
-            np.mean((chance(trees, 2, X_valid) > 0.5) == y_valid)
+            np.mean((chances(trees, 2, X_valid)[-1] > 0.5) == y_valid)
             for trees in (stumps[:1], stumps, deep)
         )
         assert many > max(one, overfitted)
-        losses = [log_loss(y, chance(stumps[:count], 2, X)) for count in range(0, 21, 4)]
+        losses = [log_loss(y, p) for p in chances(stumps, 2, X)[::4]]
         assert (np.diff(losses) < 0).all()
 
 
