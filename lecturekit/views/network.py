@@ -1,11 +1,11 @@
 """A neural network while it learns: its regions, its hidden units, and what the output sees."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from sklearn.base import clone
 
 from lecturekit.models.logistic import sigmoid
@@ -22,13 +22,13 @@ from lecturekit.views.kit.plane import (
     TINT_UNDER_SHADE,
     exact_regions,
     line_ends,
-    outlines,
     tinted,
     weight_table,
 )
 from lecturekit.views.words import counted, number, subscripted, vector
 
 _FRAMES = 50
+_NODES = 48  # along each side of the grid on which boundaries are found
 _MOST_LINES = 12
 _MOST_NAMES = 4
 _MOST_MOVING = 400
@@ -151,28 +151,36 @@ class _Training:
 
 def _regions(run: _Training) -> list[Mark]:
     data = run.data
-    frames = range(len(run.networks))
     activation = _FOR_GRIDS[run.activation]
 
-    def scores(frame: int, points: np.ndarray) -> np.ndarray:
-        return forward(run.networks[frame], points[:, : data.X.shape[1]], activation)[1]
+    def scores_at(spots: np.ndarray) -> list[np.ndarray]:
+        X = spots.reshape(-1, 2)[:, : data.X.shape[1]]
+        scores = (forward(layers, X, activation)[1] for layers in run.networks)
+        return [Z.reshape(*spots.shape[:2], -1) for Z in scores]
 
-    def winner(frame: int, points: np.ndarray) -> np.ndarray:
-        return scores(frame, points).argmax(axis=1)
-
-    spots = grid(data.x_axis, data.y_axis, 32, 24)
-    chances = PerFrame(
-        softmax(scores(frame, spots.reshape(-1, 2))).reshape(*spots.shape[:2], -1)
-        for frame in frames
-    )
-    traced = [outlines(partial(winner, f), len(run.styles), data, cells=40) for f in frames]
+    chances = PerFrame(map(softmax, scores_at(grid(data.x_axis, data.y_axis, 32, 24))))
     shading = Shading(chances, color=run.styles, opacity=SHADE)
+    shares = np.linspace(-0.015, 1.015, _NODES)  # past the panel, whose edge is no boundary
+    x, y = np.meshgrid(data.x_axis.value_at(shares), data.y_axis.value_at(shares))
+    scores = scores_at(np.dstack([x, y]))
     if len(run.styles) == 2:
-        return [shading, Lines(PerFrame(regions[1] for regions in traced), glide=False)]
+        return [shading, Lines(PerFrame(_outline(x, y, Z, 1) for Z in scores), glide=False)]
+    traced = ([_outline(x, y, Z, c) for c in range(len(run.styles))] for Z in scores)
     regions = tinted(traced, run.styles)
     for region in regions:
         region.opacity = TINT_UNDER_SHADE
     return [shading, *regions]
+
+
+def _outline(x: np.ndarray, y: np.ndarray, Z: np.ndarray, c: int) -> list[np.ndarray]:
+    """Return the rings around where class c leads, given the scores at the nodes of a grid.
+
+    Scores have no jumps, so a boundary's place between two nodes follows from theirs.
+    """
+    others = [Z[..., d] for d in range(Z.shape[-1]) if d != c]
+    lead = Z[..., c] - np.max(others, axis=0)
+    corners, offsets = contour_generator(x, y, lead, fill_type="OuterOffset").filled(0, np.inf)
+    return [ring for own, ends in zip(corners, offsets) for ring in np.split(own, ends[1:-1])]
 
 
 def _unit_lines(run: _Training) -> list[Mark]:
