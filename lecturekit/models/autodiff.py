@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from functools import cached_property
 from itertools import count
+from math import prod
 from typing import Any, NoReturn
 
 import numpy as np
@@ -37,9 +39,10 @@ class Tensor(Node):
 
     __array_ufunc__ = None  # so that numpy leaves `array * tensor` to us
 
-    def __init__(self, data: Any, inputs: Sequence[tuple[Any, Rule]] = ()) -> None:
-        super().__init__(data, inputs)
-        self.grad = np.zeros(self.data.shape)
+    @cached_property
+    def grad(self) -> np.ndarray:
+        """The slopes are 0 until a backward pass sets them."""
+        return np.zeros(self.data.shape)
 
     def __array__(self, *_: Any, **__: Any) -> NoReturn:
         raise TypeError(
@@ -78,15 +81,22 @@ class Tensor(Node):
             return (a @ b[:, None])[..., 0]
         if a.data.ndim == 1:  # and of one row on the left.
             return (a[None] @ b)[..., 0, :]
-        return Tensor(a.data @ b.data, [(a, lambda g: g @ b.data.mT), (b, lambda g: a.data.mT @ g)])
+
+        def along_b(g: np.ndarray) -> np.ndarray:
+            if b.data.ndim == 2:  # One product also adds up the slopes from each table of a stack.
+                return _as_one_table(a.data).T @ _as_one_table(g)
+            return a.data.mT @ g
+
+        return Tensor(a.data @ b.data, [(a, lambda g: g @ b.data.mT), (b, along_b)])
 
     def __getitem__(self, index: Any) -> "Tensor":
         index = deepcopy(index)  # An array of positions may change before the backward pass, too.
 
         def put_back(g: np.ndarray) -> np.ndarray:
-            slopes = np.zeros(self.data.shape)
-            np.add.at(slopes, index, g)  # An entry that was picked twice gets both slopes.
-            return slopes
+            size, shape = self.data.size, self.data.shape
+            picked = np.arange(size).reshape(shape)[index]
+            # An entry that was picked twice gets both slopes.
+            return np.bincount(picked.ravel(), weights=g.ravel(), minlength=size).reshape(shape)
 
         return Tensor(self.data[index], [(self, put_back)])
 
@@ -169,6 +179,13 @@ def unbroadcast(slopes: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return slopes
 
 
+def softmax(z: Tensor) -> Tensor:
+    """Return the probabilities for each row of scores."""
+    p = np.exp(z.data - z.data.max(axis=-1, keepdims=True))
+    p /= p.sum(axis=-1, keepdims=True)
+    return Tensor(p, [(z, lambda g: p * (g - np.vecdot(g, p, keepdims=True)))])  # pᵢ (gᵢ − g · p)
+
+
 def log_softmax(z: Tensor) -> Tensor:
     """Return the log probabilities for each row of scores."""
     z = z - z.data.max(axis=-1, keepdims=True)  # This changes no probability, and eᶻ stays small.
@@ -181,6 +198,10 @@ def cross_entropy(z: Tensor, y: np.ndarray) -> Tensor:
     return -log_softmax(z)[np.arange(len(y)), y].mean()
 
 
+def _as_one_table(stack: np.ndarray) -> np.ndarray:
+    return stack.reshape(prod(stack.shape[:-1]), stack.shape[-1])
+
+
 def _class_numbers(y: Any, shape: tuple[int, ...]) -> np.ndarray:
     """Return labels as positions in a row. As an index, [False, True] or −1 would pick others."""
     y = np.asarray(y)
@@ -189,6 +210,6 @@ def _class_numbers(y: Any, shape: tuple[int, ...]) -> np.ndarray:
             f"The scores have the shape {shape}, and the labels {y.shape}. "
             "Give a row of scores and one label for each example."
         )
-    if not np.isin(y, np.arange(shape[1])).all():
+    if not set(y.ravel().tolist()) <= set(range(shape[1])):
         raise ValueError(f"Give each label as the number of its class, from 0 to {shape[1] - 1}.")
     return y.ravel().astype(int)

@@ -10,7 +10,7 @@ from lecturekit._arguments import check_count, check_positive
 from lecturekit._progress import progress
 from lecturekit.models._estimator.tokens import TokenClassifier
 from lecturekit.models.adam import adam_steps
-from lecturekit.models.autodiff import Tensor, cross_entropy, log_softmax
+from lecturekit.models.autodiff import Tensor, cross_entropy, log_softmax, softmax
 from lecturekit.models.matrices import Array
 
 __all__ = ["TransformerClassifier", "attention_weights", "block", "class_scores", "embedded"]
@@ -23,7 +23,7 @@ def attention_weights(X: Tensor, w: Weights, is_word: Array) -> Tensor:
     Q, K = X @ w["query"], X @ w["key"]
     scores = Q @ K.T / np.sqrt(K.data.shape[-1])  # q · k / √d
     padding = np.where(is_word, 0, -1e9)[:, None, :]  # Nothing is taken from a blank.
-    return log_softmax(scores + padding).exp()
+    return softmax(scores + padding)
 
 
 def block(X: Tensor, w: Weights, is_word: Array) -> Tensor:
@@ -44,7 +44,7 @@ def class_scores(tokens: Array, w: Weights) -> Tensor:
     is_word = tokens > 0
     X = block(embedded(tokens, w), w, is_word)
     shares = is_word / is_word.sum(axis=1, keepdims=True).clip(1)
-    mean = (X * shares[:, :, None]).sum(axis=1)
+    mean = (shares[:, None, :] @ X)[:, 0]
     return mean @ w["output"] + w["output_bias"]
 
 

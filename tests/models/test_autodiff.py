@@ -7,6 +7,7 @@ from scipy.special import softmax
 from sklearn.metrics import log_loss
 
 from lecturekit.models.autodiff import Tensor, cross_entropy
+from lecturekit.models.autodiff import softmax as softmax_of_tensor
 
 SHAPES = [(), (3,), (1, 3), (3, 1), (3, 3), (2, 3, 3)]
 STEPS = [
@@ -21,6 +22,8 @@ STEPS = [
     lambda a, b: (a + np.zeros((3, 3))) @ (b.mean() * np.arange(3)),
     lambda a, b: (a * np.ones(3))[..., [0, 2, 0]],
     lambda a, b: (a * np.ones((2, 3, 3))).sum((0, 1)) + (b + np.ones(3)).mean(-1, keepdims=True),
+    lambda a, b: softmax_of_tensor(a * np.arange(3) + b),
+    lambda a, b: ((a * np.ones((2, 3, 3))) @ (b.mean() + np.tri(3))).tanh(),
 ]
 
 
@@ -73,6 +76,11 @@ def test_cross_entropy_is_scikit_learns_and_takes_huge_scores():
     huge = Tensor([[1000, -1000]])
     (loss := cross_entropy(huge, np.array([1]))).backward()
     assert (loss.data, huge.grad.tolist()) == (2000, [[1, -1]])
+
+
+def test_softmax_is_scipys_and_takes_huge_scores():
+    z = np.array([[[0.5, -1, 2], [1000, 999, -1e9]]])
+    assert softmax_of_tensor(Tensor(z)).data == approx(softmax(z, axis=-1))
 
 
 def test_an_array_that_changes_later_changes_no_slope():
