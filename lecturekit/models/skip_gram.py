@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy.stats.sampling import DiscreteGuideTable
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -18,6 +19,7 @@ from lecturekit.models.runs import Seed, Step, last_weights
 __all__ = ["SkipGram", "pair_gradients", "skip_gram_steps"]
 
 Batch = tuple[Array, Array, Array, float]  # words, contexts, labels, and the learning rate
+_DRAWN_AT_ONCE = 50  # batches, since each draw of false pairs starts by going through all words
 
 
 def real_pairs(words: Array, texts: Array, window: int) -> Array:
@@ -39,7 +41,7 @@ def with_false_pairs(
 ) -> tuple[Array, Array, Array]:
     """Return words, contexts and labels: each real pair, then its word with random contexts."""
     chances = counts**0.75  # a rare word is drawn a little more often than it occurs
-    drawn = rng.choice(len(counts), (len(real), negatives), p=chances / chances.sum())
+    drawn = DiscreteGuideTable(chances, random_state=rng).rvs((len(real), negatives))
     words = np.repeat(real[:, 0], 1 + negatives)
     contexts = np.column_stack([real[:, 1], drawn]).ravel()
     return words, contexts, np.tile([1] + [0] * negatives, len(real))
@@ -125,11 +127,22 @@ class SkipGram(BaseEstimator):
                 words, texts = corpus.thinned(self.subsample, rng)
                 real = rng.permutation(real_pairs(words, texts, self.window))
                 seen += len(real)
-                for start in range(0, len(real), size):
-                    done = (epoch + start / len(real)) / self.epochs
-                    batch = real[start : start + size]
-                    eta = self.eta * (1 - done)
-                    yield *with_false_pairs(batch, corpus.counts, self.negatives, rng), eta
+                for i, pairs in enumerate(self._in_batches(real, corpus.counts, size, rng)):
+                    done = (epoch + i * size / len(real)) / self.epochs
+                    yield *pairs, self.eta * (1 - done)
                     bar.update(int(done * bar.total) - bar.n)
         if not seen:
             raise ValueError(f"subsample={self.subsample} left no pairs. Raise it, up to 1.")
+
+    def _in_batches(
+        self, real: Array, counts: Array, size: int, rng: np.random.Generator
+    ) -> Iterator[tuple[Array, Array, Array]]:
+        """Yield `size` real pairs at a time, with their false ones."""
+        many = _DRAWN_AT_ONCE * size
+        length = size * (1 + self.negatives)
+        for first in range(0, len(real), many):
+            part = real[first : first + many]
+            words, contexts, y = with_false_pairs(part, counts, self.negatives, rng)
+            for start in range(0, len(y), length):
+                batch = slice(start, start + length)
+                yield words[batch], contexts[batch], y[batch]
