@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,12 +27,17 @@ class Objective:
     l1: Array | float = 0.0
     curvature: float = 1.0
 
+    @cached_property
+    def has_l1(self) -> bool:
+        return bool(np.any(self.l1))
+
     def value(self, w: Array, X: Matrix, y: Array) -> float:
         return float(self.loss(w, X, y) + self.penalties(w).sum())
 
     def penalties(self, w: Array) -> Array:
         """Return what each weight adds to J."""
-        return self.l2 / 2 * w**2 + self.l1 * np.abs(w)
+        squares = self.l2 / 2 * w**2
+        return squares + self.l1 * np.abs(w) if self.has_l1 else squares
 
     def gradient(self, w: Array, X: Matrix, y: Array) -> Array:
         """Return the gradient without the L1 term, which has none at 0: `shrink` applies that."""
@@ -43,7 +49,7 @@ class Objective:
 
     def shrink(self, w: Array, eta: float) -> Array:
         """Move each weight toward zero by η·l1, and stop at exactly zero."""
-        if not np.count_nonzero(self.l1):
+        if not self.has_l1:
             return w
         return w - np.clip(w, -eta * self.l1, eta * self.l1)
 

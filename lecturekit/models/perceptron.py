@@ -71,7 +71,8 @@ class Perceptron(Classifier):
         def choose(mistakes: Array) -> Array:
             if self.mode == "batch":
                 return mistakes
-            return rng.choice(mistakes, size=1) if self.shuffle else mistakes[:1]
+            position = rng.integers(len(mistakes)) if self.shuffle else 0
+            return mistakes[position : position + 1]
 
         signs = 2 * codes - 1
         return self._until_stopped(perceptron_steps(with_bias(X), signs, w, self.eta, choose))

@@ -81,7 +81,8 @@ class Training:
             w, iterations, ending = lbfgs(
                 self.J, self.X, self.y, self.w, self.settings.max_iter, self.settings.tol
             )
-            return self._in_given_units(w), iterations, ending
+            assert self.units is not None
+            return self.units.to_original(w), iterations, ending
         w, updates, ending = finish(self.steps())
         updates_per_epoch = ceil(len(self.y) / self.size)
         return w, ceil(updates / updates_per_epoch), ending
@@ -94,7 +95,7 @@ class Training:
         else:
             steps = descent_steps(J, X, y, w, self.eta, self.size, self.rng)
         run = until_settled(steps, J, X, y, w, self.settings.max_iter, self.tol)
-        return converted(run, self._in_given_units)
+        return run if self.units is None else converted(run, self.units.to_original)
 
     def _safe_rate(self) -> float:
         """Return one over J's sharpest curvature, a rate at which batch descent cannot overshoot.
@@ -104,9 +105,6 @@ class Training:
         m = len(self.y)
         sharpest = self.J.curvature * (self.X * self.X).sum() / m + np.max(self.J.l2)
         return (self.size / m) ** 0.5 / sharpest
-
-    def _in_given_units(self, w: Array) -> Array:
-        return w if self.units is None else self.units.to_original(w)
 
 
 def examples_per_update(solver: str, batch_size: int, m: int) -> int:
@@ -119,7 +117,7 @@ def examples_per_update(solver: str, batch_size: int, m: int) -> int:
 
 
 def _check_newton(J: Objective, w: Array) -> None:
-    if np.any(J.l1):
+    if J.has_l1:
         raise ValueError('Newton needs a smooth loss, and L1 has corners. Use solver="lbfgs".')
     if w.size > _MOST_NEWTON_WEIGHTS:
         raise ValueError(

@@ -8,6 +8,8 @@ import numpy as np
 
 Formula = Callable[..., Any]
 
+_SEQUENCES = (list, tuple, range)
+
 
 def elementwise(formula: Formula) -> Formula:
     """Take lists as arrays, and let eᶻ reach infinity without a warning, since 1 / ∞ is 0."""
@@ -15,7 +17,9 @@ def elementwise(formula: Formula) -> Formula:
     @wraps(formula)
     @np.errstate(over="ignore")
     def on_arrays(*values: Any, **named: Any) -> Any:
-        return formula(*map(_array, values), **{name: _array(v) for name, v in named.items()})
+        for name, value in named.items():
+            named[name] = _array(value)
+        return formula(*map(_array, values), **named)
 
     return on_arrays
 
@@ -31,4 +35,4 @@ def rowwise(formula: Formula) -> Formula:
 
 
 def _array(value: Any) -> Any:
-    return np.array(value) if isinstance(value, list | tuple | range) else value
+    return np.array(value) if isinstance(value, _SEQUENCES) else value
