@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.lab import NO_CHROME, QUIET, find_chrome
+from tests.browser.lab import NO_CHROME, QUIET, VIEWPORT, find_chrome
 
 expect.set_options(timeout=30_000)
 
@@ -24,7 +24,7 @@ def open_page(browser):
     pages, errors = [], []
 
     def make(**options):
-        page = browser.new_page(**{"viewport": {"width": 1100, "height": 1000}, **options})
+        page = browser.new_page(**{"viewport": VIEWPORT, **options})
         page.on("pageerror", lambda error: errors.append(error.stack or error))
         pages.append(page)
         return page

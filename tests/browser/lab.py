@@ -31,6 +31,7 @@ NO_CHROME = (
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 QUIET += ["--disable-gpu"]  # On a machine without one, the browser would emulate it.
+VIEWPORT = {"width": 1100, "height": 1000}
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
@@ -66,6 +67,9 @@ def jupyterlab(folder):
             path = Path(home, "lab/user-settings/@jupyterlab", f"{name}.jupyterlab-settings")
             path.parent.mkdir(parents=True)
             path.write_text(json.dumps(values))
+        # Or each page would start Node, to ask whether JupyterLab needs to be built again.
+        Path(home, "labconfig").mkdir()
+        Path(home, "labconfig/page_config.json").write_text('{"buildCheck": false}')
         private = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"], home)
         command = [
             *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
@@ -93,6 +97,16 @@ class Lab:
 
     def open(self, page, name):
         page.goto(f"{self.url}/lab/tree/{name}?reset&token={self.token}")
+        return Notebook(page)
+
+    def open_next(self, page, name):
+        """Open a notebook in a page that has loaded JupyterLab, which is slow, or else load it."""
+        if not page.url.startswith(self.url):
+            return self.open(page, name)
+        page.evaluate(
+            "async path => { await jupyterapp.commands.execute('docmanager:open', {path}) }", name
+        )
+        page.wait_for_function(f"name => {Notebook.CURRENT}?.context?.path === name", arg=name)
         return Notebook(page)
 
 
@@ -144,3 +158,8 @@ class Notebook:
 
     def shut_down(self):
         self.page.evaluate(f"{self.CURRENT}.sessionContext.shutdown()")
+
+    def close(self):
+        """End the kernel, and take the notebook off the page without saving it."""
+        self.shut_down()
+        self.page.evaluate(f"{self.CURRENT}.dispose()")

@@ -5,7 +5,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import jupyterlab
+from tests.browser.lab import VIEWPORT, jupyterlab
 from tests.browser.menu import in_menu
 
 PERCEPTRON = """
@@ -45,23 +45,39 @@ def lab(tmp_path_factory):
         yield lab
 
 
-@pytest.fixture
-def start(lab, open_page, request):
-    """Return a function that runs some cells in a new notebook."""
-    notebooks = []
+@pytest.fixture(scope="module")
+def shared_page(lab, browser):
+    with browser.new_page(viewport=VIEWPORT) as page:
+        yield page
 
-    def start(*cells):
+
+@pytest.fixture
+def start(lab, shared_page, open_page, request):
+    """Return a function that runs some cells in a new notebook, with a kernel of its own.
+
+    A test that restarts its kernel or measures the page asks for `own_page`.
+    """
+    notebooks, errors = [], []
+
+    def note(error):
+        errors.append(error.stack or error)
+
+    def start(*cells, own_page=False):
         lab.write(f"{request.node.name}.ipynb", *cells)
-        page = open_page()
-        notebooks.append(notebook := lab.open(page, f"{request.node.name}.ipynb"))
+        page = open_page() if own_page else shared_page
+        notebook = lab.open_next(page, f"{request.node.name}.ipynb")
+        notebooks.append(notebook)
         notebook.run(0)
         root = page.locator(".lk-app .lk-player")
         expect(root).to_be_visible()
         expect(page.locator(".lk-player")).to_have_count(1)
         return page, notebook, root
 
+    shared_page.on("pageerror", note)
     yield start
-    notebooks[0].shut_down()
+    notebooks[0].close()
+    shared_page.remove_listener("pageerror", note)
+    assert not errors
 
 
 def on_screen(notebook, root, x, y):
@@ -229,7 +245,7 @@ def test_a_new_text_plays_to_its_end(start):
 
 
 def test_step_play_refit_edit_save_and_reopen(start, lab, open_page, request):
-    page, notebook, root = start(PERCEPTRON, "player.frame = 2")
+    page, notebook, root = start(PERCEPTRON, "player.frame = 2", own_page=True)
     caption = root.locator(".lk-caption")
     for key in ["b", "ArrowRight"]:
         root.press(key)
@@ -321,7 +337,7 @@ def test_a_flood_leaves_no_backlog_and_an_error_recovers(start):
 
 
 def test_running_a_cell_fifty_times_leaves_nothing_behind(start):
-    page, notebook, root = start(PERCEPTRON)
+    page, notebook, root = start(PERCEPTRON, own_page=True)
     tools = page.context.new_cdp_session(page)
     widgets = "len(__import__('ipywidgets').widgets.widget._instances)"
 
@@ -392,7 +408,7 @@ player
 
 
 def test_working_shows_while_python_does_and_clears_however_it_ends(start, lab):
-    page, notebook, root = start(GATED, "player.controls['k'].value = 2")
+    page, notebook, root = start(GATED, "player.controls['k'].value = 2", own_page=True)
     busy, gate = root.locator(".lk-busy"), lab.folder / "gate"
     for change, caption, error in [
         (lambda: root.locator(".lk-handle").press("ArrowUp"), "1.0", ""),  # the same picture
