@@ -2,6 +2,7 @@
 
 Needs `configurable-http-proxy` from npm on the PATH. The test tools add to the memory, so use
 a new environment: `pip install . jupyterhub playwright pytest`, then `python -m benchmarks.hub`.
+Add lessons' numbers to take only those.
 """
 
 import os
@@ -34,13 +35,14 @@ c.Spawner.args = [
 """
 
 
-def megabytes(hub: psutil.Process) -> float:
-    """Return the resident memory of the student's server and kernels, shared pages included."""
+def megabytes(hub: psutil.Process) -> tuple[float, float]:
+    """Return the resident memory of the student's server and of its kernel, with shared pages."""
     server = next(p for p in hub.children() if "singleuser" in " ".join(p.cmdline()))
-    return sum(p.memory_info().rss for p in [server, *server.children(recursive=True)]) / 1e6
+    kernel = sum(process.memory_info().rss for process in server.children(recursive=True))
+    return server.memory_info().rss / 1e6, kernel / 1e6
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, only: list[str]) -> None:
     port, password, home = free_port(), secrets.token_hex(), folder / "student"
     copy_course(home)
     ports = {"port": port, "hub_port": free_port(), "proxy_port": free_port()}
@@ -65,13 +67,13 @@ def main(folder: Path) -> None:
             page.click("#login_submit")
             page.wait_for_url("**/user/student/lab*", timeout=120_000)
             used = {}
-            for lesson in find_lessons():
+            for lesson in find_lessons(only=only):
                 page.goto(
                     f"http://127.0.0.1:{port}/user/student/lab/tree/notebooks/{lesson.name}?reset"
                 )
                 notebook = Notebook(page)
                 notebook.command("notebook:run-all-cells")
-                if lesson.name.startswith("02"):
+                if lesson.name.startswith("02_"):
                     app = page.locator(".lk-app").first
                     app.locator(".lk-player").press("ArrowRight")
                     app.locator(".noUi-handle").press("ArrowLeft")
@@ -83,10 +85,13 @@ def main(folder: Path) -> None:
     finally:
         hub.terminate()
         hub.wait(60)
-    rows = ([name, f"{size:.0f} MB"] for name, size in used.items())
-    print_table("One student on a hub", ["Lesson", "Server and kernel after Run All"], rows)
+    rows = (
+        [name, *(f"{size:.0f} MB" for size in (server, kernel, server + kernel))]
+        for name, (server, kernel) in used.items()
+    )
+    print_table("One student on a hub, after Run All", ["Lesson", "Server", "Kernel", "Both"], rows)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+        main(Path(temporary), sys.argv[1:])
