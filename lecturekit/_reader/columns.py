@@ -4,31 +4,41 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
 
 from lecturekit._reader.formulas import unescaped
-from lecturekit._reader.numbers import CODE, GAPS, decimal_marks, is_number, plain, unit_of
+from lecturekit._reader.numbers import (
+    CODE,
+    GAPS,
+    decimal_marks,
+    forms_of,
+    is_number,
+    plain,
+    unit_of,
+)
+from lecturekit._reader.rows import NUL, packed, unpacked
 
 _MOST_CATEGORIES = 50
 
 
 class Column:
-    """The cells of a column, and the decimal `marks` under which all of them are numbers."""
+    """A column's packed cells, and the decimal `marks` under which all of them are numbers."""
 
-    def __init__(
-        self, name: str, cells: list[str], lines: list[int], missing: list[str] | None
-    ) -> None:
+    def __init__(self, name: str, cells: str, lines: list[int], missing: list[str] | None) -> None:
         self.name = name
         self._cells = cells
         self._lines = lines
         self._missing = missing
-        absent = set(missing or ())
-        self._values = ["" if value in absent else value for value in map(str.strip, cells)]
-        gaps = GAPS if missing is None else {""}
-        self._present = [value for value in self._values if value.lower() not in gaps]
-        self.marks = decimal_marks(self._present)
+        self._values = cells
+        if missing or cells.split(maxsplit=1) != [cells]:  # There is something to remove.
+            self._values = packed(map(self._value_of, unpacked(cells)))
+        forms = forms_of(self._values) if is_number(next(self._present(), "")) else set()
+        self._gaps = set(filter(self._is_gap, forms))  # No gap has a digit that its form changes.
+        self._forms = forms - self._gaps
+        self.marks = decimal_marks(self._forms)
 
     def decimal_mark(self, proven: set[str], separator: str) -> str:
         """Return the column's mark, given those that other columns of the table can only have."""
@@ -45,51 +55,70 @@ class Column:
         )
 
     def as_numbers(self, decimal: str, notes: list[str]) -> np.ndarray:
-        gaps = set(self._values) - set(self._present) if self._values != self._present else set()
-        text = plain("\0".join("nan" if v in gaps else v for v in self._values), decimal)
-        if unit := unit_of(self._present[0]):
+        text = self._values
+        if self._gaps:
+            text = packed(["nan" if value in self._gaps else value for value in unpacked(text)])
+        text = plain(text, decimal)
+        if unit := unit_of(next(self._present())):
             notes.append(f"{self.name!r} is read as numbers, without its {unit!r}. See text=.")
         if grouped := self._example("," if decimal == "." else r"\."):
             number = plain(grouped, decimal)
             notes.append(f"In {self.name!r}, {self._place(grouped)} is read as {number}.")
-        if words := sorted(gaps - {""}):
+        if words := sorted(self._gaps - {""}):
             notes.append(f"In {self.name!r}, {words} is read as missing. See missing=.")
-        numbers = np.array(text.split("\0"), dtype=float)
+        numbers = np.loadtxt([text], delimiter=NUL, ndmin=1)
         whole = not re.search("[.eEn]", text) and np.abs(numbers).max() < 2**53
         return numbers.astype(np.int64) if whole else numbers
 
     def as_text(self, notes: list[str], as_typed: bool = False) -> pd.Series:
+        cells = unpacked(self._cells)
+        spellings = list(dict.fromkeys(cells))
+        values = list(map(self._value_of, spellings))
         if as_typed:
-            values = [cell if value else "" for value, cell in zip(self._values, self._cells)]
+            texts = [cell if value else "" for value, cell in zip(values, spellings)]
         else:
-            values = unescaped(self._values)
-            notes.extend(self._doubts())
-            if values != self._values:
+            texts = unescaped(values)
+            notes.extend(self._doubts(spellings, values))
+            if texts != values:
                 notes.append(f"In {self.name!r}, the ' before a formula is removed. See text=.")
-        return pd.Series(np.array([value or np.nan for value in values], dtype=object))
+        read_as = {cell: text or np.nan for cell, text in zip(spellings, texts)}
+        return pd.Series(np.array([read_as[cell] for cell in cells], dtype=object))
+
+    def _value_of(self, cell: str) -> str:
+        value = cell.strip()
+        return "" if value in (self._missing or ()) else value
+
+    def _is_gap(self, value: str) -> bool:
+        return value.lower() in GAPS if self._missing is None else not value
+
+    def _present(self) -> Iterator[str]:
+        values = (match[0] for match in re.finditer(f"[^{NUL}]+", self._values))
+        return filterfalse(self._is_gap, values)
 
     def _example(self, pattern: str) -> str:
-        return next(filter(re.compile(pattern).search, self._present), "")
+        """Return the first number that has the pattern, or ""."""
+        search = re.compile(pattern).search
+        return next(filter(search, self._present())) if any(map(search, self._forms)) else ""
 
     def _place(self, value: str) -> str:
-        return f"{value[:40]!r} on line {self._lines[self._values.index(value)]}"
+        return f"{value[:40]!r} on line {self._lines[unpacked(self._values).index(value)]}"
 
-    def _doubts(self) -> Iterator[str]:
-        sample = list(dict.fromkeys(self._present))[:1000]
+    def _doubts(self, spellings: list[str], values: list[str]) -> Iterator[str]:
+        present = list(filterfalse(self._is_gap, dict.fromkeys(values)))
+        sample = present[:1000]
         if sample and 3 * sum(map(is_number, sample)) >= 2 * len(sample):
-            odd = next((v for v in self._present if CODE.fullmatch(v) or not is_number(v)), "")
+            odd = next((v for v in present if CODE.fullmatch(v) or not is_number(v)), "")
             cause = f"of {self._place(odd)}" if odd else "it mixes decimal marks or units"
             yield f"{self.name!r} is kept as text, because {cause}."
         elif unit := _shared_unit(sample):
             yield f"{self.name!r} is kept as text, because of its {unit!r}. Put that in the header."
-        if any(value and value != cell for value, cell in zip(self._values, self._cells)):
+        if any(value and value != cell for value, cell in zip(values, spellings)):
             yield f"Spaces around the cells of {self.name!r} are removed. See text=."
-        spellings = dict.fromkeys(self._cells)
         if len(spellings) > _MOST_CATEGORIES:
             return
         if alike := near_duplicates(spellings):
             yield f"{self.name!r} has near-duplicates: {alike}. To merge: {merger(self.name)}"
-        gaps = sorted({"NA", "N/A", "?"} & set(self._values))
+        gaps = sorted({"NA", "N/A", "?"} & set(values))
         if gaps and self._missing is None:
             yield f"In {self.name!r}, {gaps} is kept as text. For a gap, pass missing={gaps}."
 

@@ -6,8 +6,17 @@ from collections import Counter
 from itertools import islice
 
 from lecturekit._reader.files import MOST_BYTES, check_cells
-from lecturekit._reader.layout import Rows, columns_of, on_lines
+from lecturekit._reader.layout import on_lines
 from lecturekit._reader.numbers import is_number, mostly_numbers
+from lecturekit._reader.rows import (
+    NUL,
+    Rows,
+    columns_of,
+    packed,
+    packed_columns,
+    unpacked,
+    widths_of,
+)
 
 # Of two that fit equally well the earlier wins, since a comma is the likeliest inside a cell.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
@@ -67,7 +76,7 @@ def _is_prose(lines: list[str]) -> bool:
 
 def _fit(rows: Rows, separator: str) -> float:
     """Return the share of rows that have the usual number of cells, or 0 if this is no table."""
-    widths = [len(cells) for _, cells in rows]
+    widths = widths_of(rows)
     wide = Counter(width for width in widths if width > 1)
     if not wide:
         return 0
@@ -83,30 +92,32 @@ def _fit(rows: Rows, separator: str) -> float:
 
 def _rows(lines: list[str], separator: str, quotes: bool | None) -> tuple[Rows, list[int]]:
     """Return the rows, and the lines whose quotes are plain characters."""
-    rows: Rows = []
+    rows = list(enumerate(_split(lines, separator), 1))
+    quoted = [] if quotes is False else [i for i, line in enumerate(lines) if '"' in line]
     stray: list[int] = []
     spans: dict[int, Rows] = {}  # the lines of each row that has several, as rows of their own
-    start = 0
+    inside: set[int] = set()  # the lines that go on with a cell from above
     reread = 0  # how many lines were read in vain, in search of a closing quote
-    while start < len(lines):
-        cells = None
-        used = 1
-        if quotes is not False and '"' in lines[start]:
-            cells, used = _record(lines, start, separator)
-            if cells is None:
-                reread += used
-                used = 1
-                stray.append(start + 1)
-            if stray and (quotes or reread > 3 * len(lines) + _SAMPLE**2):
+    for start in quoted:
+        if start + 1 in inside:
+            continue
+        cells, used = _record(lines, start, separator)
+        if cells is None:
+            reread += used
+            stray.append(start + 1)
+            if quotes or reread > 3 * len(lines) + _SAMPLE**2:
                 raise ValueError(
-                    f"The quotes on line {stray[-1]} do not pair up. Correct them, or pass "
+                    f"The quotes on line {start + 1} do not pair up. Correct them, or pass "
                     "quotes=False to read quotes as ordinary characters."
                 )
+            continue
         if used > 1 and quotes is None and separator:
-            span = enumerate(lines[start : start + used], start + 1)
-            spans[start + 1] = [(i, _split(line, separator)) for i, line in span if line.strip()]
-        rows.append((start + 1, cells or _split(lines[start], separator)))
-        start += used
+            span = rows[start : start + used]
+            spans[start + 1] = [(i, text) for i, text in span if lines[i - 1].strip()]
+        inside.update(range(start + 2, start + used + 1))
+        rows[start] = (start + 1, packed(cells))
+    if inside:
+        rows = [row for row in rows if row[0] not in inside]
     if spans:
         swallowed = _swallowed(rows, spans, separator)
         rows = [part for row in rows for part in swallowed.get(row[0], [row])]
@@ -114,13 +125,16 @@ def _rows(lines: list[str], separator: str, quotes: bool | None) -> tuple[Rows, 
     return rows, sorted(stray)
 
 
-def _split(line: str, separator: str) -> list[str]:
-    return line.split() if separator == " " else line.split(separator or "\0")
+def _split(lines: list[str], separator: str) -> list[str]:
+    """Return the packed cells of each line, with quotes as plain characters."""
+    if separator == " ":
+        return [packed(line.split()) for line in lines]
+    return [line.replace(separator or NUL, NUL) for line in lines]
 
 
 def _record(lines: list[str], start: int, separator: str) -> tuple[list[str] | None, int]:
     """Return the cells that begin on a line (None if the quoting is broken), and lines read."""
-    delimiter = separator or "\0"
+    delimiter = separator or NUL
     rest = (lines[i] + "\n" for i in range(start, len(lines)))
     reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
@@ -138,8 +152,8 @@ def _swallowed(rows: Rows, spans: dict[int, Rows], separator: str) -> dict[int, 
     Each of their lines is a whole row by itself. Prose with commas can be that by chance, so
     in some column their cells must also look like the other rows'.
     """
-    widths = {line: len(cells) for line, cells in rows if line in spans and len(cells) > 1}
-    seen = [set(column) for column in columns_of(rows, min(widths.values(), default=0))]
+    widths = {line: n for (line, _), n in zip(rows, widths_of(rows)) if line in spans and n > 1}
+    seen = [set(unpacked(one)) for one in packed_columns(rows, min(widths.values(), default=0))]
     numeric = [mostly_numbers(column) for column in columns_of(rows[:_SAMPLE], len(seen))]
 
     def are_rows(span: Rows, width: int) -> bool:
@@ -147,8 +161,6 @@ def _swallowed(rows: Rows, spans: dict[int, Rows], separator: str) -> dict[int, 
             all(cell in values or (of_numbers and is_number(cell)) for cell in column)
             for column, values, of_numbers in zip(columns_of(span, width), seen, numeric)
         )
-        return all(len(cells) == width for _, cells in span) and (
-            separator == "\t" or any(familiar)
-        )
+        return set(widths_of(span)) == {width} and (separator == "\t" or any(familiar))
 
     return {line: spans[line] for line, width in widths.items() if are_rows(spans[line], width)}

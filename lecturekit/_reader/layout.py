@@ -6,12 +6,20 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-from lecturekit._reader.files import check_cells
 from lecturekit._reader.formulas import unescaped
 from lecturekit._reader.numbers import GAPS, is_number, mostly_numbers, plain
+from lecturekit._reader.rows import (
+    Rows,
+    cells_of,
+    columns_of,
+    filled_width,
+    is_blank,
+    packed_columns,
+    unpacked,
+    widths_of,
+)
 
-Rows = list[tuple[int, list[str]]]  # the line that each row begins on, and its cells
-Columns = dict[str, list[str]]
+Columns = dict[str, str]  # each name, and its packed cells
 
 _SAMPLE = 1000
 
@@ -24,27 +32,28 @@ def lay_out(
     def drop(some: Rows, kind: str, remedy: str = " To keep it, pass skip=0.") -> None:
         if some:
             lines = dict(some)
-            words = " ".join(" ".join(some[0][1]).split())[:40]
+            words = " ".join(" ".join(cells_of(some[0])).split())[:40]
             notes.append(f"Skipped as {kind}: {on_lines(list(lines))} ({words!r}).{remedy}")
             rows[:] = [row for row in rows if row[0] not in lines]
 
-    blank = [line for line, cells in rows if not any(map(str.strip, cells))]
-    rows = [row for row in rows if any(map(str.strip, row[1]))]
+    blank = {line for line, text in rows if is_blank(text)}
+    rows = [row for row in rows if row[0] not in blank]
     if not rows:
         raise ValueError("The file is empty: it has no rows to read.")
-    if inside := [line for line in blank if rows[0][0] < line < rows[-1][0]]:
+    if inside := [line for line in sorted(blank) if rows[0][0] < line < rows[-1][0]]:
         notes.append(f"Skipped as blank: {on_lines(inside)}.")
     if guess:
         drop(_title(rows), "a title")
         drop(_footnotes(rows), "a footnote")
         drop(_totals(rows, notes), "totals")
         drop(_group_names(rows) if header is not False else [], "group names")
-    first_line, names = rows[0]
+    first_line, first_text = rows[0]
+    names = unpacked(first_text)
     if not (_has_header(rows) if header is None else header):
         return _by_column([], rows, ragged, notes), [line for line, _ in rows], None
     del rows[0]
     if filled_width(names) > 1:  # Joining files leaves copies of the header.
-        drop([row for row in rows if row[1] == names], "a repeat of the header", "")
+        drop([row for row in rows if row[1] == first_text], "a repeat of the header", "")
     if guess:
         drop(_units(rows), "units")
         drop(_questions(rows), "a survey's wording")
@@ -54,17 +63,6 @@ def lay_out(
             "header, pass header=False."
         )
     return _by_column(names, rows, ragged, notes), [line for line, _ in rows], first_line
-
-
-def columns_of(rows: Rows, width: int) -> list[list[str]]:
-    """Return the first `width` columns. A short row ends in empty cells."""
-    check_cells(width * len(rows))
-    return [[cells[j] if j < len(cells) else "" for _, cells in rows] for j in range(width)]
-
-
-def filled_width(cells: list[str]) -> int:
-    """Return how many cells there are, up to the last one that holds something."""
-    return max((j for j, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
 def on_lines(numbers: list[int]) -> str:
@@ -81,10 +79,11 @@ def _usual(widths: Iterable[int]) -> int:
 
 def _tops(rows: Rows) -> list[tuple[str, list[str]]]:
     """Return each cell of the first row, with a sample of the values below it."""
+    tops = cells_of(rows[0])
     below = [row for row in rows[1:_SAMPLE] if row[1] != rows[0][1]]
     return [
         (top.strip(), [value for value in map(str.strip, column) if value.lower() not in GAPS])
-        for top, column in zip(rows[0][1], columns_of(below, len(rows[0][1])))
+        for top, column in zip(tops, columns_of(below, len(tops)))
     ]
 
 
@@ -94,11 +93,12 @@ def _is_word(cell: str) -> bool:
 
 def _title(rows: Rows) -> Rows:
     """Return the leading rows that are far narrower than the table, or narrower and set apart."""
-    sample = [cells for _, cells in rows[:_SAMPLE]]
+    sample = list(map(cells_of, rows[:_SAMPLE]))
     usual = _usual(map(filled_width, sample[len(sample) // 2 :]))
     margin = min(next(j for j, cell in enumerate(cells) if cell.strip()) for cells in sample)
     end = 0
-    for i, ((line, cells), (next_line, _)) in enumerate(zip(rows[:30], rows[1:31])):
+    for i, ((line, _), (next_line, _)) in enumerate(zip(rows[:30], rows[1:31])):
+        cells = sample[i]
         width = filled_width(cells)
         comment = cells[0].startswith("#") and width != usual
         if width >= usual and not comment:
@@ -112,22 +112,23 @@ def _title(rows: Rows) -> Rows:
 
 def _footnotes(rows: Rows) -> Rows:
     """Return the lone cells at the end, if a blank line sets them apart."""
-    if filled_width(rows[0][1]) <= 1:
+    if filled_width(cells_of(rows[0])) <= 1:
         return []
     end = len(rows)
-    while end > 2 and len(rows[end - 1][1]) == 1:
+    while end > 2 and len(cells_of(rows[end - 1])) == 1:
         end -= 1
-    line, cells = rows[end - 1]
-    set_apart = end < len(rows) and rows[end][0] > line + "".join(cells).count("\n") + 1
+    line, text = rows[end - 1]
+    set_apart = end < len(rows) and rows[end][0] > line + text.count("\n") + 1
     return rows[end:] if set_apart else []
 
 
 def _totals(rows: Rows, notes: list[str]) -> Rows:
     """Return the last row, if it is called a total and holds the sum of a column."""
-    line, cells = rows[-1]
+    line, _ = rows[-1]
+    cells = cells_of(rows[-1])
     if not re.fullmatch(r"(grand )?totals?:?|sum", cells[0].strip(), re.IGNORECASE):
         return []
-    for column in columns_of(rows, len(cells)):
+    for column in map(unpacked, packed_columns(rows, len(cells))):
         for mark in ".,":
             numbers = [float(plain(cell, mark)) for cell in column if is_number(cell, mark)]
             total = numbers.pop() if is_number(column[-1], mark) else 0
@@ -141,7 +142,7 @@ def _group_names(rows: Rows) -> Rows:
     """Return the first row, if it has gaps, as merged cells leave, above a whole header."""
     if len(rows) < 3:
         return []
-    (_, groups), (_, names) = rows[:2]
+    groups, names = map(cells_of, rows[:2])
     width = filled_width(names)
     has_gaps = not all(map(str.strip, groups[1:width])) and not any(map(is_number, groups))
     above_header = has_gaps and all(map(_is_word, names[:width]))
@@ -150,7 +151,7 @@ def _group_names(rows: Rows) -> Rows:
 
 def _units(rows: Rows) -> Rows:
     """Return the first row, if it has only words, and only above numbers."""
-    if len(rows) < 2 or len(rows[0][1]) < 2:
+    if len(rows) < 2 or len(cells_of(rows[0])) < 2:
         return []
     units = ((top == "-" or _is_word(top)) and mostly_numbers(v) for top, v in _tops(rows) if top)
     return rows[:1] if all(units) else []
@@ -158,7 +159,10 @@ def _units(rows: Rows) -> Rows:
 
 def _questions(rows: Rows) -> Rows:
     """Return the first two rows, if all their cells are words that come once, some over numbers."""
-    if len(rows) < 5 or len(rows[0][1]) < 2 or not all(map(_is_word, rows[0][1] + rows[1][1])):
+    if len(rows) < 5:
+        return []
+    first, second = map(cells_of, rows[:2])
+    if len(first) < 2 or not all(map(_is_word, first + second)):
         return []
     once = all(top not in values for top, values in _tops(rows) + _tops(rows[1:]))
     return rows[:2] if once and any(mostly_numbers(v) for _, v in _tops(rows[1:])) else []
@@ -179,7 +183,7 @@ def _has_header(rows: Rows) -> bool:
             return True
     # A label comes again further down; the name of the label's column does not.
     fewest = min((len(values) for _, values in worded), default=0)
-    if len(rows[0][1]) > 1 and any(
+    if len(cells_of(rows[0])) > 1 and any(
         top in values for top, values in worded if len(values) == fewest
     ):
         return False
@@ -190,21 +194,23 @@ def _has_header(rows: Rows) -> bool:
 
 
 def _by_column(names: list[str], rows: Rows, ragged: bool, notes: list[str]) -> Columns:
-    widths = [len(cells) for _, cells in rows]
+    widths = widths_of(rows)
     width = max(len(names), *widths) if ragged else len(names) or _usual(widths)
-    for line, cells in rows:
-        if len(cells) > width and filled_width(cells) > width:
+    uneven = [row for row, count in zip(rows, widths) if count != width]
+    for line, text in uneven:
+        cells = unpacked(text)
+        if filled_width(cells) > width:
             raise ValueError(
                 f"Line {line} has {filled_width(cells)} cells, but the table has {width} columns. "
                 'Put "quotes" around a cell that holds the separator, or give separator= or skip=.'
             )
     least = 0 if ragged else filled_width(names) or width
-    if short := [line for line, cells in rows if len(cells) < least]:
+    if short := [line for line, text in uneven if len(unpacked(text)) < least]:
         notes.append(f"Too few cells on {on_lines(short)}: the last ones are read as missing.")
-    named = zip(names + [""] * width, columns_of(rows, width))
-    kept = [(name, cells) for name, cells in named if name.strip() or any(map(str.strip, cells))]
+    named = zip(names + [""] * width, packed_columns(rows, width))
+    kept = [(name, text) for name, text in named if name.strip() or not is_blank(text)]
     unique = _unique(unescaped([name for name, _ in kept]), notes if names else [])
-    return {name: cells for name, (_, cells) in zip(unique, kept)}
+    return {name: text for name, (_, text) in zip(unique, kept)}
 
 
 def _unique(given: list[str], notes: list[str]) -> list[str]:

@@ -1,6 +1,9 @@
 """Numbers as people write them, with a decimal point or a decimal comma."""
 
 import re
+from collections.abc import Sequence
+
+from lecturekit._reader.rows import unpacked
 
 # These mean "missing" among numbers only. Among words they are words.
 GAPS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "?", "-", "–", "—", ".", "\\n"}
@@ -22,6 +25,7 @@ def _pattern(decimal: str, group: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_PATTERNS[".,"] = re.compile("|".join(one.pattern for one in _PATTERNS.values()), re.ASCII)
 _PLAIN = {
     ".": str.maketrans("", "", "," + _SPACES + _UNITS),
     ",": str.maketrans(",", ".", "." + _SPACES + _UNITS),
@@ -34,23 +38,26 @@ def unit_of(cell: str) -> str:
 
 def is_number(cell: str, marks: str = ".,") -> bool:
     """Return whether a cell is a number with one of these decimal marks."""
-    return any(_PATTERNS[mark].fullmatch(cell.translate(_NARROW)) for mark in marks)
+    narrow = cell if cell.isascii() else cell.translate(_NARROW)
+    return bool(_PATTERNS[marks].fullmatch(narrow))
 
 
-def mostly_numbers(cells: list[str]) -> bool:
+def mostly_numbers(cells: Sequence[str]) -> bool:
     return 2 * sum(map(is_number, cells)) > len(cells)
 
 
-def decimal_marks(cells: list[str]) -> str:
-    """Return the decimal marks under which all the cells are numbers, in one unit.
+def forms_of(text: str) -> set[str]:
+    """Return the forms of some packed cells. 12.5 and 37.1 are both 11.1, so they need one test."""
+    return set(unpacked(text.translate(_ONES)))
 
-    >>> decimal_marks(["1,5"]), decimal_marks(["1,234.5"]), decimal_marks(["1,234"])
+
+def decimal_marks(forms: set[str]) -> str:
+    """Return the decimal marks under which all the forms are numbers, in one unit.
+
+    >>> decimal_marks({"1,1"}), decimal_marks({"1,111.1"}), decimal_marks({"1,111"})
     (',', '.', '.,')
     """
-    if not cells or not is_number(cells[0]):
-        return ""
-    forms = set("\0".join(cells).translate(_ONES).split("\0"))  # 12.5 and 37.1 need one test.
-    if len(set(map(unit_of, forms))) > 1 or any(map(CODE.fullmatch, forms)):
+    if len(set(map(unit_of, forms))) != 1 or any(map(CODE.fullmatch, forms)):
         return ""
     return "".join(mark for mark in ".," if all(is_number(form, mark) for form in forms))
 

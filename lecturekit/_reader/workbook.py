@@ -9,7 +9,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from lecturekit._reader.files import check_bytes, check_cells
-from lecturekit._reader.layout import Rows, filled_width
+from lecturekit._reader.rows import Rows, filled_width, packed
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
@@ -36,7 +36,7 @@ def sheet_rows(data: bytes, sheet: str | None, decimal: str, notes: list[str]) -
             values, name = _chosen_sheet(data, sheet, notes)
     except _DAMAGE:
         raise ValueError("The workbook is damaged. Open it and save it again.") from None
-    return [(i, [_text(v, decimal) for v in row]) for i, row in enumerate(values, 1)], name
+    return [(i, packed(_text(v, decimal) for v in row)) for i, row in enumerate(values, 1)], name
 
 
 def _open(data: bytes, results: bool) -> "closing[Workbook]":

@@ -10,7 +10,7 @@ from lecturekit._reader.columns import Column
 from lecturekit._reader.delimited import SEPARATORS, split_text
 from lecturekit._reader.files import contents, decode
 from lecturekit._reader.layout import lay_out
-from lecturekit._reader.workbook import sheet_rows
+from lecturekit._reader.workbook import is_workbook, sheet_rows
 
 _MOST_NOTES = 20
 
@@ -38,7 +38,7 @@ def read_table(
     _check_arguments(separator, decimal, header, skip)
     name, data = contents(path)
     notes: list[str] = []
-    workbook = data.startswith(b"PK\x03\x04")  # the mark of a ZIP archive
+    workbook = is_workbook(data)
     if workbook:
         rows, sheet = sheet_rows(data, sheet, decimal or ".", notes)
         rows = rows[skip:]
@@ -50,6 +50,7 @@ def read_table(
         between = SEPARATORS.get(separator, repr(separator))
         found = [f"separated by {between}" if separator else "no separator", encoding]
     cells, lines, header_line = lay_out(rows, header, skip is None, workbook, notes)
+    del rows  # They take five times the file's size.
     columns = [Column(title, cells[title], lines, _listed(missing)) for title in cells]
     table, marks = _typed(columns, decimal, separator, _listed(text) or [], notes)
 

@@ -328,6 +328,16 @@ def test_what_cannot_be_read_gets_its_cause(content, options, message):
         read(content, **options)
 
 
+def test_a_long_run_of_short_rows_shifts_nothing(capsys):
+    lines = [f"{i},{i / 4}" if 200 <= i < 800 else f"{i},{i / 4},w{i}" for i in range(1000)]
+    assert read("\n".join(["id,quarter,word", *lines])) == {
+        "id": list(range(1000)),
+        "quarter": [i / 4 for i in range(1000)],
+        "word": [None if 200 <= i < 800 else f"w{i}" for i in range(1000)],
+    }
+    assert "Too few cells on lines 202, 203, 204 and 597 more" in capsys.readouterr().out
+
+
 def test_limits(tmp_path, monkeypatch):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(200_000_001)

@@ -14,6 +14,7 @@ from unicodedata import category, normalize
 from lecturekit._reader.delimited import split_text
 from lecturekit._reader.files import UnclearEncoding, contents, decode
 from lecturekit._reader.formulas import escaped
+from lecturekit._reader.rows import cells_of
 from lecturekit._reader.workbook import is_workbook, sheet_rows
 from lecturekit.course._marking.downloads import System
 from lecturekit.course._material import CourseError
@@ -59,7 +60,7 @@ def read_cells(path: Path) -> Table:
         _, data = contents(path)
         if is_workbook(data):
             rows, _ = sheet_rows(data, None, ".", [])
-            return Table([[escaped(cell) for cell in cells] for _, cells in rows])
+            return Table([[escaped(cell) for cell in cells_of(row)] for row in rows])
         text, encoding = decode(data, None, [])
         rows, separator = split_text(text, None, None, 0, [])
         if not separator:  # Below the titles, there may be nothing but names.
@@ -70,7 +71,7 @@ def read_cells(path: Path) -> Table:
         raise CourseError(f"{path} cannot be read. {error}") from None
     is_bare_utf8 = encoding == "UTF-8" and not data.startswith(codecs.BOM_UTF8)
     return Table(
-        [cells for _, cells in rows],
+        list(map(cells_of, rows)),
         separator,
         line_end="\r\n" if b"\r" in data else "\n",
         encoding="utf-8" if is_bare_utf8 else "utf-8-sig",
