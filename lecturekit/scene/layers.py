@@ -89,7 +89,7 @@ def layer_of(mark: Mark) -> Layer:
             tracks["rows"] = track(mark.rows)
         return Layer("points", style | {"hollow": mark.hollow}, tracks)
     if isinstance(mark, Text):
-        texts = [[str(t)] if np.isscalar(t) else list(map(str, t)) for t in frames_of(mark.text)]
+        texts = list(map(_words, frames_of(mark.text)))
         style |= {"align": mark.align, "bold": mark.bold, "halo": mark.halo}
         return Layer("text", style, tracks, texts, offset=mark.offset)
 
@@ -136,6 +136,12 @@ def _look(mark: Mark) -> tuple[dict[str, Any], dict[str, Track]]:
         "visible": track(mark.visible),
     }
     return style, tracks
+
+
+def _words(frame: Any) -> list[str]:
+    """Return a frame's one text, or each of its texts, as a string."""
+    is_lone = isinstance(frame, str) or not hasattr(frame, "__iter__")
+    return [str(frame)] if is_lone else list(map(str, frame))
 
 
 def _entry(mark: Mark) -> Track:

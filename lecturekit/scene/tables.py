@@ -8,7 +8,7 @@ import numpy as np
 
 from lecturekit.scene._scene import Axis, Panel
 from lecturekit.scene.marks import Bars, Lines, Mark, PerFrame, Points, Text
-from lecturekit.scene.tracks import Track, frames_of, pairs, path_tracks, track
+from lecturekit.scene.tracks import Track, evenly, frames_of, pairs, path_tracks, stacked, track
 
 # A table keeps as many rows of each frame as this budget allows, and says how many more there are.
 _ROWS_OF_ALL_FRAMES = 1500
@@ -44,10 +44,10 @@ def table_of(mark: Mark, panel: Panel, frames: int) -> Table | None:
 
 def _cells(values: Any) -> Track:
     """Return the track of a column. Unlike a position, a value may be infinite or undefined."""
-    frames = frames_of(values)
-    if all(isinstance(frame, float | int) for frame in frames):
-        return Track(np.array(frames), [1] * len(frames))
-    return Track.of([np.asarray(frame).ravel() for frame in frames])
+    block = stacked(values, dtype=None)
+    if block is not None:
+        return evenly(block.ravel(), len(block))
+    return Track.of([np.asarray(frame).ravel() for frame in frames_of(values)])
 
 
 def _on_axes(mark: Mark, panel: Panel) -> list[Column]:

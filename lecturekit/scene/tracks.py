@@ -53,12 +53,12 @@ def track(value: Any, convert: Callable[[Any], np.ndarray] = numbers) -> Track:
     """Return the track of a constant or of a `PerFrame`."""
     if isinstance(value, _LONE_VALUES):
         return _constant(value, convert)
-    block = _block(value) if convert in (numbers, pairs) else None
+    block = stacked(value) if convert in (numbers, pairs) else None
     if block is not None:
-        return _evenly(convert(block), len(block))
+        return evenly(convert(block), len(block))
     frames = frames_of(value)
     if convert is not pairs and all(isinstance(one, _LONE_VALUES) for one in frames):
-        return _evenly(convert(frames), len(frames))
+        return evenly(convert(frames), len(frames))
     return Track.of([convert(one) for one in frames])
 
 
@@ -69,25 +69,25 @@ def _constant(value: Any, convert: Callable[[Any], np.ndarray]) -> Track:
 
 def path_tracks(paths: Any) -> tuple[Track, Track]:
     """Return the track of some paths' corners, and that of how many corners each path has."""
-    block = _block(paths)
+    block = stacked(paths)
     if block is not None:
-        return _evenly(pairs(block), len(block)), _evenly(_joined(block[0])[1], 1)
+        return evenly(pairs(block), len(block)), evenly(_joined(block[0])[1], 1)
     corners, counts = zip(*map(_joined, frames_of(paths)))
     return Track.of(corners), Track.of(counts)
 
 
-def _block(value: Any) -> np.ndarray | None:
+def stacked(value: Any, dtype: type | None = float) -> np.ndarray | None:
     """Return many frames of one shape as a single array, which is far quicker to convert."""
     if not isinstance(value, PerFrame):
         return None
     try:
-        block = np.array(value, dtype=float)
+        block = np.array(value, dtype=dtype)
     except ValueError:
         return None
     return block if block.size else None
 
 
-def _evenly(values: np.ndarray, frames: int) -> Track:
+def evenly(values: np.ndarray, frames: int) -> Track:
     return Track(values, [len(values) // frames] * frames)
 
 

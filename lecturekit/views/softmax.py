@@ -28,6 +28,7 @@ from lecturekit.views import kit
 from lecturekit.views._losses import from_scores
 from lecturekit.views._parts.common import along, graphs, paired, styles_of
 from lecturekit.views._parts.descent import Descent
+from lecturekit.views.kit.arithmetic import vectors
 from lecturekit.views.kit.charts import boxes
 from lecturekit.views.kit.frames import moving
 from lecturekit.views.kit.plane import MAIN_WIDTH, weight_table
@@ -83,7 +84,8 @@ def _verdicts(run: Descent) -> list[str]:
 
     def summary(z: np.ndarray) -> np.ndarray:
         behind = z - z.max(axis=1, keepdims=True)
-        p_winner = 1 / np.exp(behind).sum(axis=1)
+        odds = np.exp(behind.clip(-80), dtype=np.float32)  # several times quicker than in 64 bits
+        p_winner = 1 / odds.sum(axis=1, dtype=float)
         wrong = ((behind < 0) & is_true).sum(axis=(1, 2))
         return np.column_stack([wrong, p_winner.mean(axis=1)])
 
@@ -161,7 +163,7 @@ def _marked_point(run: Descent, data: PointSet) -> list[Mark]:
     strip = boxes((x.low + 1.002 * width, y.high + height), 2 * width, 2 * height)
     title = "Ringed point: probabilities"
     if len(classes) <= _MOST_NAMED:
-        title = moving(f"Ringed point: scores {vector(z, 1)} → probabilities" for z in Z.tolist())
+        title = moving(f"Ringed point: scores {z} → probabilities" for z in vectors(Z, 1))
     point = data.X[row]
     return [
         Polygons(strip, color="paper"),

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lecturekit.views.kit import calculation, number
-from lecturekit.views.kit.arithmetic import calculations, step_against
+from lecturekit.views.kit.arithmetic import calculations, step_against, vectors
+from lecturekit.views.words import vector
 from tests.lessons.screen import assert_arithmetic_holds
 
 SIZES = st.floats(1e-9, 1e9) | st.floats(0.9, 1.1) | st.integers(0, 20)
@@ -38,3 +39,10 @@ def test_what_cancels_is_0_and_what_is_small_is_not():
     assert calculation("{} − {} · {} = {}", step_against, 0.3, 0.1, 3) == "0.3 − 0.1 · 3 = 0"
     assert calculation("{} · {} = {}", np.multiply, 1e-20, 30) == "1e−20 · 30 = 3e−19"
     assert calculation("{} − {} = {}", np.subtract, np.inf, np.inf) == "∞ − ∞ = undefined"
+
+
+@pytest.mark.parametrize("digits", [1, 2, 3])
+def test_many_vectors_are_written_as_one_is(digits):
+    rng = np.random.default_rng(digits)
+    rows = rng.normal(size=(300, 3)) * 10.0 ** rng.integers(-3, 4, size=(300, 1))
+    assert vectors(rows, digits) == [vector(row, digits) for row in rows]

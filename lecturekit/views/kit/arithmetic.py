@@ -1,5 +1,6 @@
 """Calculations that hold as they are printed: whoever redoes one gets the printed result."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
@@ -45,7 +46,16 @@ def calculations(
         printed, result = _printed(formula, list(map(without_dust, rows)), digits)
     texts = [_written(values, one.ndim == 2) for values, one in zip(printed, arrays)]
     texts.append(_written(result, result.shape[1] > 1))
-    return [template.format(*frame) for frame in zip(*texts)]
+    if re.search(r"\{\d*[:[]", template):  # Plain strings, which are far quicker, will not do.
+        texts = [list(map(_Printed, column)) for column in texts]
+    return list(map(template.format, *texts))
+
+
+def vectors(rows: np.ndarray, digits: int = 2) -> list[str]:
+    """Return each row as a calculation would print it, far quicker than `vector` one by one."""
+    with np.errstate(all="ignore"):
+        rounded, _ = _rounded(without_dust(rows), np.array(digits))
+    return _written(rounded, are_vectors=True)
 
 
 def dot(left: Any, right: Any, digits: int = 2, *, terms: bool = False) -> str:
@@ -137,7 +147,7 @@ class _Printed(str):
         return _Printed(self.strip("()").split(", ")[entry])
 
 
-def _written(rows: np.ndarray, are_vectors: bool) -> list[_Printed]:
+def _written(rows: np.ndarray, are_vectors: bool) -> list[str]:
     entries = rows.ravel().tolist()
     entry = "%.15g"
     if not (abs(rows) < 1e7).all():
@@ -145,7 +155,7 @@ def _written(rows: np.ndarray, are_vectors: bool) -> list[_Printed]:
         entry = "%s"
     row = ", ".join([entry] * rows.shape[1])
     form = "\n".join([f"({row})" if are_vectors else row] * len(rows))
-    return list(map(_Printed, (form % tuple(entries)).replace("-", "−").splitlines()))
+    return (form % tuple(entries)).replace("-", "−").splitlines()
 
 
 def _huge(value: float) -> str:
