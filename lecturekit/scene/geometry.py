@@ -84,24 +84,25 @@ def traced_regions(
 
     nodes = np.array(np.meshgrid(np.arange(cells), np.arange(cells)), dtype=float)
     on_grid = labels(nodes.reshape(2, -1).T).reshape(cells, cells)
-    rings = [(c, ring) for c in range(count) for ring in _rings(nodes, on_grid == c)]
+    rings = [(c, ring) for c in range(count) for ring in rings_above(0.5, on_grid == c, nodes)]
     if not rings:
         return [[] for _ in range(count)]
     sizes = [len(ring) for _, ring in rings]
     corners = np.concatenate([ring for _, ring in rings])
-    owner = np.repeat([c for c, _ in rings], sizes)
 
     crossing = np.flatnonzero((corners % 1 != 0).any(axis=1))
     if len(crossing):
-        a = np.floor(corners[crossing])
-        b = np.ceil(corners[crossing])
-        owner = owner[crossing]
-        a_inside = on_grid[a[:, 1].astype(int), a[:, 0].astype(int)] == owner
+        # The regions on both sides of a boundary cross the same edges, which are searched once.
+        edges, edge_of = np.unique(corners[crossing] @ (1, 1j), return_inverse=True)
+        middle = np.column_stack([edges.real, edges.imag])
+        a = np.floor(middle)
+        b = np.ceil(middle)
+        at_a = on_grid[a[:, 1].astype(int), a[:, 0].astype(int)]
         for _ in range(4):
-            middle = (a + b) / 2
-            like_a = ((labels(middle) == owner) == a_inside)[:, None]
+            like_a = (labels(middle) == at_a)[:, None]
             a, b = np.where(like_a, middle, a), np.where(like_a, b, middle)
-        corners[crossing] = (a + b) / 2
+            middle = (a + b) / 2
+        corners[crossing] = middle[edge_of]
 
     fractions = (corners - 0.5) / (cells - 2)
     points = np.column_stack([x.value_at(fractions[:, 0]), y.value_at(fractions[:, 1])])
@@ -111,22 +112,25 @@ def traced_regions(
     return regions
 
 
-def _rings(nodes: np.ndarray, inside: np.ndarray) -> list[np.ndarray]:
-    """Return the outlines of a mask in grid coordinates; holes wind the other way."""
+def rings_above(level: float, values: np.ndarray, nodes: np.ndarray) -> list[np.ndarray]:
+    """Return the outlines of where a grid's values exceed a level; holes wind the other way.
+
+    `nodes` holds the grid's x and its y. Between two nodes, the value changes along a line.
+    """
     x, y = nodes
     # `contour_generator` would take longer to look for NaNs than the tracing takes.
     tracer = contourpy.SerialContourGenerator(
         x,
         y,
-        inside.astype(float),
-        np.zeros(inside.shape, dtype=bool),  # No node is left out.
+        values.astype(float),
+        np.zeros(values.shape, dtype=bool),  # No node is left out.
         corner_mask=False,
         line_type=contourpy.LineType.Separate,
         fill_type=contourpy.FillType.ChunkCombinedOffset,
         quad_as_tri=False,
         z_interp=contourpy.ZInterp.Linear,
     )
-    (corners,), (offsets,) = tracer.filled(0.5, 2)  # type: ignore[misc]
+    (corners,), (offsets,) = tracer.filled(level, np.inf)  # type: ignore[misc]
     if corners is None or offsets is None:
         return []
     return np.split(corners, offsets[1:-1])

@@ -5,14 +5,13 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 from sklearn.base import clone
 
 from lecturekit.models.logistic import sigmoid
 from lecturekit.models.network import ACTIVATIONS, NeuralNetwork, forward
 from lecturekit.models.softmax import log_softmax, softmax
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene, Shading, Text
-from lecturekit.scene.geometry import grid
+from lecturekit.scene.geometry import grid, rings_above
 from lecturekit.scene.marks import Mark
 from lecturekit.views import kit
 from lecturekit.views._parts.common import loss_axis, spread
@@ -161,26 +160,24 @@ def _regions(run: _Training) -> list[Mark]:
     chances = PerFrame(map(softmax, scores_at(grid(data.x_axis, data.y_axis, 32, 24))))
     shading = Shading(chances, color=run.styles, opacity=SHADE)
     shares = np.linspace(-0.015, 1.015, _NODES)  # past the panel, whose edge is no boundary
-    x, y = np.meshgrid(data.x_axis.value_at(shares), data.y_axis.value_at(shares))
-    scores = scores_at(np.dstack([x, y]))
+    nodes = np.array(np.meshgrid(data.x_axis.value_at(shares), data.y_axis.value_at(shares)))
+    scores = scores_at(np.dstack(tuple(nodes)))
     if len(run.styles) == 2:
-        return [shading, Lines(PerFrame(_outline(x, y, Z, 1) for Z in scores), glide=False)]
-    traced = ([_outline(x, y, Z, c) for c in range(len(run.styles))] for Z in scores)
+        return [shading, Lines(PerFrame(_outline(Z, 1, nodes) for Z in scores), glide=False)]
+    traced = ([_outline(Z, c, nodes) for c in range(len(run.styles))] for Z in scores)
     regions = tinted(traced, run.styles)
     for region in regions:
         region.opacity = TINT_UNDER_SHADE
     return [shading, *regions]
 
 
-def _outline(x: np.ndarray, y: np.ndarray, Z: np.ndarray, c: int) -> list[np.ndarray]:
+def _outline(Z: np.ndarray, c: int, nodes: np.ndarray) -> list[np.ndarray]:
     """Return the rings around where class c leads, given the scores at the nodes of a grid.
 
     Scores have no jumps, so a boundary's place between two nodes follows from theirs.
     """
     others = [Z[..., d] for d in range(Z.shape[-1]) if d != c]
-    lead = Z[..., c] - np.max(others, axis=0)
-    corners, offsets = contour_generator(x, y, lead, fill_type="OuterOffset").filled(0, np.inf)
-    return [ring for own, ends in zip(corners, offsets) for ring in np.split(own, ends[1:-1])]
+    return rings_above(0, Z[..., c] - np.max(others, axis=0), nodes)
 
 
 def _unit_lines(run: _Training) -> list[Mark]:

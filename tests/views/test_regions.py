@@ -84,6 +84,19 @@ def test_nested_rings_are_traced_far_finer_than_the_grid():
         assert np.abs(found - true).max() < 0.001  # a cell is 0.023 wide
 
 
+def test_two_regions_share_their_boundary_and_no_spot_is_asked_for_twice():
+    asked = []
+
+    def in_disc(points):
+        asked.extend(map(tuple, points))
+        return np.hypot(*points.T) < 0.5
+
+    outside, (disc,) = traced_regions(in_disc, 2, Axis(-1, 1), Axis(-1, 1), cells=20)
+    hole = min(outside, key=lambda ring: abs(area(ring)))
+    assert set(map(tuple, hole)) == set(map(tuple, disc))
+    assert len(set(asked)) == len(asked)
+
+
 @pytest.mark.parametrize("names", [("no", "yes"), (False, True), (3, 70), (-1, 1)], ids=str)
 def test_the_labels_do_not_change_the_picture(names):
     X, y = RINGS
