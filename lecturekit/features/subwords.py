@@ -1,8 +1,9 @@
 """Byte-pair encoding: count the pairs of tokens, merge the commonest, and repeat."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import Any, Self
 
@@ -21,17 +22,16 @@ _WORD = regex.compile(r" ?\w+| ?[^\w\s]+|\s")  # A word keeps the space before i
 
 def split_into_bytes(text: str) -> list[Word]:
     """Return each word of a text as single bytes. No merge reaches from one word to the next."""
-    words = (word.encode("utf-8", "surrogatepass") for word in _WORD.findall(text))
-    return [tuple(bytes([byte]) for byte in word) for word in words]
+    return [_as_bytes(word) for word in _WORD.findall(text)]
 
 
 def count_pairs(words: Mapping[Word, int]) -> Counter[Pair]:
     """Return how often each token follows each other, given how often each word occurs."""
-    pairs: Counter[Pair] = Counter()
+    pairs: dict[Pair, int] = defaultdict(int)
     for word, count in words.items():
         for pair in pairwise(word):
             pairs[pair] += count
-    return pairs
+    return Counter(pairs)
 
 
 def merge(word: Word, pair: Pair) -> Word:
@@ -74,7 +74,8 @@ class BytePairEncoder(BaseEstimator):
         for text in texts:
             if not isinstance(text, str):
                 raise not_a_text(text)
-        words = Counter(word for text in texts for word in split_into_bytes(text))
+        counts = Counter(word for text in texts for word in _WORD.findall(text))
+        words = {_as_bytes(word): count for word, count in counts.items()}
         steps = progress(islice(merge_steps(words), self.merges), "Merging", "merge", self.merges)
         self.merges_ = [pair for pair, _ in steps]
         return self
@@ -84,16 +85,8 @@ class BytePairEncoder(BaseEstimator):
         check_is_fitted(self)
         if not isinstance(text, str):
             raise TypeError(f"Give one text at a time, not a {type(text).__name__}.")
-        ranks = {pair: rank for rank, pair in enumerate(self.merges_[:merges])}
-        tokens: list[bytes] = []
-        for word in split_into_bytes(text):
-            while True:
-                known = [pair for pair in pairwise(word) if pair in ranks]
-                if not known:
-                    break
-                word = merge(word, min(known, key=lambda pair: ranks[pair]))  # the earliest learned
-            tokens += word
-        return tokens
+        tokens_of = _word_encoder(tuple(self.merges_[:merges]))
+        return [token for word in _WORD.findall(text) for token in tokens_of(word)]
 
     def decode(self, tokens: Iterable[bytes]) -> str:
         """Return the text of some tokens. What is only part of a character becomes U+FFFD."""
@@ -102,3 +95,24 @@ class BytePairEncoder(BaseEstimator):
             return joined.decode("utf-8", "surrogatepass")
         except UnicodeDecodeError:
             return joined.decode("utf-8", "replace")
+
+
+@lru_cache(maxsize=1)
+def _word_encoder(merges: tuple[Pair, ...]) -> Callable[[str], Word]:
+    """Return a function from a word to its tokens. Most words recur, so it remembers some."""
+    ranks = {pair: rank for rank, pair in enumerate(merges)}
+
+    @lru_cache(maxsize=10_000)
+    def tokens_of(text: str) -> Word:
+        word = _as_bytes(text)
+        while True:
+            known = [pair for pair in pairwise(word) if pair in ranks]
+            if not known:
+                return word
+            word = merge(word, min(known, key=lambda pair: ranks[pair]))  # the earliest learned
+
+    return tokens_of
+
+
+def _as_bytes(word: str) -> Word:
+    return tuple(bytes([byte]) for byte in word.encode("utf-8", "surrogatepass"))

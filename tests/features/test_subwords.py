@@ -28,6 +28,13 @@ def test_merging_ends_when_every_word_is_whole():
     assert BytePairEncoder().fit([]).encode("é") == [b"\xc3", b"\xa9"]
 
 
+def test_a_word_that_was_encoded_before_follows_the_merges_of_now():
+    encoder = BytePairEncoder(merges=1).fit(["ab ab"])
+    assert encoder.encode("abc") == [b"ab", b"c"]
+    assert encoder.encode("abc", merges=0) == [b"a", b"b", b"c"]
+    assert encoder.fit(["bc bc"]).encode("abc") == [b"a", b"bc"]
+
+
 def test_half_a_character_is_marked():
     assert ENCODER.decode([b"a", b"\xc3"]) == "a\ufffd"
 
