@@ -183,7 +183,7 @@ def softmax(z: Tensor) -> Tensor:
     """Return the probabilities for each row of scores."""
     p = np.exp(z.data - z.data.max(axis=-1, keepdims=True))
     p /= p.sum(axis=-1, keepdims=True)
-    return Tensor(p, [(z, lambda g: p * (g - np.vecdot(g, p, keepdims=True)))])  # pᵢ (gᵢ − g · p)
+    return Tensor(p, [(z, lambda g: p * (g - np.vecdot(g, p)[..., None]))])  # pᵢ (gᵢ − g · p)
 
 
 def log_softmax(z: Tensor) -> Tensor:
