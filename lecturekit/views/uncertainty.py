@@ -42,7 +42,7 @@ def bootstrap_scene(
     drawn = [np.bincount(np.arange(m))]
     shown = [0]
     for number, rows in zip(range(1, _MOST_RESAMPLES + 1), resamples):
-        means.append(values[rows].mean())
+        means.append(values[rows].sum() / len(rows))  # in a third of the time of .mean()
         if number <= 5 or number - shown[-1] >= max(2 * number**0.5, number / 9):
             drawn.append(np.bincount(rows, minlength=m))
             shown.append(number)

@@ -71,7 +71,7 @@ def test_more_data_narrows_the_gap_on_other_samples(lesson, seed):
     gaps = []
     for m in [40, 400]:
         X, y = datasets.moons(m, noise=0.3, seed=seed)
-        fit = lesson.names["curved"](1000).set_params(logisticregression__solver="newton").fit(X, y)
+        fit = lesson.names["curved"](1000).fit(X, y)
         gaps.append(log_loss(labels, fit.predict_proba(fresh)) - log_loss(y, fit.predict_proba(X)))
     assert gaps[1] < gaps[0] / 2
 
