@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from itertools import islice
 
-from lecturekit._reader.files import MOST_BYTES, check_cells
+from lecturekit._reader.files import MOST_BYTES, check_cells, check_lines
 from lecturekit._reader.layout import on_lines
 from lecturekit._reader.numbers import is_number, mostly_numbers
 from lecturekit._reader.rows import (
@@ -27,7 +27,7 @@ def split_text(
     text: str, separator: str | None, quotes: bool | None, skip: int, notes: list[str]
 ) -> tuple[Rows, str]:
     """Return the rows below the first `skip` lines, and their separator ("" for one column)."""
-    check_cells(text.count("\n"))
+    check_lines(text.count("\n"))
     lines = text.rstrip("\n").split("\n")
     lines[:skip] = [""] * len(lines[:skip])  # Emptied lines keep the others' numbers right.
     if lines[0].startswith("```") and lines[-1].strip() == "```":  # copied from a web page

@@ -1,13 +1,14 @@
 """From a path or an upload to bytes, and from bytes to text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 MOST_BYTES = 200_000_000
 MOST_CELLS = 20_000_000
+MOST_LINES = 5_000_000  # Each takes about 300 bytes while it is read, however short it is.
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
@@ -69,6 +70,11 @@ def check_cells(count: int) -> None:
         raise ValueError(f"The table has over {MOST_CELLS:,} cells. Save a sample of its rows.")
 
 
+def check_lines(count: int) -> None:
+    if count > MOST_LINES:
+        raise ValueError(f"The file has over {MOST_LINES:,} lines. Save a sample of its rows.")
+
+
 def decode(data: bytes, encoding: str | None, notes: list[str]) -> tuple[str, str]:
     """Return the text, with plain line ends, and the name of its encoding."""
     for start, kind in _OTHER_FORMATS.items():
@@ -111,12 +117,12 @@ def _detected(data: bytes) -> str:
     if name is None:
         raise ValueError(f"This is binary data, or text with NUL or the like. {_REMEDY}")
     lead = 1.25 if name == "Windows-1252" else 2  # The most common one needs less evidence.
-    words = _words(data.decode(name, "replace")) if others else []
     rivals = [
         str(one["encoding"]) for one in others if one["confidence"] * lead > best["confidence"]
     ]
     for rival in rivals:
-        for word, other in zip(words, _words(data.decode(rival, "replace"))):
+        readings = (_words(data.decode(one, "replace")) for one in (name, rival))
+        for word, other in zip(*readings):
             if word != other:
                 raise UnclearEncoding(
                     f"The encoding is unclear. Pass encoding={name!r} if the file says "
@@ -126,5 +132,6 @@ def _detected(data: bytes) -> str:
     return "UTF-8" if is_plain else name.replace("utf", "UTF")
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r'[^ \t\r\n,;|"]+', text)
+def _words(text: str) -> Iterator[str]:
+    for line in text.split("\n"):  # A list of all the words would be ten times the text's size.
+        yield from re.findall(r'[^ \t\r,;|"]+', line)

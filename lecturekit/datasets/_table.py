@@ -47,6 +47,7 @@ def read_table(
     else:
         decoded, encoding = decode(data, encoding, notes)
         rows, separator = split_text(decoded, separator, quotes, skip or 0, notes)
+        del decoded  # One emoji makes it four times the file's size.
         between = SEPARATORS.get(separator, repr(separator))
         found = [f"separated by {between}" if separator else "no separator", encoding]
     cells, lines, header_line = lay_out(rows, header, skip is None, workbook, notes)

@@ -344,6 +344,8 @@ def test_limits(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="limit is 200 MB"):
         read_table(tmp_path / "big.csv")
     (tmp_path / "big.csv").unlink()
+    with pytest.raises(ValueError, match="over 5,000,000 lines.*sample"):
+        read_table(b"1\n" * 5_000_001, encoding="utf-8")
     packed = workbook(a=[["same"] * 10] * 500)
     monkeypatch.setattr(files, "MOST_BYTES", 2 * len(packed))
     with pytest.raises(ValueError, match="unpacked workbook"):
