@@ -3,21 +3,19 @@
 import contextlib
 import csv
 import io
-import time
-import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.table import in_turns, print_table
+from benchmarks.table import cpu_times, peak_bytes, print_table
 from lecturekit import datasets
 
 
 def report() -> None:
-    header = ["File", "Size", "CPU time", "CPU / pandas's", "Peak memory"]
+    header = ["File", "Size", "CPU time", "CPU / pandas's", "Peak memory", "Growth from a tenth"]
     print_table("Reading a table", header, _rows())
 
 
@@ -40,12 +38,6 @@ def files() -> Iterator[tuple[str, bytes, dict[str, Any]]]:
         yield name, table.to_csv(index=False, lineterminator="\n", **form).encode(), form
 
 
-def _cpu_time(work: Callable[[], Any]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def _ours(data: bytes) -> None:
     with contextlib.redirect_stdout(io.StringIO()):
         datasets.read_table(data)
@@ -57,14 +49,12 @@ def _theirs(data: bytes, form: dict[str, Any]) -> None:
 
 def _rows() -> Iterator[list[str]]:
     for name, data, form in files():
-        work = partial(_ours, data), partial(_theirs, data, form)
-        own, other = in_turns([partial(_cpu_time, one) for one in work], rounds=3)
-        tracemalloc.start()
-        _ours(data)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        size, memory = f"{len(data) / 1e6:.1f} MB", f"{peak / 1e6:.0f} MB"
-        yield [name, size, f"{own:.2f} s", f"{own / other:.0f}", memory]
+        whole = partial(_ours, data)
+        tenth = partial(_ours, data[: data.index(b"\n", len(data) // 10)])
+        own, other, own_tenth = cpu_times([whole, partial(_theirs, data, form), tenth], rounds=3)
+        size = f"{len(data) / 1e6:.1f} MB"
+        memory = f"{peak_bytes(whole) / 1e6:.0f} MB"
+        yield [name, size, f"{own:.2f} s", f"{own / other:.0f}", memory, f"{own / own_tenth:.1f}"]
 
 
 if __name__ == "__main__":
