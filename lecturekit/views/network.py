@@ -177,7 +177,7 @@ def _outline(Z: np.ndarray, c: int, nodes: np.ndarray) -> list[np.ndarray]:
     Scores have no jumps, so a boundary's place between two nodes follows from theirs.
     """
     others = [Z[..., d] for d in range(Z.shape[-1]) if d != c]
-    return rings_above(0, Z[..., c] - np.max(others, axis=0), nodes)
+    return rings_above(0, Z[..., c] - np.max(others, axis=0, initial=-np.inf), nodes)
 
 
 def _unit_lines(run: _Training) -> list[Mark]:

@@ -10,6 +10,7 @@ from sklearn.base import clone
 from lecturekit import PointSet, animate, datasets, models
 from lecturekit.scene import Axis, Polygons
 from lecturekit.scene.geometry import traced_regions
+from lecturekit.views.network import layers_scene
 from lecturekit.views.regions import regions_panel, regions_scene
 from tests.lessons.driving import drive
 
@@ -122,6 +123,12 @@ def test_a_model_fitted_on_a_table_is_asked_with_its_column_names():
     model = neighbors.KNeighborsClassifier().fit(table, RINGS[1])
     panel = regions_panel(model, PointSet(table, RINGS[1]))
     assert panel.probe(0, 0, 0) == "At (0, 0) the prediction is 1. P(0) = 0 and P(1) = 1."
+
+
+def test_a_networks_only_class_fills_the_picture():
+    data = PointSet([[0, 1], [1, 0]], [0, 0])
+    scene = layers_scene([[np.ones((2, 3)), np.ones((1, 3))]], data)
+    assert painted(scene.panels[0].marks[1].paths, data.X).all()
 
 
 def test_the_last_frame_of_a_network_shows_the_fitted_model():
