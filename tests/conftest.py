@@ -1,4 +1,5 @@
 import atexit
+import gc
 import os
 import shutil
 import tempfile
@@ -11,6 +12,9 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 if "PYTEST_XDIST_WORKER" not in os.environ:
     os.environ["LECTUREKIT_RECORDS"] = tempfile.mkdtemp(prefix="lecturekit-records-")
     atexit.register(shutil.rmtree, os.environ["LECTUREKIT_RECORDS"], ignore_errors=True)
+
+# Imports and collection make many objects that all stay, and each full sweep visits them.
+gc.set_threshold(50_000)
 
 import matplotlib  # noqa: E402
 import pytest  # noqa: E402

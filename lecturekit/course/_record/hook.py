@@ -1,5 +1,6 @@
 """The part of a build that works inside a lesson's kernel, as an IPython extension."""
 
+import gc
 import io
 import json
 import os
@@ -28,6 +29,7 @@ from lecturekit.scene.layers import Layer
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:
+    gc.set_threshold(50_000)  # Imports are much of a run, and make objects that all stay.
     hook = Hook(shell, Path(os.environ.pop(MAILBOX)))
     assert shell.display_formatter
     shell.display_formatter.ipython_display_formatter.for_type(Player, hook.display_player)
