@@ -219,8 +219,13 @@ class VSCode(Host):
         self.run_all()
 
     def run_all(self):
-        self.find(".explorer-item").click()
-        self.until(lambda: self.shown(".kernel-label")[0].text == "Stand-in", "it has a kernel")
+        def has_kernel():
+            # Until the editor's extensions have loaded, a click opens the file as plain text.
+            if not self.shown(".kernel-label"):
+                self.find(".explorer-item").click()
+            return self.shown(".kernel-label")[0].text == "Stand-in"
+
+        self.until(has_kernel, "it has a kernel")
         # The toolbar is made anew as the editor settles.
         self.until(lambda: self.find("a[aria-label^='Run All']").click() or True, "it runs")
         self.enter_outputs()

@@ -131,7 +131,10 @@ def switches(host):
     player = host.player(RUN)
     host.scroll_to(host.find(".lk-timeline input", player)).send_keys(Keys.HOME)
     press(host, player, "Step forward")
-    host.find(".lk-settings input", player).send_keys(Keys.LEFT)
+    # In a deck the arrows are a slider's only if Tab has led to it.
+    host.find(".lk-settings input", player).send_keys(Keys.TAB)
+    back = ActionChains(host.driver).key_down(Keys.SHIFT).send_keys(Keys.TAB).key_up(Keys.SHIFT)
+    back.send_keys(Keys.LEFT).perform()
     says(host, player, "(1, −3, 1) + 0.4 ·")
 
 
@@ -170,9 +173,13 @@ def checks_in_the_page(host):
         host.scroll_to(host.find(".exercise .check")).click()
         return host.verdict().text
 
+    def type_at_the_end(*keys):
+        host.scroll_to(host.find(".exercise .CodeMirror")).click()
+        ActionChains(host.driver).send_keys(Keys.DOWN, Keys.END, *keys).perform()
+
+    type_at_the_end(3 * Keys.BACKSPACE, "return (y == y_hat).mean()")
     assert "✓ Right" in check()
-    host.scroll_to(host.find(".exercise .CodeMirror")).click()
-    ActionChains(host.driver).send_keys(Keys.DOWN, Keys.END, " + 1").perform()
+    type_at_the_end(" + 1")
     host.driver.refresh()
     assert "✗ Not yet" in check()
 
