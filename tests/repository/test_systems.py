@@ -135,7 +135,7 @@ def test_ctrl_c_lets_the_child_tidy_up_where_there_is_no_exec(start, tmp_path):
 import signal, sys, types
 from pathlib import Path
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
-nt = types.SimpleNamespace(name="nt", chdir=str, environ={})
+nt = types.SimpleNamespace(name="nt", chdir=str, environ=dict())
 {start}"""
     with subprocess.Popen(
         [sys.executable, "-c", program],
