@@ -51,8 +51,9 @@ class Player:
         self.controls = ready
         self.source = Source(function, ready)  # for the tools that store a player
         self._lock = threading.RLock()  # A kernel may deliver each widget's messages on a thread.
+        start = (0, int(self.scene.start))
         self._canvas = Canvas(
-            name=uuid.uuid4().hex, packed=self.source.packed(), frame=int(self.scene.start)
+            name=uuid.uuid4().hex, packed=self.source.packed(), ordered=start, rested=start
         )
         self._canvas.on_msg(self._on_request)
         row = ipywidgets.Box(self.source.widgets).add_class("lk-controls")
@@ -81,7 +82,7 @@ class Player:
     def frame(self, frame: int) -> None:
         if not -len(self.scene) <= frame < len(self.scene):
             raise IndexError(f"There is no frame {frame}. Choose 0 to {len(self.scene) - 1}.")
-        self._canvas.frame = int(frame) % len(self.scene)
+        self._canvas.go_to(int(frame) % len(self.scene))
 
     @property
     def data(self) -> PointSet:

@@ -23,11 +23,22 @@ class Canvas(anywidget.AnyWidget):
     code = traitlets.Unicode(script("live")).tag(sync=True)
     name = traitlets.Unicode().tag(sync=True)
     packed = traitlets.Bytes().tag(sync=True)
-    frame = traitlets.Int().tag(sync=True)
+    # Messages can cross, so each side has a frame of its own, as (number of the order, frame).
+    ordered = traitlets.Tuple((0, 0)).tag(sync=True)  # where Python last sent the player
+    rested = traitlets.Tuple((0, 0)).tag(sync=True)  # where the page stopped, after which order
     grips = traitlets.Int().tag(sync=True)  # how often a drag or a spell of typing has begun
     is_gripped = traitlets.Bool().tag(sync=True)  # whether that or a held key came last
     busy = traitlets.Bool().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
+
+    @property
+    def frame(self) -> int:
+        """Where the page has stopped, unless it had not heard the latest order by then."""
+        is_current = self.rested[0] == self.ordered[0]
+        return int(self.rested[1] if is_current else self.ordered[1])
+
+    def go_to(self, frame: int) -> None:
+        self.ordered = (self.ordered[0] + 1, frame)
 
 
 def close_widget(widget: ipywidgets.Widget) -> None:

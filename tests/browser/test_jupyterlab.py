@@ -244,6 +244,51 @@ def test_a_new_text_plays_to_its_end(start):
     expect(root.locator(".lk-caption")).to_have_text("abcd")
 
 
+# A slow connection: the widgets' messages to Python wait until `deliver()`.
+HOLD_MESSAGES = """() => {
+    const send = WebSocket.prototype.send;
+    window.held = [];
+    WebSocket.prototype.send = function (data) {
+        const text = typeof data === 'string' ? data : new TextDecoder().decode(data);
+        if (text.includes('comm_msg')) held.push(() => send.call(this, data));
+        else send.call(this, data);
+    };
+    window.deliver = () => {
+        WebSocket.prototype.send = send;
+        for (const message of held) message();
+    };
+}"""
+
+
+@pytest.mark.parametrize("asked", [0, 2])
+def test_a_late_word_from_the_page_does_not_undo_the_frame_that_python_set(start, asked):
+    page, notebook, root = start(PERCEPTRON, f"player.frame = {asked}")
+    page.evaluate(HOLD_MESSAGES)
+    root.press("ArrowRight")
+    page.wait_for_function("held.length > 0")
+    notebook.run(1)
+    try:
+        expect(root).to_have_attribute("data-frame", str(asked))
+    finally:
+        page.evaluate("deliver()")
+    page.locator(".noUi-handle").press("ArrowLeft")
+    until(notebook, "player.controls['eta'].value < 0.5")
+    page.wait_for_timeout(500)  # for an echo that must not come
+    assert root.get_attribute("data-frame") == str(asked)
+    assert notebook.value("player.frame") == asked
+
+
+def test_a_run_that_is_started_right_after_a_step_plays_to_its_end(start):
+    _, notebook, root = start(PERCEPTRON)
+    root.evaluate("""root => {
+        for (const key of ['ArrowRight', ' ']) {
+            root.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+        }
+    }""")
+    expect(root.locator(".lk-caption")).to_contain_text("Converged")
+    until(notebook, "player.frame == len(player.scene) - 1")
+
+
 def test_step_play_refit_edit_save_and_reopen(start, lab, open_page, request):
     page, notebook, root = start(PERCEPTRON, "player.frame = 2", own_page=True)
     caption = root.locator(".lk-caption")

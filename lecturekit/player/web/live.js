@@ -79,23 +79,34 @@ function reportGrips(model, controls) {
   controls.addEventListener("keydown", held, { capture: true });
 }
 
+/**
+ * Return the frame that a new view opens on, as `Canvas.frame` does in Python.
+ * @param {any} model
+ * @returns {number}
+ */
+function frameOf(model) {
+  const [ordered, rested] = [model.get("ordered"), model.get("rested")];
+  return rested[0] === ordered[0] ? rested[1] : ordered[1];
+}
+
 /** @param {{model: any, el: HTMLElement}} view */
 async function render({ model, el }) {
   keepListening(model);
   let loading = Promise.resolve();
   const name = model.get("name");
+  let obeyed = model.get("ordered")[0];
   let resting = 0;
   // Each message makes JupyterLab lay out its toolbar, which the new picture must not wait for.
   const rested = (/** @type {number} */ frame) => {
     clearTimeout(resting);
     resting = setTimeout(() => {
-      model.set("frame", frame);
+      model.set("rested", [obeyed, frame]);
       model.save_changes();
     }, MILLISECONDS_UNTIL_REST);
   };
   const ask = requester(model, () => loading);
   const first = model.get("packed");
-  const player = new Player(el, await decode(first), model.get("frame"), ask, rested);
+  const player = new Player(el, await decode(first), frameOf(model), ask, rested);
 
   const showScene = () => {
     const packed = model.get("packed");
@@ -103,18 +114,23 @@ async function render({ model, el }) {
       if (packed === model.get("packed")) player.load(scene);
     });
   };
+  const obey = async () => {
+    await loading;
+    const [order, frame] = model.get("ordered");
+    if (order === obeyed) return;
+    obeyed = order;
+    player.timeline.seek(frame);
+  };
   const showStatus = () => {
     player.setBusy(model.get("busy"));
     player.error.textContent = model.get("error");
   };
   model.on("change:packed", showScene);
   model.on("change:busy change:error", showStatus);
-  model.on("change:frame", () => {
-    if (model.get("frame") === player.timeline.frame) return;
-    loading.then(() => player.timeline.seek(model.get("frame")));
-  });
+  model.on("change:ordered", obey);
   model.on("comm_live_update", () => player.disconnect());
   if (first !== model.get("packed")) showScene();
+  obey();
   showStatus();
 
   const tellStatic = () => {
