@@ -121,14 +121,21 @@ except KeyboardInterrupt:
 @pytest.mark.subprocess
 @pytest.mark.skipif(os.name != "posix", reason="sends Ctrl+C to a process group")
 @pytest.mark.parametrize(
-    "start",
+    ("start", "greeting"),
     [
-        "from lecturekit.course import _lab as m; m.os = nt; m.open_lab(Path(), 'a', [])",
-        "import run as m; m.os, m.set_up, m.PYTHON = nt, slice, sys.executable; m.main(['test'])",
+        (
+            "from lecturekit.course import _lab as m; m.os = nt; m.open_lab(Path(), 'a', [])",
+            [b"Starting JupyterLab. To stop it, press Ctrl+C twice.\n"],
+        ),
+        (
+            "import run as m; m.os = nt; m.set_up = slice; m.PYTHON = sys.executable\n"
+            "m.main(['test'])",
+            [],
+        ),
     ],
     ids=["lab", "run.py"],
 )
-def test_ctrl_c_lets_the_child_tidy_up_where_there_is_no_exec(start, tmp_path):
+def test_ctrl_c_lets_the_child_tidy_up_where_there_is_no_exec(start, greeting, tmp_path):
     for name in ("jupyterlab.py", "pytest.py"):
         (tmp_path / name).write_text(SLOW_TO_STOP, "utf-8")
     program = f"""
@@ -144,7 +151,8 @@ nt = types.SimpleNamespace(name="nt", chdir=str, environ=dict())
         stdout=subprocess.PIPE,
         start_new_session=True,
     ) as process:
-        assert b"running\n" in process.stdout  # Reads up to that line.
+        for line in [*greeting, b"running\n"]:
+            assert process.stdout.readline() == line
         os.killpg(process.pid, signal.SIGINT)
         assert process.stdout.read() == b"tidied up\n"
     assert process.returncode == 0
