@@ -12,7 +12,7 @@ import numpy as np
 from lecturekit.scene import axes
 from lecturekit.scene._scene import Panel, Scene
 from lecturekit.scene.axes import PlotArea, Ruling
-from lecturekit.scene.labels import Placer, label_layer
+from lecturekit.scene.labels import Placer, label_layer, label_texts
 from lecturekit.scene.layers import Layer, in_pixels, layer_of, shading_layer
 from lecturekit.scene.marks import Lines, Mark, PerFrame, Points, Polygons, Shading, Text
 from lecturekit.scene.tables import table_of
@@ -50,7 +50,7 @@ def draw(scene: Scene) -> Drawing:
                 )
     named: set[str] = set()
     sheets = [_sheet(panel, len(scene), named) for panel in scene.panels]
-    legend = {str(mark.label): mark for mark in marks if _needs_legend(mark, named)}
+    legend = {label_texts(mark)[0]: mark for mark in marks if _needs_legend(mark, named)}
     return Drawing(scene, sheets, {label: _sample(mark) for label, mark in legend.items()})
 
 

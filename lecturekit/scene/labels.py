@@ -94,7 +94,7 @@ class Placer:
         return [layer for mark, layer in marks if _is_cluster(mark, layer)]
 
     def _placed(self, mark: Mark, layer: Layer) -> Label | None:
-        half = _half_size(max(_texts(mark), key=len))
+        half = _half_size(max(label_texts(mark), key=len))
         shown = np.ones(self.frames, dtype=bool) & _is_drawn(layer)
         if not isinstance(mark.label_at, str):
             xy = track(mark.label_at, pairs)
@@ -210,7 +210,7 @@ def label_layer(label: Label) -> Layer:
     style: dict[str, Any] = {"glide": mark.glide, "align": "center", "bold": True, "halo": True}
     if mark.during:
         style["during"] = list(mark.during)
-    layer = Layer("text", style, tracks, [[text] for text in _texts(mark)])
+    layer = Layer("text", style, tracks, [[text] for text in label_texts(mark)])
     if "entry" in source.tracks:
         way = first_spots(source.tracks["entry"])[0] - first_spots(source.tracks["xy"])[0]
         layer.tracks["entry"] = _spot_track(centers + way)
@@ -221,7 +221,7 @@ def _drawn_in(label: Label) -> np.ndarray:
     """Return a label's centers, with short words at that end of the box which is by their point."""
     if not isinstance(label.mark, Points) or not isinstance(label.mark.label, PerFrame):
         return label.centers
-    lengths = np.array([len(text) for text in _texts(label.mark)])
+    lengths = np.array([len(text) for text in label_texts(label.mark)])
     spare = label.half.real * (1 - lengths / max(lengths.max(), 1))
     way = (first_spots(label.layer.tracks["xy"])[0] - label.centers).real
     return np.asarray(label.centers + way.clip(-spare, spare))
@@ -232,7 +232,7 @@ def _hops(spots: np.ndarray) -> np.ndarray:
     return np.flatnonzero(abs(np.diff(spots)) > _HOP) + 1
 
 
-def _texts(mark: Mark) -> list[str]:
+def label_texts(mark: Mark) -> list[str]:
     """Return a label's words on each frame."""
     is_class = isinstance(mark, Points) and mark.rows is not None
     return list(map(class_in_words if is_class else str, frames_of(mark.label)))

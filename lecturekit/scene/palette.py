@@ -74,7 +74,8 @@ def class_styles(classes: Iterable[Any]) -> list[int]:
 
 def class_in_words(name: Any) -> str:
     """Return a class's name for a picture. A bare digit would be lost among the numbers."""
-    return f"class {name}" if str(name).lstrip("+-−").isdigit() else str(name)
+    is_number = str(name).lstrip("+-−").replace(".", "", 1).isdigit()
+    return f"class {name}" if is_number else str(name)
 
 
 def color_numbers(colors: Any) -> np.ndarray:

@@ -9,6 +9,7 @@ from sklearn.base import clone
 from lecturekit._arguments import check_count
 from lecturekit.models.neighbors import KNearestNeighbors, vote
 from lecturekit.scene import Axis, Lines, Panel, PerFrame, Points, PointSet, Scene
+from lecturekit.scene.palette import class_in_words
 from lecturekit.views import kit
 from lecturekit.views._parts.common import accuracy_curves, spread
 from lecturekit.views.kit.arithmetic import calculations
@@ -93,8 +94,7 @@ class _Poll:
         self.codes = data.codes
         self.k = min(model.n_neighbors, len(data))
         self.model = clone(model).set_params(n_neighbors=self.k).fit(data.X, data.y)
-        pairs = zip(data.classes, data.class_names)  # "3 for 1" would be hard to read
-        self.names = [name if isinstance(c, str) else f"class {name}" for c, name in pairs]
+        self.names = list(map(class_in_words, data.class_names))  # "3 for 1" is hard to read.
         self.note = ""
         if self.k < model.n_neighbors:
             self.note = f"There are only {self.k} points, so all of them vote."

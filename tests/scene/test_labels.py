@@ -179,6 +179,12 @@ def test_the_legend_takes_what_finds_no_place_or_asks_for_it():
     assert not words_of(drawing)
 
 
+def test_a_class_has_the_same_name_in_the_legend_as_in_the_picture():
+    spots = np.random.default_rng(0).uniform(0, 10, (3000, 2))
+    mixed = [Points(spots[c::2], rows=np.arange(c, 3000, 2), label=str(c)) for c in (0, 1)]
+    assert list(drawn(*mixed, Points(spots, label="2")).legend) == ["class 0", "class 1", "2"]
+
+
 def test_a_line_that_jumps_about_in_a_fast_run_is_named_in_the_legend():
     heights = np.random.default_rng(0).uniform(1, 9, 100)
     line = Lines(PerFrame([(0, h), (10, h)] for h in heights), label="latest")
