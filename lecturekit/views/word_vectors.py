@@ -113,7 +113,7 @@ def update_scene(
     table[-1].numbers = {"context": names, **columns}
     heads = kit.column_axis(columns)
     times = ["At the start", *(f"After update {n}" for n in run.numbers[1:])]
-    title = PerFrame(f"{time}: “{name}” with each context" for time in times)
+    title = PerFrame(f"{time}: the pairs of “{name}”" for time in times)
     tall = 100 + 40 * len(names)
     sums = Panel(heads, kit.row_axis(names), table, title=title, width=410, height=tall, grid=False)
 
