@@ -45,6 +45,22 @@ def test_two_mistakes_have_no_listed_word_and_three_have_a_not(lesson):
     assert printed.count("not ") == 3 == printed.count("Positive words") - 2
 
 
+def test_reversing_the_word_after_not_mends_those_three(lesson):
+    first = lesson.names["wrong"].head(5)
+    for text, sentiment, positive, negative in first[first["text"].str.contains("not ")].values:
+        signs = dict.fromkeys(positive, 1) | dict.fromkeys(negative, -1)
+        negated = next(word for word in re.findall(r"\w+", text.split("not ")[1]) if word in signs)
+        signs[negated] *= -1
+        assert (sum(signs.values()) >= 1) == (sentiment == "positive")
+
+
+def test_measurements_pile_up_less_than_counts(lesson):
+    largest_pile = lesson.names["counts"].value_counts(normalize=True).max()
+    for column in ["flipper_length_mm", "bill_length_mm"]:
+        shares = lesson.names["penguins"][column].value_counts(normalize=True)
+        assert shares.max() < largest_pile / 2
+
+
 def test_a_tally_numbers_each_class_at_each_point():
     scene = tally_scene([[1, 0], [0, 2], [1, 0], [1, 0]], list("baab"), "wxyz", [0, 1, -1])
     first, second = (mark.text for mark in scene.panels[0].marks if isinstance(mark, Text))

@@ -113,6 +113,16 @@ def test_on_reviews_the_accuracy_jumps_and_a_negation_misleads():
     assert labels.nunique().max() == 2  # the same counts, with different labels
 
 
+def test_on_reviews_the_accuracy_still_jumps_with_other_seeds_and_more_updates(lesson):
+    X, y, X_test, y_test = (lesson.names[n] for n in ["X_train", "y_train", "X_test", "y_test"])
+    for seed in range(1, 5):
+        steps = Perceptron(max_updates=500, shuffle=True, random_state=seed).steps(X, y)
+        W = np.array([step.w for step in steps])[-20:]
+        scores = W[:, :1] + W[:, 1:] @ X_test.to_numpy().T
+        accuracies = np.mean((scores > 0) == (y_test == "positive").to_numpy(), axis=1)
+        assert accuracies.min() < 0.55 and accuracies.max() > 0.8
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "criterion": [0.5, 4.5],

@@ -38,6 +38,12 @@ def test_the_mean_depends_less_on_the_order(lesson):
     assert mean < latest / 2
 
 
+def test_with_seed_3_the_latest_line_ends_ahead_of_the_mean(lesson):
+    X, is_male = with_bias(lesson.names["X"]), (lesson.names["y"] == "male").to_numpy()
+    latest, mean = (np.sum((X @ w[-1] > 0) != is_male) for w in run_on_penguins(lesson, 3))
+    assert latest < mean
+
+
 def test_on_reviews_the_mean_leads_with_other_seeds_too(lesson):
     captions = lesson.players["words"].scene.captions
     latest = np.array([number_in(text, "accuracy of #") for text in captions])
@@ -56,6 +62,7 @@ def test_on_reviews_the_mean_leads_with_other_seeds_too(lesson):
             np.mean((held_out @ W.T).argmax(axis=1) == is_positive) for W in (last.latest, last.w)
         )
         assert one < other < logistic
+        assert (other - one) / (logistic - one) == approx(0.5, abs=0.2)
 
 
 def test_the_examples_on_paper_are_the_exercises_first_cases(lesson):
@@ -74,6 +81,15 @@ def test_half_the_margin_takes_nearly_four_times_the_updates(lesson):
     assert updates[1:] / updates[:-1] == approx(3.6, abs=0.4)
     bounds = np.floor(1 / np.array([0.4, 0.2, 0.1, 0.05]) ** 2 + 1e-9)
     assert bounds.tolist() == [6, 25, 100, 400] and (updates <= bounds).all()
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_other_points_take_nearly_four_times_the_updates_too(lesson, seed):
+    lines = []
+    names = dict(lesson.names, print=lines.append)
+    exec(lesson.texts["bound"].replace("default_rng(0)", f"default_rng({seed})"), names)
+    updates = numbers_at("\n".join(lines), "# updates")
+    assert 3.3 < (updates[-1] / updates[0]) ** (1 / 3) < 4
 
 
 @pytest.mark.parametrize(("examples", "features"), [(20, 3), (2000, 10), (200, 500)])

@@ -75,7 +75,8 @@ def test_the_answers_about_rings_gradients_and_one_heavy_man(lesson):
         assert 800 < np.mean(residuals**2) < 850
     probe = lesson.players["fit"].scene.panels[1].probe
     assert "(101.32, 95.37)" in probe(0, 120, 50) and "(1.59, 1.22)" in probe(0, 85, 14)
-    y[x.argmax()] = 200
+    y[x.argmax()] = lesson.players["fit"].scene.panels[0].y.high
+    assert 195 < y[x.argmax()] < 200
     assert np.polyfit(x, y, 1)[0] == pytest.approx(17, abs=0.2)
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import least_squares
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import KFold, cross_val_score, train_test_split
 
 from lecturekit import datasets
 from lecturekit.views.logistic import far_point_scene
@@ -81,6 +81,16 @@ def test_weight_hardly_matters_in_other_samples_too(lesson):
         rows = slice(first, first + 200)
         height, weight = LogisticRegression().fit(X[rows] / X.std(), y[rows]).coef_[0]
         assert abs(weight) < height / 4
+
+
+def test_weight_adds_nothing_to_height_on_shuffled_folds_either(lesson):
+    X, y = lesson.names["X"], lesson.names["y"]
+    folds = KFold(5, shuffle=True, random_state=1)
+    height, both = (
+        cross_val_score(LogisticRegression(), features, y == "male", cv=folds).mean()
+        for features in (X[["height (cm)"]], X)
+    )
+    assert both == pytest.approx(height, abs=0.003)
 
 
 def test_sure_answers_are_more_often_right_on_other_splits_too(lesson):

@@ -50,10 +50,10 @@ def test_the_examples_on_paper_and_the_gradient_check(lesson):
 
 def test_a_far_woman_flattens_the_curve_and_a_far_man_does_not(lesson):
     few = lesson.names["few"]
-    heights = few["height (cm)"]
+    heights, edge = few["height (cm)"], lesson.players["fit"].scene.panels[0].x.high
 
     def steepness(moved):
-        X = heights.mask(heights.index == moved, 197).to_frame()
+        X = heights.mask(heights.index == moved, edge).to_frame()
         model = lesson.names["LogisticRegression"](C=np.inf, max_iter=40)
         return list(model.steps(X, few["sex"]))[-1].w[1]
 
@@ -88,6 +88,19 @@ def test_training_raises_the_losses_of_short_men_and_tall_women_alone(lesson):
     assert 0 < grown.sum() < 20
     assert heights[grown & is_man].max() < heights[grown & ~is_man].min()
     assert pulls[is_man].sum() == pytest.approx(-pulls[~is_man].sum(), rel=0.05)
+
+
+def test_each_frame_is_a_step_on_standardized_heights_and_the_pulls_come_to_balance(lesson):
+    few, x = lesson.names["few"], lesson.names["x"]
+    heights, is_man = few["height (cm)"].to_numpy(), (few["sex"] == "male").to_numpy()
+    model = lesson.names["LogisticRegression"](C=np.inf, max_iter=40)
+    W = np.array([step.w for step in model.steps(heights[:, None], is_man)])
+    pulls = is_man - expit(W[:, :1] + W[:, 1:] * heights)
+    rates = np.diff(W[:, 1]) * heights.std() / (pulls * x).mean(axis=1)[:-1]
+    assert rates == pytest.approx(rates[0])
+    grown = np.abs(pulls[-1]) > 0.5
+    balance = -(pulls * x)[:, grown].sum(axis=1) / (pulls * x)[:, ~grown].sum(axis=1)
+    assert balance[0] < 0.1 and balance[-1] > 0.7 and (np.diff(balance) > 0).all()
 
 
 def test_without_the_overlap_steeper_is_always_better(lesson):

@@ -145,6 +145,40 @@ def test_no_rate_gets_the_raw_run_down_the_ravine(lesson):
         assert lesson.names["logistic_loss"](w, X, y) > 0.45
 
 
+def test_standardizing_makes_the_bowl_rounder(lesson):
+    X, meters = lesson.names["X"].to_numpy(), lesson.names["height"].to_numpy() / 100
+    p = lesson.names["solvers"]["our default, L-BFGS"].predict_proba(lesson.names["X"])[:, 1]
+    raw, scaled = (
+        np.linalg.cond(A.T * p * (1 - p) @ A) for A in (np.c_[np.ones(100), x] for x in (meters, X))
+    )
+    assert scaled < 10 and raw > 1000
+
+
+def test_with_more_epochs_batch_descent_comes_to_rest_and_stochastic_does_not(lesson):
+    stochastic = run_of(lesson, "stochastic", max_iter=20)
+    batch = run_of(lesson, "batch", max_iter=2000)
+    assert np.ptp(batch[-100:]) < 1e-4 and np.ptp(stochastic[-100:]) > 0.01
+
+
+def test_no_rate_lets_our_loop_keep_up_with_lbfgs(lesson):
+    default = lesson.names["solvers"]["our default, L-BFGS"]
+    best = np.append(default.intercept_, default.coef_)
+    for eta in [4, 8, 12, 16, 20, 30]:
+        loop = lesson.names["model"]("batch", eta=eta, init="zeros", max_iter=2 * default.n_iter_)
+        *_, end = loop.steps(lesson.names["X"], lesson.names["y"])
+        assert np.abs(end.w - best).max() > 0.001
+
+
+def test_on_spam_one_epoch_of_mini_batches_is_enough_under_other_shuffles(lesson):
+    names = lesson.names
+    for seed in range(1, 5):
+        mini = names["model"](
+            "minibatch", init="zeros", batch_size=32, max_iter=1, random_state=seed
+        )
+        *_, end = mini.steps(names["X_train"], names["y_train"])
+        assert names["logistic_loss"](end.w, names["with_ones"], names["is_spam"]) < 0.55
+
+
 def test_on_spam_batch_descent_catches_up_with_a_rate_of_its_own(lesson):
     names = lesson.names
     batch = names["model"]("batch", eta=4, init="zeros", max_iter=10)

@@ -5,6 +5,7 @@ import pytest
 import scipy.special
 from scipy.special import expit, logsumexp, softmax
 from sklearn.base import clone
+from sklearn.model_selection import train_test_split
 
 from lecturekit.models import SoftmaxRegression
 from lecturekit.scene import Arrows, Bars, Points
@@ -65,7 +66,7 @@ def test_letter_counts_confuse_the_scandinavian_languages(lesson):
     assert swedish.predicted == "Danish" and {"ä", "ö"} <= set(swedish.text)
 
 
-def test_five_more_letters_mend_the_swedish_errors_and_not_the_accuracy(lesson):
+def test_five_more_letters_mend_the_swedish_errors_and_on_this_split_not_the_accuracy(lesson):
     names = lesson.names
     more = names["letters"].assign(**{c: names["lower"].str.count(c) for c in "äöåæø"})
     y_train, y_test = names["y_train"], names["y_test"]
@@ -73,6 +74,28 @@ def test_five_more_letters_mend_the_swedish_errors_and_not_the_accuracy(lesson):
     missed = y_test[model.predict(more.loc[y_test.index]) != y_test]
     assert "Swedish" not in set(missed)
     assert len(missed) >= 10
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_on_other_splits_the_same_languages_are_confused_and_five_letters_help(lesson, seed):
+    names = lesson.names
+    more = names["letters"].assign(**{c: names["lower"].str.count(c) for c in "äöåæø"})
+    X, X_test, y, y_test = train_test_split(more, names["sentences"]["language"], random_state=seed)
+    few, many = (
+        SoftmaxRegression().fit(X.iloc[:, :n], y).predict(X_test.iloc[:, :n]) for n in (26, 31)
+    )
+    north = ["Danish", "Norwegian", "Swedish"]
+    assert (y_test.isin(north) & np.isin(few, north))[few != y_test].mean() > 2 / 3
+    assert np.sum(many != y_test) < np.sum(few != y_test)
+
+
+def test_other_seeds_head_for_the_regions_of_the_best_weights(lesson):
+    X, y = lesson.names["X"], lesson.names["y"]
+    best = SoftmaxRegression(C=np.inf).fit(X, y).predict(X)
+    for seed in (0, 1, 5):
+        *_, end = clone(lesson.names["model"]).set_params(random_state=seed).steps(X, y)
+        winners = (end.w[:, 0] + X.to_numpy() @ end.w[:, 1:].T).argmax(axis=1)
+        assert np.mean(np.unique(y)[winners] == best) > 0.95
 
 
 @pytest.mark.parametrize("seed", range(5))
