@@ -1,10 +1,13 @@
 import math
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
 from scipy.special import expit
 from sklearn import linear_model
+from sklearn.base import clone
+from sklearn.model_selection import train_test_split
 from sklearn.multiclass import OneVsRestClassifier
 
 from lecturekit import datasets
@@ -122,6 +125,28 @@ def test_languages_are_confused_when_short_or_alike():
     pairs = map(frozenset, zip(names["y_test"], names["identifier"].predict(names["X_test"])))
     confused = [pair for pair in pairs if len(pair) == 2]
     assert max(confused, key=confused.count) == {"Danish", "Norwegian"}
+
+
+def test_h_is_the_largest_push_toward_german_and_not_the_only_one(lesson):
+    identifier, letters, errors = (lesson.names[n] for n in ["identifier", "letters", "errors"])
+    sentence = letters.loc[errors.index[errors["true"] == "Danish"]]
+    usual = letters[lesson.names["sentences"]["language"] == "Danish"].mean()
+    weights = {c: one.coef_[0] for c, one in zip(identifier.classes_, identifier.estimators_)}
+    pushes = (weights["German"] - weights["Danish"]) * (sentence.iloc[0] - usual)
+    assert pushes.idxmax() == "h" and (pushes > 2).sum() >= 3
+    assert identifier.predict(sentence.assign(h=usual["h"])).tolist() == ["German"]
+
+
+def test_danish_and_norwegian_are_the_nearest_pair_and_confused_on_another_split(lesson):
+    letters, language = lesson.names["letters"], lesson.names["sentences"]["language"]
+    means = letters.groupby(language).mean()
+    apart = {(a, b): math.dist(means.loc[a], means.loc[b]) for a, b in combinations(means.index, 2)}
+    nearest = min(apart, key=apart.get)
+    assert nearest == ("Danish", "Norwegian")
+    X, X_test, y, y_test = train_test_split(letters, language, random_state=1)
+    pairs = map(frozenset, zip(y_test, clone(lesson.names["identifier"]).fit(X, y).predict(X_test)))
+    confused = [pair for pair in pairs if len(pair) == 2]
+    assert max(confused, key=confused.count) == set(nearest)
 
 
 # The numbers that are no results, by cell: settings, premises and years.

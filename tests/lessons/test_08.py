@@ -116,6 +116,27 @@ def test_the_errors_are_negative_reviews_with_friendly_words(lesson):
     assert "fun (" in row["misled by"] and "engage (" in row["misled by"]
 
 
+def test_the_feature_for_no_does_not_undo_the_denied_word(lesson):
+    model = lesson.names["models"]["six features"]
+    (features,) = lesson.names["describe"]([lesson.names["example"]])
+    with_no, without = model.predict_proba([features, {**features, "has no": 0}])[:, 1]
+    assert with_no < without - 0.1
+
+
+def test_the_bags_lead_over_six_features_is_far_beyond_luck(lesson):
+    models, test = lesson.names["models"], lesson.names["test"]
+    bag = models["bag of words"].predict(test.text) == test.sentiment
+    six = models["six features"].predict(lesson.names["describe"](test.text)) == test.sentiment
+    gains = bag.astype(int) - six
+    assert gains.mean() > 5 * gains.sem()
+
+
+def test_the_old_pieces_speak_for_german(lesson):
+    vectorizer, model = lesson.names["guessers"]["characters"]
+    columns = [vectorizer.vocabulary_[piece] for piece in ["ich", "eit"]]
+    assert model.classes_[model.coef_[:, columns].argmax(axis=0)].tolist() == ["German"] * 2
+
+
 def worked(lesson):
     """The results in the prose that no cell shows."""
     return [2 * (1 + np.log(4 / 3)), 3 * 2.5, 3 * 0.5, 0.7 * np.log(64)]

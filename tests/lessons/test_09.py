@@ -1,6 +1,7 @@
 """What lesson 09 says is what its cells compute."""
 
 import numpy as np
+from sklearn.naive_bayes import GaussianNB
 
 from lecturekit import datasets
 from lecturekit.features import tokenize
@@ -109,6 +110,32 @@ def test_the_bug_gives_no_evidence_and_the_mended_function_is_the_models(lesson)
     assert model.predict(x).tolist() == ["not spam"]
     assert np.diff(model.feature_log_prob_, axis=0)[0, x.indices].round(2).tolist() == [-0.25] * 2
     assert "still there" in exercise.check(lesson.names["log_likelihoods"]).message
+
+
+def test_linux_and_perl_were_learned_mostly_from_mailing_lists(lesson):
+    train = lesson.names["train"]
+    tokens = train.text.map(tokenize)
+    for word in ["linux", "perl"]:
+        rows = train[[word in own for own in tokens]]
+        assert (rows.label == "ham").mean() > 0.9
+        assert rows.text.str.contains(r"\[.+\]").mean() > 0.6
+
+
+def test_one_offer_in_three_words_makes_the_filter_sure(lesson):
+    offer = {"free", "shipping", "purchase"}
+    tokens = tokenize(lesson.values["errors"]["text"].iloc[-1])
+    others = [word for word in tokens if word not in offer]
+    texts = [" ".join([*others, *kept]) for kept in [offer, *([word] for word in offer)]]
+    p = lesson.names["model"].predict_proba(lesson.names["vectorizer"].transform(texts))[:, 1]
+    assert p[0] > 0.99 and p[1:].max() < 0.9
+
+
+def test_with_equal_priors_chinstrap_wins_somewhere_by_mass(lesson):
+    penguins = lesson.names["penguins"]
+    mass = penguins[["body_mass_g"]]
+    for priors, wins in [(None, False), ([1 / 3] * 3, True)]:
+        model = GaussianNB(priors=priors).fit(mass, penguins.species)
+        assert ("Chinstrap" in model.predict(mass)) == wins
 
 
 # The numbers that are no results, by cell: settings, premises and years.

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, log_loss, precision_score, recall_score
+from sklearn.model_selection import cross_val_predict
 
 from lecturekit import metrics
 from tests.lessons.running import cells_of, path_of, scene_with
@@ -108,6 +109,33 @@ def test_class_weights_act_as_a_threshold_and_spoil_the_probabilities(lesson, se
 def test_the_buggy_curve_ends_at_the_share_of_ham(lesson):
     assert lesson.names["points"][0] == approx([1 - lesson.names["is_spam"].mean(), 1])
     assert lesson.names["points"][0] == approx([0.62, 1], abs=0.005)
+
+
+def test_the_threshold_that_only_just_passes_fails_on_the_test_data(lesson):
+    curve, test = lesson.names["curve"], lesson.names["test"]
+    threshold = curve.thresholds[curve.precision >= 0.95].min()
+    flagged = lesson.names["spam_filter"].predict_proba(test["text"])[:, 1] >= threshold
+    assert precision_score(test["label"] == "spam", flagged) < 0.95
+
+
+def test_two_weights_do_as_well_on_held_out_rows(lesson):
+    heights, is_man = lesson.names["heights"], lesson.names["is_man"]
+    for name, weight in [("plain", None), ("class weights", "balanced")]:
+        model = LogisticRegression(class_weight=weight)
+        p = cross_val_predict(model, heights, is_man, method="predict_proba")[:, 1]
+        on_training_rows = lesson.names["remedies"][name]
+        assert log_loss(is_man, p) == approx(on_training_rows["cross-entropy"], abs=0.01)
+        assert recall_score(is_man, p >= 0.5) == approx(on_training_rows["recall"], abs=0.03)
+
+
+def test_with_many_features_class_weights_change_the_ranking(lesson):
+    words, train = lesson.names["spam_filter"][0], lesson.names["train"]
+    X, held_out = (words.transform(part["text"]) for part in (train, lesson.names["validation"]))
+    plain, weighted = (
+        LogisticRegression(class_weight=weight).fit(X, train["label"]).decision_function(held_out)
+        for weight in (None, "balanced")
+    )
+    assert np.diff(weighted[plain.argsort()]).min() < -0.05
 
 
 # The numbers that are no results, by cell: settings, premises and years.

@@ -192,6 +192,13 @@ def test_the_answers_on_made_up_points(lesson):
     assert ends == approx([0.10, 1.05, 0.20, 0.28], abs=0.006)
 
 
+@pytest.mark.parametrize(("task", "best"), [("film_reviews", [0.3, 1]), ("product_reviews", [3])])
+def test_other_held_out_reviews_want_much_the_same_C(lesson, task, best):
+    X, y = lesson.names["tasks"][task][3]
+    fits = lesson.names["models"][task]
+    assert min(fits, key=lambda C: log_loss(y, fits[C].predict_proba(X))) in best
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "exercises": [1.8],

@@ -208,6 +208,28 @@ def test_the_texts_that_the_prose_quotes(lesson):
     assert "familiar enemy dirty" in " ".join(written)
 
 
+def signs_of_a_film(lesson, rival, vectorizer):
+    corpora = {**lesson.names["corpora"], "product": rival}
+    scene = generative.focus_scene(corpora, vectorizer, LogisticRegression(tol=1e-3))
+    return {word.strip("“”") for word in scene.panels[1].marks[1].text[-1] if word}
+
+
+def test_the_period_is_no_sign_of_a_film_once_both_corpora_set_it_apart(lesson):
+    spaced = lesson.names["corpora"]["product"].str.replace(r"([.,!?])", r" \1 ", regex=True)
+    assert signs_of_a_film(lesson, spaced, lesson.names["at_spaces"]).isdisjoint(".,!?")
+
+
+def test_critics_write_but_and_an_whatever_their_verdict(lesson):
+    signs = signs_of_a_film(lesson, lesson.names["corpora"]["product"], CountVectorizer(min_df=3))
+    assert signs > {"film", "movie", "but", "an"}
+    for word in ["but", "an"]:
+        film, product = (
+            table["text"].str.contains(rf"(?i)\b{word}\b").groupby(table["sentiment"]).mean()
+            for table in (lesson.names["train"], lesson.names["products"])
+        )
+        assert film.min() > 2 * product.max()
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "copies-notice-try-1": [90],

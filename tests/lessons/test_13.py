@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.model_selection import cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 
 from lecturekit import explore
@@ -153,6 +154,29 @@ def test_marking_the_scope_of_a_negation_gains_less_than_a_point(lesson):
 def test_the_other_words_are_the_larger_group(lesson):
     words = lesson.names["reader"][0].get_feature_names_out()
     assert np.mean([word in lesson.names["opinion"] for word in words]) < 0.25
+
+
+def test_has_no_helps_where_it_is_used(lesson):
+    X, y, model = lesson.names["X"], lesson.names["y"].to_numpy(), lesson.names["model"]
+    full, ablated = (cross_val_predict(model, A, y) == y for A in (X, X.drop(columns="has no")))
+    gains, used = full.astype(int) - ablated, X["has no"].to_numpy() == 1
+    assert gains[used].mean() > 0.05 and abs(gains[~used].mean()) < 0.005
+
+
+def test_a_usual_length_in_place_of_0_costs_next_to_nothing(lesson):
+    X, y = lesson.names["X"], lesson.names["y"]
+    full = clone(lesson.names["model"]).fit(X, y)
+    usual = X.assign(**{"log length": X["log length"].mean()})
+    assert abs(full.score(X, y) - full.score(usual, y)) < 0.005
+
+
+def test_the_title_decides_its_error_and_gross_does_not(lesson):
+    comedy, sisterhood, _ = lesson.values["errors"]["text"]
+    title = "divine secrets of the ya-ya sisterhood"
+    assert "gross" in comedy and title in sisterhood
+    texts = [comedy.replace("gross", ""), sisterhood.replace(title, "")]
+    assert lesson.values["errors"]["true"].tolist()[:2] == ["positive", "negative"]
+    assert lesson.names["reader"].predict(texts).tolist() == ["negative", "negative"]
 
 
 # The numbers that are no results, by cell: settings, premises and years.
