@@ -3,11 +3,13 @@ import statistics
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import normalize
 
 from lecturekit import PointSet, datasets
-from lecturekit.models import KNearestNeighbors
+from lecturekit.features import CountVectorizer
+from lecturekit.models import KNearestNeighbors, LogisticRegression
 from lecturekit.views.neighbors import query_scene
 from tests.lessons.numbers import numbers_at
 from tests.lessons.running import run_lesson, scene_with
@@ -113,6 +115,41 @@ def test_useless_words_explain_only_a_part_of_the_gap(lesson):
     weightiest = np.argsort(-np.abs(linear.coef_[0]))
     best = max(accuracy(weightiest[:count]) for count in (100, 300, 1000))
     assert cosine < best < (cosine + logistic) / 2
+
+
+def test_the_commonest_words_are_missed_by_both_models(lesson):
+    train, test = lesson.names["train"], lesson.names["test"]
+    words, _ = lesson.names["models"]["logistic regression"]
+    bags, held_out = words.transform(train["text"]), words.transform(test["text"])
+    commonest, rest = np.split(np.argsort(-np.ravel(bags.sum(axis=0)), kind="stable"), [100])
+    assert {"great", "poor"} <= set(words.get_feature_names_out()[commonest])
+    _, *before = numbers_at(lesson.printed["reviews"], "accuracy #")
+    # Some reviews are left empty. Normalized, they are near to all others; by cosine, they are not.
+    models = KNeighborsClassifier(15, metric="cosine"), LogisticRegression()
+    for model, accuracy in zip(models, before):
+        model.fit(bags[:, rest], train["sentiment"])
+        assert model.score(held_out[:, rest], test["sentiment"]) < accuracy - 0.05
+
+
+def test_more_voters_do_not_repair_the_distance_for_new_penguins(lesson):
+    raw, scaled = numbers_at(scene_with(lesson.players["scale"], k=25).captions[0], "# of")
+    lesson.says("scale-notice-try-2", f"gets {raw:.0f} of", f"standardized one {scaled:.0f}")
+    X, y = lesson.names["X"], lesson.names["y"]
+    few, many, standardized = (
+        cross_val_score(KNearestNeighbors(k), table, y).mean()
+        for k, table in [(5, X), (25, X), (25, X / X.std())]
+    )
+    assert many <= few < standardized - 0.1
+
+
+def test_cosine_helps_on_other_reviews_too(lesson):
+    reviews = lesson.names["reviews"][:4000]
+    bags = CountVectorizer().fit_transform(reviews["text"])
+    counts, cosine = (
+        cross_val_score(KNearestNeighbors(15), rows, reviews["sentiment"], cv=2)
+        for rows in (bags, normalize(bags))
+    )
+    assert (cosine > counts).all()
 
 
 # The numbers that are no results, by cell: settings, premises and years.

@@ -1,5 +1,8 @@
+import re
+
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 from lecturekit import animate
 from lecturekit.exercises import network
@@ -128,6 +131,19 @@ def test_the_bug_presses_the_units_to_minus_1_and_the_mended_step_learns(lesson)
 def test_a_run_that_cannot_be_drawn_is_explained(lesson, history, words):
     with pytest.raises(ValueError, match=words):
         layers_scene(history, lesson.names["clouds"])
+
+
+def test_the_review_that_denies_is_missed_without_its_denials_too(lesson):
+    (review,) = re.findall("positive: (no contracts.*)", lesson.printed["errors"])
+    assert lesson.names["pipeline"].predict([review.replace("no ", "")]) == ["negative"]
+
+
+def test_the_hidden_layer_does_no_better_on_text_from_another_start(lesson):
+    train, test = lesson.names["train"], lesson.names["test"]
+    other = clone(lesson.names["pipeline"]).set_params(neuralnetwork__random_state=1)
+    other.fit(train["text"], train["sentiment"])
+    linear, _ = numbers_at(lesson.printed["text"], ": #%")
+    assert 100 * other.score(test["text"], test["sentiment"]) <= linear
 
 
 # The numbers that are no results, by cell: settings, premises and years.
