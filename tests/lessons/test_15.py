@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 import scipy.stats
+from sklearn.tree import DecisionTreeClassifier
 
 from lecturekit import PointSet, animate, datasets
 from lecturekit.exercises import tree as exercises
@@ -130,6 +131,26 @@ def test_six_words_are_too_few_for_a_linear_model_too(lesson):
     truth = names["test"]["sentiment"]
     accuracy = linear.score(names["bags_test"][:, asked], truth)
     lesson.says("text-notice", f"just {accuracy:.2f}")
+
+
+def test_the_strips_claim_territory_of_the_other_class(lesson):
+    names = lesson.names
+    trees = (DecisionTree(max_depth=d).fit(names["X_train"], names["y_train"]) for d in (4, 10))
+    before, after = (tree.predict(names["X_valid"]) for tree in trees)
+    assert np.mean((after == names["y_valid"])[before != after]) < 0.35
+
+
+def test_with_only_the_words_on_its_path_a_linear_model_is_no_better_than_the_tree(lesson):
+    names = lesson.names
+    training = names["bags_train"], names["train"]["sentiment"]
+    bags, truth = names["bags_test"], names["test"]["sentiment"]
+    tree = DecisionTreeClassifier(random_state=0).fit(*training)
+    rows, nodes = tree.decision_path(bags).nonzero()
+    words = tree.tree_.feature[nodes]  # negative at a leaf
+    asked = np.zeros(bags.shape, bool)
+    asked[rows[words >= 0], words[words >= 0]] = True
+    accuracy = LogisticRegression().fit(*training).score(bags.multiply(asked).tocsr(), truth)
+    assert accuracy == pytest.approx(tree.score(bags, truth), abs=0.02)
 
 
 # The numbers that are no results, by cell: settings, premises and years.

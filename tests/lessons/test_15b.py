@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from lecturekit import datasets
 from lecturekit.exercises import ensembles
-from lecturekit.models import DecisionTree
+from lecturekit.models import DecisionTree, KNearestNeighbors
 from tests.lessons.numbers import number_in, numbers_at
 from tests.lessons.running import scene_with
 
@@ -125,6 +125,30 @@ def test_on_penguins_only_the_single_tree_stands_apart(lesson):
     tree, *others = scores.mean(axis=1)
     assert tree < min(others) - 0.02
     assert np.ptp(others) < np.ptp(scores[1:], axis=1).mean() / 2
+
+
+def test_the_later_rounds_keep_the_answers_and_make_them_surer(lesson):
+    names = lesson.names
+    stumps = names["boosted_trees"](names["X"], names["y"], 20, 1, 2)
+    third, last = names["chances_of_1"](stumps, 2, names["X_valid"])[[3, 20]] - 0.5
+    assert np.mean(third * last > 0) > 0.99
+    assert abs(last).mean() > abs(third).mean() + 0.1
+
+
+def test_the_strays_stay_wrong_longest_and_without_them_deep_boosting_does_well(lesson):
+    boosted, chances = lesson.names["boosted_trees"], lesson.names["chances_of_1"]
+    X_valid, y_valid = validation(lesson)
+    judge = KNearestNeighbors(51).fit(*datasets.moons(3000, 0.35, 9))
+    for seed in range(1, 4):
+        X, y = datasets.moons(120, 0.35, seed)
+        stray = judge.predict(X) != y
+        trees, cleaned = boosted(X, y, 20, 4, 2), boosted(X[~stray], y[~stray], 20, 4, 2)
+        rounds_wrong = np.sum((chances(trees, 2, X)[1:] > 0.5) != y, axis=0)
+        assert rounds_wrong[stray].mean() > 5 * rounds_wrong[~stray].mean()
+        with_them, without = (
+            np.mean((chances(run, 2, X_valid)[-1] > 0.5) == y_valid) for run in (trees, cleaned)
+        )
+        assert without > with_them + 0.01
 
 
 # The numbers that are no results, by cell: settings, premises and years.

@@ -3,13 +3,21 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, train_test_split
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.model_selection import (
+    GroupKFold,
+    StratifiedGroupKFold,
+    cross_val_score,
+    train_test_split,
+)
 from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
 
 from lecturekit import animate, datasets
 from lecturekit.models import Perceptron
@@ -223,6 +231,32 @@ def test_a_drawing_from_an_empty_canvas_to_another_lesson(tmp_path, monkeypatch)
         click(code, *spot)
     assert "nearest neighbor: 6/6" in titles(player)
     assert "7 points in 5 classes" in click(0, 0.5, 0.5)  # two labels on one spot
+
+
+def test_the_gloomy_folds_recover_when_both_authors_have_equally_much_text(lesson):
+    paragraphs, author, work = (lesson.names[name] for name in ("paragraphs", "author", "work"))
+    accuracies = []
+    for train, test in GroupKFold(3).split(paragraphs, author, work):
+        labels = author.iloc[train]
+        even = labels.groupby(labels).sample(labels.value_counts().min(), random_state=0)
+        model = clone(lesson.names["svm"]).fit(paragraphs[even.index], even)
+        accuracies.append(model.score(paragraphs.iloc[test], author.iloc[test]))
+    assert min(accuracies) > 0.85
+
+
+def test_whichever_two_books_are_new_they_are_harder_and_stop_words_mostly_help(lesson):
+    paragraphs, author, work = (lesson.names[name] for name in ("paragraphs", "author", "work"))
+    held_out = [work.isin(pair) for pair in product(*work.groupby(author).unique())]
+    folds = [(np.flatnonzero(~rows), np.flatnonzero(rows)) for rows in held_out]
+    model = make_pipeline(TfidfTransformer(), lesson.names["svm"][-1])
+    kept, dropped = (
+        cross_val_score(
+            model, CountVectorizer(stop_words=stop).fit_transform(paragraphs), author, cv=folds
+        )
+        for stop in (None, "english")
+    )
+    assert kept.max() < means_in(lesson.printed["grouped"])[0]
+    assert np.median(kept - dropped) > 0.02
 
 
 # The numbers that are no results, by cell: settings, premises and years.

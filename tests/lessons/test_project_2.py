@@ -105,6 +105,21 @@ def test_solved_every_step_is_own_and_every_player_works(solved):
         drive(player)
 
 
+def test_among_all_strong_words_the_common_ones_get_there_first(solved):
+    n = solved.names
+    counts, final = np.ravel(n["X_train"].sum(axis=0))[1:], n["mine"][1:]
+    progress, strong = n["early"][5][1:] / final, abs(final) > 1
+    common, rare = (np.median(progress[strong & kind]) for kind in (counts >= 100, counts < 20))
+    assert common > 3 * rare > 0
+
+
+def test_it_is_the_full_batches_that_calm_the_jitter(solved):
+    n = solved.names
+    settings = n["long_run"] | {"epochs": 30}  # as many updates as the full batches get
+    small = n["fit"](n["gradient"], n["rough"], *n["training_set"], n["best"], settings)
+    assert abs(small - n["theirs"]).max() > 2 * abs(n["mine"] - n["theirs"]).max()
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "step-numeric": [5],
