@@ -144,6 +144,28 @@ def test_the_early_lead_needs_the_right_vectors_and_holds_against_other_bags(les
         assert (with_30_labels(rival, bag) < names["curves"]["mean vector"][0]).all()
 
 
+def test_long_and_short_fit_the_same_place(lesson):
+    texts = lesson.names["reviews"]["text"].str.lower()
+    assert min(texts.str.contains(f"{word} battery life").sum() for word in ["long", "short"]) > 30
+
+
+def test_the_means_do_as_well_with_the_usual_penalty(lesson):
+    usual = lesson.names["curve"](lesson.names["means"], C=1).mean(axis=1)
+    gain = usual - lesson.names["curves"]["mean vector"].mean(axis=1)
+    assert gain.min() > -0.002 and gain.max() < 0.02
+
+
+def test_the_bag_of_words_keeps_the_rare_words_and_makes_the_same_mistakes(lesson):
+    texts, y, train = lesson.names["reviews"]["text"], lesson.names["y"], lesson.names["train"]
+    counts = CountVectorizer().fit(texts)
+    X = counts.transform(texts)
+    assert [X[train][:, [counts.vocabulary_[word]]].sum() for word in ["least", "skip"]] == [3, 0]
+    shown = lesson.values["errors"]["text"]
+    rows = shown.index[shown.str.contains("least expensive|Skip it")].to_numpy()
+    said = LogisticRegression().fit(X[train], y[train]).predict(X[rows])
+    assert (said != y[rows]).tolist() == [True, True]
+
+
 def test_run_all_skips_the_encoder(lesson):
     assert "set use_encoder = True" in lesson.printed["encoder"]
     assert "encoded" not in lesson.names

@@ -5,8 +5,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.metrics import log_loss
 
 from lecturekit.exercises import language
+from lecturekit.models import SoftmaxRegression
 from tests.lessons.running import run_lesson, scene_with
 
 
@@ -124,6 +127,24 @@ def test_softmax_regression_is_far_behind_the_counts_on_the_same_text():
     skin = errors[errors["text"].str.contains("a s[k]", regex=False)]
     assert skin["predicted"].tolist() == [" "]
     assert skin["misled by"].item().startswith("s −1")
+
+
+def test_softmax_regression_gains_from_a_feature_for_each_combination_of_symbols(lesson):
+    names = lesson.names
+    train, test = names["train"][:10_000], names["test"][:3000]
+
+    def perplexity_with(columns):
+        features = DictVectorizer()
+        rows = [[dict.fromkeys(columns(c), 1) for c in names["contexts"](t)] for t in (train, test)]
+        model = SoftmaxRegression(tol=2e-3).fit(features.fit_transform(rows[0]), list(train))
+        P = model.predict_proba(features.transform(rows[1]))
+        return np.exp(log_loss(list(test), P, labels=model.classes_))
+
+    def singles(context):
+        return [f"{context[-back]} -{back}" for back in (1, 2, 3)]
+
+    combined = perplexity_with(lambda context: [*singles(context), context[-2:], context[-3:]])
+    assert combined < perplexity_with(singles) - 1.5
 
 
 def test_the_network_learns_words_and_needs_enough_units():

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
 from lecturekit import datasets
@@ -84,6 +85,26 @@ def test_subwords_survive_the_spoiling_and_character_n_grams_do_better(lesson):
     words = make_pipeline(CountVectorizer(), LogisticRegression())
     said = words.fit(train["text"], train["sentiment"]).predict(lesson.names["spoiled"])
     assert np.mean(said == "negative") > 0.9
+
+
+def test_the_first_merges_save_most_and_letters_that_never_occur_get_none(lesson):
+    counts = numbers_at(" ".join(lesson.players["encode"].scene.captions), "is # tokens")
+    assert counts[0] - counts[3] > 10 > 2 > counts[-2] - counts[-1]  # 20 merges, and the last 100
+    assert not lesson.names["train"]["text"].str.contains("[öß]").any()
+
+
+def test_on_clean_text_runs_of_three_are_no_better_than_words(lesson):
+    words, _, characters = numbers_at(lesson.printed["typos"], "clean #")
+    assert abs(words - characters) < 0.015
+    films = datasets.load("film_reviews").sample(3000, random_state=0)
+    train, test = films[:2000], films[2000:]
+    words, characters = (
+        make_pipeline(clone(lesson.names["features"][name]), LogisticRegression())
+        .fit(train["text"], train["sentiment"])
+        .score(test["text"], test["sentiment"])
+        for name in ["words", "3 characters"]
+    )
+    assert words > characters + 0.01
 
 
 # The numbers that are no results, by cell: settings, premises and years.

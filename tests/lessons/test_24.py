@@ -73,6 +73,22 @@ def test_without_positions_the_clauses_can_be_exchanged_and_one_clause_fails(les
     assert models[True, True].predict_proba([text.split()[:5]])[0, 1] > 0.95
 
 
+def test_long_n_grams_succeed_if_the_words_in_between_are_all_the_same(lesson):
+    train, test = lesson.names["train"], lesson.names["test"]
+    known, new = (
+        rows["text"].str.replace("really|quite|so", "very", regex=True) for rows in (train, test)
+    )
+    linear = clone(lesson.names["linear"]).fit(known, train["sentiment"])
+    assert linear.score(new, test["sentiment"]) > 0.95
+
+
+def test_one_clause_is_read_rightly_if_training_has_some(lesson):
+    train, test, model = (lesson.names[name] for name in ["train", "test", "model"])
+    known, new = (rows["text"].str.split(" but ").str[1].str.split() for rows in (train, test))
+    mixed = clone(model).fit([*train["tokens"][:1500], *known[1500:]], train["sentiment"])
+    assert model.score(new, test["sentiment"]) < 0.6 < 0.95 < mixed.score(new, test["sentiment"])
+
+
 def test_a_long_text_is_classified_whole_and_unknown_words_are_marked(lesson):
     player, model = lesson.players["parts"], lesson.names["model"]
     text = "the big screen is really not very good but the sound is really very bad"

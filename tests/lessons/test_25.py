@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 from sklearn.base import clone
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
 
 from lecturekit import metrics
+from lecturekit.features import CountVectorizer
 from lecturekit.models import LogisticRegression
 from tests.lessons.numbers import numbers_at
 from tests.lessons.running import scene_with
@@ -34,6 +37,18 @@ def test_the_curves_and_the_comparison(lesson):
     assert lesson.names["low"] < 0 < lesson.names["high"]
     slower = table.iloc[1:, -1] / table.iloc[0, -1]
     assert slower.between(100, 10_000).all()
+
+
+def test_the_pretrained_ways_also_beat_naive_bayes_and_character_n_grams(lesson):
+    train, test = lesson.names["train"], lesson.names["test"]
+    for rival in [
+        make_pipeline(CountVectorizer(), MultinomialNB()),
+        make_pipeline(CountVectorizer(analyzer="char", ngram_range=(2, 4)), LogisticRegression()),
+    ]:
+        said = rival.fit(train["text"], train["sentiment"]).predict(test["text"])
+        for name in ["frozen encoder", "fine-tuned", "prompt"]:
+            pretrained = lesson.names["answers_of"][name]
+            assert metrics.paired_bootstrap(test["sentiment"], pretrained, said).interval[0] > 0
 
 
 def test_the_first_player_says_which_answers_are_right(lesson):

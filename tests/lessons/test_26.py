@@ -110,6 +110,38 @@ def test_the_behavior(lesson):
     assert "ahmed" not in names["film_model"][0].vocabulary_
 
 
+def test_the_shortcut_harms_late_and_shows_in_the_weights(lesson):
+    clean = lesson.names["scores"]["without it"]
+    assert clean[0] - clean[3] < 0.05 and clean[3] - clean[5] > 0.3
+    assert lesson.names["weights"][1].abs().idxmax() == "verified"
+
+
+def test_not_weighs_as_much_as_the_worst_complaints(lesson):
+    assert "not" in lesson.names["weights"][0].nsmallest(3)
+
+
+def test_flips_that_follow_a_word_harm_more_than_as_many_at_random(lesson):
+    train, test, fit = (lesson.names[name] for name in ["train", "test", "fit"])
+    by_word = train["text"].str.contains(r"\b(?:great|excellent|poor)\b", case=False).to_numpy()
+    ordered, random = (
+        fit(train["text"], train["sentiment"].mask(flips, lesson.names["opposite"]))
+        for flips in [by_word, np.random.default_rng(0).permutation(by_word)]
+    )
+    assert ordered.predict(["excellent"]) == "negative" != random.predict(["excellent"])
+    rows = test["text"], test["sentiment"]
+    assert ordered.score(*rows) < random.score(*rows) - 0.03
+
+
+def test_deleting_what_the_model_doubts_harms_more_than_deleting_at_random(lesson):
+    train, fit = lesson.names["train"], lesson.names["fit"]
+    agreed, test = train[lesson.names["own"] > 0.5], lesson.names["test"]
+    cleaned, thinned = (
+        fit(rows["text"], rows["sentiment"]).score(test["text"], test["sentiment"])
+        for rows in [agreed, train.sample(len(agreed), random_state=0)]
+    )
+    assert cleaned < thinned
+
+
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "kappa-paper": [20, 15],

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.metrics import f1_score
+from sklearn.metrics import balanced_accuracy_score, f1_score
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
@@ -59,6 +59,21 @@ def test_the_default_study(solved):
     error = np.sqrt(accuracy["score"] * (1 - accuracy["score"]) / len(n["test"]))
     assert accuracy["high"] - accuracy["low"] == pytest.approx(2 * 1.96 * error, rel=0.15)
     assert "at random: 6 of 6. By group: 0 of 6." in solved.players["sides"].scene.captions[0]
+
+
+def test_random_folds_flatter_even_with_equal_and_balanced_training_rows(solved):
+    train, model = solved.names["train"], solved.names["candidates"]["naive Bayes"]
+
+    def score(folds):
+        scores = []
+        for kept, held in folds:
+            rows = train.iloc[kept].groupby("label").sample(60, random_state=0)
+            new = train.iloc[held]
+            said = clone(model).fit(rows["text"], rows["label"]).predict(new["text"])
+            scores.append(balanced_accuracy_score(new["label"], said))
+        return np.mean(scores)
+
+    assert score(solved.names["careless"]) > score(solved.names["folds"]) + 0.04
 
 
 def test_a_name_belongs_to_one_book(lesson):

@@ -64,6 +64,16 @@ def test_another_start_also_waits_and_leaps_and_ends_on_another_map(solved):
     assert np.abs(other_map - names["seen"][-1][1]).max() > 0.3
 
 
+def test_on_one_clause_the_model_is_sure_and_often_wrong(solved):
+    names = solved.names
+    clauses = names["sentences"]["text"][2500:].str.split(" but ").str[1]
+    tokens = np.array([names["numbered"](clause) for clause in clauses])
+    scores = names["class_scores"](tokens, names["as_nodes"](names["history"][-1]))
+    P = softmax(scores.data, axis=1)
+    is_wrong = P.argmax(axis=1) != names["all_y"][2500:]
+    assert is_wrong.mean() > 0.3 and P[is_wrong].max(axis=1).mean() > 0.9
+
+
 def test_the_bug_shows_against_the_nudges_until_it_is_mended(solved):
     assert numbers_at(solved.printed["bug-run"], "#") == [6, 0, 0, 4, -2, -2]
     vector = Node([[6, 2, 1]])
