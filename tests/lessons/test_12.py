@@ -115,11 +115,13 @@ def held_out(lesson, X, size, *steps):
     return learning_curve(pipeline, X, y, train_sizes=[size], cv=splits)[2][0]
 
 
-def test_tuning_takes_away_the_early_lead(lesson):
+def test_tuning_decides_the_early_lead(lesson):
     steps = TfidfTransformer(), LogisticRegression(C=100, tol=1e-3)
     tuned = held_out(lesson, lesson.names["grams"], 30, *steps).mean()
     bayes = lesson.names["curves"]["naive Bayes"][0].mean()
     assert (tuned, bayes) == pytest.approx((0.728, 0.722), abs=0.002)
+    tuned_bayes = held_out(lesson, lesson.names["grams"], 30, MultinomialNB(alpha=0.3)).mean()
+    assert tuned_bayes == pytest.approx(0.735, abs=0.002)
 
 
 def test_with_words_neither_model_pulls_clear(lesson):
@@ -233,7 +235,7 @@ def test_critics_write_but_and_an_whatever_their_verdict(lesson):
 # The numbers that are no results, by cell: settings, premises and years.
 GIVEN = {
     "copies-notice-try-1": [90],
-    "curves-control": [100],
+    "curves-control": [0.3, 100],
 }
 
 
