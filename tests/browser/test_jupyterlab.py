@@ -289,6 +289,23 @@ def test_a_run_that_is_started_right_after_a_step_plays_to_its_end(start):
     until(notebook, "player.frame == len(player.scene) - 1")
 
 
+def test_a_player_that_is_replaced_right_after_a_step_sends_nothing_more(start):
+    page, notebook, root = start(PERCEPTRON)
+    name = page.locator("[data-live]").get_attribute("data-live")
+    # The timers that the step sets are kept, to run out once the player has gone.
+    root.evaluate("""root => {
+        const original = window.setTimeout;
+        window.timers = [];
+        window.setTimeout = callback => void timers.push(callback);
+        root.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight', bubbles: true}));
+        window.setTimeout = original;
+    }""")
+    assert page.evaluate("timers.length") > 0
+    notebook.run(0)
+    expect(page.locator(f"[data-live]:not([data-live='{name}']) .lk-player")).to_be_visible()
+    page.evaluate("timers.forEach(callback => callback())")  # A closed widget refuses a message.
+
+
 def test_step_play_refit_edit_save_and_reopen(start, lab, open_page, request):
     page, notebook, root = start(PERCEPTRON, "player.frame = 2", own_page=True)
     caption = root.locator(".lk-caption")

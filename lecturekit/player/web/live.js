@@ -96,10 +96,12 @@ async function render({ model, el }) {
   const name = model.get("name");
   let obeyed = model.get("ordered")[0];
   let resting = 0;
+  let isGone = false;
   // Each message makes JupyterLab lay out its toolbar, which the new picture must not wait for.
   const rested = (/** @type {number} */ frame) => {
     clearTimeout(resting);
     resting = setTimeout(() => {
+      if (isGone) return; // Its widget may be closed, and would throw.
       model.set("rested", [obeyed, frame]);
       model.save_changes();
     }, MILLISECONDS_UNTIL_REST);
@@ -149,6 +151,7 @@ async function render({ model, el }) {
   el.dataset.live = name;
   arrival.observe(el);
   return () => {
+    isGone = true;
     arrival.disconnect();
     player.destroy();
     delete el.dataset.live;
