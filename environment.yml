@@ -30,6 +30,7 @@ dependencies:
   - regex>=2023.10.3
   - scikit-learn>=1.6,!=1.8.0,<1.10
   - scipy>=1.15
+  - threadpoolctl>=3.1
   - tomlkit>=0.12
   - tqdm>=4.60
   - traitlets>=5.6

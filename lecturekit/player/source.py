@@ -3,16 +3,19 @@
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import ipywidgets
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from lecturekit.player.controls import Handle, describe, value_of
 from lecturekit.player.wire import pack
 from lecturekit.scene import PointSet, Scene
 from lecturekit.scene.drawing import Drawing, draw
+
+_thread_pools = cache(ThreadpoolController)  # Finding them takes as long as a refit.
 
 
 class Source:
@@ -56,7 +59,11 @@ class Source:
 
     def build(self) -> Drawing:
         """Draw the scene for the controls' values. Its warnings are kept, to show beneath it."""
-        with warnings.catch_warnings(record=True) as caught:
+        # Idle threads of the linear algebra spin for a while, on the cores that the browser needs.
+        with (
+            _thread_pools().limit(limits=1, user_api="blas"),
+            warnings.catch_warnings(record=True) as caught,
+        ):
             warnings.simplefilter("always")
             # A deprecation that one library finds in another is nothing that a student can mend.
             warnings.filterwarnings("ignore", "", DeprecationWarning, "(?!__main__|lecturekit)")

@@ -9,6 +9,7 @@ import ipywidgets
 import numpy as np
 import pytest
 from PIL import Image
+from threadpoolctl import ThreadpoolController
 
 from lecturekit import Handle, PointSet, animate, datasets, explore
 from lecturekit.models import DecisionTree
@@ -30,6 +31,26 @@ def awkward_scene(word):
     marks.append(Points((0.8, 0.8), label=word))  # Its halo makes outlines of it in a still.
     axis = Axis(0, 1, word, ticks={0.5: word})
     return Scene([Panel(axis, axis, marks, title=word)], [word], note=word)
+
+
+def test_a_scene_is_made_on_one_thread_and_the_kernel_keeps_its_own_number():
+    pools = ThreadpoolController().select(user_api="blas")
+    if not pools.info():
+        pytest.skip("this build of numpy has no threads to set")
+
+    def threads():
+        return {pool["num_threads"] for pool in pools.info()}
+
+    def scene(frames=3):
+        seen.append(threads())
+        return moving_dot(frames)
+
+    seen = []
+    with pools.limit(limits=2):
+        player = explore(scene, frames=(0, 5))
+        player.controls["frames"].value = 0  # which fails
+        assert seen == [{1}, {1}]
+        assert threads() == {2}
 
 
 def test_an_error_shows_over_the_old_picture_and_the_next_good_value_recovers():
