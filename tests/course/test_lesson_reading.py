@@ -56,6 +56,28 @@ def test_an_optional_heading_covers_its_section(tmp_path):
     assert optional == [False, True, True, True, False, False]
 
 
+@pytest.mark.parametrize(
+    "comprehension",
+    [
+        "[word for word in 'ab']",
+        "{word for word in 'ab'}",
+        "{word: 1 for word in 'ab'}",
+        "[[word for word in line] for line in ['ab']]",
+    ],
+)
+def test_the_variable_of_a_comprehension_is_its_own(tmp_path, comprehension):
+    lesson = lesson_of(tmp_path, "word = 'spam'", comprehension, "print(word)")
+    definition, between, use = lesson.code
+    assert between.needs == {}
+    assert use.needs == {"word": definition}
+
+
+def test_a_comprehension_needs_what_its_keys_values_and_conditions_read(tmp_path):
+    comprehension = "{(a, n): b for n in c if d}"
+    *_, last = lesson_of(tmp_path, "a = b = c = d = n = []", comprehension).code
+    assert set(last.needs) == {"a", "b", "c", "d"}
+
+
 def course_of(folder, settings, *stems):
     for stem in stems:
         write_notebook(folder / f"{stem}.ipynb", f"md # {stem}")

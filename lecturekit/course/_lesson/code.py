@@ -58,7 +58,7 @@ class Statement:
 
 def statements_of(cells: Sequence[Cell]) -> list[Statement]:
     found = [statement for cell in cells if cell.is_code for statement in _statements_in(cell)]
-    tables = [symtable(statement.text, "cell", "exec") for statement in found]
+    tables = [_names_in(statement) for statement in found]
     # A function may use a name that is only defined below it.
     sources: dict[str, Statement] = {}
     for statement, table in zip(found, tables):
@@ -163,6 +163,26 @@ def _as_python(source: str) -> str:
 
         return TransformerManager().transform_cell(code)
     return code
+
+
+class _AsGenerators(ast.NodeTransformer):
+    """Rewrites each comprehension as a generator, which reads the same names."""
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        node = self.generic_visit(node)
+        match node:
+            case ast.ListComp(element, loops) | ast.SetComp(element, loops):
+                return ast.GeneratorExp(element, loops)
+            case ast.DictComp(key, value, loops):
+                return ast.GeneratorExp(ast.Tuple([key, value], ast.Load()), loops)
+        return node
+
+
+def _names_in(statement: Statement) -> SymbolTable:
+    # From Python 3.12, a comprehension's variables are listed with those of the code around it,
+    # though that code cannot see them. A generator's are kept apart in every version.
+    tree = _AsGenerators().visit(ast.parse(statement.text))
+    return symtable(ast.unparse(tree), "cell", "exec")
 
 
 def _read_by(statement: Statement, table: SymbolTable) -> set[str]:
