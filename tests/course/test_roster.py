@@ -19,6 +19,7 @@ import pytest
 from nbgrader.api import InvalidEntry
 from sqlalchemy import create_engine, text
 from sqlalchemy.exc import OperationalError
+from sqlalchemy.pool import NullPool
 
 from lecturekit.course._marking import command, downloads
 from lecturekit.course._marking.collecting import collect
@@ -320,7 +321,7 @@ def test_a_failed_write_is_told_by_its_cause(tmp_path, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     def full_gradebook(*_):
-        with create_engine("sqlite://").connect() as book:
+        with create_engine("sqlite://", poolclass=NullPool).connect() as book:
             book.execute(text("PRAGMA max_page_count = 1"))
             try:
                 book.execute(text("CREATE TABLE a (b)"))
@@ -328,7 +329,7 @@ def test_a_failed_write_is_told_by_its_cause(tmp_path, monkeypatch):
                 raise InvalidEntry(*error.args) from None  # as nbgrader does
 
     def read_only_gradebook(*_):
-        with create_engine("sqlite://").connect() as book:
+        with create_engine("sqlite://", poolclass=NullPool).connect() as book:
             book.execute(text("PRAGMA query_only = 1"))
             book.execute(text("CREATE TABLE a (b)"))
 
