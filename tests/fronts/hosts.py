@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
@@ -58,9 +59,10 @@ class Host(ExitStack):
     def serve(self, command, port, **variables):
         log = self.enter_context((self.folder / f"{port}.log").open("w"))
         environment = self.environment | variables
-        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log, process_group=0)
         self.callback(server.wait, PATIENCE)
-        self.callback(server.terminate)
+        # The whole group, since code-server is a script that passes no signal on.
+        self.callback(os.killpg, server.pid, signal.SIGTERM)
         wait_for_port(port, server, PATIENCE)
         return f"http://127.0.0.1:{port}"
 
