@@ -9,12 +9,11 @@ dependencies:
   - python=3.12
   - anywidget>=0.9
   - beautifulsoup4>=4.12
-  - chardet>=7.4
   - contourpy>=1.2.1
   - ipython>=7.23.1
   - ipywidgets>=7.7.1
   - jupyter_client>=7.4.4
-  - jupyter_core>=5.0
+  - jupyter_core>=5.7
   - jupyterlab>=4.1
   - jupyterlab_widgets>=3.0.15
   - markdown-it-py>=3
@@ -41,5 +40,6 @@ dependencies:
   - pytest-xdist
   - pip
   - pip:
+      - chardet>=7.8  # newer than conda-forge has
       - latex2mathml>=3.78
       - .

@@ -98,7 +98,7 @@ def test_a_colab_copy_needs_no_file_beside_it(lesson, copies):
     copy = nbformat.read(copies / lesson.name, 4)
     nbformat.validate(copy)
     set_up, *code = (cell.source for cell in copy.cells if cell.cell_type == "code")
-    assert set_up.endswith(f' --no-deps "chardet>=7.4" latex2mathml git+{ADDRESS}')
+    assert set_up.endswith(f' --no-deps "chardet>=7.8" latex2mathml git+{ADDRESS}')
     assert code == [cell.source for cell in cells_of(lesson) if cell.cell_type == "code"]
 
     before, after = (

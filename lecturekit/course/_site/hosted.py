@@ -26,7 +26,7 @@ _LINK_TO_LESSON = re.compile(r"\[([^][]*)\]\(([^):/]+)\.ipynb(?:#[^)]*)?\)")
 SET_UP = """\
 # Run this first, whenever Colab starts afresh. It installs the course.
 # To keep your answers, choose File > Save a copy in Drive.
-%pip install --quiet --no-deps "chardet>=7.4" latex2mathml git+https://github.com/{repository}"""
+%pip install --quiet --no-deps "chardet>=7.8" latex2mathml git+https://github.com/{repository}"""
 _FETCH_FILES = """
 !test -d ~/course || git clone --quiet --branch {branch} https://github.com/{repository} ~/course
 %cd -q ~/course"""
