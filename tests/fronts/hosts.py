@@ -24,6 +24,12 @@ from tests.fronts.browsers import program
 PATIENCE = 60  # seconds, enough for a busy machine
 
 
+def stop_group(server):
+    """Signal the whole group, since code-server is a script that passes no signal on."""
+    with suppress(ProcessLookupError):  # A server that failed to start has none left.
+        os.killpg(server.pid, signal.SIGTERM)
+
+
 class Host(ExitStack):
     """A browser, a folder with the lesson, and none of the user's own settings."""
 
@@ -61,8 +67,7 @@ class Host(ExitStack):
         environment = self.environment | variables
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log, process_group=0)
         self.callback(server.wait, PATIENCE)
-        # The whole group, since code-server is a script that passes no signal on.
-        self.callback(os.killpg, server.pid, signal.SIGTERM)
+        self.callback(stop_group, server)
         wait_for_port(port, server, PATIENCE)
         return f"http://127.0.0.1:{port}"
 
